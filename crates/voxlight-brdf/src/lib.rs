@@ -1,0 +1,1 @@
+//! The BRDF terms that voxlight shades with.

@@ -1,0 +1,3 @@
+//! The `voxlight` command.
+
+fn main() {}

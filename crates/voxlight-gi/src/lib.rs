@@ -1,0 +1,1 @@
+//! Real-time global illumination from voxels.

@@ -1,0 +1,1 @@
+//! Reads scenes and meshes; reads and writes grids and images.

@@ -1,0 +1,137 @@
+//! WGSL modules, and the linker that joins them into kernels.
+
+use crate::Layout;
+
+/// A piece of WGSL and what it depends on.
+///
+/// Declare each resource on one line with no `@group` or `@binding`: the linker numbers them, and
+/// plans bind them by name. WGSL resolves names across the whole program, so a module may call a
+/// function that its importer defines. That is how generic kernels take their hooks.
+#[derive(Debug)]
+pub struct Module {
+    source: &'static str,
+    imports: &'static [&'static Module],
+    structs: &'static [Layout],
+    constants: &'static [(&'static str, u32)],
+}
+
+impl Module {
+    /// A module with no dependencies.
+    pub const fn new(source: &'static str) -> Self {
+        Self { source, imports: &[], structs: &[], constants: &[] }
+    }
+
+    /// Links these modules in too, each once.
+    pub const fn imports(mut self, imports: &'static [&'static Module]) -> Self {
+        self.imports = imports;
+        self
+    }
+
+    /// Declares these Rust structs to WGSL.
+    pub const fn structs(mut self, structs: &'static [Layout]) -> Self {
+        self.structs = structs;
+        self
+    }
+
+    /// Declares these Rust values as WGSL `u32` constants.
+    pub const fn constants(mut self, constants: &'static [(&'static str, u32)]) -> Self {
+        self.constants = constants;
+        self
+    }
+
+    /// One plain WGSL program with every import, its resources numbered in group 0.
+    pub fn link(&'static self) -> String {
+        let mut program = String::new();
+        let mut bindings = 0;
+        for module in self.with_imports() {
+            for (name, value) in module.constants {
+                program += &format!("const {name}: u32 = {value}u;\n");
+            }
+            for layout in module.structs {
+                program += &format!("struct {} {{\n", layout.name);
+                for field in layout.fields {
+                    program += &format!("    {}: {},\n", field.name, (field.wgsl)());
+                }
+                program += "}\n";
+            }
+            for line in module.source.lines() {
+                if declares_resource(line) {
+                    program += &format!("@group(0) @binding({bindings}) ");
+                    bindings += 1;
+                }
+                program += line;
+                program += "\n";
+            }
+        }
+        program
+    }
+
+    /// The shared structs of this module and its imports.
+    pub fn layouts(&'static self) -> impl Iterator<Item = &'static Layout> {
+        self.with_imports().into_iter().flat_map(|module| module.structs)
+    }
+
+    fn with_imports(&'static self) -> Vec<&'static Module> {
+        let mut modules = vec![self];
+        let mut next = 0;
+        while let Some(module) = modules.get(next) {
+            for &import in module.imports {
+                if !modules.iter().any(|&known| std::ptr::eq(known, import)) {
+                    modules.push(import);
+                }
+            }
+            next += 1;
+        }
+        modules
+    }
+}
+
+/// Variables inside functions are indented, so only module-scope ones match.
+fn declares_resource(line: &str) -> bool {
+    ["var<storage", "var<uniform", "var "].iter().any(|start| line.starts_with(start))
+}
+
+/// A compute entry point. Declare it as a `static`: its address is its identity.
+#[derive(Debug)]
+pub struct Kernel {
+    /// The entry point's name, also its debug label.
+    pub name: &'static str,
+    /// The module that holds or imports the entry point.
+    pub module: &'static Module,
+    /// Whether it needs [`Capabilities::subgroups`](crate::Capabilities::subgroups).
+    pub needs_subgroups: bool,
+}
+
+impl Kernel {
+    /// The portable entry point `name` of `module`.
+    pub const fn new(name: &'static str, module: &'static Module) -> Self {
+        Self { name, module, needs_subgroups: false }
+    }
+
+    /// Marks an optional variant that uses subgroup operations.
+    pub const fn with_subgroups(mut self) -> Self {
+        self.needs_subgroups = true;
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    static BASE: Module = Module::new("var<storage> base: array<u32>;").constants(&[("N", 3)]);
+    static LEFT: Module = Module::new("var image: texture_2d<f32>;").imports(&[&BASE]);
+    static TOP: Module = Module::new("var<workgroup> sum: u32;\nfn f() {\n    var x = 1;\n}")
+        .imports(&[&LEFT, &BASE]);
+
+    #[test]
+    fn links_a_shared_import_once_and_numbers_only_resources() {
+        assert_eq!(
+            TOP.link(),
+            "var<workgroup> sum: u32;\nfn f() {\n    var x = 1;\n}\n\
+             @group(0) @binding(0) var image: texture_2d<f32>;\n\
+             const N: u32 = 3u;\n\
+             @group(0) @binding(1) var<storage> base: array<u32>;\n"
+        );
+    }
+}

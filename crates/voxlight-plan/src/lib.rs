@@ -1,0 +1,23 @@
+//! GPU work as plain data.
+//!
+//! voxlight's core calls no graphics API. It appends [`Command`]s to a [`Plan`]: resources to
+//! create and free, bytes to upload and read back, and [`Kernel`]s to dispatch. A back end drains
+//! the plan and runs it.
+
+mod dispatch;
+mod fill;
+mod kernel;
+mod plan;
+mod resource;
+mod shared;
+
+pub use dispatch::{Binding, Dispatch, FOLD, Groups};
+pub use kernel::{Kernel, Module};
+pub use plan::{Command, DispatchBuilder, PARAMS_ALIGNMENT, PARAMS_MAX_BYTES, Plan};
+pub use resource::{
+    Buffer, Capabilities, Format, Readback, Resource, Sampler, Texture, TextureDesc,
+};
+pub use shared::{Field, Layout, Shared, WgslType};
+
+/// Every kernel in this crate.
+pub static KERNELS: &[&Kernel] = &[&fill::FILL_BUFFER];

@@ -1,0 +1,1 @@
+//! A small renderer on voxlight's public interface.

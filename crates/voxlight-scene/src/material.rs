@@ -1,0 +1,112 @@
+//! Metallic-roughness materials and their textures.
+
+use std::sync::Arc;
+
+use glam::{Affine2, UVec2, Vec3, Vec4};
+
+/// Eight-bit RGBA texels, top row first. Their use says whether they are sRGB.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    /// Width and height, both at least 1.
+    pub size: UVec2,
+    /// `size.x * size.y` texels.
+    pub texels: Vec<[u8; 4]>,
+}
+
+/// What a texture coordinate outside 0..1 reads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Wrap {
+    /// The image again.
+    #[default]
+    Repeat,
+    /// The edge texel.
+    Clamp,
+    /// The image again, flipped each time.
+    Mirror,
+}
+
+/// An image as a material uses it. Coordinate (0, 0) is its top left corner.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Texture {
+    /// The texels. Materials that share the `Arc` share the GPU's copy.
+    pub image: Arc<Image>,
+    /// Wrapping along u and v.
+    pub wrap: [Wrap; 2],
+    /// Applied to the mesh's coordinates first.
+    pub transform: Affine2,
+}
+
+impl Texture {
+    /// `image`, repeated and not transformed.
+    pub fn new(image: impl Into<Arc<Image>>) -> Self {
+        Self { image: image.into(), wrap: [Wrap::Repeat; 2], transform: Affine2::IDENTITY }
+    }
+}
+
+/// What a material's alpha means.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum AlphaMode {
+    /// Nothing.
+    #[default]
+    Opaque,
+    /// There is a hole where alpha is below this cutoff.
+    Mask(f32),
+    /// It is the share of the surface that is there.
+    Blend,
+}
+
+/// glTF's metallic-roughness material. Each factor multiplies its texture.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    /// Linear colour and alpha.
+    pub base_color: Vec4,
+    /// sRGB colour and linear alpha.
+    pub base_color_texture: Option<Texture>,
+    /// Emitted radiance.
+    pub emission: Vec3,
+    /// sRGB.
+    pub emission_texture: Option<Texture>,
+    /// 0 for a dielectric, 1 for a metal.
+    pub metallic: f32,
+    /// Perceptual roughness, the square root of GGX's alpha.
+    pub roughness: f32,
+    /// Linear, with roughness in green and metallic in blue.
+    pub metallic_roughness_texture: Option<Texture>,
+    /// Scales a dielectric's reflection: 0 makes it purely Lambertian.
+    pub specular: f32,
+    /// A tangent-space normal map.
+    pub normal_texture: Option<Texture>,
+    /// Scales the normal map's x and y.
+    pub normal_scale: f32,
+    /// What alpha means.
+    pub alpha_mode: AlphaMode,
+    /// Whether the back emits too. Every surface reflects and blocks light on both sides.
+    pub double_sided: bool,
+}
+
+impl Default for Material {
+    /// A white, rough dielectric.
+    fn default() -> Self {
+        Self {
+            base_color: Vec4::ONE,
+            base_color_texture: None,
+            emission: Vec3::ZERO,
+            emission_texture: None,
+            metallic: 0.0,
+            roughness: 1.0,
+            metallic_roughness_texture: None,
+            specular: 1.0,
+            normal_texture: None,
+            normal_scale: 1.0,
+            alpha_mode: AlphaMode::Opaque,
+            double_sided: false,
+        }
+    }
+}
+
+impl Material {
+    /// A purely Lambertian surface.
+    pub fn diffuse(albedo: Vec3) -> Self {
+        Self { base_color: albedo.extend(1.0), specular: 0.0, ..Self::default() }
+    }
+}

@@ -1,0 +1,121 @@
+//! Triangle meshes.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::Bounds;
+
+/// Indexed triangles, counter-clockwise from the front.
+///
+/// Each attribute is either empty or as long as `positions`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    /// Vertex positions.
+    pub positions: Vec<Vec3>,
+    /// Unit normals. Without them faces are flat.
+    pub normals: Vec<Vec3>,
+    /// Unit tangents, with the bitangent's sign in `w`.
+    pub tangents: Vec<Vec4>,
+    /// Texture coordinates, with v growing downward.
+    pub uvs: Vec<Vec2>,
+    /// Linear colour and alpha, which multiply the material's base colour.
+    pub colors: Vec<Vec4>,
+    /// Three vertex indices for each triangle.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// Why a [`Mesh`] cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum MeshError {
+    /// A triangle names a vertex that is not there.
+    #[error("a triangle uses vertex {index}, but the mesh has {vertices}")]
+    IndexOutOfRange {
+        /// The index.
+        index: u32,
+        /// The number of positions.
+        vertices: usize,
+    },
+    /// The named attribute is neither empty nor as long as the positions.
+    #[error("the mesh has a different number of {0} than of positions")]
+    AttributeLength(&'static str),
+}
+
+impl Mesh {
+    /// A rectangle `centre ± u ± v` that faces along `u × v`, with the whole texture on it.
+    pub fn quad(centre: Vec3, u: Vec3, v: Vec3) -> Self {
+        Self {
+            positions: vec![centre - u - v, centre + u - v, centre + u + v, centre - u + v],
+            uvs: vec![Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO],
+            triangles: vec![[0, 1, 2], [0, 2, 3]],
+            ..Self::default()
+        }
+    }
+
+    /// A box between two corners, facing outward.
+    pub fn cuboid(min: Vec3, max: Vec3) -> Self {
+        let mut mesh = Self::default();
+        for axis in 0..3 {
+            let [normal, u, v] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3]);
+            for side in [1.0, -1.0] {
+                let face = Self::quad(normal * side, u * side, v);
+                let first = mesh.positions.len() as u32;
+                let corner = |sign: &Vec3| Vec3::select(sign.cmpgt(Vec3::ZERO), max, min);
+                mesh.positions.extend(face.positions.iter().map(corner));
+                mesh.uvs.extend(face.uvs);
+                mesh.triangles.extend(face.triangles.iter().map(|t| t.map(|i| first + i)));
+            }
+        }
+        mesh
+    }
+
+    /// A smooth, closed sphere of `rings` bands of latitude, facing outward.
+    pub fn sphere(centre: Vec3, radius: f32, rings: u32) -> Self {
+        let rings = rings.max(2);
+        let (segments, step) = (2 * rings, std::f32::consts::PI / rings as f32);
+        let mut normals = vec![Vec3::Y];
+        for ring in 1..rings {
+            let (across, y) = (ring as f32 * step).sin_cos();
+            let around = (0..segments).map(|segment| Vec2::from_angle(segment as f32 * step));
+            normals.extend(around.map(|flat| Vec3::new(across * flat.x, y, across * flat.y)));
+        }
+        normals.push(Vec3::NEG_Y);
+        let vertex = |ring: u32, segment: u32| match ring {
+            0 => 0,
+            _ if ring == rings => normals.len() as u32 - 1,
+            _ => 1 + (ring - 1) * segments + segment % segments,
+        };
+        let mut triangles = Vec::new();
+        for (ring, segment) in (0..rings).flat_map(|r| (0..segments).map(move |s| (r, s))) {
+            let [a, b] = [segment, segment + 1].map(|s| vertex(ring, s));
+            let [d, c] = [segment, segment + 1].map(|s| vertex(ring + 1, s));
+            triangles.extend((a != b).then_some([a, b, c]));
+            triangles.extend((c != d).then_some([a, c, d]));
+        }
+        let positions = normals.iter().map(|&normal| centre + radius * normal).collect();
+        Self { positions, normals, triangles, ..Self::default() }
+    }
+
+    /// The box around the finite positions.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.positions.iter().map(|position| position.as_dvec3()))
+    }
+
+    /// Checks the indices and the attributes' lengths.
+    pub fn validate(&self) -> Result<(), MeshError> {
+        let vertices = self.positions.len();
+        let attributes = [
+            ("normals", self.normals.len()),
+            ("tangents", self.tangents.len()),
+            ("texture coordinates", self.uvs.len()),
+            ("colours", self.colors.len()),
+        ];
+        if let Some((name, _)) = attributes.iter().find(|(_, len)| ![0, vertices].contains(len)) {
+            return Err(MeshError::AttributeLength(name));
+        }
+        match self.triangles.as_flattened().iter().max() {
+            Some(&index) if index as usize >= vertices => {
+                Err(MeshError::IndexOutOfRange { index, vertices })
+            }
+            _ => Ok(()),
+        }
+    }
+}

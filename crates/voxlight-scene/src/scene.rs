@@ -1,0 +1,57 @@
+//! A whole scene at one moment.
+
+use glam::DAffine3;
+
+use crate::{Bounds, Camera, Light, Material, Mesh};
+
+/// A mesh placed in the world with a material.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Instance {
+    /// Index into [`Scene::meshes`].
+    pub mesh: usize,
+    /// Index into [`Scene::materials`].
+    pub material: usize,
+    /// From the mesh's space to the world's. One that mirrors also reverses the winding.
+    pub transform: DAffine3,
+}
+
+/// Everything in a scene, flattened: no hierarchy, with skins and morphs already posed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    /// Geometry, shared between instances.
+    pub meshes: Vec<Mesh>,
+    /// Materials, shared between instances.
+    pub materials: Vec<Material>,
+    /// What is where.
+    pub instances: Vec<Instance>,
+    /// Punctual lights.
+    pub lights: Vec<Light>,
+    /// Cameras.
+    pub cameras: Vec<Camera>,
+}
+
+impl Scene {
+    /// Adds a mesh where it is, with a material of its own, and returns the instance's index.
+    pub fn add(&mut self, mesh: Mesh, material: Material) -> usize {
+        self.instances.push(Instance {
+            mesh: self.meshes.len(),
+            material: self.materials.len(),
+            transform: DAffine3::IDENTITY,
+        });
+        self.meshes.push(mesh);
+        self.materials.push(material);
+        self.instances.len() - 1
+    }
+
+    /// The number of triangles, counting each instance.
+    pub fn triangle_count(&self) -> u64 {
+        self.instances.iter().map(|i| self.meshes[i.mesh].triangles.len() as u64).sum()
+    }
+
+    /// A box around every instance. It is not tight around rotated ones.
+    pub fn bounds(&self) -> Bounds {
+        let meshes: Vec<_> = self.meshes.iter().map(Mesh::bounds).collect();
+        let placed = self.instances.iter().map(|i| meshes[i.mesh].transformed(&i.transform));
+        placed.fold(Bounds::EMPTY, Bounds::union)
+    }
+}

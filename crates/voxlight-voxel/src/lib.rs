@@ -1,0 +1,1 @@
+//! Turns triangles into voxel grids on the GPU.

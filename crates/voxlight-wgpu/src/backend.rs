@@ -1,0 +1,212 @@
+//! Records plans into a wgpu encoder.
+
+use voxlight_plan::{
+    Buffer, Capabilities, Command, Dispatch, Groups, PARAMS_MAX_BYTES, Plan, Resource, Texture,
+};
+
+use crate::bind_groups::BindGroups;
+use crate::pipeline::Pipelines;
+use crate::reflect::PARAMS;
+use crate::resources::Resources;
+use crate::transfer::{Staging, read_back};
+use crate::{Error, Profiler};
+
+/// Keeps the resources and pipelines that plans name, on a device that the host owns.
+pub struct Backend {
+    /// Set this to time each pass.
+    pub profiler: Option<Profiler>,
+    device: wgpu::Device,
+    capabilities: Capabilities,
+    resources: Resources,
+    pipelines: Pipelines,
+    bind_groups: BindGroups,
+    staging: Staging,
+    /// Holds the parameters of all the dispatches in a plan.
+    params: Buffer,
+}
+
+impl Backend {
+    /// A back end on `device`, which needs no feature and only the default limits.
+    pub fn new(device: &wgpu::Device) -> Self {
+        let limits = device.limits();
+        // Shaders address buffers with signed 32-bit offsets on some drivers.
+        let addressable = (1 << 31) - 256;
+        let max_binding = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+        Self {
+            profiler: None,
+            device: device.clone(),
+            capabilities: Capabilities {
+                max_buffer_bytes: max_binding.min(addressable),
+                subgroups: device.features().contains(wgpu::Features::SUBGROUP),
+            },
+            resources: Resources::new(device),
+            pipelines: Pipelines::default(),
+            bind_groups: BindGroups::default(),
+            staging: Staging::default(),
+            params: Buffer::external(0),
+        }
+    }
+
+    /// What planners may use on this device.
+    pub fn capabilities(&self) -> Capabilities {
+        self.capabilities
+    }
+
+    /// Makes `texture` stand for one of the host's views. Repeating a call costs nothing.
+    pub fn import_texture(&mut self, texture: Texture, view: &wgpu::TextureView) {
+        if self.resources.view(texture).ok() != Some(view) {
+            self.bind_groups.forget(texture.into());
+            self.resources.import_texture(texture, view);
+        }
+    }
+
+    /// Makes `buffer` stand for one of the host's buffers. Repeating a call costs nothing.
+    pub fn import_buffer(&mut self, buffer: Buffer, imported: &wgpu::Buffer) {
+        if self.resources.buffer(buffer).ok() != Some(imported) {
+            self.bind_groups.forget(buffer.into());
+            self.resources.import_buffer(buffer, imported);
+        }
+    }
+
+    /// The view of a texture that a recorded plan created.
+    pub fn view(&self, texture: Texture) -> Result<&wgpu::TextureView, Error> {
+        self.resources.view(texture)
+    }
+
+    /// The buffer that a recorded plan created.
+    pub fn buffer(&self, buffer: Buffer) -> Result<&wgpu::Buffer, Error> {
+        self.resources.buffer(buffer)
+    }
+
+    /// Records all of `plan` into `encoder` and empties it. The host must submit the encoder.
+    ///
+    /// After an error part of the plan is lost, so whatever planned it has to be made anew.
+    pub fn record(
+        &mut self,
+        plan: &mut Plan,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Result<(), Error> {
+        let recorded = self.record_commands(plan, encoder);
+        self.staging.close(encoder);
+        plan.clear();
+        recorded
+    }
+
+    fn record_commands(
+        &mut self,
+        plan: &Plan,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Result<(), Error> {
+        self.pipelines.prepare(&self.device, plan)?;
+        self.upload_params(plan.params(), encoder)?;
+        let mut label = "voxlight";
+        let mut pass: Option<wgpu::ComputePass<'static>> = None;
+        for command in plan.commands() {
+            let max_bytes = self.capabilities.max_buffer_bytes;
+            match command {
+                &Command::CreateBuffer { buffer, label } => {
+                    self.resources.create_buffer(&self.device, buffer, label, max_bytes)?;
+                }
+                Command::CreateTexture { texture, label, desc } => {
+                    self.resources.create_texture(&self.device, *texture, label, desc)?;
+                }
+                &Command::Free(resource) => self.free(resource),
+                Command::WriteBuffer { buffer, offset, bytes } => {
+                    pass = None;
+                    let (target, bytes) =
+                        (self.resources.buffer(*buffer)?, &plan.uploads()[bytes.clone()]);
+                    self.staging.upload(&self.device, encoder, target, *offset, bytes);
+                }
+                &Command::CopyBuffer { source, source_offset, target, target_offset, bytes } => {
+                    pass = None;
+                    let (source, target) = (self.buffer(source)?, self.buffer(target)?);
+                    encoder.copy_buffer_to_buffer(
+                        source,
+                        source_offset,
+                        target,
+                        target_offset,
+                        bytes,
+                    );
+                }
+                Command::ReadBuffer { buffer, range, readback } => {
+                    pass = None;
+                    let source = self.buffer(*buffer)?;
+                    read_back(&self.device, encoder, source, range.clone(), readback.clone());
+                }
+                Command::Pass(next) => (pass, label) = (None, next),
+                Command::Dispatch(dispatch) => {
+                    let pass = pass.get_or_insert_with(|| self.begin_pass(encoder, label));
+                    self.dispatch(pass, plan, dispatch)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn free(&mut self, resource: Resource) {
+        self.bind_groups.forget(resource);
+        self.resources.free(resource);
+    }
+
+    fn upload_params(
+        &mut self,
+        bytes: &[u8],
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Result<(), Error> {
+        let needed = (bytes.len() + PARAMS_MAX_BYTES) as u64;
+        if needed > self.params.size() {
+            self.free(self.params.into());
+            self.params = Buffer::external(needed.next_power_of_two());
+            let max_bytes = self.capabilities.max_buffer_bytes;
+            self.resources.create_buffer(&self.device, self.params, PARAMS, max_bytes)?;
+        }
+        self.staging.upload(&self.device, encoder, self.resources.buffer(self.params)?, 0, bytes);
+        Ok(())
+    }
+
+    fn begin_pass(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        label: &'static str,
+    ) -> wgpu::ComputePass<'static> {
+        let timestamp_writes =
+            self.profiler.as_mut().and_then(|profiler| profiler.compute_pass(label));
+        let desc = wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes };
+        encoder.begin_compute_pass(&desc).forget_lifetime()
+    }
+
+    fn dispatch(
+        &mut self,
+        pass: &mut wgpu::ComputePass<'_>,
+        plan: &Plan,
+        dispatch: &Dispatch,
+    ) -> Result<(), Error> {
+        let kernel = dispatch.kernel;
+        let pipeline = self.pipelines.get(kernel);
+        let takes_params = pipeline.slots.iter().any(|slot| slot.name == PARAMS);
+        if takes_params && dispatch.params.is_empty() {
+            return Err(Error::Kernel {
+                kernel: kernel.name,
+                reason: "no params were given".into(),
+            });
+        }
+        let bindings = &plan.bindings()[dispatch.bindings.clone()];
+        let group = self.bind_groups.get(
+            &self.device,
+            &self.resources,
+            (kernel, pipeline),
+            bindings,
+            self.params,
+        )?;
+        let offset = takes_params.then_some(dispatch.params.start as u32);
+        pass.set_pipeline(&pipeline.compute);
+        pass.set_bind_group(0, group, offset.as_slice());
+        match dispatch.groups {
+            Groups::Direct(count) => pass.dispatch_workgroups(count.x, count.y, count.z),
+            Groups::Indirect(buffer, offset) => {
+                pass.dispatch_workgroups_indirect(self.resources.buffer(buffer)?, offset);
+            }
+        }
+        Ok(())
+    }
+}

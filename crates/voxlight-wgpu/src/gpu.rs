@@ -1,0 +1,120 @@
+//! A device of voxlight's own, for tools and tests that have no engine around them.
+
+use std::sync::{Arc, OnceLock};
+
+use voxlight_plan::Plan;
+
+use crate::{Backend, Error};
+
+/// What to install on a machine that has no adapter.
+pub const NO_ADAPTER_ADVICE: &str = if cfg!(target_os = "linux") {
+    "install your GPU's Vulkan driver, or Mesa's software one (apt install mesa-vulkan-drivers, \
+     dnf install mesa-vulkan-drivers or pacman -S vulkan-swrast)"
+} else {
+    "install or update your GPU's driver"
+};
+
+fn instance() -> wgpu::Instance {
+    // Kernels write their own indirect arguments within limits; checking them costs a dispatch each.
+    let flags = wgpu::InstanceFlags::empty();
+    let desc = wgpu::InstanceDescriptor {
+        flags,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    };
+    wgpu::Instance::new(desc.with_env())
+}
+
+/// Every adapter on the machine, best first. `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` narrow it.
+pub fn adapters() -> Vec<wgpu::Adapter> {
+    let mut adapters = pollster::block_on(instance().enumerate_adapters(wgpu::Backends::all()));
+    let wanted = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
+    adapters.retain(|adapter| adapter.get_info().name.to_lowercase().contains(&wanted));
+    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+        wgpu::DeviceType::DiscreteGpu => 0,
+        wgpu::DeviceType::IntegratedGpu => 1,
+        wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
+        wgpu::DeviceType::Cpu => 3,
+    });
+    adapters
+}
+
+/// An open device with a back end on it. Device errors come back from [`Gpu::wait`].
+pub struct Gpu {
+    /// The adapter that was chosen.
+    pub adapter: wgpu::Adapter,
+    /// The device.
+    pub device: wgpu::Device,
+    /// Its queue.
+    pub queue: wgpu::Queue,
+    /// The back end that runs plans on it.
+    pub backend: Backend,
+    first_failure: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// Opens the best adapter, with its own limits and every feature that voxlight can use.
+    pub fn open() -> Result<Self, Error> {
+        Self::open_with(wgpu::Features::SUBGROUP, wgpu::Adapter::limits)
+    }
+
+    /// Opens the best adapter with wgpu's default limits and only timestamps: the least that
+    /// voxlight runs on.
+    pub fn open_portable() -> Result<Self, Error> {
+        Self::open_with(wgpu::Features::empty(), |_| wgpu::Limits::default())
+    }
+
+    fn open_with(
+        features: wgpu::Features,
+        limits: fn(&wgpu::Adapter) -> wgpu::Limits,
+    ) -> Result<Self, Error> {
+        let adapter = adapters().into_iter().next().ok_or(Error::NoAdapter)?;
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+                label: Some("voxlight"),
+                required_features: (features | wgpu::Features::TIMESTAMP_QUERY)
+                    & adapter.features(),
+                required_limits: limits(&adapter),
+                ..Default::default()
+            }))?;
+        let first_failure = Arc::new(OnceLock::new());
+        let failure = first_failure.clone();
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            failure
+                .get_or_init(|| error.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
+        }));
+        let failure = first_failure.clone();
+        device.set_device_lost_callback(move |_, message| {
+            failure.get_or_init(|| format!("it was lost: {message}"));
+        });
+        Ok(Self { backend: Backend::new(&device), adapter, device, queue, first_failure })
+    }
+
+    /// Submits `plan` without waiting for it. It is one frame to the profiler, if there is one.
+    pub fn submit(&mut self, plan: &mut Plan) -> Result<(), Error> {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        self.backend.record(plan, &mut encoder)?;
+        if let Some(profiler) = &mut self.backend.profiler {
+            profiler.end_frame(&mut encoder);
+        }
+        self.queue.submit([encoder.finish()]);
+        self.check()
+    }
+
+    /// Waits for all submitted work, after which its readbacks and times have arrived.
+    pub fn wait(&self) -> Result<(), Error> {
+        self.check()?;
+        let polled = self.device.poll(wgpu::PollType::wait_indefinitely());
+        polled.map_err(|error| Error::Device(error.to_string()))?;
+        self.check()
+    }
+
+    /// Submits `plan` and waits for it.
+    pub fn run(&mut self, plan: &mut Plan) -> Result<(), Error> {
+        self.submit(plan)?;
+        self.wait()
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        self.first_failure.get().map_or(Ok(()), |reason| Err(Error::Device(reason.clone())))
+    }
+}

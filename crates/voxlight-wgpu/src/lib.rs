@@ -1,0 +1,20 @@
+//! Runs voxlight's plans on wgpu.
+//!
+//! A host that has a device makes a [`Backend`] and records plans into its own encoder. A tool
+//! that has none opens a [`Gpu`].
+
+mod backend;
+mod bind_groups;
+mod error;
+mod gpu;
+mod pipeline;
+mod profiler;
+mod reflect;
+mod resources;
+mod transfer;
+
+pub use backend::Backend;
+pub use error::Error;
+pub use gpu::{Gpu, NO_ADAPTER_ADVICE, adapters};
+pub use profiler::{PassTime, Profiler};
+pub use reflect::{Reflection, Slot, reflect};

@@ -1,0 +1,121 @@
+//! GPU timestamps around passes.
+
+use std::collections::VecDeque;
+
+use voxlight_plan::Readback;
+
+use crate::transfer::read_back;
+
+/// Passes beyond this many in one frame run untimed.
+const MAX_PASSES: usize = wgpu::QUERY_SET_MAX_QUERIES as usize / 2;
+
+/// When one pass ran, in milliseconds from the start of its frame's first pass.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PassTime {
+    /// The pass's label.
+    pub label: &'static str,
+    /// When it began.
+    pub start_ms: f64,
+    /// When it ended.
+    pub end_ms: f64,
+}
+
+impl PassTime {
+    /// How long it took.
+    pub fn ms(&self) -> f64 {
+        self.end_ms - self.start_ms
+    }
+}
+
+/// Times a back end's passes, and any of the host's own, without stalling.
+pub struct Profiler {
+    device: wgpu::Device,
+    queries: wgpu::QuerySet,
+    resolved: wgpu::Buffer,
+    ms_per_tick: f64,
+    labels: Vec<&'static str>,
+    in_flight: VecDeque<(Vec<&'static str>, Readback)>,
+}
+
+impl Profiler {
+    /// `None` unless the device has `Features::TIMESTAMP_QUERY`.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Option<Self> {
+        let label = Some("timestamps");
+        let count = 2 * MAX_PASSES as u32;
+        device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Self {
+            device: device.clone(),
+            queries: device.create_query_set(&wgpu::QuerySetDescriptor {
+                label,
+                ty: wgpu::QueryType::Timestamp,
+                count,
+            }),
+            resolved: device.create_buffer(&wgpu::BufferDescriptor {
+                label,
+                size: u64::from(count * wgpu::QUERY_SIZE),
+                usage: wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC,
+                mapped_at_creation: false,
+            }),
+            ms_per_tick: f64::from(queue.get_timestamp_period()) * 1e-6,
+            labels: Vec::new(),
+            in_flight: VecDeque::new(),
+        })
+    }
+
+    fn first_query(&mut self, label: &'static str) -> Option<u32> {
+        let pass = self.labels.len();
+        (pass < MAX_PASSES).then(|| {
+            self.labels.push(label);
+            2 * pass as u32
+        })
+    }
+
+    /// The timestamps to give a compute pass.
+    pub fn compute_pass(
+        &mut self,
+        label: &'static str,
+    ) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
+        let first = self.first_query(label)?;
+        Some(wgpu::ComputePassTimestampWrites {
+            query_set: &self.queries,
+            beginning_of_pass_write_index: Some(first),
+            end_of_pass_write_index: Some(first + 1),
+        })
+    }
+
+    /// The timestamps to give a render pass.
+    pub fn render_pass(
+        &mut self,
+        label: &'static str,
+    ) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
+        self.compute_pass(label).map(|writes| wgpu::RenderPassTimestampWrites {
+            query_set: writes.query_set,
+            beginning_of_pass_write_index: writes.beginning_of_pass_write_index,
+            end_of_pass_write_index: writes.end_of_pass_write_index,
+        })
+    }
+
+    /// Ends a frame. Its times reach [`Self::take_frame`] after `encoder` has run.
+    pub fn end_frame(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        let count = 2 * self.labels.len() as u32;
+        let readback = Readback::default();
+        if count > 0 {
+            encoder.resolve_query_set(&self.queries, 0..count, &self.resolved, 0);
+        }
+        let bytes = 0..u64::from(count * wgpu::QUERY_SIZE);
+        read_back(&self.device, encoder, &self.resolved, bytes, readback.clone());
+        self.in_flight.push_back((std::mem::take(&mut self.labels), readback));
+    }
+
+    /// The passes of the oldest frame not yet taken, if it has finished.
+    pub fn take_frame(&mut self) -> Option<Vec<PassTime>> {
+        let (labels, readback) = self.in_flight.pop_front_if(|(_, r)| r.bytes().is_some())?;
+        let ticks: Vec<[u64; 2]> = bytemuck::pod_collect_to_vec(readback.bytes()?);
+        let ms = |tick: u64| tick.saturating_sub(ticks[0][0]) as f64 * self.ms_per_tick;
+        let time = |(label, &[start, end]): (_, &[u64; 2])| PassTime {
+            label,
+            start_ms: ms(start),
+            end_ms: ms(end),
+        };
+        Some(labels.into_iter().zip(&ticks).map(time).collect())
+    }
+}

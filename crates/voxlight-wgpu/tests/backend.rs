@@ -1,0 +1,99 @@
+//! Plans run in order, fail clearly and are timed.
+
+use voxlight_plan::{Groups, Kernel, Module, Plan, Readback, Shared, shared_struct};
+use voxlight_wgpu::{Error, Gpu, Profiler, reflect};
+
+shared_struct! {
+    struct AddParams {
+        amount: u32,
+    }
+}
+
+static ADD_MODULE: Module = Module::new(
+    "
+var<uniform> params: AddParams;
+var<storage, read_write> numbers: array<u32>;
+@compute @workgroup_size(4)
+fn add(@builtin(local_invocation_index) i: u32) { numbers[i] += params.amount; }",
+)
+.structs(&[AddParams::LAYOUT]);
+static ADD: Kernel = Kernel::new("add", &ADD_MODULE);
+
+fn words(readback: &Readback) -> Vec<u32> {
+    bytemuck::pod_collect_to_vec(readback.bytes().unwrap())
+}
+
+#[test]
+fn uploads_dispatches_and_readbacks_keep_their_order_across_plans_in_one_encoder() {
+    let mut gpu = Gpu::open_portable().unwrap();
+    let mut plan = Plan::new();
+    let mut numbers = plan.create_buffer_from("numbers", &[1u32, 2, 3, 4]);
+    let add = |plan: &mut Plan, numbers, amount| {
+        let dispatch = plan.dispatch(&ADD).params(&AddParams { amount });
+        dispatch.bind("numbers", numbers).run(Groups::folded(1));
+    };
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    add(&mut plan, numbers, 10);
+    let first = plan.read_buffer(numbers, 0..16);
+    gpu.backend.record(&mut plan, &mut encoder).unwrap();
+    plan.write_buffer(numbers, 4, &[0u32]);
+    plan.grow_buffer("numbers", &mut numbers, 32);
+    add(&mut plan, numbers, 100);
+    let second = plan.read_buffer(numbers, 0..20);
+    plan.fill_buffer(numbers, 16, 7);
+    let third = plan.read_buffer(numbers, 0..20);
+    gpu.backend.record(&mut plan, &mut encoder).unwrap();
+    assert!(first.bytes().is_none());
+    gpu.queue.submit([encoder.finish()]);
+    gpu.wait().unwrap();
+    assert_eq!(words(&first), [11, 12, 13, 14]);
+    assert_eq!(words(&second), [111, 100, 113, 114, 0]);
+    assert_eq!(words(&third), [7, 7, 7, 7, 0]);
+}
+
+#[test]
+fn every_pass_is_timed_under_its_label() {
+    let mut gpu = Gpu::open_portable().unwrap();
+    gpu.backend.profiler = Profiler::new(&gpu.device, &gpu.queue);
+    let mut plan = Plan::new();
+    let buffer = plan.create_buffer("buffer", 1 << 20);
+    for label in ["first", "second"] {
+        plan.pass(label);
+        plan.fill_buffer(buffer, buffer.size(), 1);
+    }
+    gpu.run(&mut plan).unwrap();
+    let passes = gpu.backend.profiler.as_mut().unwrap().take_frame().unwrap();
+    assert_eq!(passes.iter().map(|pass| pass.label).collect::<Vec<_>>(), ["first", "second"]);
+    assert!(passes.iter().all(|pass| pass.ms() > 0.0));
+}
+
+#[test]
+fn faulty_plans_are_errors_that_name_the_cause() {
+    let mut gpu = Gpu::open_portable().unwrap();
+    let mut plan = Plan::new();
+    plan.dispatch(&ADD).params(&AddParams { amount: 1 }).run(Groups::folded(1));
+    let error = gpu.run(&mut plan).unwrap_err();
+    assert_eq!(error.to_string(), "kernel add: nothing is bound to numbers");
+
+    let freed = plan.create_buffer("freed", 16);
+    plan.free(freed);
+    plan.fill_buffer(freed, 16, 0);
+    assert!(matches!(gpu.run(&mut plan), Err(Error::UnknownResource(_))));
+
+    plan.create_buffer("huge", 1 << 40);
+    assert!(matches!(gpu.run(&mut plan), Err(Error::TooLarge { label: "huge", .. })));
+}
+
+#[test]
+fn a_struct_that_wgsl_would_pad_is_refused() {
+    shared_struct! {
+        struct Misaligned {
+            scalar: f32,
+            vector: glam::Vec3,
+        }
+    }
+    static MODULE: Module =
+        Module::new("@compute @workgroup_size(1) fn idle() {}").structs(&[Misaligned::LAYOUT]);
+    let error = reflect(&Kernel::new("idle", &MODULE)).err().unwrap();
+    assert_eq!(error.to_string(), "kernel idle: Rust and WGSL lay out Misaligned differently");
+}

@@ -1,0 +1,1 @@
+//! Real-time lighting and voxelizing on wgpu, with no ray-tracing hardware.
