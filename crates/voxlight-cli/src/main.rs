@@ -1,3 +1,50 @@
-//! The `voxlight` command.
+//! The `voxlight` command. Each subcommand is one file, whose `run` returns a `Report`.
 
-fn main() {}
+mod doctor;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Real-time lighting and voxelizing, on any GPU or none.
+#[derive(Parser)]
+#[command(name = "voxlight", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object on standard output, and all else on standard error
+    #[arg(long, global = true, display_order = 100)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the graphics adapters and what each supports
+    Doctor,
+}
+
+fn main() -> ExitCode {
+    silence_device_select_layer();
+    // Wrong usage ends here, with status 2.
+    let cli = Cli::parse();
+    let report = match cli.command {
+        Command::Doctor => doctor::run(),
+    };
+    match report.and_then(|report| report.print(cli.json)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Mesa's layer looks for a display to choose a GPU by, and prints an error when there is none.
+fn silence_device_select_layer() {
+    let set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if !set("XDG_RUNTIME_DIR") || !(set("DISPLAY") || set("WAYLAND_DISPLAY")) {
+        // SAFETY: `main` calls this first, when no other thread exists.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
+}

@@ -1,1 +1,22 @@
 //! Real-time lighting and voxelizing on wgpu, with no ray-tracing hardware.
+//!
+//! The core ([`voxel`], [`gi`], [`brdf`]) calls no graphics API. It takes [`scene`] data and
+//! writes its GPU work into a [`plan`], which the [`backend`] records into your wgpu encoder.
+//!
+//! | Cargo feature | Adds |
+//! |---|---|
+//! | `io` (default) | Reading and writing scenes, meshes, grids and images |
+//! | `render` (default) | A small renderer, for programs that have none of their own |
+
+pub use glam;
+pub use voxlight_brdf as brdf;
+pub use voxlight_gi as gi;
+#[cfg(feature = "io")]
+pub use voxlight_io as io;
+pub use voxlight_plan as plan;
+#[cfg(feature = "render")]
+pub use voxlight_render as render;
+pub use voxlight_scene as scene;
+pub use voxlight_voxel as voxel;
+pub use voxlight_wgpu as backend;
+pub use wgpu;
