@@ -1,0 +1,4 @@
+//! The voxel kernels against plain CPU references.
+
+mod reference;
+mod walk;
