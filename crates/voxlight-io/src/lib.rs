@@ -1,1 +1,24 @@
 //! Reads scenes and meshes; reads and writes grids and images.
+//!
+//! A file's extension names its format. Every writer fills a temporary file and then renames it,
+//! so a failed write leaves the earlier file whole.
+//!
+//! ```no_run
+//! let mut asset = voxlight_io::Asset::load("fox.glb")?;
+//! asset.pose(0.5);
+//! println!("{} triangles", asset.scene().triangle_count());
+//! # Ok::<(), voxlight_io::Error>(())
+//! ```
+
+mod asset;
+mod budget;
+mod error;
+mod gltf;
+mod image;
+mod input;
+mod output;
+
+pub use asset::{Asset, LoadOptions};
+pub use error::{Cause, Error, Result};
+pub use image::{ImageFormat, write_exr, write_png};
+pub use output::check_output;

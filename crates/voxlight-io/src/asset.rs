@@ -1,0 +1,97 @@
+//! A scene or mesh file in memory.
+
+use std::path::Path;
+
+use voxlight_scene::Scene;
+
+use crate::error::{Locate, one_line};
+use crate::gltf::{self, Rig};
+use crate::input::{self, Companions};
+use crate::{Cause, Result};
+
+/// What to read from a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LoadOptions {
+    /// Whether to read images. Without them materials have no textures, and loading is faster.
+    pub images: bool,
+}
+
+impl Default for LoadOptions {
+    fn default() -> Self {
+        Self { images: true }
+    }
+}
+
+/// A loaded file: a flat [`Scene`], and the animation that moves it.
+#[derive(Clone, Debug)]
+pub struct Asset {
+    scene: Scene,
+    rig: Rig,
+    warnings: Vec<String>,
+}
+
+/// What a reader needs besides the file's bytes.
+pub(crate) struct Loader {
+    pub options: LoadOptions,
+    pub companions: Companions,
+    pub warnings: Vec<String>,
+}
+
+type Reader = fn(&[u8], &mut Loader) -> Result<(Scene, Rig), Cause>;
+
+const READERS: &[(&str, Reader)] = &[("gltf", gltf::read), ("glb", gltf::read)];
+
+impl Asset {
+    /// Reads a file in the format that its extension names, posed at time 0. `.gz` may follow the
+    /// extension.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with(path, LoadOptions::default())
+    }
+
+    /// As [`load`](Self::load), with options.
+    pub fn load_with(path: impl AsRef<Path>, options: LoadOptions) -> Result<Self> {
+        let path = path.as_ref();
+        let (reader, bytes) = input::read(path, READERS).in_file(path)?;
+        let companions = Companions::beside(path);
+        let mut loader = Loader { options, companions, warnings: Vec::new() };
+        let (scene, rig) = reader(&bytes, &mut loader).in_file(path)?;
+        let line = |warning| one_line(&format!("{}: {warning}", path.display()));
+        Ok(Self { scene, rig, warnings: loader.warnings.iter().map(line).collect() })
+    }
+
+    /// The scene in its current pose. Every index in it is in range.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// The scene in its current pose, without the animation.
+    pub fn into_scene(self) -> Scene {
+        self.scene
+    }
+
+    /// Moves instances, lights, cameras and vertices to where they are at `seconds`, and returns
+    /// the meshes whose vertices changed since the last pose.
+    ///
+    /// No index or count changes, and still parts cost nothing. Outside its keyframes a property
+    /// holds the nearest one; to loop, wrap `seconds` by [`duration`](Self::duration).
+    pub fn pose(&mut self, seconds: f64) -> Vec<usize> {
+        self.rig.pose(seconds, &mut self.scene)
+    }
+
+    /// The time of the last keyframe in seconds, or 0 if nothing moves.
+    pub fn duration(&self) -> f64 {
+        self.rig.duration()
+    }
+
+    /// One line for each part of the file that was left out, such as a missing material library.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+impl From<Scene> for Asset {
+    /// An asset that never moves.
+    fn from(scene: Scene) -> Self {
+        Self { scene, rig: Rig::default(), warnings: Vec::new() }
+    }
+}

@@ -1,0 +1,253 @@
+//! Lays out the default scene as flat lists.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::f32::consts::{FRAC_PI_2, PI};
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3, Vec3};
+use rayon::prelude::*;
+use voxlight_scene::{Camera, Instance, Light, LightKind, Mesh, Projection, Scene};
+
+use super::accessor::Accessor;
+use super::buffers::Data;
+use super::deform::{Deformation, Deformer, Skin};
+use super::hierarchy::{Hierarchy, compose};
+use super::rig::{Attachment, Rig};
+use super::schema::{self, Attributes, lookup};
+use super::{animation, material, primitive};
+use crate::Cause;
+use crate::asset::Loader;
+use crate::error::{Locate, fail};
+
+/// A primitive with a surface, ready to be placed.
+struct Part {
+    material: usize,
+    geometry: Geometry,
+}
+
+enum Geometry {
+    /// Index into the scene's meshes.
+    Rigid(usize),
+    /// Each node that uses it needs a copy to pose.
+    Deformable(Arc<(Mesh, Deformation)>),
+}
+
+struct Builder<'a> {
+    data: &'a Data<'a>,
+    scene: Scene,
+    attachments: Vec<(usize, Attachment)>,
+    deformers: Vec<(Deformer, usize)>,
+    skins: BTreeMap<usize, Arc<Skin>>,
+}
+
+pub(super) fn flatten(data: &Data, loader: &mut Loader) -> Result<(Scene, Rig), Cause> {
+    let document = data.document;
+    let hierarchy = Hierarchy::read(data)?;
+    let shown = || hierarchy.shown.iter().map(|&index| (index, &document.nodes[index]));
+    let mut scene = Scene::default();
+    let meshes = shown().filter_map(|(_, node)| node.mesh).collect();
+    let parts = read_parts(data, &meshes, loader, &mut scene)?;
+    let (attachments, deformers, skins) = Default::default();
+    let mut builder = Builder { data, scene, attachments, deformers, skins };
+    let mut cameras = BTreeMap::new();
+    for (index, node) in shown() {
+        if let Some(parts) = node.mesh.and_then(|mesh| parts.get(&mesh)) {
+            builder.add_instances(index, parts).within(format_args!("node {index}"))?;
+        }
+        if let Some(attached) = &node.extensions.punctual {
+            let json = lookup(&document.extensions.punctual.lights, attached.light, "light")?;
+            builder.attachments.push((index, Attachment::Light(builder.scene.lights.len())));
+            builder
+                .scene
+                .lights
+                .push(light(json).within(format_args!("light {}", attached.light))?);
+        }
+        if let Some(camera) = node.camera {
+            cameras.entry(camera).or_insert(index);
+        }
+    }
+    let Builder { mut scene, mut attachments, deformers, .. } = builder;
+    for (index, node) in cameras {
+        attachments.push((node, Attachment::Camera(scene.cameras.len())));
+        let json = lookup(&document.cameras, index, "camera")?;
+        scene.cameras.push(camera(json).within(format_args!("camera {index}"))?);
+    }
+    let rig =
+        Rig::new(hierarchy, animation::read_tracks(data)?, attachments, deformers, &mut scene);
+    Ok((scene, rig))
+}
+
+/// Adds the materials and rigid meshes to `scene`, and returns the parts of each glTF mesh.
+fn read_parts(
+    data: &Data,
+    meshes: &BTreeSet<usize>,
+    loader: &mut Loader,
+    scene: &mut Scene,
+) -> Result<BTreeMap<usize, Vec<Part>>, Cause> {
+    let document = data.document;
+    let default_material = schema::Material::default();
+    let (mut primitives, mut materials, mut slots) = (Vec::new(), Vec::new(), BTreeMap::new());
+    for &mesh in meshes {
+        for primitive in
+            document.meshes[mesh].primitives.iter().filter(|p| primitive::has_surface(p))
+        {
+            let json =
+                primitive.material.map(|index| lookup(&document.materials, index, "material"));
+            let json = json.transpose()?.unwrap_or(&default_material);
+            let slot = *slots.entry(primitive.material).or_insert_with(|| {
+                materials.push(json);
+                materials.len() - 1
+            });
+            primitives.push((mesh, primitive, slot));
+        }
+    }
+    let read = |&(mesh, json, slot): &(usize, _, usize)| {
+        primitive::read(data, json, material::uv_set(materials[slot]))
+            .within(format_args!("mesh {mesh}"))
+    };
+    let geometry: Vec<_> = primitives.par_iter().map(read).collect::<Result<_, _>>()?;
+    scene.materials = material::read_all(data, &materials, loader)?;
+
+    let mut parts = BTreeMap::<_, Vec<_>>::new();
+    for ((index, _, material), (mesh, deformation)) in primitives.into_iter().zip(geometry) {
+        let geometry = if mesh.triangles.is_empty() {
+            continue;
+        } else if deformation.targets.is_empty() && deformation.influences.is_empty() {
+            scene.meshes.push(mesh);
+            Geometry::Rigid(scene.meshes.len() - 1)
+        } else {
+            Geometry::Deformable(Arc::new((mesh, deformation)))
+        };
+        parts.entry(index).or_default().push(Part { material, geometry });
+    }
+    Ok(parts)
+}
+
+impl Builder<'_> {
+    fn add_instances(&mut self, node: usize, parts: &[Part]) -> Result<(), Cause> {
+        let instancing = self.data.document.nodes[node].extensions.instancing.as_ref();
+        let copies = instancing.map(|json| read_copies(self.data, &json.attributes)).transpose()?;
+        let count = parts.len().saturating_mul(copies.as_ref().map_or(1, Vec::len));
+        self.data.budget.spend(count, 2 * size_of::<Instance>())?;
+        for part in parts {
+            let (mesh, skinned) = match &part.geometry {
+                Geometry::Rigid(mesh) => (*mesh, false),
+                Geometry::Deformable(rest) => {
+                    (self.scene.meshes.len(), self.add_deformer(node, rest)?)
+                }
+            };
+            let instance =
+                Instance { mesh, material: part.material, transform: DAffine3::IDENTITY };
+            let instances = &mut self.scene.instances;
+            match &copies {
+                // Joints alone place a skinned mesh.
+                _ if skinned => instances.push(instance),
+                None => {
+                    self.attachments.push((node, Attachment::Instance(instances.len())));
+                    instances.push(instance);
+                }
+                Some(copies) => {
+                    for &local in copies {
+                        self.attachments
+                            .push((node, Attachment::Copy(instances.len(), local.into())));
+                        instances.push(instance);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a mesh for the next instance to use, and says whether it is skinned.
+    fn add_deformer(
+        &mut self,
+        node: usize,
+        rest: &Arc<(Mesh, Deformation)>,
+    ) -> Result<bool, Cause> {
+        let (mesh, deformation) = &**rest;
+        // A vertex with every attribute takes 64 bytes.
+        self.data.budget.spend(64 * mesh.positions.len() + size_of_val(&*mesh.triangles), 1)?;
+        let mut skin = None;
+        if let Some(index) = self.data.document.nodes[node].skin
+            && !deformation.influences.is_empty()
+        {
+            if !self.skins.contains_key(&index) {
+                self.skins.insert(index, Arc::new(Skin::read(self.data, index)?));
+            }
+            let joints = skin.insert(self.skins[&index].clone());
+            self.data.budget.spend(joints.0.len(), size_of::<glam::Affine3A>())?;
+            joints.check(deformation)?;
+        }
+        let skinned = skin.is_some();
+        let deformer = Deformer {
+            mesh: self.scene.meshes.len(),
+            node,
+            skin,
+            rest: rest.clone(),
+            applied: None,
+        };
+        self.deformers.push((deformer, self.scene.instances.len()));
+        self.scene.meshes.push(mesh.clone());
+        Ok(skinned)
+    }
+}
+
+/// The transforms of `EXT_mesh_gpu_instancing`.
+fn read_copies(data: &Data, attributes: &Attributes) -> Result<Vec<DAffine3>, Cause> {
+    fn read<const N: usize>(
+        data: &Data,
+        attributes: &Attributes,
+        name: &str,
+        default: [f64; N],
+    ) -> Result<impl Fn(usize) -> [f64; N] + use<N>, Cause> {
+        let values =
+            attributes.get(name).map(|&i| Accessor::open(data, i)?.read_finite(&data.budget));
+        let values =
+            values.transpose().within(format_args!("instance {name}"))?.unwrap_or_default();
+        Ok(move |i: usize| values.get(i).map_or(default, |value: &[f32; N]| value.map(f64::from)))
+    }
+    let count = |&index| lookup(&data.document.accessors, index, "accessor").map(|json| json.count);
+    let counts = attributes.values().map(count).collect::<Result<BTreeSet<_>, _>>()?;
+    let (Some(&count), 1) = (counts.first(), counts.len()) else {
+        fail!(Invalid, "its instance attributes are missing or differ in length");
+    };
+    data.budget.spend(count, size_of::<DAffine3>())?;
+    let translation = read(data, attributes, "TRANSLATION", [0.0; 3])?;
+    let rotation = read(data, attributes, "ROTATION", [0.0, 0.0, 0.0, 1.0])?;
+    let scale = read(data, attributes, "SCALE", [1.0; 3])?;
+    Ok((0..count).map(|i| compose(translation(i), rotation(i), scale(i))).collect())
+}
+
+fn light(json: &schema::Light) -> Result<Light, Cause> {
+    let outer_angle = json.spot.outer_cone_angle.clamp(0.0, FRAC_PI_2);
+    let inner_angle = json.spot.inner_cone_angle.clamp(0.0, outer_angle);
+    let kind = match json.kind.as_str() {
+        "directional" => LightKind::Directional,
+        "point" => LightKind::Point,
+        "spot" => LightKind::Spot { inner_angle, outer_angle },
+        other => fail!(Invalid, "\"{other}\" is not a type of light"),
+    };
+    let intensity = Vec3::from(json.color) * json.intensity;
+    if !intensity.is_finite() || intensity.min_element() < 0.0 {
+        fail!(Invalid, "its intensity is negative or not finite");
+    }
+    // Some exporters write 0 for no range.
+    let range = if json.range > 0.0 { json.range } else { f32::INFINITY };
+    Ok(Light { kind, range, ..Light::point(DVec3::ZERO, intensity) })
+}
+
+fn camera(json: &schema::Camera) -> Result<Camera, Cause> {
+    let (lens, projection) = match (&json.perspective, &json.orthographic) {
+        (Some(lens), _) if lens.yfov > 0.0 && lens.yfov < PI && lens.znear > 0.0 => {
+            (lens, Projection::Perspective { vertical_fov: lens.yfov })
+        }
+        (_, Some(lens)) if lens.ymag.is_normal() => {
+            (lens, Projection::Orthographic { half_height: lens.ymag.abs() })
+        }
+        _ => fail!(Invalid, "its yfov, ymag or znear is missing or out of range"),
+    };
+    if lens.zfar <= lens.znear {
+        fail!(Invalid, "its zfar is not beyond its znear");
+    }
+    Ok(Camera { transform: DAffine3::IDENTITY, projection, near: lens.znear, far: lens.zfar })
+}

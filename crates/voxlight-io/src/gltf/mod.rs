@@ -1,0 +1,69 @@
+//! Reads glTF 2.0, as JSON or as GLB.
+
+mod accessor;
+mod animation;
+mod buffers;
+mod compression;
+mod deform;
+mod flatten;
+mod hierarchy;
+mod material;
+mod primitive;
+mod rig;
+mod schema;
+
+use voxlight_scene::Scene;
+
+use crate::asset::Loader;
+use crate::error::{Locate, fail};
+use crate::{Cause, input};
+pub(crate) use rig::Rig;
+
+/// The extensions that a file may require.
+const EXTENSIONS: &[&str] = &[
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_specular",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_texture_transform",
+];
+
+pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<(Scene, Rig), Cause> {
+    let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
+    let document: schema::Document = serde_json::from_slice(input::without_bom(json))
+        .map_err(Cause::invalid)
+        .within("not valid glTF 2.0")?;
+    if !document.asset.version.starts_with('2') {
+        fail!(Unsupported, "asset.version is \"{}\"; only glTF 2 is read", document.asset.version);
+    }
+    let unknown = |name: &&String| !EXTENSIONS.contains(&name.as_str());
+    if let Some(name) = document.extensions_required.iter().find(unknown) {
+        fail!(Unsupported, "it requires the extension {name}, which is not supported");
+    }
+    let data = buffers::Data::load(&document, binary, bytes.len(), &mut loader.companions)?;
+    flatten::flatten(&data, loader)
+}
+
+/// The JSON chunk and the binary chunk.
+fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Cause> {
+    let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
+    let (Some(version), Some(length)) = (word(4), word(8)) else {
+        fail!(Invalid, "the file is truncated within its header");
+    };
+    if version != 2 {
+        fail!(Unsupported, "this is GLB version {version}; only version 2 is read");
+    }
+    if length > bytes.len() {
+        fail!(Invalid, "the file is truncated: it has {} of {length} bytes", bytes.len());
+    }
+    let chunk = |at: usize, kind: &[u8]| bytes.get(at + 4..)?.strip_prefix(kind)?.get(..word(at)?);
+    let Some(json) = chunk(12, b"JSON") else { fail!(Invalid, "it has no whole JSON chunk") };
+    Ok((json, chunk(20 + json.len(), b"BIN\0")))
+}

@@ -1,0 +1,137 @@
+//! Decodes textures and writes pictures.
+
+use std::collections::HashMap;
+use std::io::Cursor;
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::UVec2;
+use image::{ImageDecoder, ImageEncoder};
+use rayon::prelude::*;
+use voxlight_scene::Image;
+
+use crate::budget::Budget;
+use crate::error::{Locate, fail};
+use crate::output::write_file;
+use crate::{Cause, Result, input};
+
+/// The longest side of an image that is read, and of a texture on most GPUs.
+const MAX_SIDE: u32 = 16384;
+
+/// A format for pictures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImageFormat {
+    /// Eight-bit sRGB; see [`write_png`].
+    Png,
+    /// Linear floats; see [`write_exr`].
+    Exr,
+}
+
+impl ImageFormat {
+    /// The format that the extension names, in either case.
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        input::format_of(path, &[("png", Self::Png), ("exr", Self::Exr)]).in_file(path)
+    }
+}
+
+/// Writes sRGB pixels, top row first, as an RGB PNG. The fourth byte of each is ignored.
+pub fn write_png(path: impl AsRef<Path>, size: UVec2, pixels: &[[u8; 4]]) -> Result<()> {
+    write_file(path.as_ref(), |output| {
+        check_pixel_count(size, pixels.len())?;
+        let rgb: Vec<_> = pixels.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+        let encoder = image::codecs::png::PngEncoder::new(output);
+        Ok(encoder.write_image(
+            rgb.as_flattened(),
+            size.x,
+            size.y,
+            image::ColorType::Rgb8.into(),
+        )?)
+    })
+}
+
+/// Writes linear pixels, top row first, as an EXR with 32-bit R, G and B channels. The fourth
+/// value of each is ignored.
+pub fn write_exr(path: impl AsRef<Path>, size: UVec2, pixels: &[[f32; 4]]) -> Result<()> {
+    use exr::prelude::{Encoding, Image, SpecificChannels, Vec2, WritableImage};
+    write_file(path.as_ref(), |output| {
+        check_pixel_count(size, pixels.len())?;
+        let (width, height) = (size.x as usize, size.y as usize);
+        let channels = SpecificChannels::rgb(|Vec2(x, y): Vec2<usize>| {
+            let [r, g, b, _] = pixels[y * width + x];
+            (r, g, b)
+        });
+        let image =
+            Image::from_encoded_channels((width, height), Encoding::SMALL_LOSSLESS, channels);
+        Ok(image.write().to_unbuffered(output)?)
+    })
+}
+
+fn check_pixel_count(size: UVec2, count: usize) -> Result<(), Cause> {
+    if count == 0 || size.as_u64vec2().element_product() != count as u64 {
+        fail!(Invalid, "{count} pixels do not make a {}×{} image", size.x, size.y);
+    }
+    Ok(())
+}
+
+/// Decodes images in parallel, after checking all their sizes. Entries that are the same slice are
+/// decoded once.
+pub(crate) fn decode_all(encoded: &[&[u8]]) -> Result<Vec<Result<Arc<Image>, Cause>>, Cause> {
+    let distinct: HashMap<_, _> = encoded.iter().map(|&bytes| (address(bytes), bytes)).collect();
+    let budget = Budget::for_images(distinct.values().map(|bytes| bytes.len()).sum());
+    for decoder in distinct.values().filter_map(|bytes| decoder(bytes).ok()) {
+        let (width, height) = decoder.dimensions();
+        let texel_size = decoder.color_type().bytes_per_pixel().max(4);
+        budget.spend(width as usize * height as usize, texel_size.into()).within("its images")?;
+    }
+    let decoded: HashMap<_, _> =
+        distinct.into_par_iter().map(|(key, bytes)| (key, decode(bytes).map(Arc::new))).collect();
+    let share = |&bytes| decoded[&address(bytes)].as_ref().cloned().map_err(Cause::invalid);
+    Ok(encoded.iter().map(share).collect())
+}
+
+fn address(bytes: &[u8]) -> (usize, usize) {
+    (bytes.as_ptr().addr(), bytes.len())
+}
+
+fn decoder(bytes: &[u8]) -> Result<impl ImageDecoder, Cause> {
+    // TGA alone has no signature.
+    let reader = image::ImageReader::with_format(Cursor::new(bytes), image::ImageFormat::Tga);
+    let decoder = reader.with_guessed_format()?.into_decoder()?;
+    check_sides(decoder.dimensions().into())?;
+    Ok(decoder)
+}
+
+fn check_sides(size: UVec2) -> Result<(), Cause> {
+    if size.min_element() == 0 || size.max_element() > MAX_SIDE {
+        fail!(TooLarge, "the image is {}×{}; a side must be 1 to {MAX_SIDE}", size.x, size.y);
+    }
+    Ok(())
+}
+
+fn decode(bytes: &[u8]) -> Result<Image, Cause> {
+    let rgba = image::DynamicImage::from_decoder(decoder(bytes)?)?.into_rgba8();
+    let size = rgba.dimensions().into();
+    let texels = bytemuck::try_cast_vec(rgba.into_raw())
+        .unwrap_or_else(|(_, bytes)| bytemuck::pod_collect_to_vec(&bytes));
+    Ok(Image { size, texels })
+}
+
+impl From<image::ImageError> for Cause {
+    fn from(error: image::ImageError) -> Self {
+        match error {
+            image::ImageError::IoError(error) => Self::Io(error),
+            image::ImageError::Unsupported(_) => Self::Unsupported(error.to_string()),
+            _ => Self::invalid(error),
+        }
+    }
+}
+
+impl From<exr::error::Error> for Cause {
+    fn from(error: exr::error::Error) -> Self {
+        match error {
+            exr::error::Error::Io(error) => Self::Io(error),
+            _ => Self::invalid(error),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Opens the file that the caller names, and the files that it names in turn.
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::Cause;
+use crate::budget::Budget;
+use crate::error::{Locate, fail};
+
+/// The extension in lower case, or nothing.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The value that `formats` pairs with the path's extension.
+pub(crate) fn format_of<T: Copy>(path: &Path, formats: &[(&str, T)]) -> Result<T, Cause> {
+    let found = extension(path);
+    if let Some(&(_, format)) = formats.iter().find(|(name, _)| *name == found) {
+        return Ok(format);
+    }
+    let known: Vec<_> = formats.iter().map(|(name, _)| format!(".{name}")).collect();
+    fail!(Unsupported, "unsupported file type; the name must end in one of {}", known.join(" "))
+}
+
+/// Reads a whole file, gzipped or not, and finds its format by the extension before any `.gz`.
+pub(crate) fn read<T: Copy>(path: &Path, formats: &[(&str, T)]) -> Result<(T, Vec<u8>), Cause> {
+    let gzipped = extension(path) == "gz";
+    require_regular(path)?;
+    let format = format_of(&if gzipped { path.with_extension("") } else { path.into() }, formats)?;
+    let stored = std::fs::read(path)?;
+    let bytes = if gzipped { gunzip(&stored)? } else { stored };
+    if bytes.is_empty() {
+        fail!(Invalid, "the file is empty");
+    }
+    Ok((format, bytes))
+}
+
+/// Checked before opening, since opening a pipe blocks and a device may never end.
+fn require_regular(path: &Path) -> Result<(), Cause> {
+    if !std::fs::metadata(path)?.is_file() {
+        fail!(Unsupported, "not a regular file");
+    }
+    Ok(())
+}
+
+fn gunzip(stored: &[u8]) -> Result<Vec<u8>, Cause> {
+    let budget = Budget::for_gzip(stored.len());
+    let mut bytes = Vec::new();
+    let mut decoder = flate2::bufread::MultiGzDecoder::new(stored).take(budget.limit() + 1);
+    decoder.read_to_end(&mut bytes).map_err(Cause::invalid).within("damaged gzip data")?;
+    budget.spend(bytes.len(), 1)?;
+    Ok(bytes)
+}
+
+/// Text without the byte order mark that some editors put first.
+pub(crate) fn without_bom(text: &[u8]) -> &[u8] {
+    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
+}
+
+/// The kinds of file that a scene may name.
+#[derive(Clone, Copy)]
+pub(crate) enum Companion {
+    Buffer,
+    Image,
+}
+
+impl Companion {
+    fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Buffer => &["bin", "glbin", "glbuf"],
+            Self::Image => &["png", "jpg", "jpeg", "webp", "tga", "bmp"],
+        }
+    }
+}
+
+/// The only way from a scene file to another file. Each is read once.
+pub(crate) struct Companions {
+    folder: PathBuf,
+    read: HashMap<PathBuf, Arc<Vec<u8>>>,
+}
+
+impl Companions {
+    pub fn beside(scene: &Path) -> Self {
+        Self { folder: scene.parent().unwrap_or(scene).to_owned(), read: HashMap::new() }
+    }
+
+    /// Reads a local, regular file whose real name, after links, is of the right kind.
+    pub fn read(&mut self, name: &str, kind: Companion) -> Result<Arc<Vec<u8>>, Cause> {
+        let name = name.replace('\\', "/");
+        // Windows opens `//host/share` and `/??/UNC/host/share` over the network.
+        if name.starts_with("//") || name.starts_with("/??/") || name.contains("://") {
+            fail!(Unsupported, "only local files are read, never an address");
+        }
+        let path = self.folder.join(name).canonicalize()?;
+        let formats: Vec<_> = kind.extensions().iter().map(|&name| (name, ())).collect();
+        format_of(&path, &formats)?;
+        require_regular(&path)?;
+        if let Some(bytes) = self.read.get(&path) {
+            return Ok(bytes.clone());
+        }
+        let bytes = Arc::new(std::fs::read(&path)?);
+        self.read.insert(path, bytes.clone());
+        Ok(bytes)
+    }
+
+    /// The size of all files read so far.
+    pub fn stored(&self) -> usize {
+        self.read.values().map(|bytes| bytes.len()).sum()
+    }
+}
