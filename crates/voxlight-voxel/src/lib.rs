@@ -1,5 +1,6 @@
 //! Turns triangles into voxel grids on the GPU.
 
+pub mod pool;
 mod walk;
 
 pub use walk::{WALK, WalkList};

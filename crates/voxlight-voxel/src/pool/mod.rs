@@ -1,0 +1,32 @@
+//! GPU copies of a changing scene, packed so that one dispatch can reach all of it.
+
+mod atlas;
+mod geometry;
+mod heap;
+mod resample;
+
+pub use atlas::{ATLAS, Atlas, AtlasMaterial};
+pub use geometry::{
+    CLUSTER_TRIANGLES, FarPoint, GEOMETRY, GeometryPool, Placement, PooledInstance, PooledMesh,
+};
+
+/// Why something cannot go into a pool.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PoolError {
+    /// The mesh is malformed.
+    #[error(transparent)]
+    Mesh(#[from] voxlight_scene::MeshError),
+    /// An image has no texels, or not as many as its size says.
+    #[error("an image's size does not match its texels")]
+    ImageSize,
+    /// The pool would outgrow the device's largest buffer.
+    #[error(
+        "the {pool} would need more than the {limit} bytes that this device allows in a buffer"
+    )]
+    Full {
+        /// Which pool.
+        pool: &'static str,
+        /// The device's limit.
+        limit: u64,
+    },
+}
