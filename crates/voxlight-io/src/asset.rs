@@ -4,10 +4,10 @@ use std::path::Path;
 
 use voxlight_scene::Scene;
 
-use crate::error::{Locate, one_line};
+use crate::error::{Locate, fail, one_line};
 use crate::gltf::{self, Rig};
 use crate::input::{self, Companions};
-use crate::{Cause, Result};
+use crate::{Cause, Result, mesh};
 
 /// What to read from a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +39,21 @@ pub(crate) struct Loader {
 
 type Reader = fn(&[u8], &mut Loader) -> Result<(Scene, Rig), Cause>;
 
-const READERS: &[(&str, Reader)] = &[("gltf", gltf::read), ("glb", gltf::read)];
+const READERS: &[(&str, Reader)] = &[
+    ("gltf", gltf::read),
+    ("glb", gltf::read),
+    ("obj", |bytes, loader| mesh::obj::read(bytes, loader).and_then(still)),
+    ("ply", |bytes, loader| mesh::ply::read(bytes, loader).and_then(still)),
+    ("stl", |bytes, _| mesh::stl::read(bytes).and_then(still)),
+    ("off", |bytes, _| mesh::off::read(bytes).and_then(still)),
+];
+
+fn still(scene: Scene) -> Result<(Scene, Rig), Cause> {
+    if scene.triangle_count() == 0 {
+        fail!(Invalid, "it holds no faces");
+    }
+    Ok((scene, Rig::default()))
+}
 
 impl Asset {
     /// Reads a file in the format that its extension names, posed at time 0. `.gz` may follow the

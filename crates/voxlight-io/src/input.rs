@@ -47,7 +47,9 @@ fn require_regular(path: &Path) -> Result<(), Cause> {
 
 fn gunzip(stored: &[u8]) -> Result<Vec<u8>, Cause> {
     let budget = Budget::for_gzip(stored.len());
-    let mut bytes = Vec::new();
+    // The last four bytes claim the unpacked size.
+    let claimed = stored.last_chunk().map_or(0, |&size| u32::from_le_bytes(size));
+    let mut bytes = Vec::with_capacity(budget.limit().min(claimed.into()) as usize);
     let mut decoder = flate2::bufread::MultiGzDecoder::new(stored).take(budget.limit() + 1);
     decoder.read_to_end(&mut bytes).map_err(Cause::invalid).within("damaged gzip data")?;
     budget.spend(bytes.len(), 1)?;
@@ -64,6 +66,7 @@ pub(crate) fn without_bom(text: &[u8]) -> &[u8] {
 pub(crate) enum Companion {
     Buffer,
     Image,
+    Materials,
 }
 
 impl Companion {
@@ -71,6 +74,7 @@ impl Companion {
         match self {
             Self::Buffer => &["bin", "glbin", "glbuf"],
             Self::Image => &["png", "jpg", "jpeg", "webp", "tga", "bmp"],
+            Self::Materials => &["mtl"],
         }
     }
 }
@@ -103,6 +107,13 @@ impl Companions {
         let bytes = Arc::new(std::fs::read(&path)?);
         self.read.insert(path, bytes.clone());
         Ok(bytes)
+    }
+
+    /// As [`read`](Self::read), but a path from the author's machine that leads nowhere here
+    /// stands for the file of that name beside the scene.
+    pub fn find(&mut self, name: &str, kind: Companion) -> Result<Arc<Vec<u8>>, Cause> {
+        let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
+        self.read(name, kind).or_else(|cause| self.read(file_name, kind).map_err(|_| cause))
     }
 
     /// The size of all files read so far.

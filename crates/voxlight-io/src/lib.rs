@@ -12,11 +12,14 @@
 
 mod asset;
 mod budget;
+mod color;
 mod error;
 mod gltf;
 mod image;
 mod input;
+mod mesh;
 mod output;
+mod text;
 
 pub use asset::{Asset, LoadOptions};
 pub use error::{Cause, Error, Result};

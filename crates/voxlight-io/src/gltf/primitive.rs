@@ -1,7 +1,7 @@
 //! Turns a primitive into a mesh.
 
 use glam::{Vec3, Vec4};
-use voxlight_scene::{Mesh, MeshError};
+use voxlight_scene::Mesh;
 
 use super::accessor::{Accessor, Rows};
 use super::buffers::Data;
@@ -10,6 +10,7 @@ use super::deform::{Deformation, Influences, MorphTarget};
 use super::schema::{Attributes, Primitive};
 use crate::Cause;
 use crate::error::{Locate, fail};
+use crate::mesh::check_indices;
 
 const TRIANGLES: u32 = 4;
 const TRIANGLE_STRIP: u32 = 5;
@@ -41,9 +42,7 @@ pub(super) fn read(
             ((0..count as u32).collect(), primitive.mode)
         }
     };
-    if let Some(&index) = indices.iter().max().filter(|&&index| index as usize >= count) {
-        return Err(Cause::invalid(MeshError::IndexOutOfRange { index, vertices: count }));
-    }
+    check_indices(&indices, count)?;
     let mut triangles = assemble(&indices, mode)?;
     // Many primitives may share one large vertex array; each then keeps only its own part.
     let rows = (indices.len() < count).then(|| compact(indices, &mut triangles));

@@ -1,0 +1,89 @@
+//! Cuts polygons into triangles.
+
+use std::ops::Range;
+
+use glam::{DVec3, Vec3};
+
+use super::check_indices;
+use crate::Cause;
+use crate::error::fail;
+
+/// Ear clipping is quadratic at worst.
+const MAX_CORNERS: usize = 16384;
+
+/// Polygons, kept as fans until the positions are known.
+#[derive(Default)]
+pub(super) struct Faces {
+    triangles: Vec<[u32; 3]>,
+    /// The triangles of each polygon with more than three corners.
+    fans: Vec<Range<usize>>,
+}
+
+impl Faces {
+    /// Adds a polygon. Points and lines are left out.
+    #[inline]
+    pub fn push(&mut self, corners: &[u32]) -> Result<(), Cause> {
+        match *corners {
+            [a, b, c] => self.triangles.push([a, b, c]),
+            [hub, ref rim @ ..] if rim.len() > 2 => {
+                check_corner_count(corners.len())?;
+                let first = self.triangles.len();
+                self.triangles.extend(rim.array_windows().map(|&[b, c]| [hub, b, c]));
+                self.fans.push(first..self.triangles.len());
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Adds a polygon whose corners are numbered in order.
+    pub fn push_run(&mut self, corners: Range<u32>) -> Result<(), Cause> {
+        match corners.len() {
+            3 => self.push(&[corners.start, corners.start + 1, corners.start + 2]),
+            _ => self.push(&corners.collect::<Vec<_>>()),
+        }
+    }
+
+    /// Checks the indices, and cuts anew each polygon whose fan would cover a notch.
+    pub fn triangulate(mut self, positions: &[Vec3]) -> Result<Vec<[u32; 3]>, Cause> {
+        const SPARE: [u32; 3] = [u32::MAX; 3];
+        check_indices(self.triangles.as_flattened(), positions.len())?;
+        let point = |vertex: u32| positions[vertex as usize].as_dvec3();
+        let area = |&[a, b, c]: &[u32; 3]| (point(b) - point(a)).cross(point(c) - point(a));
+        let (mut earcut, mut ears) = (earcut::Earcut::new(), Vec::<u32>::new());
+        for fan in &self.fans {
+            let fan = &mut self.triangles[fan.clone()];
+            let Some(normal) = fan.iter().map(area).sum::<DVec3>().try_normalize() else {
+                continue;
+            };
+            if fan.iter().all(|triangle| area(triangle).dot(normal) > 0.0) {
+                continue;
+            }
+            let corners: Vec<_> =
+                fan[0][..2].iter().copied().chain(fan.iter().map(|t| t[2])).collect();
+            let (u, v) = normal.any_orthonormal_pair();
+            let flat = corners.iter().map(|&corner| [u, v].map(|axis| axis.dot(point(corner))));
+            earcut.earcut(flat, &[], &mut ears);
+            // Corners along a straight edge may yield no triangle.
+            fan.fill(SPARE);
+            for (triangle, ear) in fan.iter_mut().zip(ears.as_chunks().0) {
+                *triangle = ear.map(|corner| corners[corner as usize]);
+                if area(triangle).dot(normal) < 0.0 {
+                    triangle.reverse();
+                }
+            }
+        }
+        if !self.fans.is_empty() {
+            self.triangles.retain(|triangle| *triangle != SPARE);
+        }
+        Ok(self.triangles)
+    }
+}
+
+#[inline]
+pub(super) fn check_corner_count(count: usize) -> Result<(), Cause> {
+    if count > MAX_CORNERS {
+        fail!(TooLarge, "a face has {count} corners; the limit is {MAX_CORNERS}");
+    }
+    Ok(())
+}

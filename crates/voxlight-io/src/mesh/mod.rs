@@ -1,0 +1,126 @@
+//! Readers of plain mesh formats.
+
+mod faces;
+mod mtl;
+pub(crate) mod obj;
+pub(crate) mod off;
+pub(crate) mod ply;
+pub(crate) mod stl;
+
+use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
+use rayon::prelude::*;
+use voxlight_scene::{Bounds, Material, Mesh, MeshError, Scene};
+
+use crate::Cause;
+use crate::color::linear_from_srgb;
+use faces::Faces;
+
+/// A mesh as these formats store it: polygons, sRGB colours, and v growing upward.
+#[derive(Default)]
+struct RawMesh {
+    positions: Vec<DVec3>,
+    normals: Vec<Vec3>,
+    uvs: Vec<Vec2>,
+    colors: Vec<Vec4>,
+    faces: Faces,
+    /// If not empty, the faces index these corners and not the vertices.
+    corners: Corners,
+}
+
+/// The corners of faces that have colours or texture coordinates of their own.
+#[derive(Default)]
+struct Corners {
+    vertices: Vec<u32>,
+    uvs: Vec<Vec2>,
+    colors: Vec<Vec4>,
+}
+
+impl RawMesh {
+    /// Adds a face whose corners are not shared with other faces.
+    fn push_separate_face(&mut self, vertices: &[u32]) -> Result<(), Cause> {
+        let first = self.corners.vertices.len() as u32;
+        self.corners.vertices.extend(vertices);
+        self.faces.push_run(first..first + vertices.len() as u32)
+    }
+
+    fn into_scene(self, material: Material) -> Result<Scene, Cause> {
+        let mut scene = Scene::default();
+        self.add_to(&mut scene, material)?;
+        Ok(scene)
+    }
+
+    fn add_to(self, scene: &mut Scene, material: Material) -> Result<(), Cause> {
+        let Self { positions, normals, uvs, colors, faces, corners } = self;
+        let origin = local_origin(&positions);
+        let positions = positions.iter().map(|position| (position - origin).as_vec3()).collect();
+        let mut mesh = Mesh { positions, normals, uvs, colors, ..Mesh::default() };
+        if !corners.vertices.is_empty() {
+            mesh = corners.unshare(&mesh)?;
+        }
+        mesh.triangles = faces.triangulate(&mesh.positions)?;
+        mesh.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
+        if mesh.normals.iter().all(|normal| *normal == Vec3::ZERO) {
+            mesh.normals = Vec::new();
+        }
+        mesh.uvs.iter_mut().for_each(|uv| uv.y = 1.0 - uv.y);
+        mesh.colors.par_iter_mut().with_min_len(4096).for_each(|color| {
+            let unit = color.max(Vec4::ZERO).min(Vec4::ONE);
+            *color = unit.truncate().map(linear_from_srgb).extend(unit.w);
+        });
+        mesh.validate().map_err(Cause::invalid)?;
+        let instance = scene.add(mesh, material);
+        scene.instances[instance].transform = DAffine3::from_translation(origin);
+        Ok(())
+    }
+}
+
+impl Corners {
+    /// A mesh with a vertex for each corner.
+    fn unshare(self, shared: &Mesh) -> Result<Mesh, Cause> {
+        fn gather<T: Copy>(values: &[T], own: Vec<T>, vertices: &[u32]) -> Vec<T> {
+            let shared = vertices.iter().filter_map(|&vertex| values.get(vertex as usize).copied());
+            if own.is_empty() { shared.collect() } else { own }
+        }
+        check_indices(&self.vertices, shared.positions.len())?;
+        Ok(Mesh {
+            positions: gather(&shared.positions, Vec::new(), &self.vertices),
+            normals: gather(&shared.normals, Vec::new(), &self.vertices),
+            uvs: gather(&shared.uvs, self.uvs, &self.vertices),
+            colors: gather(&shared.colors, self.colors, &self.vertices),
+            ..Mesh::default()
+        })
+    }
+}
+
+pub(crate) fn check_indices(indices: &[u32], vertices: usize) -> Result<(), Cause> {
+    match indices.iter().copied().max() {
+        Some(index) if index as usize >= vertices => {
+            Err(Cause::invalid(MeshError::IndexOutOfRange { index, vertices }))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Zero, unless `f32` would lose over 8 bits to the mesh's distance from it, as with a survey in
+/// map coordinates. Then it is the mesh's centre.
+fn local_origin(positions: &[DVec3]) -> DVec3 {
+    let bounds = Bounds::around(positions.iter().copied());
+    let far = bounds.centre().abs().max_element() > 256.0 * bounds.size().max_element();
+    if far { bounds.centre() } else { DVec3::ZERO }
+}
+
+/// Three or four values as a colour for [`scale_to_unit`].
+fn color_from(values: &[f64]) -> Option<Vec4> {
+    let (&[r, g, b], alpha) = values.split_first_chunk()?;
+    Some(glam::dvec4(r, g, b, *alpha.first().unwrap_or(&f64::NAN)).as_vec4())
+}
+
+/// OBJ and OFF do not say whether colours run to 1 or to 255; the greatest value tells. An absent
+/// colour or alpha is given as NaN, and becomes 1.
+fn scale_to_unit(colors: &mut [Vec4]) {
+    let is_byte = |color: &Vec4| color.truncate().cmpge(Vec3::splat(2.0)).any();
+    let unit = if colors.iter().any(is_byte) { 255.0 } else { 1.0 };
+    for color in colors {
+        *color = Vec4::select(color.is_nan_mask(), Vec4::ONE, *color / unit);
+    }
+}

@@ -1,0 +1,125 @@
+//! Stanford PLY, as text or in either byte order.
+
+mod header;
+mod values;
+
+use glam::{DVec2, DVec3, DVec4};
+use voxlight_scene::{Material, Scene, Texture};
+
+use super::faces::check_corner_count;
+use super::{RawMesh, mtl};
+use crate::Cause;
+use crate::asset::Loader;
+use crate::error::{Locate, fail};
+use crate::text::Text;
+use header::{Element, Encoding, Header, Role};
+use values::{Binary, Values};
+
+pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Scene, Cause> {
+    let (header, text_mesh, rest) = Text::parse(bytes, |text| {
+        let header = Header::read(text)?;
+        let mesh = (header.encoding == Encoding::Text).then(|| read_body(&header, text));
+        Ok((header, mesh.transpose()?, text.after_line()))
+    })?;
+    let big_endian = header.encoding == Encoding::BigEndian;
+    let mesh =
+        text_mesh.map_or_else(|| read_body(&header, &mut Binary { rest, big_endian }), Ok)?;
+
+    let mut material = Material::default();
+    match header.textures.as_slice() {
+        [] => {}
+        [name] => {
+            let image = mtl::read_images([name.as_str()], loader)?.remove(name.as_str());
+            material.base_color_texture = image.map(Texture::new);
+        }
+        _ => loader.warnings.push("left out its textures, since it has more than one".into()),
+    }
+    mesh.into_scene(material)
+}
+
+fn read_body(header: &Header, values: &mut impl Values) -> Result<RawMesh, Cause> {
+    let mut mesh = RawMesh::default();
+    for element in header.elements.iter().filter(|element| !element.properties.is_empty()) {
+        read_element(element, values, &mut mesh)
+            .within(format_args!("reading {} {} elements", element.count, element.name))?;
+    }
+    values.finish()?;
+    Ok(mesh)
+}
+
+/// The properties of one vertex or face.
+#[derive(Default)]
+struct Record {
+    position: DVec3,
+    normal: DVec3,
+    uv: DVec2,
+    color: DVec4,
+    corners: Vec<u32>,
+    corner_uvs: Vec<f32>,
+}
+
+fn read_element(
+    element: &Element,
+    values: &mut impl Values,
+    mesh: &mut RawMesh,
+) -> Result<(), Cause> {
+    let has = |role| element.properties.iter().any(|property| property.role == role);
+    let [has_normal, has_uv, has_color, has_corner_uvs] =
+        [Role::Normal(0), Role::Uv(0), Role::Color(0), Role::CornerUvs].map(has);
+    let (is_vertex, is_face) = (element.name == "vertex", element.name == "face");
+    if is_vertex && !(0..3).map(Role::Position).all(has) {
+        fail!(Invalid, "they lack x, y or z");
+    }
+    let mut record = Record { color: DVec4::ONE, ..Record::default() };
+    for _ in 0..element.count {
+        record.read(element, values)?;
+        if is_vertex {
+            mesh.positions.push(record.position);
+            mesh.normals.extend(has_normal.then(|| record.normal.as_vec3()));
+            mesh.uvs.extend(has_uv.then(|| record.uv.as_vec2()));
+            mesh.colors.extend(has_color.then(|| record.color.as_vec4()));
+        } else if is_face && !has_color && !has_corner_uvs {
+            mesh.faces.push(&record.corners)?;
+        } else if is_face {
+            let count = record.corners.len();
+            mesh.push_separate_face(&record.corners)?;
+            if has_color {
+                mesh.corners.colors.extend(std::iter::repeat_n(record.color.as_vec4(), count));
+            }
+            if has_corner_uvs {
+                record.corner_uvs.resize(2 * count, 0.0);
+                mesh.corners.uvs.extend(record.corner_uvs.chunks(2).map(glam::Vec2::from_slice));
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Record {
+    #[inline]
+    fn read(&mut self, element: &Element, values: &mut impl Values) -> Result<(), Cause> {
+        self.corners.clear();
+        self.corner_uvs.clear();
+        for property in &element.properties {
+            let scalar = property.scalar;
+            let count = property.list.map_or(Ok(1), |count| values.unsigned(count))?;
+            if matches!(property.role, Role::Corners | Role::CornerUvs) {
+                check_corner_count(count as usize)?;
+            }
+            for _ in 0..count {
+                match property.role {
+                    Role::Corners => self.corners.push(values.unsigned(scalar)?),
+                    Role::CornerUvs => self.corner_uvs.push(values.number(scalar)? as f32),
+                    Role::Position(axis) => self.position[axis] = values.number(scalar)?,
+                    Role::Normal(axis) => self.normal[axis] = values.number(scalar)?,
+                    Role::Uv(axis) => self.uv[axis] = values.number(scalar)?,
+                    Role::Color(channel) => {
+                        self.color[channel] = values.number(scalar)? / scalar.white()
+                    }
+                    Role::Other => drop(values.number(scalar)?),
+                }
+            }
+        }
+        values.end_record()
+    }
+}
