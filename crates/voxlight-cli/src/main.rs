@@ -1,6 +1,7 @@
 //! The `voxlight` command. Each subcommand is one file, whose `run` returns a `Report`.
 
 mod doctor;
+mod render;
 mod report;
 
 use std::process::ExitCode;
@@ -20,6 +21,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Render a scene to a PNG or EXR picture
+    Render(render::Args),
     /// List the graphics adapters and what each supports
     Doctor,
 }
@@ -29,6 +32,7 @@ fn main() -> ExitCode {
     // Wrong usage ends here, with status 2.
     let cli = Cli::parse();
     let report = match cli.command {
+        Command::Render(args) => render::run(&args),
         Command::Doctor => doctor::run(),
     };
     match report.and_then(|report| report.print(cli.json)) {

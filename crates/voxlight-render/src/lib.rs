@@ -1,1 +1,40 @@
-//! A small renderer on voxlight's public interface.
+//! A small renderer, built on voxlight's public interface as any host engine would be.
+//!
+//! A [`Renderer`] keeps its own GPU copy of a scene. Each frame it
+//!
+//! 1. rasterises depth and which triangle each pixel sees,
+//! 2. offers a [`GBuffer`] to whatever supplies [`Indirect`] light,
+//! 3. shades in compute, tracing shadow rays through a bounding volume hierarchy, and
+//! 4. blends the jittered frame into those before it, which smooths edges.
+
+mod built_in;
+mod defaults;
+mod error;
+mod history;
+mod indirect;
+mod lights;
+mod output;
+mod raster;
+mod renderer;
+mod scene;
+mod shade;
+mod view;
+
+pub use built_in::{BUILT_IN_SKY, built_in_scene};
+pub use defaults::{DEFAULT_SKY, default_camera, default_sun, has_light};
+pub use error::Error;
+pub use indirect::{GBuffer, Indirect};
+pub use output::Exposure;
+pub use renderer::Renderer;
+pub use view::View;
+
+/// Every kernel in this crate.
+pub static KERNELS: &[&voxlight_plan::Kernel] = &[
+    &indirect::WRITE_G_BUFFER,
+    &shade::SHADE,
+    &history::AVERAGE_FRAMES,
+    &history::REPROJECT_FRAMES,
+    &output::METER,
+    &output::TONE_MAP,
+    &output::COPY_ROWS,
+];

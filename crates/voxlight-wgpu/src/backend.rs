@@ -78,6 +78,16 @@ impl Backend {
         self.resources.buffer(buffer)
     }
 
+    /// A plan's resource, for a bind group of the host's own.
+    pub fn binding(&self, resource: Resource) -> Result<wgpu::BindingResource<'_>, Error> {
+        self.resources.binding(resource)
+    }
+
+    /// The label and size in bytes of each buffer and texture that plans have created and not freed.
+    pub fn allocations(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        self.resources.allocations.values().copied()
+    }
+
     /// Records all of `plan` into `encoder` and empties it. The host must submit the encoder.
     ///
     /// After an error part of the plan is lost, so whatever planned it has to be made anew.

@@ -93,17 +93,30 @@ impl Gpu {
     pub fn submit(&mut self, plan: &mut Plan) -> Result<(), Error> {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         self.backend.record(plan, &mut encoder)?;
+        self.submit_encoder(encoder).map(drop)
+    }
+
+    /// As [`Self::submit`], for an encoder that holds recorded plans and passes of the caller's own.
+    pub fn submit_encoder(
+        &mut self,
+        mut encoder: wgpu::CommandEncoder,
+    ) -> Result<wgpu::SubmissionIndex, Error> {
         if let Some(profiler) = &mut self.backend.profiler {
             profiler.end_frame(&mut encoder);
         }
-        self.queue.submit([encoder.finish()]);
-        self.check()
+        let submission = self.queue.submit([encoder.finish()]);
+        self.check().map(|()| submission)
     }
 
     /// Waits for all submitted work, after which its readbacks and times have arrived.
     pub fn wait(&self) -> Result<(), Error> {
+        self.wait_for(None)
+    }
+
+    /// Waits for one submission and those before it, or for all if it is `None`.
+    pub fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<(), Error> {
         self.check()?;
-        let polled = self.device.poll(wgpu::PollType::wait_indefinitely());
+        let polled = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
         polled.map_err(|error| Error::Device(error.to_string()))?;
         self.check()
     }
@@ -112,6 +125,14 @@ impl Gpu {
     pub fn run(&mut self, plan: &mut Plan) -> Result<(), Error> {
         self.submit(plan)?;
         self.wait()
+    }
+
+    /// As [`Self::run`], for work that is no frame: the profiler does not see it.
+    pub fn run_untimed(&mut self, plan: &mut Plan) -> Result<(), Error> {
+        let profiler = self.backend.profiler.take();
+        let ran = self.run(plan);
+        self.backend.profiler = profiler;
+        ran
     }
 
     fn check(&self) -> Result<(), Error> {

@@ -14,6 +14,8 @@ struct Views {
 pub(crate) struct Resources {
     buffers: FxHashMap<Buffer, wgpu::Buffer>,
     textures: FxHashMap<Texture, Views>,
+    /// The label and size in bytes of what plans have created.
+    pub allocations: FxHashMap<Resource, (&'static str, u64)>,
     linear_clamp: wgpu::Sampler,
 }
 
@@ -30,7 +32,12 @@ impl Resources {
             mipmap_filter: wgpu::MipmapFilterMode::Linear,
             ..Default::default()
         });
-        Self { buffers: FxHashMap::default(), textures: FxHashMap::default(), linear_clamp }
+        Self {
+            buffers: FxHashMap::default(),
+            textures: FxHashMap::default(),
+            allocations: FxHashMap::default(),
+            linear_clamp,
+        }
     }
 
     pub fn create_buffer(
@@ -52,6 +59,7 @@ impl Resources {
             mapped_at_creation: false,
         });
         self.buffers.insert(buffer, created);
+        self.allocations.insert(buffer.into(), (label, buffer.size()));
         Ok(())
     }
 
@@ -92,6 +100,7 @@ impl Resources {
         let mips = (0..desc.mips).map(mip_view).collect();
         let whole = created.create_view(&Default::default());
         self.textures.insert(texture, Views { whole, mips });
+        self.allocations.insert(texture.into(), (label, desc.bytes()));
         Ok(())
     }
 
@@ -104,6 +113,7 @@ impl Resources {
     }
 
     pub fn free(&mut self, resource: Resource) {
+        self.allocations.remove(&resource);
         match resource {
             Resource::Buffer(buffer) => drop(self.buffers.remove(&buffer)),
             Resource::Texture(texture) => drop(self.textures.remove(&texture)),

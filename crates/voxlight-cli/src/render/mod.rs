@@ -1,0 +1,109 @@
+//! `voxlight render`: a scene to a picture.
+
+mod options;
+mod stage;
+mod timing;
+
+use std::time::Instant;
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+use serde_json::json;
+use voxlight::backend::{Gpu, Profiler};
+use voxlight::io::{self, ImageFormat};
+use voxlight::render::{Exposure, Renderer};
+
+pub use self::options::Args;
+use self::options::{Gi, Show};
+use self::stage::Stage;
+use self::timing::Timing;
+use crate::report::Report;
+
+const SECONDS_PER_FRAME: f64 = 1.0 / 60.0;
+
+pub fn run(args: &Args) -> Result<Report> {
+    let format = args.output.as_ref().map(ImageFormat::from_path).transpose()?;
+    args.output.iter().try_for_each(io::check_output)?;
+    // Drivers are slow to start, so the scene loads meanwhile.
+    let (stage, gpu) = rayon::join(|| Stage::load(args), Gpu::open);
+    let (mut stage, mut gpu) = (stage?, gpu?);
+    let mut renderer = Renderer::new(&mut gpu, stage.scene(), args.size)?;
+    renderer.set_sky(stage.sky);
+    gpu.backend.profiler = Profiler::new(&gpu.device, &gpu.queue);
+    let timing = draw_frames(args, &mut stage, &mut gpu, &mut renderer)?;
+
+    let mut stops = None;
+    match args.output.as_ref().zip(format) {
+        Some((path, ImageFormat::Exr)) => {
+            io::write_exr(path, args.size, &renderer.read_linear(&mut gpu)?)?
+        }
+        Some((path, ImageFormat::Png)) => {
+            let exposure =
+                if args.no_auto_exposure { Exposure::Fixed } else { Exposure::Automatic };
+            let (image, used) = renderer.read_display(&mut gpu, exposure(args.exposure))?;
+            io::write_png(path, args.size, &image.texels)?;
+            stops = Some(used);
+        }
+        None => {}
+    }
+
+    let (adapter, triangles) = (gpu.adapter.get_info().name, stage.scene().triangle_count());
+    let bytes = |counts: fn(&str) -> bool| -> u64 {
+        gpu.backend.allocations().filter(|(label, _)| counts(label)).map(|(_, bytes)| bytes).sum()
+    };
+    let written =
+        args.output.as_ref().map_or(String::new(), |path| format!("{}: ", path.display()));
+    let speed = timing.total_ms().map_or(String::new(), |ms| format!(", {ms:.2} ms a frame"));
+    Ok(Report {
+        text: format!(
+            "{written}{}x{}, {triangles} triangles{speed} on {adapter}",
+            args.size.x, args.size.y
+        ),
+        json: json!({
+            "adapter": adapter,
+            "size": args.size.to_array(),
+            "frames": args.frames,
+            "triangles": triangles,
+            "exposure": stops,
+            "gpu_bytes": {
+                "gi": bytes(|label| !label.starts_with("render.") && label != "params"),
+                "total": bytes(|_| true) + renderer.imported_bytes(),
+            },
+            // Every pixel is shaded at full rate.
+            "shaded_fraction": 1.0,
+            "cpu_ms": timing.cpu_ms(),
+            "gpu_ms": timing.gpu_ms(),
+            "passes": timing.passes(),
+        }),
+    })
+}
+
+fn draw_frames(
+    args: &Args,
+    stage: &mut Stage,
+    gpu: &mut Gpu,
+    renderer: &mut Renderer,
+) -> Result<Timing> {
+    let mut timing = Timing::new(args.frames);
+    let progress = ProgressBar::new(args.frames.into());
+    for frame in 0..args.frames {
+        renderer.pace(gpu)?;
+        timing.collect(gpu);
+        let deformed =
+            args.play.then(|| stage.pose(args.time + f64::from(frame) * SECONDS_PER_FRAME));
+        let start = Instant::now();
+        if let Some(deformed) = &deformed {
+            renderer.update(stage.scene(), deformed)?;
+        }
+        renderer.set_lights(stage.lights());
+        match (args.gi, args.show) {
+            (Gi::Off, Show::Final | Show::Direct) => renderer.draw(gpu, &stage.camera())?,
+        }
+        timing.add_cpu(start.elapsed());
+        progress.inc(1);
+    }
+    gpu.wait()?;
+    timing.collect(gpu);
+    progress.finish_and_clear();
+    Ok(timing)
+}

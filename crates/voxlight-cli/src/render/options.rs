@@ -1,0 +1,89 @@
+//! The options of `voxlight render`.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use voxlight::glam::{UVec2, Vec3};
+
+/// Past this many stops either way, every picture is black or white.
+const MAX_STOPS: f32 = 100.0;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A scene or mesh file [default: the built-in scene]
+    pub scene: Option<PathBuf>,
+    /// The picture: .png is tone mapped, .exr is linear and unexposed
+    #[arg(short, long, value_name = "OUT", required_unless_present = "json")]
+    pub output: Option<PathBuf>,
+    /// Pixels across and down
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: UVec2,
+    /// Which of the file's cameras, from 0
+    #[arg(long, value_name = "INDEX", default_value_t = 0)]
+    pub camera: usize,
+    /// The sky's radiance [default: black if the file has a light or an emitter, else daylight]
+    #[arg(long, value_name = "R,G,B", value_parser = radiance, allow_hyphen_values = true)]
+    pub sky: Option<Vec3>,
+    /// Frames to draw; the last is written
+    #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u32).range(1..))]
+    pub frames: u32,
+    /// The moment of the file's animation
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds, allow_negative_numbers = true)]
+    pub time: f64,
+    /// Advance the animation by 1/60 s a frame
+    #[arg(long)]
+    pub play: bool,
+    /// Brighten a PNG by this many stops
+    #[arg(long, value_name = "EV", default_value_t = 0.0, value_parser = stops, allow_negative_numbers = true)]
+    pub exposure: f32,
+    /// Scale radiance by 2^EV alone, so that several PNGs match
+    #[arg(long)]
+    pub no_auto_exposure: bool,
+    /// Global illumination
+    #[arg(long, value_enum, default_value_t = Gi::Off)]
+    pub gi: Gi,
+    /// What the picture shows
+    #[arg(long, value_enum, default_value_t = Show::Final)]
+    pub show: Show,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Gi {
+    /// Emission, visible sky and shadowed punctual lights only
+    Off,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Show {
+    /// All light
+    Final,
+    /// All but indirect light
+    Direct,
+}
+
+fn size(text: &str) -> Result<UVec2, &'static str> {
+    let side = |side: &str| side.trim().parse().ok().filter(|&pixels| pixels > 0);
+    let sides =
+        text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
+    sides.map(UVec2::from).ok_or("expected a width and a height above zero, such as 1920x1080")
+}
+
+fn radiance(text: &str) -> Result<Vec3, &'static str> {
+    let channel =
+        |part: &str| part.trim().parse().ok().filter(|value| (0.0..f32::INFINITY).contains(value));
+    let channels = text.split(',').map(channel).collect::<Option<Vec<_>>>();
+    let rgb = channels.and_then(|channels| channels.try_into().ok());
+    rgb.map(Vec3::from_array).ok_or("expected three numbers, none negative, such as 0.4,0.5,0.7")
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|seconds: &f64| seconds.is_finite())
+        .ok_or("expected a number of seconds")
+}
+
+fn stops(text: &str) -> Result<f32, String> {
+    let stops = text.parse().ok().filter(|stops: &f32| stops.abs() <= MAX_STOPS);
+    stops.ok_or(format!("expected a number from -{MAX_STOPS} to {MAX_STOPS}"))
+}

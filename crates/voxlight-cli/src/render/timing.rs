@@ -1,0 +1,74 @@
+//! How long frames took, as medians over the later half of them.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use voxlight::backend::{Gpu, PassTime, Profiler};
+
+use crate::report::median;
+
+fn is_gi(label: &str) -> bool {
+    label.starts_with("gi.")
+}
+
+fn is_raster(label: &str) -> bool {
+    label == "raster"
+}
+
+pub struct Timing {
+    /// The earlier half compiles kernels and fills caches.
+    skipped: usize,
+    cpu: Vec<Duration>,
+    gpu: Vec<Vec<PassTime>>,
+}
+
+impl Timing {
+    pub fn new(frames: u32) -> Self {
+        Self { skipped: frames as usize / 2, cpu: Vec::new(), gpu: Vec::new() }
+    }
+
+    pub fn add_cpu(&mut self, time: Duration) {
+        self.cpu.push(time);
+    }
+
+    /// Takes the times of the frames that have finished.
+    pub fn collect(&mut self, gpu: &mut Gpu) {
+        self.gpu.extend(std::iter::from_fn(|| {
+            gpu.backend.profiler.as_mut().and_then(Profiler::take_frame)
+        }));
+    }
+
+    /// Each frame's time in the passes whose label `counts`.
+    fn sums(&self, counts: impl Fn(&str) -> bool) -> impl Iterator<Item = f64> {
+        self.gpu.iter().skip(self.skipped).map(move |passes| {
+            // `sum` would make -0.0 of no passes.
+            passes.iter().filter(|pass| counts(pass.label)).fold(0.0, |ms, pass| ms + pass.ms())
+        })
+    }
+
+    pub fn cpu_ms(&self) -> Option<f64> {
+        median(self.cpu.iter().skip(self.skipped).map(|time| time.as_secs_f64() * 1e3))
+    }
+
+    /// `None` on a device with no timestamps.
+    pub fn total_ms(&self) -> Option<f64> {
+        median(self.sums(|_| true))
+    }
+
+    pub fn gpu_ms(&self) -> Value {
+        json!({
+            "raster": median(self.sums(is_raster)),
+            "gi": median(self.sums(is_gi)),
+            "gi_worst": self.sums(is_gi).reduce(f64::max),
+            "shading": median(self.sums(|label| !is_raster(label) && !is_gi(label))),
+            "total": self.total_ms(),
+        })
+    }
+
+    /// Every label's time. A pass counts as zero in a frame that does not run it.
+    pub fn passes(&self) -> Value {
+        let passes = self.gpu.iter().skip(self.skipped).flatten();
+        let labels: std::collections::BTreeSet<_> = passes.map(|pass| pass.label).collect();
+        labels.into_iter().map(|label| (label, median(self.sums(|other| other == label)))).collect()
+    }
+}

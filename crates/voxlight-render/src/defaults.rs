@@ -1,0 +1,49 @@
+//! A camera, a sun and a sky for scenes that have none.
+
+use glam::{DAffine3, DMat4, DVec3, Vec3};
+use voxlight_scene::{Bounds, Camera, Light, Projection, Scene};
+
+/// A pale blue sky, in proportion to [`default_sun`].
+pub const DEFAULT_SKY: Vec3 = Vec3::new(0.42, 0.52, 0.7);
+
+/// Whether the scene has a light or an emitter of its own.
+pub fn has_light(scene: &Scene) -> bool {
+    let emits = |material: usize| {
+        scene.materials.get(material).is_some_and(|m| m.emission.max_element() > 0.0)
+    };
+    !scene.lights.is_empty() || scene.instances.iter().any(|instance| emits(instance.material))
+}
+
+/// A warm sun, high over the left shoulder of [`default_camera`].
+pub fn default_sun() -> Light {
+    Light::directional(Vec3::new(0.35, -0.8, -0.55), Vec3::new(4.0, 3.7, 3.2))
+}
+
+/// A camera that sees all of `bounds` from its front (+Z), a little from above and to the right.
+/// `aspect` is the picture's width over its height.
+pub fn default_camera(bounds: &Bounds, aspect: f64) -> Camera {
+    const VERTICAL_FOV: f64 = 0.7;
+    const MARGIN: f64 = 1.08;
+    let has_size = !bounds.is_empty() && bounds.size() != DVec3::ZERO;
+    let (centre, half) =
+        if has_size { (bounds.centre(), bounds.size() / 2.0) } else { (DVec3::ZERO, DVec3::ONE) };
+    let back = DVec3::new(0.45, 0.4, 1.0).normalize();
+    let mut camera = camera_at(back, DVec3::ZERO, VERTICAL_FOV as f32);
+    // The box lies inside each side of the view if its corner farthest along that side's normal does.
+    let slope = (VERTICAL_FOV / 2.0).tan() / MARGIN;
+    let (right, up) = (camera.transform.x_axis / (slope * aspect), camera.transform.y_axis / slope);
+    let distances = [right, -right, up, -up].map(|side| (back + side).abs().dot(half));
+    camera.transform.translation = centre + back * distances.into_iter().fold(0.0, f64::max);
+    camera.near = (half.length() * 1e-3) as f32;
+    camera
+}
+
+/// An upright perspective camera.
+pub(crate) fn camera_at(eye: DVec3, target: DVec3, vertical_fov: f32) -> Camera {
+    Camera {
+        transform: DAffine3::from_mat4(DMat4::look_at_rh(eye, target, DVec3::Y)).inverse(),
+        projection: Projection::Perspective { vertical_fov },
+        near: 0.05,
+        far: f32::INFINITY,
+    }
+}

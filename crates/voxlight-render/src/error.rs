@@ -1,0 +1,40 @@
+//! What can stop a picture.
+
+use glam::UVec2;
+use voxlight_scene::MeshError;
+
+/// A scene or size that cannot be rendered, or a failure of the device.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The device or the back end failed.
+    #[error(transparent)]
+    Backend(#[from] voxlight_wgpu::Error),
+    /// The mesh at this index is inconsistent.
+    #[error("mesh {0}: {1}")]
+    Mesh(usize, MeshError),
+    /// The instance at this index names a mesh or material that the scene lacks.
+    #[error("instance {0} names a mesh or material that the scene does not have")]
+    Instance(usize),
+    /// A texture's size and texels disagree.
+    #[error("a texture is empty, or its size does not match its texels")]
+    Image,
+    /// The picture is empty or past the device's limit.
+    #[error("cannot render {}x{} pixels: each side must be from 1 to {limit}", size.x, size.y)]
+    Size {
+        /// What was asked for.
+        size: UVec2,
+        /// The most pixels a side.
+        limit: u32,
+    },
+    /// The scene's meshes do not fit in one of the device's buffers.
+    #[error("the scene's meshes have {needed} triangles, but this device holds {limit}")]
+    Triangles {
+        /// Triangles in all meshes, each mesh counted once.
+        needed: u64,
+        /// The most that fit.
+        limit: u64,
+    },
+    /// An update added or removed something. That takes a new renderer.
+    #[error("the scene's meshes or instances are not those that the renderer was made with")]
+    Restructured,
+}

@@ -1,0 +1,71 @@
+//! Anti-aliasing: the mean of jittered frames while nothing changes, and reprojection in motion.
+
+use glam::{UVec2, Vec3};
+use voxlight_plan::{
+    Binding, Format, Groups, Kernel, Module, Plan, Shared, Texture, TextureDesc, shared_struct,
+};
+
+use crate::scene::SURFACE;
+use crate::shade::{TILE, TILES};
+
+/// A new frame's share of the picture in motion.
+const MOVING_WEIGHT: f32 = 0.125;
+
+shared_struct! {
+    struct BlendParams {
+        padding: Vec3,
+        weight: f32,
+    }
+}
+
+static MODULE: Module = Module::new(include_str!("history.wgsl"))
+    .imports(&[&TILES, &SURFACE])
+    .structs(&[BlendParams::LAYOUT]);
+pub(crate) static AVERAGE_FRAMES: Kernel = Kernel::new("average_frames", &MODULE);
+pub(crate) static REPROJECT_FRAMES: Kernel = Kernel::new("reproject_frames", &MODULE);
+
+pub(crate) struct History {
+    /// The newer first.
+    pictures: [Texture; 2],
+    size: UVec2,
+    /// Frames since the last restart, and since the last of either a restart or motion.
+    frames: u32,
+    still_frames: u32,
+}
+
+impl History {
+    pub fn new(plan: &mut Plan, size: UVec2) -> Self {
+        let desc = TextureDesc::image(size, Format::Rgba32Float);
+        let pictures = [(); 2].map(|()| plan.create_texture("render.history", desc));
+        Self { pictures, size, frames: 0, still_frames: 0 }
+    }
+
+    pub fn picture(&self) -> Texture {
+        self.pictures[0]
+    }
+
+    pub fn restart(&mut self) {
+        (self.frames, self.still_frames) = (0, 0);
+    }
+
+    pub fn add(&mut self, plan: &mut Plan, bindings: &[Binding], radiance: Texture, changed: bool) {
+        let moving = changed && self.frames > 0;
+        self.frames = self.frames.saturating_add(1);
+        let (kernel, weight) = if moving {
+            self.still_frames = 1;
+            (&REPROJECT_FRAMES, MOVING_WEIGHT.max((self.frames as f32).recip()))
+        } else {
+            self.still_frames = self.still_frames.saturating_add(1);
+            (&AVERAGE_FRAMES, (self.still_frames as f32).recip())
+        };
+        self.pictures.reverse();
+        plan.pass("anti_alias");
+        plan.dispatch(kernel)
+            .params(&BlendParams { padding: Vec3::ZERO, weight })
+            .bind_all(bindings)
+            .bind("current", radiance)
+            .bind("history", self.pictures[1])
+            .bind("blended", self.pictures[0])
+            .run(Groups::image(self.size, TILE));
+    }
+}

@@ -1,0 +1,86 @@
+var<uniform> params: BlendParams;
+var depth: texture_2d<f32>;
+var current: texture_2d<f32>;
+var history: texture_2d<f32>;
+var blended: texture_storage_2d<rgba32float, write>;
+
+fn blend(pixel: vec2u, before: vec3f, weight: f32) {
+    let color = before * (1.0 - weight) + textureLoad(current, pixel, 0).rgb * weight;
+    textureStore(blended, pixel, vec4f(color, 1.0));
+}
+
+@compute @workgroup_size(TILE, TILE)
+fn average_frames(@builtin(global_invocation_id) id: vec3u) {
+    if all(id.xy < frame.size) {
+        blend(id.xy, textureLoad(history, id.xy, 0).rgb, params.weight);
+    }
+}
+
+fn in_image(pixel: vec2i) -> vec2i {
+    return clamp(pixel, vec2i(), vec2i(frame.size) - 1);
+}
+
+// From what `pixel` sees to where that was in the last frame, in pixels. A mesh's own deformation
+// is not followed; the clamp in `reproject_frames` limits the trail that it leaves.
+fn motion(pixel: vec2i, pixel_depth: f32) -> vec2f {
+    let to_clip = vec2f(2.0, -2.0) / vec2f(frame.size);
+    let point = vec2f(pixel) + 0.5 - 0.5 * vec2f(frame.size);
+    var position = frame.world_from_clip * vec4f(point * to_clip, pixel_depth, 1.0);
+    let instance = textureLoad(visibility, pixel, 0).x - 1u;
+    if instance != NO_INSTANCE && instances[instance].placement.moved_at == frame.tick {
+        let in_mesh = mesh_ray(instance, Ray(position.xyz / position.w, vec3f())).origin;
+        position = vec4f(world_position(instances[instance].previous, in_mesh), 1.0);
+    }
+    let clip = frame.previous_clip_from_world * position;
+    // What was behind the camera was outside the image.
+    return select(vec2f(1e9), clip.xy / clip.w / to_clip - (point + frame.jitter), clip.w > 0.0);
+}
+
+fn catmull_rom_weights(t: f32) -> vec4f {
+    let cubic = vec4f(-0.5, 1.5, -1.5, 0.5) * t + vec4f(1.0, -2.5, 2.0, -0.5);
+    return (cubic * t + vec4f(-0.5, 0.0, 0.5, 0.0)) * t + vec4f(0.0, 1.0, 0.0, 0.0);
+}
+
+// `point` is in pixels from the first one's centre. A bilinear filter would blur more each frame.
+fn sample_history(point: vec2f) -> vec3f {
+    let first = vec2i(floor(point)) - 1;
+    let across = catmull_rom_weights(fract(point.x));
+    let down = catmull_rom_weights(fract(point.y));
+    var sum = vec3f();
+    for (var y = 0; y < 4; y++) {
+        for (var x = 0; x < 4; x++) {
+            sum += across[x] * down[y] * textureLoad(history, in_image(first + vec2i(x, y)), 0).rgb;
+        }
+    }
+    return sum;
+}
+
+// Karis 2014, "High-Quality Temporal Supersampling": follow the nearest surface around the pixel,
+// and keep history within the range of this frame's neighbours.
+@compute @workgroup_size(TILE, TILE)
+fn reproject_frames(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= frame.size) {
+        return;
+    }
+    var least = vec3f(3e38);
+    var greatest = vec3f();
+    var nearest = vec2i(id.xy);
+    var nearest_depth = 0.0;
+    for (var y = -1; y <= 1; y++) {
+        for (var x = -1; x <= 1; x++) {
+            let neighbour = in_image(vec2i(id.xy) + vec2i(x, y));
+            let color = textureLoad(current, neighbour, 0).rgb;
+            least = min(least, color);
+            greatest = max(greatest, color);
+            let neighbour_depth = textureLoad(depth, neighbour, 0).x;
+            nearest = select(nearest, neighbour, neighbour_depth > nearest_depth);
+            nearest_depth = max(nearest_depth, neighbour_depth);
+        }
+    }
+    let before = vec2f(id.xy) + motion(nearest, nearest_depth);
+    if all(before >= vec2f(-0.5)) && all(before <= vec2f(frame.size) - 0.5) {
+        blend(id.xy, clamp(sample_history(before), least, greatest), params.weight);
+    } else {
+        blend(id.xy, vec3f(), 1.0);
+    }
+}

@@ -1,0 +1,45 @@
+//! Where indirect light plugs in: between rasterising and shading.
+
+use voxlight_plan::{Binding, Groups, Kernel, Module, Plan, Texture};
+
+use crate::View;
+use crate::scene::SURFACE;
+use crate::shade::{TILE, TILES};
+
+static MODULE: Module =
+    Module::new(include_str!("indirect.wgsl")).imports(&[&TILES, &SURFACE, &voxlight_brdf::BRDF]);
+pub(crate) static WRITE_G_BUFFER: Kernel = Kernel::new("write_g_buffer", &MODULE);
+
+/// What the renderer knows of a frame before it shades it.
+#[derive(Clone, Copy, Debug)]
+pub struct GBuffer {
+    /// `Depth32Float`, as [`View::clip_from_view`] gives it. Bind it as `texture_2d<f32>`.
+    pub depth: Texture,
+    /// `Rgba16Float`: the world-space unit shading normal, facing the viewer, and perceptual
+    /// roughness, which is −1 where there is no specular lobe. The sky has (0, 0, 0, −1).
+    pub normal_roughness: Texture,
+    /// The frame's camera.
+    pub view: View,
+    /// The factor by which radiance in [`Indirect`] is multiplied. It is a power of two, and
+    /// changes only when the scene's light changes severalfold.
+    pub pre_exposure: f32,
+}
+
+/// Light that has bounced, or comes from emitters and the sky: full-size, pre-exposed textures.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Indirect {
+    /// The cosine-weighted mean of incoming radiance. Shading multiplies it by the diffuse albedo.
+    pub diffuse: Option<Texture>,
+    /// Incoming radiance averaged over the specular lobe. Shading multiplies it by the split-sum term.
+    pub specular: Option<Texture>,
+}
+
+impl GBuffer {
+    pub(crate) fn write(&self, plan: &mut Plan, bindings: &[Binding]) {
+        plan.pass("g_buffer");
+        plan.dispatch(&WRITE_G_BUFFER)
+            .bind_all(bindings)
+            .bind("normal_roughness", self.normal_roughness)
+            .run(Groups::image(self.view.size, TILE));
+    }
+}

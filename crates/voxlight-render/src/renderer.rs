@@ -1,0 +1,239 @@
+//! One frame, from a camera to a picture.
+
+use std::collections::VecDeque;
+
+use glam::{Mat4, UVec2, Vec2, Vec3};
+use voxlight_plan::{Binding, Buffer, Format, Plan, Texture, TextureDesc};
+use voxlight_scene::{Camera, Image, Scene};
+use voxlight_wgpu::Gpu;
+
+use crate::history::History;
+use crate::lights::{self, Light};
+use crate::raster::Raster;
+use crate::scene::{GpuScene, create, write};
+use crate::shade::Shading;
+use crate::view::{Frame, jitter, split};
+use crate::{Error, Exposure, GBuffer, Indirect, View, output};
+
+/// Enough that the GPU never waits for the CPU to plan the next.
+const FRAMES_IN_FLIGHT: usize = 3;
+/// Pre-exposure stays as it is until the light asks for one this many times larger or smaller.
+const PRE_EXPOSURE_SLACK: f32 = 8.0;
+
+/// Draws one scene at one size, on the [`Gpu`] that it was made with.
+pub struct Renderer {
+    size: UVec2,
+    plan: Plan,
+    scene: GpuScene,
+    lights: Vec<voxlight_scene::Light>,
+    emitted_intensity: f32,
+    sky: Vec3,
+    pre_exposure: Option<f32>,
+    light_buffer: Buffer,
+    frame_buffer: Buffer,
+    raster: Raster,
+    normal_roughness: Option<Texture>,
+    shading: Shading,
+    history: History,
+    frames: u32,
+    last_camera: Option<Camera>,
+    /// Whether the scene or the sky has changed since the last frame.
+    changed: bool,
+    in_flight: VecDeque<wgpu::SubmissionIndex>,
+}
+
+impl Renderer {
+    /// Copies `scene` to the GPU. The sky is black until [`Self::set_sky`].
+    pub fn new(gpu: &mut Gpu, scene: &Scene, size: UVec2) -> Result<Self, Error> {
+        let limit = gpu.device.limits().max_texture_dimension_2d;
+        if size.min_element() == 0 || size.max_element() > limit {
+            return Err(Error::Size { size, limit });
+        }
+        let mut plan = Plan::new();
+        let gpu_scene = GpuScene::new(gpu, &mut plan, scene)?;
+        let light_buffer = create::<Light>(&mut plan, "render.lights", scene.lights.len());
+        let frame_buffer = create::<Frame>(&mut plan, "render.frame", 1);
+        let shading = Shading::new(&mut plan, size);
+        let history = History::new(&mut plan, size);
+        gpu.run_untimed(&mut plan)?;
+        let bindings = [&gpu_scene.bindings()[..], &[("frame", frame_buffer.into())]].concat();
+        Ok(Self {
+            size,
+            plan,
+            raster: Raster::new(gpu, size, &gpu_scene.batches, &bindings)?,
+            scene: gpu_scene,
+            lights: scene.lights.clone(),
+            emitted_intensity: lights::emitted_intensity(scene),
+            sky: Vec3::ZERO,
+            pre_exposure: None,
+            light_buffer,
+            frame_buffer,
+            normal_roughness: None,
+            shading,
+            history,
+            frames: 0,
+            last_camera: None,
+            changed: false,
+            in_flight: VecDeque::new(),
+        })
+    }
+
+    /// Follows the transforms of the scene's instances, and the vertices of the meshes whose
+    /// indices are in `deformed`. Its other meshes and materials must be as in [`Self::new`].
+    pub fn update(&mut self, scene: &Scene, deformed: &[usize]) -> Result<(), Error> {
+        self.changed |= self.scene.update(&mut self.plan, scene, deformed)?;
+        Ok(())
+    }
+
+    /// Replaces the lights, which start as the scene's.
+    pub fn set_lights(&mut self, lights: &[voxlight_scene::Light]) {
+        if self.lights != lights {
+            lights.clone_into(&mut self.lights);
+            self.changed = true;
+        }
+        let needed = (lights.len() * size_of::<Light>()) as u64;
+        if needed > self.light_buffer.size() {
+            self.plan.grow_buffer("render.lights", &mut self.light_buffer, 2 * needed);
+        }
+    }
+
+    /// Sets the radiance that comes from every direction where there is no surface.
+    pub fn set_sky(&mut self, sky: Vec3) {
+        self.changed |= sky != self.sky;
+        self.sky = sky;
+    }
+
+    /// Leaves the frames so far out of the picture: after a cut, or once indirect light has settled.
+    pub fn restart_picture(&mut self) {
+        self.history.restart();
+    }
+
+    /// Waits until few enough frames are queued. Call it before each frame.
+    pub fn pace(&mut self, gpu: &Gpu) -> Result<(), Error> {
+        while self.in_flight.len() >= FRAMES_IN_FLIGHT {
+            gpu.wait_for(self.in_flight.pop_front())?;
+        }
+        Ok(())
+    }
+
+    /// Submits a frame with emission, the visible sky and shadowed punctual lights.
+    pub fn draw(&mut self, gpu: &mut Gpu, camera: &Camera) -> Result<(), Error> {
+        let (encoder, _) = self.rasterise(gpu, camera)?;
+        self.shade(gpu, encoder, Indirect::default(), 1.0)
+    }
+
+    /// Submits a frame with indirect light too, which `gather` plans from the frame's G-buffer.
+    pub fn draw_with(
+        &mut self,
+        gpu: &mut Gpu,
+        camera: &Camera,
+        gather: impl FnOnce(&mut Plan, &GBuffer) -> Indirect,
+    ) -> Result<(), Error> {
+        let (encoder, view) = self.rasterise(gpu, camera)?;
+        let desc = TextureDesc::image(self.size, Format::Rgba16Float);
+        let g_buffer = GBuffer {
+            depth: self.raster.depth,
+            normal_roughness: *self
+                .normal_roughness
+                .get_or_insert_with(|| self.plan.create_texture("render.normal_roughness", desc)),
+            view,
+            pre_exposure: self.choose_pre_exposure(),
+        };
+        let bindings = self.bindings();
+        g_buffer.write(&mut self.plan, &bindings);
+        let indirect = gather(&mut self.plan, &g_buffer);
+        self.shade(gpu, encoder, indirect, g_buffer.pre_exposure)
+    }
+
+    /// Waits for the picture and returns its linear, unexposed radiance, top row first.
+    pub fn read_linear(&self, gpu: &mut Gpu) -> Result<Vec<[f32; 4]>, Error> {
+        output::read_linear(gpu, self.history.picture(), self.size)
+    }
+
+    /// Waits for the picture and returns it tone mapped in sRGB, with the stops that exposed it.
+    pub fn read_display(&self, gpu: &mut Gpu, exposure: Exposure) -> Result<(Image, f32), Error> {
+        let (texels, stops) =
+            output::read_display(gpu, self.history.picture(), self.size, exposure)?;
+        Ok((Image { size: self.size, texels }, stops))
+    }
+
+    /// Bytes in the renderer's textures that [`voxlight_wgpu::Backend::allocations`] does not list.
+    /// Those that it does list have labels that start with `render.`.
+    pub fn imported_bytes(&self) -> u64 {
+        self.raster.bytes + self.scene.texture_bytes()
+    }
+
+    fn rasterise(
+        &mut self,
+        gpu: &mut Gpu,
+        camera: &Camera,
+    ) -> Result<(wgpu::CommandEncoder, View), Error> {
+        let bounds = self.scene.top_level.bounds();
+        let view = View::new(camera, self.size, jitter(self.frames), &bounds);
+        let last_camera = self.last_camera.replace(*camera).unwrap_or(*camera);
+        let last_view = View::new(&last_camera, self.size, Vec2::ZERO, &bounds);
+        let travel = Mat4::from_translation((view.position - last_view.position).as_vec3());
+        let ((camera_cell, camera_offset), [ray_origin, ray_direction]) =
+            (split(view.position), view.rays());
+        let frame = Frame {
+            clip_from_world: view.clip_from_world(),
+            world_from_clip: view.world_from_clip(),
+            previous_clip_from_world: last_view.clip_from_world() * travel,
+            ray_origin,
+            ray_direction,
+            camera_cell,
+            index: self.frames,
+            camera_offset,
+            light_count: self.lights.len() as u32,
+            camera_in_top_level: (view.position - self.scene.top_level.anchor).as_vec3(),
+            top_level_root: self.scene.top_level_root(),
+            sky: self.sky,
+            tick: self.scene.end_tick(),
+            size: self.size,
+            jitter: view.jitter,
+        };
+        self.changed |= last_camera != *camera;
+        self.frames = self.frames.wrapping_add(1);
+        self.plan.write_buffer(self.frame_buffer, 0, &[frame]);
+        let lights = self.lights.iter().map(|light| Light::new(light, view.position));
+        write(&mut self.plan, self.light_buffer, 0, lights);
+
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        gpu.backend.record(&mut self.plan, &mut encoder)?;
+        self.raster.record(gpu, &mut encoder)?;
+        Ok((encoder, view))
+    }
+
+    fn shade(
+        &mut self,
+        gpu: &mut Gpu,
+        mut encoder: wgpu::CommandEncoder,
+        indirect: Indirect,
+        pre_exposure: f32,
+    ) -> Result<(), Error> {
+        let (bindings, changed) = (self.bindings(), std::mem::take(&mut self.changed));
+        self.shading.run(&mut self.plan, &bindings, indirect, pre_exposure);
+        self.history.add(&mut self.plan, &bindings, self.shading.radiance, changed);
+        gpu.backend.record(&mut self.plan, &mut encoder)?;
+        self.in_flight.push_back(gpu.submit_encoder(encoder)?);
+        Ok(())
+    }
+
+    fn choose_pre_exposure(&mut self) -> f32 {
+        let bounds = self.scene.top_level.bounds();
+        let ideal = lights::pre_exposure(&self.lights, self.emitted_intensity, self.sky, &bounds);
+        let near_enough = |kept: &f32| (kept / ideal).max(ideal / kept) < PRE_EXPOSURE_SLACK;
+        *self.pre_exposure.insert(self.pre_exposure.filter(near_enough).unwrap_or(ideal))
+    }
+
+    fn bindings(&self) -> [Binding; 13] {
+        let scene = self.scene.bindings();
+        let own = [
+            ("frame", self.frame_buffer.into()),
+            ("lights", self.light_buffer.into()),
+            ("visibility", self.raster.visibility.into()),
+            ("depth", self.raster.depth.into()),
+        ];
+        std::array::from_fn(|i| if i < scene.len() { scene[i] } else { own[i - scene.len()] })
+    }
+}

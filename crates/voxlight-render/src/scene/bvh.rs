@@ -1,0 +1,195 @@
+//! Four-wide bounding volume hierarchies, over a mesh's triangles or over instances.
+
+use std::ops::Range;
+
+use glam::{UVec4, Vec3, Vec4};
+use obvhs::BvhBuildParams;
+use obvhs::bvh2::builder::build_bvh2;
+use voxlight_plan::shared_struct;
+
+/// Set in a link that names primitives instead of a node.
+pub const LEAF: u32 = 1 << 31;
+/// A leaf link holds its first primitive below this bit, and their number from it up.
+pub const LEAF_COUNT_SHIFT: u32 = 28;
+/// The link in a node's unused places: a leaf of nothing.
+const NO_CHILD: u32 = LEAF;
+
+shared_struct! {
+    pub struct Node {
+        /// The children's least x, y and z, then their greatest.
+        planes: [Vec4; 6],
+        links: UVec4,
+    }
+}
+
+/// An axis-aligned box in single precision.
+#[derive(Clone, Copy, Debug)]
+pub struct Aabb {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Aabb {
+    /// No ray enters it, as its near planes lie beyond its far ones.
+    pub const EMPTY: Self = Self { min: Vec3::splat(1e30), max: Vec3::splat(-1e30) };
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn is_empty(self) -> bool {
+        !self.min.cmple(self.max).all()
+    }
+
+    /// Half its surface area, to which the chance that a ray meets it is proportional.
+    pub fn half_area(self) -> f32 {
+        let size = (self.max - self.min).max(Vec3::ZERO);
+        size.x * size.y + size.z * (size.x + size.y)
+    }
+}
+
+impl Node {
+    fn child_box(&self, child: usize) -> Aabb {
+        let plane =
+            |first: usize| Vec3::from_array([0, 1, 2].map(|i| self.planes[first + i][child]));
+        Aabb { min: plane(0), max: plane(3) }
+    }
+
+    fn bounds(&self) -> Aabb {
+        let axes = [0, 1, 2];
+        Aabb {
+            min: axes.map(|axis| self.planes[axis].min_element()).into(),
+            max: axes.map(|axis| self.planes[3 + axis].max_element()).into(),
+        }
+    }
+}
+
+/// The whole of a hierarchy, or what is under one child of one node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subtree {
+    Whole,
+    Child { node: u32, child: u8 },
+}
+
+/// Nodes with the root first and each before its children.
+pub struct Bvh {
+    nodes: Vec<Node>,
+    /// The primitives, in the order that leaves count them.
+    pub order: Vec<u32>,
+}
+
+impl Bvh {
+    /// Leaves hold up to `leaf_size` primitives, which is at most 7.
+    pub fn build(boxes: &[Aabb], leaf_size: u32) -> Self {
+        let convert = |aabb: &Aabb| {
+            let aabb =
+                if aabb.is_empty() { Aabb { min: Vec3::ZERO, max: Vec3::ZERO } } else { *aabb };
+            obvhs::aabb::Aabb::new(aabb.min.to_array().into(), aabb.max.to_array().into())
+        };
+        let params =
+            BvhBuildParams { max_prims_per_leaf: leaf_size, ..BvhBuildParams::fast_build() };
+        let converted: Vec<_> = boxes.iter().map(convert).collect();
+        let binary = build_bvh2(&converted, params, &mut Default::default());
+
+        // Each wide node takes a binary one and opens its largest descendant until it has four.
+        let mut nodes = Vec::new();
+        let mut sources = vec![0];
+        let mut children = Vec::new();
+        while let Some(&source) = sources.get(nodes.len()) {
+            children.extend((!boxes.is_empty()).then_some(source));
+            while children.len() < 4 {
+                let area = |place: &usize| binary.nodes[children[*place]].aabb().half_area();
+                let inner = (0..children.len()).filter(|&i| !binary.nodes[children[i]].is_leaf());
+                let Some(largest) = inner.max_by(|a, b| area(a).total_cmp(&area(b))) else { break };
+                let first = binary.nodes[children.swap_remove(largest)].first_index as usize;
+                children.extend([first, first + 1]);
+            }
+            let mut links = UVec4::splat(NO_CHILD);
+            for (place, child) in children.drain(..).enumerate() {
+                let node = &binary.nodes[child];
+                links[place] = if node.is_leaf() {
+                    LEAF | node.prim_count << LEAF_COUNT_SHIFT | node.first_index
+                } else {
+                    sources.push(child);
+                    sources.len() as u32 - 1
+                };
+            }
+            nodes.push(Node { planes: [Vec4::ZERO; 6], links });
+        }
+        let mut bvh = Self { nodes, order: binary.primitive_indices };
+        bvh.refit(|primitive| boxes[primitive]);
+        bvh
+    }
+
+    /// Fits the nodes around primitives that have moved.
+    pub fn refit(&mut self, primitive_box: impl Fn(usize) -> Aabb) {
+        for node in (0..self.nodes.len()).rev() {
+            let boxes = self.nodes[node].links.to_array().map(|link| match leaf_range(link) {
+                Some(range) => (self.order[range].iter())
+                    .fold(Aabb::EMPTY, |aabb, &i| aabb.union(primitive_box(i as usize))),
+                None => self.nodes[link as usize].bounds(),
+            });
+            self.nodes[node].planes = std::array::from_fn(|plane| {
+                boxes
+                    .map(|aabb| if plane < 3 { aabb.min[plane] } else { aabb.max[plane - 3] })
+                    .into()
+            });
+        }
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Proportional to the nodes that a random ray visits.
+    pub fn cost(&self) -> f32 {
+        self.nodes.iter().map(|node| node.bounds().half_area()).sum()
+    }
+
+    pub fn bounds(&self, subtree: Subtree) -> Aabb {
+        match subtree {
+            Subtree::Whole => self.nodes[0].bounds(),
+            Subtree::Child { node, child } => self.nodes[node as usize].child_box(child.into()),
+        }
+    }
+
+    /// The link to the top of `subtree`.
+    pub fn link(&self, subtree: Subtree) -> u32 {
+        match subtree {
+            Subtree::Whole => 0,
+            Subtree::Child { node, child } => self.nodes[node as usize].links[child.into()],
+        }
+    }
+
+    /// The parts of `subtree`, unless it is a leaf.
+    pub fn children(&self, subtree: Subtree) -> Option<impl Iterator<Item = Subtree>> {
+        let node = self.link(subtree);
+        let all = (0..4).map(move |child| Subtree::Child { node, child });
+        (node & LEAF == 0).then(|| all.filter(|&child| self.link(child) != NO_CHILD))
+    }
+
+    /// The nodes as they read at `place` in buffers that several hierarchies share.
+    pub fn placed_nodes(&self, place: Place) -> impl Iterator<Item = Node> {
+        let placed = move |node: &Node| Node { links: node.links.map(|l| place.link(l)), ..*node };
+        self.nodes.iter().map(placed)
+    }
+}
+
+/// Where a hierarchy's nodes and primitives start in the buffers that it shares.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Place {
+    pub first_node: u32,
+    pub first_primitive: u32,
+}
+
+impl Place {
+    pub fn link(self, link: u32) -> u32 {
+        link + if link & LEAF == 0 { self.first_node } else { self.first_primitive }
+    }
+}
+
+fn leaf_range(link: u32) -> Option<Range<usize>> {
+    let first = (link & ((1 << LEAF_COUNT_SHIFT) - 1)) as usize;
+    let count = ((link & !LEAF) >> LEAF_COUNT_SHIFT) as usize;
+    (link & LEAF != 0).then_some(first..first + count)
+}

@@ -1,0 +1,242 @@
+//! The renderer's GPU copy of a scene.
+
+mod atlas;
+mod bvh;
+mod geometry;
+mod materials;
+mod top_level;
+
+use std::ops::Range;
+
+use glam::{DAffine3, DMat3, IVec3, UVec2, Vec4};
+use voxlight_plan::{Binding, Buffer, Module, Plan, Sampler, Shared, shared_struct};
+use voxlight_scene::{AlphaMode, Scene};
+use voxlight_wgpu::Gpu;
+
+use self::atlas::Atlas;
+use self::geometry::{Corner, Geometry, Vertex};
+pub(crate) use self::geometry::{create, write};
+use self::materials::{Map, Material, WRAP_MIRROR, WRAP_REPEAT};
+use self::top_level::TopLevel;
+use crate::Error;
+use crate::view::{FRAME, split};
+
+shared_struct! {
+    struct Placement {
+        /// The rows of the linear part. With `cell`, their `w` is the translation; see `split`.
+        rows: [Vec4; 3],
+        cell: IVec3,
+        /// The tick in which it last changed.
+        moved_at: u32,
+    }
+}
+
+shared_struct! {
+    struct Instance {
+        placement: Placement,
+        /// Where it was before it last moved.
+        previous: Placement,
+        /// The rows of the inverse of the linear part.
+        inverse_rows: [Vec4; 3],
+        material: u32,
+        /// 1 if alpha can cut holes in it.
+        has_holes: u32,
+        padding: UVec2,
+    }
+}
+
+/// Instances, triangles and materials.
+pub(crate) static SCENE: Module =
+    Module::new(include_str!("scene.wgsl")).imports(&[&FRAME, &MAPS]).structs(&[
+        Placement::LAYOUT,
+        Instance::LAYOUT,
+        Corner::LAYOUT,
+        Vertex::LAYOUT,
+        Material::LAYOUT,
+    ]);
+static MAPS: Module = Module::new(include_str!("atlas.wgsl"))
+    .structs(&[Map::LAYOUT])
+    .constants(&[("WRAP_REPEAT", WRAP_REPEAT), ("WRAP_MIRROR", WRAP_MIRROR)]);
+/// The material and frame at a point of a triangle.
+pub(crate) static SURFACE: Module = Module::new(include_str!("surface.wgsl")).imports(&[&SCENE]);
+/// Rays through both levels of hierarchy.
+pub(crate) static TRACE: Module = Module::new(include_str!("trace.wgsl"))
+    .imports(&[&SCENE])
+    .structs(&[bvh::Node::LAYOUT])
+    .constants(&[("LEAF", bvh::LEAF), ("LEAF_COUNT_SHIFT", bvh::LEAF_COUNT_SHIFT)]);
+
+/// Instances of one mesh that the rasteriser draws together.
+pub(crate) struct Batch {
+    pub has_holes: bool,
+    pub corners: Range<u32>,
+    pub slots: Range<u32>,
+}
+
+pub(crate) struct GpuScene {
+    /// Opaque ones first.
+    pub batches: Vec<Batch>,
+    pub top_level: TopLevel,
+    /// Counts frames.
+    tick: u32,
+    geometry: Geometry,
+    atlas: Atlas,
+    materials: Buffer,
+    instance_buffer: Buffer,
+    /// By slot: the order of `instance_buffer`, which keeps each batch together.
+    instances: Vec<voxlight_scene::Instance>,
+    scene_indices: Vec<usize>,
+    /// By material.
+    has_holes: Vec<bool>,
+    /// Scratch space for `update`, by slot and by mesh.
+    changed: Vec<bool>,
+    deformed: Vec<bool>,
+}
+
+impl GpuScene {
+    pub fn new(gpu: &mut Gpu, plan: &mut Plan, scene: &Scene) -> Result<Self, Error> {
+        let dangling = |i: &voxlight_scene::Instance| {
+            i.mesh >= scene.meshes.len() || i.material >= scene.materials.len()
+        };
+        if let Some(index) = scene.instances.iter().position(dangling) {
+            return Err(Error::Instance(index));
+        }
+        let count = scene.instances.len();
+        let geometry = Geometry::new(
+            plan,
+            &scene.meshes,
+            TopLevel::capacity(count),
+            gpu.backend.capabilities().max_buffer_bytes,
+        )?;
+        let (materials, atlas) = materials::upload(gpu, plan, &scene.materials)?;
+        let has_holes: Vec<_> =
+            scene.materials.iter().map(|m| m.alpha_mode != AlphaMode::Opaque).collect();
+        let batch_key =
+            |instance: &voxlight_scene::Instance| (has_holes[instance.material], instance.mesh);
+        let mut scene_indices: Vec<_> = (0..count).collect();
+        scene_indices.sort_by_key(|&index| batch_key(&scene.instances[index]));
+        let instances: Vec<_> = scene_indices.iter().map(|&index| scene.instances[index]).collect();
+        let mut end = 0;
+        let batch = |run: &[voxlight_scene::Instance]| {
+            let ((has_holes, mesh), start) = (batch_key(&run[0]), end);
+            end += run.len() as u32;
+            Batch { has_holes, corners: geometry.meshes[mesh].corners(), slots: start..end }
+        };
+        let batches = instances.chunk_by(|a, b| batch_key(a) == batch_key(b)).map(batch).collect();
+        let uploaded = Self {
+            batches,
+            top_level: TopLevel::new(plan, &geometry, &instances),
+            tick: 0,
+            geometry,
+            atlas,
+            materials,
+            instance_buffer: create::<Instance>(plan, "render.instances", count),
+            instances,
+            scene_indices,
+            has_holes,
+            changed: vec![false; count],
+            deformed: vec![false; scene.meshes.len()],
+        };
+        for (slot, instance) in uploaded.instances.iter().enumerate() {
+            uploaded.upload_instance(plan, slot, &instance.transform);
+        }
+        Ok(uploaded)
+    }
+
+    /// Follows the instances' transforms and the `deformed` meshes. Returns whether any changed.
+    pub fn update(
+        &mut self,
+        plan: &mut Plan,
+        scene: &Scene,
+        deformed: &[usize],
+    ) -> Result<bool, Error> {
+        let kept = |(old, &index): (&voxlight_scene::Instance, &usize)| {
+            let new = &scene.instances[index];
+            (old.mesh, old.material) == (new.mesh, new.material)
+        };
+        if scene.instances.len() != self.instances.len()
+            || !self.instances.iter().zip(&self.scene_indices).all(kept)
+        {
+            return Err(Error::Restructured);
+        }
+        self.deformed.fill(false);
+        for &mesh in deformed {
+            self.geometry.deform(plan, &scene.meshes, mesh)?;
+            self.deformed[mesh] = true;
+        }
+        for slot in 0..self.instances.len() {
+            let new = scene.instances[self.scene_indices[slot]];
+            let old = std::mem::replace(&mut self.instances[slot], new);
+            self.changed[slot] = old != new || self.deformed[new.mesh];
+            if old != new {
+                self.upload_instance(plan, slot, &old.transform);
+            }
+        }
+        let any = self.changed.contains(&true);
+        if any {
+            self.top_level.update(plan, &self.geometry, &self.instances, &self.changed);
+        }
+        Ok(any)
+    }
+
+    fn upload_instance(&self, plan: &mut Plan, slot: usize, previous: &DAffine3) {
+        let voxlight_scene::Instance { material, transform, .. } = self.instances[slot];
+        let place = |transform: &DAffine3| {
+            let ((cell, offset), linear) =
+                (split(transform.translation), transform.matrix3.as_mat3());
+            let rows = [0, 1, 2].map(|row| linear.row(row).extend(offset[row]));
+            Placement { rows, cell, moved_at: self.tick }
+        };
+        let inverse = invert(transform.matrix3).as_mat3();
+        let instance = Instance {
+            placement: place(&transform),
+            previous: place(previous),
+            inverse_rows: [0, 1, 2].map(|row| inverse.row(row).extend(0.0)),
+            material: material as u32,
+            has_holes: self.has_holes[material].into(),
+            padding: UVec2::ZERO,
+        };
+        write(plan, self.instance_buffer, slot, [instance].into_iter());
+    }
+
+    /// Returns the tick of the updates so far, and starts the next.
+    pub fn end_tick(&mut self) -> u32 {
+        let ended = self.tick;
+        self.tick = ended.wrapping_add(1);
+        ended
+    }
+
+    pub fn top_level_root(&self) -> u32 {
+        self.geometry.first_spare_node
+    }
+
+    pub fn texture_bytes(&self) -> u64 {
+        self.atlas.bytes
+    }
+
+    pub fn bindings(&self) -> [Binding; 9] {
+        [
+            ("instances", self.instance_buffer.into()),
+            ("corners", self.geometry.corners.into()),
+            ("vertices", self.geometry.vertices.into()),
+            ("materials", self.materials.into()),
+            ("nodes", self.geometry.nodes.into()),
+            ("entries", self.top_level.entry_buffer.into()),
+            ("linear_atlas", self.atlas.linear.into()),
+            ("srgb_atlas", self.atlas.srgb.into()),
+            ("atlas_sampler", Sampler::LinearClamp.into()),
+        ]
+    }
+}
+
+/// A mesh scaled to nothing along one axis is still seen, so it gets a sliver of thickness. One
+/// that is flatter still has no area, and gets the zero matrix, which no ray hits.
+fn invert(mut linear: DMat3) -> DMat3 {
+    const SLIVER: f64 = 1e-6;
+    for axis in 0..3 {
+        if linear.col(axis).length_squared() == 0.0 {
+            let normal = linear.col((axis + 1) % 3).cross(linear.col((axis + 2) % 3));
+            *linear.col_mut(axis) = normal.normalize_or_zero() * normal.length().sqrt() * SLIVER;
+        }
+    }
+    linear.inverse_or_zero()
+}

@@ -1,0 +1,51 @@
+var<storage> instances: array<Instance>;
+var<storage> corners: array<Corner>;
+var<storage> vertices: array<Vertex>;
+var<storage> materials: array<Material>;
+
+// The instance number that a pixel or a ray has when it is in none.
+const NO_INSTANCE = 0xffffffffu;
+
+fn rows_times(rows: array<vec4f, 3>, v: vec3f) -> vec3f {
+    return vec3f(dot(rows[0].xyz, v), dot(rows[1].xyz, v), dot(rows[2].xyz, v));
+}
+
+// Where a mesh's origin is, from the camera.
+fn translation(placement: Placement) -> vec3f {
+    let offset = vec3f(placement.rows[0].w, placement.rows[1].w, placement.rows[2].w);
+    return vec3f(placement.cell - frame.camera_cell) + (offset - frame.camera_offset);
+}
+
+fn world_position(placement: Placement, position: vec3f) -> vec3f {
+    return rows_times(placement.rows, position) + translation(placement);
+}
+
+fn mesh_ray(instance: u32, ray: Ray) -> Ray {
+    let inverse = instances[instance].inverse_rows;
+    let origin = ray.origin - translation(instances[instance].placement);
+    return Ray(rows_times(inverse, origin), rows_times(inverse, ray.direction));
+}
+
+fn unpack_signed(packed: vec2u) -> vec4f {
+    return vec4f(unpack2x16snorm(packed.x), unpack2x16snorm(packed.y));
+}
+
+fn vertex_color(packed: vec2u) -> vec4f {
+    return vec4f(unpack2x16unorm(packed.x), unpack2x16unorm(packed.y));
+}
+
+// Whether alpha leaves the surface there. A blended one is there in its share of the frames.
+// Alpha comes from the first mip, since averaged alpha would thin foliage out with distance.
+fn is_solid(instance: u32, triangle: u32, uv: vec2f, vertex_alpha: f32, pixel: vec2u) -> bool {
+    let material = instances[instance].material;
+    var alpha = materials[material].base_color.a * vertex_alpha;
+    if materials[material].base_color_map.size.x != 0u {
+        let map = materials[material].base_color_map;
+        alpha *= sample_mip(linear_atlas, map, map_uv(map, uv), 0u).a;
+    }
+    // Layers behind one another must not draw the same number.
+    var seed = (instance * 0x85ebca6bu ^ triangle) * 0xc2b2ae35u;
+    seed = (seed ^ (seed >> 15u)) * 0x27d4eb2fu;
+    let range = materials[material].cutoff_range;
+    return alpha >= range.x + (range.y - range.x) * dither(pixel, seed);
+}

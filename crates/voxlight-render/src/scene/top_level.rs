@@ -1,0 +1,139 @@
+//! The hierarchy over instances.
+//!
+//! Files often hold one mesh for each material, spread over the whole scene, and a ray would enter
+//! them all. So the largest instances are opened, and their subtrees sorted in with everything
+//! else: Benthin et al. 2017, "Improved Two-Level BVHs using Partial Re-Braiding".
+
+use std::collections::BinaryHeap;
+
+use glam::{DVec3, UVec2};
+use voxlight_plan::{Buffer, Plan};
+use voxlight_scene::{Bounds, Instance};
+
+use super::bvh::{Aabb, Bvh, Place, Subtree};
+use super::geometry::{Geometry, create, write};
+
+/// Entries that opening may add to the one that each instance has.
+const EXTRA_ENTRIES: usize = 2048;
+/// Refitting gives way to a new build when it has made rays this many times dearer.
+const REBUILD_COST_RATIO: f32 = 1.5;
+/// Boxes grow by this share of their coordinates, a few roundings of an f32.
+const PADDING: f32 = 4.0 * f32::EPSILON;
+
+struct Entry {
+    slot: usize,
+    subtree: Subtree,
+    aabb: Aabb,
+}
+
+pub struct TopLevel {
+    /// For each leaf, an instance and a link into its mesh's hierarchy.
+    pub entry_buffer: Buffer,
+    /// The origin of the boxes, near the instances so that f32 resolves them.
+    pub anchor: DVec3,
+    entries: Vec<Entry>,
+    bvh: Bvh,
+    cost_when_built: f32,
+}
+
+impl TopLevel {
+    /// The most entries, and so the most nodes, that it has.
+    pub fn capacity(instances: usize) -> usize {
+        instances + EXTRA_ENTRIES
+    }
+
+    pub fn new(plan: &mut Plan, geometry: &Geometry, instances: &[Instance]) -> Self {
+        let buffer = create::<UVec2>(plan, "render.entries", Self::capacity(instances.len()));
+        Self::build(plan, buffer, geometry, instances)
+    }
+
+    fn build(
+        plan: &mut Plan,
+        entry_buffer: Buffer,
+        geometry: &Geometry,
+        instances: &[Instance],
+    ) -> Self {
+        let mesh = |slot: usize| &geometry.meshes[instances[slot].mesh];
+        let boxes = instances.iter().map(|instance| world_box(geometry, instance, Subtree::Whole));
+        let bounds = boxes.fold(Bounds::EMPTY, Bounds::union);
+        let anchor = if bounds.is_empty() { DVec3::ZERO } else { bounds.centre() };
+        let aabb =
+            |slot: usize, subtree| relative(world_box(geometry, &instances[slot], subtree), anchor);
+
+        // The bits of an area order as the area does.
+        let by_area = |slot, subtree| (aabb(slot, subtree).half_area().to_bits(), slot, subtree);
+        let mut open: BinaryHeap<_> =
+            (0..instances.len()).map(|slot| by_area(slot, Subtree::Whole)).collect();
+        let mut chosen = Vec::new();
+        let extra = std::env::var("EXTRA").map_or(EXTRA_ENTRIES, |v| v.parse().unwrap());
+        let budget = if instances.len() > 1 { instances.len() + extra } else { 0 };
+        while let Some((_, slot, subtree)) = open.pop() {
+            match mesh(slot).bvh.children(subtree) {
+                Some(children) if open.len() + chosen.len() + 4 <= budget => {
+                    open.extend(children.map(|child| by_area(slot, child)));
+                }
+                _ => chosen.push(Entry { slot, subtree, aabb: aabb(slot, subtree) }),
+            }
+        }
+        let bvh = Bvh::build(&chosen.iter().map(|entry| entry.aabb).collect::<Vec<_>>(), 1);
+        let links = bvh.order.iter().map(|&index| {
+            let Entry { slot, subtree, .. } = chosen[index as usize];
+            UVec2::new(slot as u32, mesh(slot).place.link(mesh(slot).bvh.link(subtree)))
+        });
+        write(plan, entry_buffer, 0, links);
+        let built =
+            Self { entry_buffer, anchor, entries: chosen, cost_when_built: bvh.cost(), bvh };
+        built.upload_nodes(plan, geometry);
+        built
+    }
+
+    /// Follows the instances whose slots are `changed`.
+    pub fn update(
+        &mut self,
+        plan: &mut Plan,
+        geometry: &Geometry,
+        instances: &[Instance],
+        changed: &[bool],
+    ) {
+        for entry in self.entries.iter_mut().filter(|entry| changed[entry.slot]) {
+            entry.aabb =
+                relative(world_box(geometry, &instances[entry.slot], entry.subtree), self.anchor);
+        }
+        self.bvh.refit(|entry| self.entries[entry].aabb);
+        if self.bvh.cost() > REBUILD_COST_RATIO * self.cost_when_built {
+            *self = Self::build(plan, self.entry_buffer, geometry, instances);
+        } else {
+            self.upload_nodes(plan, geometry);
+        }
+    }
+
+    /// A box around every instance.
+    pub fn bounds(&self) -> Bounds {
+        let aabb = self.bvh.bounds(Subtree::Whole);
+        if aabb.is_empty() {
+            return Bounds::EMPTY;
+        }
+        Bounds { min: self.anchor + aabb.min.as_dvec3(), max: self.anchor + aabb.max.as_dvec3() }
+    }
+
+    fn upload_nodes(&self, plan: &mut Plan, geometry: &Geometry) {
+        let place = Place { first_node: geometry.first_spare_node, first_primitive: 0 };
+        write(plan, geometry.nodes, place.first_node as usize, self.bvh.placed_nodes(place));
+    }
+}
+
+fn world_box(geometry: &Geometry, instance: &Instance, subtree: Subtree) -> Bounds {
+    let Aabb { min, max } = geometry.meshes[instance.mesh].bvh.bounds(subtree);
+    let local = Bounds { min: min.as_dvec3(), max: max.as_dvec3() };
+    if instance.transform.is_finite() {
+        local.transformed(&instance.transform)
+    } else {
+        Bounds::EMPTY
+    }
+}
+
+fn relative(bounds: Bounds, anchor: DVec3) -> Aabb {
+    let [min, max] = [bounds.min, bounds.max].map(|corner| (corner - anchor).as_vec3());
+    let padding = PADDING * min.abs().max(max.abs()).max_element();
+    if padding.is_finite() { Aabb { min: min - padding, max: max + padding } } else { Aabb::EMPTY }
+}

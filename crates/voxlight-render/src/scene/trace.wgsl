@@ -1,0 +1,125 @@
+var<storage> nodes: array<Node>;
+// What a leaf of the top level names: an instance, and a link into its mesh's hierarchy.
+var<storage> entries: array<vec2u>;
+
+// A node adds at most three, and a ray rarely meets that many of its children.
+const STACK_SIZE = 64u;
+// Widens a box's span by the rounding in it. Ize 2013, "Robust BVH Ray Traversal".
+const SPAN_SLACK = 1.0000004;
+
+// One over a direction, kept finite so that a ray along a box's face gives no NaN.
+fn finite_inverse(direction: vec3f) -> vec3f {
+    return 1.0 / select(direction, vec3f(1e-20), abs(direction) < vec3f(1e-20));
+}
+
+// Which of a node's four children a ray meets before `reach`.
+fn meets_children(node: u32, origin: vec3f, inverse: vec3f, reach: f32) -> vec4<bool> {
+    let flip = select(vec3u(0u), vec3u(3u), inverse < vec3f());
+    let near_x = (nodes[node].planes[flip.x] - origin.x) * inverse.x;
+    let near_y = (nodes[node].planes[1u + flip.y] - origin.y) * inverse.y;
+    let near_z = (nodes[node].planes[2u + flip.z] - origin.z) * inverse.z;
+    let far_x = (nodes[node].planes[3u - flip.x] - origin.x) * inverse.x;
+    let far_y = (nodes[node].planes[4u - flip.y] - origin.y) * inverse.y;
+    let far_z = (nodes[node].planes[5u - flip.z] - origin.z) * inverse.z;
+    let near = max(max(near_x, near_y), max(near_z, vec4f()));
+    let far = min(min(far_x, far_y), min(far_z, vec4f(reach)));
+    return near <= far * SPAN_SLACK;
+}
+
+// Two axes at right angles to `direction`.
+fn axes_across(direction: vec3f) -> mat2x3f {
+    let d = direction;
+    let first = normalize(select(vec3f(0.0, -d.z, d.y), vec3f(-d.y, d.x, 0.0), abs(d.x) > abs(d.z)));
+    return mat2x3f(first, cross(d, first));
+}
+
+// Corners are projected along the ray, each by itself, so neighbouring triangles leave no crack:
+// Woop et al. 2013, "Watertight Ray/Triangle Intersection".
+fn triangle_blocks(instance: u32, triangle: u32, ray: Ray, axes: mat2x3f, reach: f32, pixel: vec2u) -> bool {
+    let a = corners[3u * triangle];
+    let b = corners[3u * triangle + 1u];
+    let c = corners[3u * triangle + 2u];
+    let pa = (a.position - ray.origin) * axes;
+    let pb = (b.position - ray.origin) * axes;
+    let pc = (c.position - ray.origin) * axes;
+    let x = vec3f(pa.x, pb.x, pc.x);
+    let y = vec3f(pa.y, pb.y, pc.y);
+    let areas = cross(x, y);
+    if any(areas < vec3f()) == any(areas > vec3f()) {
+        return false;
+    }
+    let normal = cross(b.position - a.position, c.position - a.position);
+    let t = dot(a.position - ray.origin, normal) / dot(ray.direction, normal);
+    let within = t > 0.0 && t < reach;
+    if !within || instances[instance].has_holes == 0u {
+        return within;
+    }
+    let weights = areas / (areas.x + areas.y + areas.z);
+    let va = vertices[a.vertex];
+    let vb = vertices[b.vertex];
+    let vc = vertices[c.vertex];
+    let alphas = vec3f(vertex_color(va.color).a, vertex_color(vb.color).a, vertex_color(vc.color).a);
+    // Counting from the other end keeps a ray's draw apart from the rasteriser's.
+    return is_solid(instance, ~triangle, mat3x2f(va.uv, vb.uv, vc.uv) * weights, dot(alphas, weights), pixel);
+}
+
+// Whether any surface lies on `world_ray` before `reach`. Each node is visited at most once.
+fn is_blocked(world_ray: Ray, reach: f32, pixel: vec2u) -> bool {
+    let top_ray = Ray(world_ray.origin + frame.camera_in_top_level, world_ray.direction);
+    let top_inverse = finite_inverse(top_ray.direction);
+    var ray = top_ray;
+    var inverse = top_inverse;
+    var instance = NO_INSTANCE;
+    var stack: array<u32, STACK_SIZE>;
+    var depth = 0u;
+    var depth_at_entry = 0u;
+    var link = frame.top_level_root;
+    var blocked = false;
+    loop {
+        if link >= LEAF && instance == NO_INSTANCE {
+            let entry = entries[extractBits(link, 0u, LEAF_COUNT_SHIFT)];
+            instance = entry.x;
+            link = entry.y;
+            depth_at_entry = depth;
+            ray = mesh_ray(instance, world_ray);
+            inverse = finite_inverse(ray.direction);
+        }
+        var next = 0u;
+        var has_next = false;
+        if link < LEAF {
+            let met = meets_children(link, ray.origin, inverse, reach);
+            let links = nodes[link].links;
+            for (var child = 0u; child < 4u; child++) {
+                if met[child] {
+                    if has_next && depth < STACK_SIZE {
+                        stack[depth] = next;
+                        depth++;
+                    }
+                    next = links[child];
+                    has_next = true;
+                }
+            }
+        } else {
+            let first = extractBits(link, 0u, LEAF_COUNT_SHIFT);
+            let end = first + ((link - LEAF) >> LEAF_COUNT_SHIFT);
+            let axes = axes_across(ray.direction);
+            for (var triangle = first; triangle < end && !blocked; triangle++) {
+                blocked = triangle_blocks(instance, triangle, ray, axes, reach, pixel);
+            }
+        }
+        if !has_next {
+            if blocked || depth == 0u {
+                break;
+            }
+            if depth == depth_at_entry {
+                instance = NO_INSTANCE;
+                ray.origin = top_ray.origin;
+                inverse = top_inverse;
+            }
+            depth--;
+            next = stack[depth];
+        }
+        link = next;
+    }
+    return blocked;
+}

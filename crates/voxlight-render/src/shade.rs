@@ -1,0 +1,73 @@
+//! The shading pass: emission, shadowed punctual lights and indirect light, at each pixel.
+
+use glam::UVec2;
+use voxlight_brdf::BRDF;
+use voxlight_plan::{
+    Binding, Format, Groups, Kernel, Module, Plan, Shared, Texture, TextureDesc, shared_struct,
+};
+
+use crate::Indirect;
+use crate::lights::LIGHTS;
+use crate::scene::{SURFACE, TRACE};
+
+/// Pixels along each side of a workgroup, in every pass of the renderer.
+pub(crate) const TILE: u32 = 8;
+pub(crate) static TILES: Module = Module::new("").constants(&[("TILE", TILE)]);
+
+shared_struct! {
+    struct ShadeParams {
+        /// Each undoes the pre-exposure of its texture, or is zero if there is none.
+        diffuse_scale: f32,
+        specular_scale: f32,
+        padding: UVec2,
+    }
+}
+
+static MODULE: Module = Module::new(include_str!("shade.wgsl"))
+    .imports(&[&TILES, &SURFACE, &TRACE, &LIGHTS, &BRDF])
+    .structs(&[ShadeParams::LAYOUT]);
+pub(crate) static SHADE: Kernel = Kernel::new("shade", &MODULE);
+
+pub(crate) struct Shading {
+    /// This frame's radiance: linear and unexposed, so in full floats.
+    pub radiance: Texture,
+    /// Bound in place of indirect light that is absent.
+    black: Texture,
+    size: UVec2,
+}
+
+impl Shading {
+    pub fn new(plan: &mut Plan, size: UVec2) -> Self {
+        Self {
+            radiance: plan
+                .create_texture("render.radiance", TextureDesc::image(size, Format::Rgba32Float)),
+            black: plan.create_texture(
+                "render.black",
+                TextureDesc::image(UVec2::ONE, Format::Rgba16Float),
+            ),
+            size,
+        }
+    }
+
+    pub fn run(
+        &self,
+        plan: &mut Plan,
+        bindings: &[Binding],
+        indirect: Indirect,
+        pre_exposure: f32,
+    ) {
+        let scale = |texture: Option<Texture>| texture.map_or(0.0, |_| pre_exposure.recip());
+        plan.pass("shade");
+        plan.dispatch(&SHADE)
+            .params(&ShadeParams {
+                diffuse_scale: scale(indirect.diffuse),
+                specular_scale: scale(indirect.specular),
+                padding: UVec2::ZERO,
+            })
+            .bind_all(bindings)
+            .bind("indirect_diffuse", indirect.diffuse.unwrap_or(self.black))
+            .bind("indirect_specular", indirect.specular.unwrap_or(self.black))
+            .bind("radiance", self.radiance)
+            .run(Groups::image(self.size, TILE));
+    }
+}
