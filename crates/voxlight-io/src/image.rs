@@ -102,7 +102,7 @@ fn decoder(bytes: &[u8]) -> Result<impl ImageDecoder, Cause> {
     Ok(decoder)
 }
 
-fn check_sides(size: UVec2) -> Result<(), Cause> {
+pub(crate) fn check_sides(size: UVec2) -> Result<(), Cause> {
     if size.min_element() == 0 || size.max_element() > MAX_SIDE {
         fail!(TooLarge, "the image is {}×{}; a side must be 1 to {MAX_SIDE}", size.x, size.y);
     }

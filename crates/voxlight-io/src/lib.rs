@@ -12,9 +12,11 @@
 
 mod asset;
 mod budget;
-mod color;
+mod container;
+mod environment;
 mod error;
 mod gltf;
+mod grid;
 mod image;
 mod input;
 mod mesh;
@@ -22,6 +24,8 @@ mod output;
 mod text;
 
 pub use asset::{Asset, LoadOptions};
+pub use environment::{Environment, read_environment};
 pub use error::{Cause, Error, Result};
+pub use grid::{GridFormat, read_voxels, write_distances, write_voxels};
 pub use image::{ImageFormat, write_exr, write_png};
 pub use output::check_output;

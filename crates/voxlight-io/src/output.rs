@@ -9,6 +9,9 @@ use tempfile::NamedTempFile;
 use crate::error::{Locate, fail};
 use crate::{Cause, Result};
 
+/// How files name the program that wrote them.
+pub(crate) const GENERATOR: &str = concat!("voxlight ", env!("CARGO_PKG_VERSION"));
+
 pub(crate) type Output<'a> = BufWriter<&'a File>;
 
 /// Checks that `path` could be written, so that a caller can fail before long work.

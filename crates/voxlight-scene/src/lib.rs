@@ -10,6 +10,7 @@ mod light;
 mod material;
 mod mesh;
 mod scene;
+pub mod srgb;
 
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};

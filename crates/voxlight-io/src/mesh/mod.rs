@@ -9,10 +9,9 @@ pub(crate) mod stl;
 
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
-use voxlight_scene::{Bounds, Material, Mesh, MeshError, Scene};
+use voxlight_scene::{Bounds, Material, Mesh, MeshError, Scene, srgb};
 
 use crate::Cause;
-use crate::color::linear_from_srgb;
 use faces::Faces;
 
 /// A mesh as these formats store it: polygons, sRGB colours, and v growing upward.
@@ -65,7 +64,7 @@ impl RawMesh {
         mesh.uvs.iter_mut().for_each(|uv| uv.y = 1.0 - uv.y);
         mesh.colors.par_iter_mut().with_min_len(4096).for_each(|color| {
             let unit = color.max(Vec4::ZERO).min(Vec4::ONE);
-            *color = unit.truncate().map(linear_from_srgb).extend(unit.w);
+            *color = unit.truncate().map(srgb::to_linear).extend(unit.w);
         });
         mesh.validate().map_err(Cause::invalid)?;
         let instance = scene.add(mesh, material);

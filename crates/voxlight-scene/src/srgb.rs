@@ -1,0 +1,19 @@
+//! The sRGB transfer function (IEC 61966-2-1).
+
+use std::sync::LazyLock;
+
+/// The linear value of each sRGB byte.
+pub static LINEAR: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|byte| to_linear(byte as f32 / 255.0)));
+
+/// The linear value of an sRGB one from 0 to 1.
+pub fn to_linear(encoded: f32) -> f32 {
+    if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
+}
+
+/// The nearest sRGB byte to a linear value.
+pub fn to_byte(linear: f32) -> u8 {
+    let encoded =
+        if linear <= 0.0031308 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
+    (encoded * 255.0 + 0.5) as u8
+}
