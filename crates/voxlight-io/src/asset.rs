@@ -6,7 +6,7 @@ use voxlight_scene::Scene;
 
 use crate::error::{Locate, fail, one_line};
 use crate::gltf::{self, Rig};
-use crate::input::{self, Companions};
+use crate::input::{self, Companions, Input};
 use crate::{Cause, Result, mesh};
 
 /// What to read from a file.
@@ -33,6 +33,8 @@ pub struct Asset {
 /// What a reader needs besides the file's bytes.
 pub(crate) struct Loader {
     pub options: LoadOptions,
+    /// The file's size on disk.
+    pub stored: usize,
     pub companions: Companions,
     pub warnings: Vec<String>,
 }
@@ -65,9 +67,9 @@ impl Asset {
     /// As [`load`](Self::load), with options.
     pub fn load_with(path: impl AsRef<Path>, options: LoadOptions) -> Result<Self> {
         let path = path.as_ref();
-        let (reader, bytes) = input::read(path, READERS).in_file(path)?;
+        let (reader, Input { bytes, stored }) = input::read(path, READERS).in_file(path)?;
         let companions = Companions::beside(path);
-        let mut loader = Loader { options, companions, warnings: Vec::new() };
+        let mut loader = Loader { options, stored, companions, warnings: Vec::new() };
         let (scene, rig) = reader(&bytes, &mut loader).in_file(path)?;
         let line = |warning| one_line(&format!("{}: {warning}", path.display()));
         Ok(Self { scene, rig, warnings: loader.warnings.iter().map(line).collect() })

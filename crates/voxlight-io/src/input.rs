@@ -24,17 +24,25 @@ pub(crate) fn format_of<T: Copy>(path: &Path, formats: &[(&str, T)]) -> Result<T
     fail!(Unsupported, "unsupported file type; the name must end in one of {}", known.join(" "))
 }
 
+/// The contents of a file.
+pub(crate) struct Input {
+    pub bytes: Vec<u8>,
+    /// Its size on disk, which is less if it was gzipped.
+    pub stored: usize,
+}
+
 /// Reads a whole file, gzipped or not, and finds its format by the extension before any `.gz`.
-pub(crate) fn read<T: Copy>(path: &Path, formats: &[(&str, T)]) -> Result<(T, Vec<u8>), Cause> {
+pub(crate) fn read<T: Copy>(path: &Path, formats: &[(&str, T)]) -> Result<(T, Input), Cause> {
     let gzipped = extension(path) == "gz";
     require_regular(path)?;
     let format = format_of(&if gzipped { path.with_extension("") } else { path.into() }, formats)?;
-    let stored = std::fs::read(path)?;
-    let bytes = if gzipped { gunzip(&stored)? } else { stored };
+    let bytes = std::fs::read(path)?;
+    let stored = bytes.len();
+    let bytes = if gzipped { gunzip(&bytes)? } else { bytes };
     if bytes.is_empty() {
         fail!(Invalid, "the file is empty");
     }
-    Ok((format, bytes))
+    Ok((format, Input { bytes, stored }))
 }
 
 /// Checked before opening, since opening a pipe blocks and a device may never end.

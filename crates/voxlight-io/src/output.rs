@@ -43,7 +43,8 @@ fn temporary_for(path: &Path) -> Result<(NamedTempFile, PathBuf), Cause> {
         fail!(Unsupported, "not a regular file");
     }
     let mut builder = tempfile::Builder::new();
-    builder.prefix(".voxlight-").suffix(".tmp");
+    // Not hidden, since a killed process leaves it behind.
+    builder.prefix("voxlight-").suffix(".partial");
     // `tempfile`'s own files are private to their owner; this one follows the umask.
     let temporary = builder
         .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))

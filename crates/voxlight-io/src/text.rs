@@ -109,6 +109,14 @@ impl<'a> Text<'a> {
     pub fn try_number(&mut self) -> Option<f64> {
         self.at_line_end();
         let (value, length) = fast_float2::parse_partial(self.rest).ok()?;
+        if let [.., b'.'] = self.rest[..length]
+            && let [b'#', b'I' | b'Q' | b'S', ..] = self.rest[length..]
+        {
+            // Microsoft's C library prints NaN as `1.#QNAN` or `1.#IND`.
+            self.rest = &self.rest[length + 1..];
+            self.word();
+            return Some(f64::NAN);
+        }
         at_boundary(&self.rest[length..]).then(|| {
             self.rest = &self.rest[length..];
             value

@@ -15,6 +15,7 @@ mod schema;
 use voxlight_scene::Scene;
 
 use crate::asset::Loader;
+use crate::budget::Budget;
 use crate::error::{Locate, fail};
 use crate::{Cause, input};
 pub(crate) use rig::Rig;
@@ -37,6 +38,9 @@ const EXTENSIONS: &[&str] = &[
 
 pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<(Scene, Rig), Cause> {
     let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
+    // Once parsed, an object takes up to about 512 bytes and any other value 32.
+    let count = |letter| json.iter().filter(|&&byte| byte == letter).count();
+    Budget::for_geometry(loader.stored).spend(16 * count(b'{') + count(b','), 32)?;
     let document: schema::Document = serde_json::from_slice(input::without_bom(json))
         .map_err(Cause::invalid)
         .within("not valid glTF 2.0")?;
@@ -47,7 +51,7 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<(Scene, Rig), Ca
     if let Some(name) = document.extensions_required.iter().find(unknown) {
         fail!(Unsupported, "it requires the extension {name}, which is not supported");
     }
-    let data = buffers::Data::load(&document, binary, bytes.len(), &mut loader.companions)?;
+    let data = buffers::Data::load(&document, binary, loader.stored, &mut loader.companions)?;
     flatten::flatten(&data, loader)
 }
 

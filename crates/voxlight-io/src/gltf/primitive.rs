@@ -43,6 +43,7 @@ pub(super) fn read(
         }
     };
     check_indices(&indices, count)?;
+    data.budget.spend(indices.len(), if mode == TRIANGLES { 4 } else { 12 })?;
     let mut triangles = assemble(&indices, mode)?;
     // Many primitives may share one large vertex array; each then keeps only its own part.
     let rows = (indices.len() < count).then(|| compact(indices, &mut triangles));

@@ -11,6 +11,7 @@ use super::{Progress, triple};
 use crate::Cause;
 use crate::budget::Budget;
 use crate::error::fail;
+use crate::input::Input;
 use crate::output::Output;
 use crate::text::Text;
 
@@ -67,7 +68,7 @@ fn write_runs(output: &mut Output, set: &Range<u64>, end: u64) -> io::Result<()>
     Ok(())
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<VoxelGrid, Cause> {
+pub(super) fn read(Input { bytes, stored }: &Input) -> Result<VoxelGrid, Cause> {
     if !bytes.starts_with(b"#binvox") {
         fail!(Invalid, "it does not start with \"#binvox\"");
     }
@@ -78,24 +79,27 @@ pub(super) fn read(bytes: &[u8]) -> Result<VoxelGrid, Cause> {
     if found != expected {
         fail!(Invalid, "the file is truncated or miscounted: it has {found} of {expected} voxels");
     }
-    Budget::for_geometry(bytes.len()).spend(expected as usize / 8, 2)?;
+    Budget::for_geometry(*stored).spend(
+        dims.as_usizevec3().map(|side| side.next_multiple_of(32)).element_product() / 8,
+        2,
+    )?;
 
     // First a grid in the file's own order, which is then turned.
-    let mut stored = BitGrid::empty(GridLayout { dims: dims.yzx(), ..layout });
-    let (row_words, height) = (stored.row_words(), dims.y as usize);
+    let mut turned = BitGrid::empty(GridLayout { dims: dims.yzx(), ..layout });
+    let (row_words, height) = (turned.row_words(), dims.y as usize);
     let mut position = 0;
     for &[value, count] in runs {
         let end = position + usize::from(count);
         while value != 0 && position < end {
             let (row, y) = (position / height, position % height);
             let length = (end - position).min(height - y).min(32 - y % 32);
-            stored.words[row * row_words + y / 32] |= u32::MAX >> (32 - length) << (y % 32);
+            turned.words[row * row_words + y / 32] |= u32::MAX >> (32 - length) << (y % 32);
             position += length;
         }
         position = end;
     }
     let mut bits = BitGrid::empty(layout);
-    bit_rows(&stored, Along::Z, |y, z, row| {
+    bit_rows(&turned, Along::Z, |y, z, row| {
         bits.words[(z * height + y) * row.len()..][..row.len()].copy_from_slice(row);
         Ok(())
     })?;

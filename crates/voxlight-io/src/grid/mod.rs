@@ -139,10 +139,10 @@ pub fn write_distances(
 
 /// Reads a `.vox` or `.binvox` file, gzipped or not, onto glTF's axes.
 pub fn read_voxels(path: impl AsRef<Path>) -> Result<VoxelGrid> {
-    type Reader = fn(&[u8]) -> Result<VoxelGrid, Cause>;
+    type Reader = fn(&input::Input) -> Result<VoxelGrid, Cause>;
     let readers: [(_, Reader); 2] = [("vox", vox::read), ("binvox", binvox::read)];
     input::read(path.as_ref(), &readers)
-        .and_then(|(read, bytes)| read(&bytes))
+        .and_then(|(read, input)| read(&input))
         .in_file(path.as_ref())
 }
 

@@ -61,6 +61,10 @@ impl RawMesh {
         if mesh.normals.iter().all(|normal| *normal == Vec3::ZERO) {
             mesh.normals = Vec::new();
         }
+        // Scanners store the same colours both ways, not one as a tint of the other.
+        if material.base_color_texture.is_some() && !mesh.uvs.is_empty() {
+            mesh.colors = Vec::new();
+        }
         mesh.uvs.iter_mut().for_each(|uv| uv.y = 1.0 - uv.y);
         mesh.colors.par_iter_mut().with_min_len(4096).for_each(|color| {
             let unit = color.max(Vec4::ZERO).min(Vec4::ONE);
@@ -114,7 +118,7 @@ fn color_from(values: &[f64]) -> Option<Vec4> {
     Some(glam::dvec4(r, g, b, *alpha.first().unwrap_or(&f64::NAN)).as_vec4())
 }
 
-/// OBJ and OFF do not say whether colours run to 1 or to 255; the greatest value tells. An absent
+/// These formats do not say whether floats run to 1 or to 255; the greatest value tells. An absent
 /// colour or alpha is given as NaN, and becomes 1.
 fn scale_to_unit(colors: &mut [Vec4]) {
     let is_byte = |color: &Vec4| color.truncate().cmpge(Vec3::splat(2.0)).any();

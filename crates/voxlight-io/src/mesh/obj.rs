@@ -10,7 +10,7 @@ use super::{RawMesh, color_from, mtl, scale_to_unit};
 use crate::Cause;
 use crate::asset::Loader;
 use crate::error::fail;
-use crate::text::Text;
+use crate::text::{Text, quoted};
 
 /// Stands for an index that a corner does not give.
 const NONE: u32 = u32::MAX;
@@ -49,6 +49,8 @@ struct Obj {
     uvs: Vec<Vec2>,
     normals: Vec<Vec3>,
     libraries: Vec<String>,
+    /// The first kind of statement that is not understood.
+    ignored: Option<String>,
     /// In pairs: a material's flat faces, and then those with normals.
     groups: Vec<Group>,
     first_groups: HashMap<String, usize>,
@@ -68,6 +70,9 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Scene, Cause> {
     obj.groups.retain(|group| !group.vertices.is_empty());
     let names: Vec<_> = obj.groups.iter().map(|group| group.material.as_str()).collect();
     let materials = mtl::read(&obj.libraries, &names, loader)?;
+    loader
+        .warnings
+        .extend(obj.ignored.take().map(|word| format!("left out lines that start with {word}")));
     let mut scene = Scene::default();
     for (group, material) in std::mem::take(&mut obj.groups).into_iter().zip(materials) {
         obj.mesh(group)?.add_to(&mut scene, material)?;
@@ -118,7 +123,8 @@ impl Obj {
                 }
                 b"usemtl" => first_group = self.select_material(text.name()),
                 b"mtllib" => self.libraries.push(text.name()),
-                _ => {}
+                b"g" | b"o" | b"s" | b"l" | b"p" => {}
+                other => drop(self.ignored.get_or_insert_with(|| quoted(other))),
             }
             text.skip_line();
         }
@@ -177,10 +183,13 @@ impl Obj {
 
     fn mesh(&self, group: Group) -> Result<RawMesh, Cause> {
         let vertices = &group.vertices;
+        if self.positions.is_empty() {
+            fail!(Invalid, "it has faces but no vertices");
+        }
         let positions = vertices.iter().map(|corner| corner.position);
         Ok(RawMesh {
             positions: gather(&self.positions, positions.clone(), "vertex")?,
-            colors: gather(&self.colors, positions, "vertex").unwrap_or_default(),
+            colors: gather(&self.colors, positions, "vertex")?,
             uvs: gather(&self.uvs, vertices.iter().map(|corner| corner.uv), "texture coordinate")?,
             normals: gather(&self.normals, vertices.iter().map(|corner| corner.normal), "normal")?,
             faces: group.faces,
@@ -189,13 +198,13 @@ impl Obj {
     }
 }
 
-/// The values at `indices`, or nothing if no index is given.
+/// The values at `indices`, or nothing if there are no values or no indices.
 fn gather<T: Copy + Default>(
     values: &[T],
     indices: impl Iterator<Item = u32> + Clone,
     kind: &str,
 ) -> Result<Vec<T>, Cause> {
-    match indices.clone().filter(|&index| index != NONE).max() {
+    match indices.clone().filter(|&index| index != NONE).max().filter(|_| !values.is_empty()) {
         None => Ok(Vec::new()),
         Some(index) if index as usize >= values.len() => {
             fail!(Invalid, "a face uses {kind} {}, but there are {}", index + 1, values.len())

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, DVec4};
 use voxlight_scene::{Material, Scene, Texture};
 
 use super::faces::check_corner_count;
-use super::{RawMesh, mtl};
+use super::{RawMesh, mtl, scale_to_unit};
 use crate::Cause;
 use crate::asset::Loader;
 use crate::error::{Locate, fail};
@@ -44,6 +44,8 @@ fn read_body(header: &Header, values: &mut impl Values) -> Result<RawMesh, Cause
             .within(format_args!("reading {} {} elements", element.count, element.name))?;
     }
     values.finish()?;
+    scale_to_unit(&mut mesh.colors);
+    scale_to_unit(&mut mesh.corners.colors);
     Ok(mesh)
 }
 
@@ -70,7 +72,7 @@ fn read_element(
     if is_vertex && !(0..3).map(Role::Position).all(has) {
         fail!(Invalid, "they lack x, y or z");
     }
-    let mut record = Record { color: DVec4::ONE, ..Record::default() };
+    let mut record = Record { color: DVec4::NAN, ..Record::default() };
     for _ in 0..element.count {
         record.read(element, values)?;
         if is_vertex {

@@ -11,6 +11,7 @@ use super::{DIMS_KEY, ORIGIN_KEY, VOXEL_SIZE_KEY, centred_corner};
 use crate::Cause;
 use crate::budget::Budget;
 use crate::error::{Locate, fail};
+use crate::input::Input;
 use crate::text::Text;
 
 /// In bytes: enough for MagicaVoxel's whole world.
@@ -22,7 +23,7 @@ const Y_UP: DAffine3 = DAffine3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y, DVe
 /// A model, and the transform from its voxel coordinates to the world on glTF's axes.
 type Placed<'a> = (&'a Model, DAffine3);
 
-pub(in crate::grid) fn read(bytes: &[u8]) -> Result<VoxelGrid, Cause> {
+pub(in crate::grid) fn read(Input { bytes, stored }: &Input) -> Result<VoxelGrid, Cause> {
     let chunks = Chunks::list(bytes)?;
     let file = dot_vox::load_bytes(bytes).map_err(Cause::invalid)?;
     let found = (file.models.len(), file.scenes.len(), file.layers.len());
@@ -32,7 +33,7 @@ pub(in crate::grid) fn read(bytes: &[u8]) -> Result<VoxelGrid, Cause> {
     let placed = place_models(&file, &chunks)?;
     let (layout, corner) = layout(&file, &placed)?;
     let count = placed.iter().map(|(model, _)| model.voxels.len()).sum();
-    Budget::for_geometry(bytes.len()).spend(count, 2 * size_of::<(UVec3, u8)>())?;
+    Budget::for_geometry(*stored).spend(count, 2 * size_of::<(UVec3, u8)>())?;
 
     let mut voxels = Vec::with_capacity(count);
     // Where models overlap the last one shows, so it goes first here.
