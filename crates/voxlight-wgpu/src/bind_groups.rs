@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 use voxlight_plan::{Binding, Buffer, Kernel, Resource};
 
-use crate::Error;
 use crate::pipeline::{Pipeline, kernel_key};
 use crate::reflect::PARAMS;
 use crate::resources::Resources;
+use crate::{Error, Slot};
 
 #[derive(Default)]
 pub(crate) struct BindGroups {
@@ -59,7 +59,7 @@ impl BindGroups {
 fn create(
     device: &wgpu::Device,
     resources: &Resources,
-    label: &str,
+    label: &'static str,
     pipeline: &Pipeline,
     matched: &[Resource],
 ) -> Result<wgpu::BindGroup, Error> {
@@ -74,9 +74,34 @@ fn create(
         }
         entries.push(wgpu::BindGroupEntry { binding: slot.binding, resource });
     }
+    refuse_feedback(label, &pipeline.slots, &entries)?;
     Ok(device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: Some(label),
         layout: &pipeline.layout,
         entries: &entries,
     }))
+}
+
+/// wgpu lets a kernel sample one mip of a texture and write another, but a host that binds whole
+/// textures for sampling cannot. Refusing it here keeps every plan that runs on wgpu portable.
+fn refuse_feedback(
+    kernel: &'static str,
+    slots: &[Slot],
+    entries: &[wgpu::BindGroupEntry],
+) -> Result<(), Error> {
+    let textures = |written: bool| {
+        slots.iter().zip(entries).filter_map(move |(slot, entry)| {
+            let wgpu::BindingResource::TextureView(view) = entry.resource else { return None };
+            let is_storage = matches!(slot.ty, wgpu::BindingType::StorageTexture { .. });
+            (is_storage == written).then(|| (&slot.name, view.texture()))
+        })
+    };
+    for (written, texture) in textures(true) {
+        if let Some((sampled, _)) = textures(false).find(|&(_, other)| other == texture) {
+            let reason =
+                format!("one texture is both sampled as {sampled} and written as {written}");
+            return Err(Error::Kernel { kernel, reason });
+        }
+    }
+    Ok(())
 }

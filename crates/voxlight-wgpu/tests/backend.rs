@@ -1,6 +1,8 @@
 //! Plans run in order, fail clearly and are timed.
 
-use voxlight_plan::{Groups, Kernel, Module, Plan, Readback, Shared, shared_struct};
+use voxlight_plan::{
+    Format, Groups, Kernel, Module, Plan, Readback, Resource, Shared, TextureDesc, shared_struct,
+};
 use voxlight_wgpu::{Error, Gpu, Profiler, reflect};
 
 shared_struct! {
@@ -96,4 +98,29 @@ fn a_struct_that_wgsl_would_pad_is_refused() {
         Module::new("@compute @workgroup_size(1) fn idle() {}").structs(&[Misaligned::LAYOUT]);
     let error = reflect(&Kernel::new("idle", &MODULE)).err().unwrap();
     assert_eq!(error.to_string(), "kernel idle: Rust and WGSL lay out Misaligned differently");
+}
+
+#[test]
+fn a_dispatch_that_samples_and_writes_one_texture_is_refused_whatever_the_mips() {
+    static MODULE: Module = Module::new(
+        "
+var fine: texture_3d<f32>;
+var coarse: texture_storage_3d<r32float, write>;
+@compute @workgroup_size(1)
+fn shrink() { textureStore(coarse, vec3u(), textureLoad(fine, vec3u(), 0)); }",
+    );
+    static SHRINK: Kernel = Kernel::new("shrink", &MODULE);
+    let mut gpu = Gpu::open_portable().unwrap();
+    let mut plan = Plan::new();
+    let desc = TextureDesc::volume(glam::UVec3::splat(2), 2, Format::R32Float);
+    let [first, second] = ["first", "second"].map(|label| plan.create_texture(label, desc));
+    let mut shrink = |fine: Resource| {
+        let dispatch = plan.dispatch(&SHRINK).bind("fine", fine);
+        dispatch.bind("coarse", Resource::Mip(second, 1)).run(Groups::folded(1));
+        gpu.run(&mut plan).map_err(|error| error.to_string())
+    };
+    assert_eq!(shrink(first.into()), Ok(()));
+    let refusal = "kernel shrink: one texture is both sampled as fine and written as coarse";
+    assert_eq!(shrink(Resource::Mip(second, 0)), Err(refusal.into()));
+    assert_eq!(shrink(second.into()), Err(refusal.into()));
 }
