@@ -1,0 +1,50 @@
+# Installs what building and running voxlight needs, if the machine lacks it. The scripts beside
+# this one source it from the repository's root.
+
+PATH="$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
+voxlight="${CARGO_TARGET_DIR:-target}/release/voxlight"
+
+has() { command -v "$1" >/dev/null; }
+
+fail() {
+    echo "error: $1" >&2
+    exit 1
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# Takes a description, then the package names for apt, dnf and pacman.
+install_packages() {
+    [ "$(id -u)" = 0 ] || has sudo || fail "install $1 as root, then run this again"
+    echo "Installing $1" >&2
+    if has apt-get; then
+        as_root apt-get update -qq
+        as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $2
+    elif has dnf; then
+        as_root dnf install -y $3
+    elif has pacman; then
+        as_root pacman -S --needed --noconfirm $4
+    else
+        fail "install $1, then run this again"
+    fi
+}
+
+need_compilers() {
+    has cargo || fail "install Rust (https://rustup.rs), then run this again"
+    has "${CXX:-c++}" || install_packages "a C++ compiler" g++ gcc-c++ gcc
+}
+
+need_linters() {
+    { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1 ||
+        rustup component add rustfmt clippy
+}
+
+# The built program is asked, because only a driver that opens is of use.
+need_adapter() {
+    "$voxlight" doctor >/dev/null 2>&1 && return
+    install_packages "Mesa's software Vulkan driver" "mesa-vulkan-drivers libvulkan1" \
+        "mesa-vulkan-drivers vulkan-loader" "vulkan-swrast vulkan-icd-loader"
+    "$voxlight" doctor
+}
