@@ -29,21 +29,27 @@ fn schlick_fresnel(f0: vec3f, f90: vec3f, lh: f32) -> vec3f {
 
 // (A, B) such that the lobe reflects f0 A + f90 B of uniform light in one scattering. Karis 2013,
 // "Real Shading in Unreal Engine 4". A + B and B are least-squares fits to the integrals of the
-// terms above, each a ratio of biquadratics in nv and alpha.
+// terms above, within 0.02 for nv above 0.03. Matrices have a column for each power of alpha.
 fn split_sum(roughness: f32, nv: f32) -> vec2f {
-    let x = nv;
-    let y = roughness * roughness;
-    let terms = vec4f(0.9288, 0.9898, 1.0000, 1.0000)
-        + vec4f(-15.9385, -2.4471, -17.8546, 1.3396) * x
-        + vec4f(159.2221, 4.8743, 167.5308, 21.9682) * y
-        + vec4f(361.8185, 1.4875, 363.4221, 11.1263) * x * x
-        + vec4f(-154.5362, -9.1851, -36.2604, -104.0284) * x * y
-        + vec4f(-147.2244, -2.2305, -156.4308, 71.1045) * y * y
-        + vec4f(-6.2697, 4.2649, -172.8168, 198.2049) * x * x * y
-        + vec4f(474.1704, 2.7874, 453.6733, 483.7007) * x * y * y
-        + vec4f(-385.6989, -0.4512, 338.6512, -631.5557) * x * x * y * y;
-    let fitted = saturate(terms.xy / terms.zw);
-    return vec2f(max(fitted.x - fitted.y, 0.0), fitted.y);
+    const TOTAL = mat4x4f(
+        0.9996, -0.1189, -0.5618, 0.7482,
+        0.4639, -4.5533, 11.1968, -7.5434,
+        0.6383, -4.2045, -1.2665, 5.4893,
+        -3.5904, 16.0806, -19.1614, 6.354,
+    );
+    const B_ABOVE = mat3x3f(0.9898, -2.4471, 1.4875, 4.8743, -9.1851, 4.2649, -2.2305, 2.7874, -0.4512);
+    const B_BELOW = mat3x3f(1.0, 1.3396, 11.1263, 21.9682, -104.0284, 198.2049, 71.1045, 483.7007, -631.5557);
+    let alpha = roughness * roughness;
+    let alphas = powers(alpha);
+    // Masking depends on alpha / nv, so this variable flattens its ridge at grazing angles.
+    let total = saturate(dot(powers(alpha / (alpha + nv)), TOTAL * alphas));
+    let cosines = powers(nv).xyz;
+    let b = clamp(dot(cosines, B_ABOVE * alphas.xyz) / dot(cosines, B_BELOW * alphas.xyz), 0.0, total);
+    return vec2f(total - b, b);
+}
+
+fn powers(x: f32) -> vec4f {
+    return vec4f(1.0, x, x * x, x * x * x);
 }
 
 // A material at one point, seen from one direction.

@@ -60,11 +60,11 @@ pub fn built_in_scene() -> Scene {
         Material { metallic: 1.0, roughness: 0.25, ..Material::diffuse(vec3(0.95, 0.76, 0.42)) };
     scene.add(Mesh::sphere(vec3(0.95, 0.65, -6.6), 0.65, 64), brass);
     scene.add(Mesh::sphere(vec3(-0.9, 0.48, -7.9), 0.45, 64), Material::diffuse(PLASTER));
-    let lamp = Material { emission: vec3(9.0, 6.0, 2.6), ..Material::diffuse(Vec3::ZERO) };
+    let lamp = Material { emission: vec3(18.0, 11.0, 4.0), ..Material::diffuse(Vec3::ZERO) };
     scene.add(Mesh::sphere(vec3(0.6, 1.35, -11.4), 0.35, 24), lamp);
 
     scene.lights.push(Light::directional(vec3(-0.78, -0.56, -0.28), vec3(15.0, 13.6, 11.4)));
-    scene.cameras.push(camera_at(DVec3::new(-1.3, 1.55, -1.2), DVec3::new(0.55, 1.65, -9.0), 0.9));
+    scene.cameras.push(camera_at(DVec3::new(-1.2, 1.45, -1.1), DVec3::new(1.05, 1.5, -9.0), 0.74));
     scene
 }
 
@@ -72,7 +72,7 @@ pub fn built_in_scene() -> Scene {
 fn arch(z: f32) -> Mesh {
     const RADIUS: f32 = 0.95;
     const SPRING: f32 = 2.4;
-    const SEGMENTS: u32 = 32;
+    const SEGMENTS: u32 = 96;
     let head = (0..=SEGMENTS)
         .map(|i| Vec2::from_angle(PI * i as f32 / SEGMENTS as f32) * RADIUS + Vec2::Y * SPRING);
     let foot = [Vec2::X * BAY / 2.0, Vec2::X * RADIUS];

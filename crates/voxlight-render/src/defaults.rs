@@ -16,7 +16,7 @@ pub fn has_light(scene: &Scene) -> bool {
 
 /// A warm sun, high over the left shoulder of [`default_camera`].
 pub fn default_sun() -> Light {
-    Light::directional(Vec3::new(0.35, -0.8, -0.55), Vec3::new(4.0, 3.7, 3.2))
+    Light::directional(Vec3::new(0.25, -0.86, -0.45), Vec3::new(7.0, 6.6, 5.9))
 }
 
 /// A camera that sees all of `bounds` from its front (+Z), a little from above and to the right.

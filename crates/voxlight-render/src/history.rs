@@ -8,8 +8,8 @@ use voxlight_plan::{
 use crate::scene::SURFACE;
 use crate::shade::{TILE, TILES};
 
-/// A new frame's share of the picture in motion.
-const MOVING_WEIGHT: f32 = 0.125;
+/// A new frame's share of those parts of a changing picture that stay in place.
+const MOVING_WEIGHT: f32 = 0.2;
 
 shared_struct! {
     struct BlendParams {

@@ -4,6 +4,11 @@ var current: texture_2d<f32>;
 var history: texture_2d<f32>;
 var blended: texture_storage_2d<rgba32float, write>;
 
+// Resampling blurs history and moving shadows outrun it, so where the picture moves this far in a
+// frame, the new frame gets this larger share.
+const BLURRING_PIXELS = 0.5;
+const BLURRED_WEIGHT = 0.5;
+
 fn blend(pixel: vec2u, before: vec3f, weight: f32) {
     let color = before * (1.0 - weight) + textureLoad(current, pixel, 0).rgb * weight;
     textureStore(blended, pixel, vec4f(color, 1.0));
@@ -79,7 +84,9 @@ fn reproject_frames(@builtin(global_invocation_id) id: vec3u) {
     }
     let before = vec2f(id.xy) + motion(nearest, nearest_depth);
     if all(before >= vec2f(-0.5)) && all(before <= vec2f(frame.size) - 0.5) {
-        blend(id.xy, clamp(sample_history(before), least, greatest), params.weight);
+        let blur = saturate(distance(before, vec2f(id.xy)) / BLURRING_PIXELS);
+        let weight = mix(params.weight, BLURRED_WEIGHT, blur);
+        blend(id.xy, clamp(sample_history(before), least, greatest), weight);
     } else {
         blend(id.xy, vec3f(), 1.0);
     }

@@ -9,7 +9,7 @@ const MIDDLE_GREY = 0.18;
 // The meter reads a square grid of points with this many on a side, a row for each thread.
 const METER_SIDE = 128u;
 // Deep shadow counts as this share of the mean, or it would wash out what is lit.
-const METER_FLOOR = 0.125;
+const METER_FLOOR = 0.0625;
 
 var<workgroup> row_sums: array<vec2f, METER_SIDE>;
 

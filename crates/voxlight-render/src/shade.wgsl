@@ -31,7 +31,7 @@ fn direct_light(surface: Surface, brdf: Brdf, pixel: vec2u) -> vec3f {
         }
     }
     var reflected = vec3f();
-    var to_next_tooth = dither(pixel, 0u);
+    var to_next_tooth = dither(pixel);
     var light = 0u;
     while light < frame.light_count {
         // Each lane finds its next light first, so that all trace together.

@@ -55,10 +55,13 @@ pub(crate) fn split(position: DVec3) -> (IVec3, Vec3) {
     (cell.as_i64vec3().as_ivec3(), (position - cell).as_vec3())
 }
 
-/// Frame `index`'s point of Roberts's R2 sequence, which covers a pixel evenly at any length.
+/// Frame `index`'s point of Sobol's sequence, starting from the pixel's centre. Each run of 2ⁿ
+/// frames covers the pixel evenly, along each axis too, which upright and level edges need.
 pub(crate) fn jitter(index: u32) -> Vec2 {
-    const STEP: UVec2 = UVec2::new(0xc13f_a9a9, 0x91e1_0da5);
-    STEP.wrapping_mul(UVec2::splat(index)).as_ivec2().as_vec2() / 2f32.powi(32)
+    let directions = std::iter::successors(Some(1u32 << 31), |last| Some(last ^ last >> 1));
+    let chosen = directions.zip(0..32).filter(|(_, bit)| index >> bit & 1 == 1);
+    let y = chosen.fold(0, |y, (direction, _)| y ^ direction);
+    UVec2::new(index.reverse_bits(), y).as_ivec2().as_vec2() / 2f32.powi(32)
 }
 
 impl View {

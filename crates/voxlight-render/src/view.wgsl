@@ -11,9 +11,35 @@ fn camera_ray(point: vec2f) -> Ray {
     return Ray((frame.ray_origin * pixel).xyz, (frame.ray_direction * pixel).xyz);
 }
 
-// A number in (0, 1) that is spread evenly both over neighbouring pixels and over frames: the R2
-// lattice (Roberts 2018) in space, and steps of the golden ratio in time.
-fn dither(pixel: vec2u, seed: u32) -> f32 {
-    let bits = pixel.x * 0xc13fa9a9u + pixel.y * 0x91e10da5u + frame.index * 0x9e3779b9u + seed;
+// Strictly between 0 and 1.
+fn unit_interval(bits: u32) -> f32 {
     return (f32(bits >> 9u) + 0.5) / 8388608.0;
+}
+
+// A number that is spread evenly both over neighbouring pixels and over frames: the R2 lattice
+// (Roberts 2018) in space, and steps of the golden ratio in time.
+fn dither(pixel: vec2u) -> f32 {
+    return unit_interval(pixel.x * 0xc13fa9a9u + pixel.y * 0x91e10da5u + frame.index * 0x9e3779b9u);
+}
+
+// Each bit of the result depends only on the bits below it. Laine and Karras 2011, "Stratified
+// Sampling for Stochastic Transparency".
+fn permute_upward(bits: u32) -> u32 {
+    var x = bits;
+    x ^= x * 0x6c50b47cu;
+    x ^= x * 0xb82f1e52u;
+    x ^= x * 0xc7afe638u;
+    return x ^ (x * 0x8d22f6e6u);
+}
+
+fn mix_bits(bits: u32) -> u32 {
+    return permute_upward(reverseBits(permute_upward(bits) * 0x9e3779b9u));
+}
+
+// A number that is spread evenly over frames and is unrelated to that of any other `layer`.
+// Burley 2020, "Practical Hash-based Owen Scrambling".
+fn independent_dither(pixel: vec2u, layer: u32) -> f32 {
+    let seed = mix_bits(mix_bits(pixel.x | (pixel.y << 16u)) + layer);
+    let shuffled = reverseBits(permute_upward(reverseBits(frame.index) + seed));
+    return unit_interval(reverseBits(permute_upward(shuffled + mix_bits(seed))));
 }

@@ -43,9 +43,10 @@ fn is_solid(instance: u32, triangle: u32, uv: vec2f, vertex_alpha: f32, pixel: v
         let map = materials[material].base_color_map;
         alpha *= sample_mip(linear_atlas, map, map_uv(map, uv), 0u).a;
     }
-    // Layers behind one another must not draw the same number.
-    var seed = (instance * 0x85ebca6bu ^ triangle) * 0xc2b2ae35u;
-    seed = (seed ^ (seed >> 15u)) * 0x27d4eb2fu;
     let range = materials[material].cutoff_range;
-    return alpha >= range.x + (range.y - range.x) * dither(pixel, seed);
+    var cutoff = range.x;
+    if range.y > range.x {
+        cutoff = mix(range.x, range.y, independent_dither(pixel, mix_bits(instance) + triangle));
+    }
+    return alpha >= cutoff;
 }

@@ -65,8 +65,7 @@ impl TopLevel {
         let mut open: BinaryHeap<_> =
             (0..instances.len()).map(|slot| by_area(slot, Subtree::Whole)).collect();
         let mut chosen = Vec::new();
-        let extra = std::env::var("EXTRA").map_or(EXTRA_ENTRIES, |v| v.parse().unwrap());
-        let budget = if instances.len() > 1 { instances.len() + extra } else { 0 };
+        let budget = if instances.len() > 1 { Self::capacity(instances.len()) } else { 0 };
         while let Some((_, slot, subtree)) = open.pop() {
             match mesh(slot).bvh.children(subtree) {
                 Some(children) if open.len() + chosen.len() + 4 <= budget => {
