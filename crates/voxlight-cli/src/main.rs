@@ -1,6 +1,7 @@
 //! The `voxlight` command. Each subcommand is one file, whose `run` returns a `Report`.
 
 mod doctor;
+mod grid;
 mod render;
 mod report;
 
@@ -23,6 +24,10 @@ struct Cli {
 enum Command {
     /// Render a scene to a PNG or EXR picture
     Render(render::Args),
+    /// Turn meshes into voxels
+    Voxelize(grid::voxelize::Args),
+    /// Measure the signed distance to a mesh at each voxel's centre
+    Sdf(grid::sdf::Args),
     /// List the graphics adapters and what each supports
     Doctor,
 }
@@ -33,6 +38,8 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     let report = match cli.command {
         Command::Render(args) => render::run(&args),
+        Command::Voxelize(args) => grid::voxelize::run(&args),
+        Command::Sdf(args) => grid::sdf::run(&args),
         Command::Doctor => doctor::run(),
     };
     match report.and_then(|report| report.print(cli.json)) {

@@ -11,7 +11,7 @@ fn next_id() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
-/// A buffer, usable as storage, uniform, indirect arguments and for copies.
+/// A buffer, usable as storage, uniform, vertices, indices, indirect arguments and for copies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Buffer {
     id: u64,

@@ -43,6 +43,20 @@ impl Scene {
         self.instances.len() - 1
     }
 
+    /// Adds everything in another scene.
+    pub fn append(&mut self, other: Self) {
+        let (meshes, materials) = (self.meshes.len(), self.materials.len());
+        self.instances.extend(other.instances.into_iter().map(|instance| Instance {
+            mesh: instance.mesh + meshes,
+            material: instance.material + materials,
+            ..instance
+        }));
+        self.meshes.extend(other.meshes);
+        self.materials.extend(other.materials);
+        self.lights.extend(other.lights);
+        self.cameras.extend(other.cameras);
+    }
+
     /// The number of triangles, counting each instance.
     pub fn triangle_count(&self) -> u64 {
         self.instances.iter().map(|i| self.meshes[i.mesh].triangles.len() as u64).sum()

@@ -1,6 +1,52 @@
 //! Turns triangles into voxel grids on the GPU.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Voxelize a scene, or measure distance to it | [`Triangles`], then [`GpuMesh`], then [`Voxelizer`] on a [`GridFit`]'s layout |
+//! | Dig, build, mesh and collide | [`Volume`] |
+//! | Write a voxelizing kernel of your own | [`WALK`], and the [`pool`]s for scenes that change |
 
+mod error;
+mod fit;
+mod mesh;
 pub mod pool;
+mod scratch;
+mod volume;
+mod voxelize;
 mod walk;
 
+pub use error::VoxelError;
+pub use fit::{GridFit, GridSize, MAX_SIDE, MAX_VOXELS};
+pub use mesh::{GpuMesh, MAX_TRIANGLES, MeshReport, Needs, Triangles};
+pub use volume::{Answers, Hit, MeshStyle, Probe, Region, RegionMesh, Shape, Sweep, Volume};
+pub use voxelize::{Attributes, Fill, Slab, Thickness, Voxelizer};
 pub use walk::{WALK, WalkList};
+
+/// Every kernel in this crate.
+pub static KERNELS: &[&voxlight_plan::Kernel] = &[
+    &voxelize::surface::CONSERVATIVE.first,
+    &voxelize::surface::CONSERVATIVE.listed,
+    &voxelize::surface::DENSE,
+    &voxelize::surface::THIN.first,
+    &voxelize::surface::THIN.listed,
+    &voxelize::inside::CROSSINGS.first,
+    &voxelize::inside::CROSSINGS.listed,
+    &voxelize::inside::SUM_X,
+    &voxelize::inside::SUM_Y,
+    &voxelize::inside::ELECT,
+    &voxelize::attributes::SUM.first,
+    &voxelize::attributes::SUM.listed,
+    &voxelize::attributes::AVERAGE,
+    &voxelize::distance::BAND.first,
+    &voxelize::distance::BAND.listed,
+    &voxelize::distance::SEED,
+    &voxelize::distance::FLOOD,
+    &voxelize::distance::WRITE,
+    &volume::edit::CLEAR,
+    &volume::edit::WITH_CUBOID,
+    &volume::edit::WITH_DISTANCES,
+    &volume::mesher::PLACE,
+    &volume::mesher::JOIN,
+    &volume::query::PROBE,
+    &volume::query::SWEEP,
+];

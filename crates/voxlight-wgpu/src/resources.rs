@@ -53,6 +53,8 @@ impl Resources {
             size: buffer.size(),
             usage: BufferUsages::STORAGE
                 | BufferUsages::UNIFORM
+                | BufferUsages::VERTEX
+                | BufferUsages::INDEX
                 | BufferUsages::INDIRECT
                 | BufferUsages::COPY_SRC
                 | BufferUsages::COPY_DST,

@@ -8,7 +8,10 @@
 //! | `io` (default) | Reading and writing scenes, meshes, grids and images |
 //! | `render` (default) | A small renderer, for programs that have none of their own |
 
+mod grid_maker;
+
 pub use glam;
+pub use grid_maker::{GridError, GridMaker, Progress};
 pub use voxlight_brdf as brdf;
 pub use voxlight_gi as gi;
 #[cfg(feature = "io")]

@@ -27,9 +27,15 @@ fn walk_extent(t: WalkTriangle) -> WalkExtent {
     let reach = dot(abs(t.a) + abs(t.b) + abs(t.c), vec3f(1.0));
     let finite = (bitcast<u32>(reach) & 0x7fffffffu) < WALK_FARTHEST_BITS;
     // Steiner's formula: a flat shape meets 1 + its widths + its projected areas in voxels.
-    let areas = min(0.5 * abs(cross(t.b - t.a, t.c - t.a)), last.yzx * last.zxy);
+    var areas = 0.5 * abs(cross(t.b - t.a, t.c - t.a));
+    var volume = 0.0;
+    if rules.margin > 0.25 {
+        areas += 2.0 * rules.margin * (last.yzx + last.zxy);
+        volume = min(2.0 * rules.margin * (areas.x + areas.y + areas.z), last.x * last.y * last.z);
+    }
+    areas = min(areas, last.yzx * last.zxy);
     let rows = 1.0 + last.y + last.z + areas.x;
-    let runs = rows + (last.x + areas.y + areas.z) / f32(1u << rules.run_bits);
+    let runs = rows + (last.x + areas.y + areas.z + volume) / f32(1u << rules.run_bits);
     return WalkExtent(base, select(vec3f(-1.0), last, finite), rows, runs);
 }
 
@@ -69,13 +75,17 @@ struct WalkSlab {
     range: vec2f,
 }
 
-fn walk_slab(a: vec3f, b: vec3f, c: vec3f, radius: f32) -> WalkSlab {
+// Cancellation tilts a sliver's normal. Only a tilt along its length matters: this takes it out.
+fn steady_normal(a: vec3f, b: vec3f, c: vec3f) -> vec3f {
     let ab = b - a;
     let ac = c - a;
-    // Cancellation tilts a sliver's normal. Only a tilt along its length matters: take that out.
     let along = select(ac, ab, dot(ab, ab) > dot(ac, ac));
-    var normal = cross(ab, ac);
-    normal -= along * (dot(normal, along) / max(dot(along, along), 1e-30));
+    let normal = cross(ab, ac);
+    return normal - along * (dot(normal, along) / max(dot(along, along), 1e-30));
+}
+
+fn walk_slab(a: vec3f, b: vec3f, c: vec3f, radius: f32) -> WalkSlab {
+    let normal = steady_normal(a, b, c);
     let usable = abs(normal.x) > WALK_PARALLEL * (abs(normal.y) + abs(normal.z)) + 1e-30;
     let slope = select(vec2f(0.0), -normal.yz / normal.x, usable);
     let at = vec3f(a.x - dot(slope, a.yz), b.x - dot(slope, b.yz), c.x - dot(slope, c.yz));
@@ -94,8 +104,16 @@ fn walk_team_shape(extent: WalkExtent, bits: u32) -> vec3u {
     return vec3u(x, bits - x - z, z);
 }
 
+// Converts a whole number from 0 to 2^22 with an addition, which is quicker than a conversion.
+fn walk_whole(number: f32) -> i32 {
+    return bitcast<i32>(number + 8388608.0) - 0x4b000000;
+}
+
 // Emits the share of one thread among 2^bits.
 fn walk_share(item: vec2u, triangle: WalkTriangle, extent: WalkExtent, lane: u32, bits: u32) {
+    if any(extent.last < vec3f(0.0)) {
+        return;
+    }
     let rules = walk_rules();
     // From here on voxel centres are whole numbers, and small ones.
     let a = (triangle.a - extent.base) - 0.5;
@@ -126,11 +144,11 @@ fn walk_share(item: vec2u, triangle: WalkTriangle, extent: WalkExtent, lane: u32
         for (var y = first_row + i32(start.y); y <= last_row; y += i32(stride.y)) {
             let near = plane + slab.slope.x * f32(y);
             let span = walk_narrow(vec2f(max(slice.x, near.x), min(slice.y, near.y)), x_by_y, f32(y));
-            if ceil(span.x) > span.y {
+            if !(ceil(span.x) <= span.y) {
                 continue;
             }
-            let first = base.x + i32(ceil(span.x));
-            let end = base.x + i32(span.y) + 1;
+            let first = base.x + walk_whole(ceil(span.x));
+            let end = base.x + walk_whole(floor(span.y)) + 1;
             var run = (first >> rules.run_bits) + i32(start.x);
             for (; (run << rules.run_bits) < end; run += i32(stride.x)) {
                 let x = max(first, run << rules.run_bits);

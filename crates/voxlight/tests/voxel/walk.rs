@@ -1,9 +1,9 @@
 //! The walker, through hooks that count the visits to each voxel.
 
 use glam::{IVec3, UVec3, Vec4};
-use voxlight_plan::{Groups, Kernel, Module, Plan};
-use voxlight_voxel::{WALK, WalkList};
-use voxlight_wgpu::Gpu;
+use voxlight::backend::Gpu;
+use voxlight::plan::{Groups, Kernel, Module, Plan};
+use voxlight::voxel::{WALK, WalkList};
 
 use crate::reference::{overlaps, random_triangle, voxels_between};
 

@@ -1,0 +1,180 @@
+//! Triangles in GPU memory.
+
+use bytemuck::Zeroable;
+use glam::{DVec3, Vec2, Vec3, Vec4};
+use voxlight_plan::{Binding, Buffer, Capabilities, Plan, shared_struct};
+use voxlight_scene::Bounds;
+
+use super::{Needs, Triangles};
+use crate::VoxelError;
+use crate::pool::Atlas;
+
+/// Keeps each buffer of a batch within 128 MiB, and each dispatch short.
+const BATCH_TRIANGLES: usize = 1 << 20;
+/// A triangle's three vertex numbers share 64 bits, which one load fetches.
+const INDEX_BITS: u32 = 21;
+/// Triangles measured to find a batch's typical size.
+const SIZE_SAMPLES: usize = 255;
+/// Texels in the atlas, at which it takes two thirds of 128 MiB with its mips.
+const ATLAS_TEXELS: usize = 16 << 20;
+
+shared_struct! {
+    pub(crate) struct VertexLook {
+        pub color: Vec4,
+        pub uv: Vec2,
+        pub material: u32,
+        pub padding: u32,
+    }
+}
+
+/// Triangles with their own vertices: what one dispatch walks.
+#[derive(Debug)]
+pub(crate) struct Batch {
+    pub positions: Buffer,
+    pub indices: Buffer,
+    pub looks: Option<Buffer>,
+    /// Triangles of the surface, which come first, and those with the caps too.
+    pub surface: u32,
+    pub capped: u32,
+    /// Vertices of the surface, which come first too.
+    pub surface_vertices: u32,
+    /// The median and the greatest of the triangles' widths.
+    pub typical_width: f32,
+    pub greatest_width: f32,
+}
+
+impl Batch {
+    /// Only kernels for attributes use the looks.
+    pub fn bindings(&self) -> [Binding; 3] {
+        let looks = self.looks.unwrap_or(self.positions);
+        [
+            ("positions", self.positions.into()),
+            ("indices", self.indices.into()),
+            ("looks", looks.into()),
+        ]
+    }
+}
+
+/// A mesh in GPU memory, ready for any number of grids.
+#[derive(Debug)]
+pub struct GpuMesh {
+    pub(crate) batches: Vec<Batch>,
+    pub(crate) atlas: Option<Buffer>,
+    pub(crate) anchor: DVec3,
+    pub(crate) bounds: Bounds,
+    pub(crate) closed: bool,
+    pub(crate) needs: Needs,
+}
+
+impl GpuMesh {
+    /// Uploads `triangles`.
+    pub fn new(
+        plan: &mut Plan,
+        capabilities: Capabilities,
+        triangles: &Triangles,
+    ) -> Result<Self, VoxelError> {
+        let textured = triangles.needs.attributes;
+        let atlas = textured.then(|| upload_atlas(plan, capabilities, triangles)).transpose()?;
+        let addresses = atlas.as_ref().map(|(_, addresses)| addresses.as_slice());
+        let mut numbers = vec![None; triangles.positions.len()];
+        let all = triangles.surface.len() + triangles.caps.len();
+        let (mut batches, mut start) = (Vec::new(), 0);
+        while start < all {
+            let batch = upload_batch(plan, triangles, start, addresses, &mut numbers);
+            start += batch.capped as usize;
+            batches.push(batch);
+        }
+        Ok(Self {
+            batches,
+            atlas: atlas.map(|(buffer, _)| buffer),
+            anchor: triangles.anchor,
+            bounds: triangles.bounds(),
+            closed: triangles.closed,
+            needs: triangles.needs,
+        })
+    }
+
+    /// The tight box around it.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// Releases its buffers.
+    pub fn free(self, plan: &mut Plan) {
+        let buffers =
+            self.batches.iter().flat_map(|b| [Some(b.positions), Some(b.indices), b.looks]);
+        buffers.chain([self.atlas]).flatten().for_each(|buffer| plan.free(buffer));
+    }
+}
+
+/// The atlas, and each material's address in it.
+fn upload_atlas(
+    plan: &mut Plan,
+    capabilities: Capabilities,
+    triangles: &Triangles,
+) -> Result<(Buffer, Vec<u32>), VoxelError> {
+    let textures = triangles.materials.iter().filter(|m| m.base_color_texture.is_some()).count();
+    let max_side = (ATLAS_TEXELS / textures.max(2)).isqrt() as u32;
+    let mut atlas = Atlas::new(plan, capabilities, 1 << max_side.max(1).ilog2());
+    let added = triangles.materials.iter().map(|material| {
+        let albedo_only = voxlight_scene::Material { emission_texture: None, ..material.clone() };
+        atlas.add(plan, &albedo_only).map(|added| added.address())
+    });
+    let addresses = added.collect::<Result<_, _>>().inspect_err(|_| plan.free(atlas.buffer()))?;
+    Ok((atlas.buffer(), addresses))
+}
+
+/// `numbers` is working memory: `None` for each vertex, before and after.
+fn upload_batch(
+    plan: &mut Plan,
+    triangles: &Triangles,
+    start: usize,
+    addresses: Option<&[u32]>,
+    numbers: &mut [Option<u32>],
+) -> Batch {
+    let members = triangles.surface.iter().chain(&triangles.caps).skip(start).take(BATCH_TRIANGLES);
+    let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+    for triangle in members {
+        if vertices.len() + 3 > 1 << INDEX_BITS {
+            break;
+        }
+        indices.push(triangle.map(|index| {
+            *numbers[index as usize].get_or_insert_with(|| {
+                vertices.push(index as usize);
+                vertices.len() as u32 - 1
+            })
+        }));
+    }
+    vertices.iter().for_each(|&index| numbers[index] = None);
+
+    let positions: Vec<_> = vertices.iter().map(|&i| triangles.positions[i].extend(0.0)).collect();
+    let looks = addresses.map(|addresses| {
+        // The middles of caps have no look.
+        let look = |&i: &usize| triangles.looks.get(i).copied().unwrap_or(VertexLook::zeroed());
+        let addressed =
+            |look: VertexLook| VertexLook { material: addresses[look.material as usize], ..look };
+        let looks: Vec<_> = vertices.iter().map(look).map(addressed).collect();
+        plan.create_buffer_from("vertex looks", &looks)
+    });
+    let width = |triangle: &[u32; 3]| {
+        let [a, b, c]: [Vec3; 3] = triangle.map(|index| positions[index as usize].truncate());
+        (a.max(b).max(c) - a.min(b).min(c)).max_element()
+    };
+    let samples = indices.iter().step_by(indices.len().div_ceil(SIZE_SAMPLES));
+    let mut widths: Vec<_> = samples.map(width).collect();
+    widths.sort_by(f32::total_cmp);
+    let pack = |&[a, b, c]: &[u32; 3]| {
+        u64::from(a) | u64::from(b) << INDEX_BITS | u64::from(c) << (2 * INDEX_BITS)
+    };
+    let surface = triangles.surface.len().saturating_sub(start).min(indices.len());
+    Batch {
+        positions: plan.create_buffer_from("positions", &positions),
+        indices: plan.create_buffer_from("indices", &indices.iter().map(pack).collect::<Vec<_>>()),
+        looks,
+        surface: surface as u32,
+        surface_vertices: indices[..surface].as_flattened().iter().max().map_or(0, |last| last + 1),
+        capped: indices.len() as u32,
+        typical_width: widths[widths.len() / 2],
+        greatest_width: indices.iter().map(width).fold(0.0, f32::max),
+    }
+}

@@ -1,0 +1,9 @@
+//! From a scene to triangles in GPU memory.
+
+mod gpu;
+mod repair;
+mod triangles;
+
+pub use gpu::GpuMesh;
+pub(crate) use gpu::{Batch, VertexLook};
+pub use triangles::{MAX_TRIANGLES, MeshReport, Needs, Triangles};

@@ -1,0 +1,156 @@
+//! A scene flattened to one list of usable triangles.
+
+use glam::{DVec3, Vec2, Vec3, Vec4};
+use voxlight_scene::{Bounds, Instance, Material, Mesh, Scene};
+
+use super::VertexLook;
+use super::repair::repair;
+use crate::VoxelError;
+
+/// The most triangles in a scene, counting each instance.
+pub const MAX_TRIANGLES: u64 = 1 << 27;
+
+/// What a mesh will be used for, beyond its surface. Each costs time when it is prepared.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Needs {
+    /// Solid fill, signed distance and edits. Flipped faces are turned and small holes closed.
+    pub inside: bool,
+    /// Colours and normals.
+    pub attributes: bool,
+}
+
+/// What was found while preparing a mesh. The last two are counted only for [`Needs::inside`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct MeshReport {
+    /// Triangles in the scene, counting each instance.
+    pub triangles: u64,
+    /// Those left out: not finite, without area or, for [`Needs::inside`], repeated.
+    pub skipped_triangles: u64,
+    /// Those turned to agree with their neighbours.
+    pub flipped_triangles: u64,
+    /// Edges on the rim of a hole or a loose sheet. A closed mesh has none.
+    pub open_edges: u64,
+}
+
+/// Every instance of a scene as one mesh in CPU memory. Making it needs no device.
+#[derive(Clone, Debug)]
+pub struct Triangles {
+    /// Positions are relative to this, so that a mesh far from the origin keeps its precision.
+    pub(super) anchor: DVec3,
+    pub(super) positions: Vec<Vec3>,
+    /// One for each position, or none. Its material indexes `materials`.
+    pub(super) looks: Vec<VertexLook>,
+    pub(super) materials: Vec<Material>,
+    pub(super) surface: Vec<[u32; 3]>,
+    /// Triangles that close holes. They bound the inside, but are no part of the surface.
+    pub(super) caps: Vec<[u32; 3]>,
+    /// Whether the surface and the caps together leave no edge open.
+    pub(super) closed: bool,
+    pub(super) needs: Needs,
+    bounds: Bounds,
+    report: MeshReport,
+}
+
+impl Triangles {
+    /// Flattens `scene`. Unusable triangles are counted and left out, of the bounds too.
+    pub fn new(scene: &Scene, needs: Needs) -> Result<Self, VoxelError> {
+        validate(scene)?;
+        let mut flat = Self {
+            anchor: DVec3::ZERO,
+            positions: Vec::new(),
+            looks: Vec::new(),
+            materials: if needs.attributes { scene.materials.clone() } else { Vec::new() },
+            surface: Vec::with_capacity(scene.triangle_count() as usize),
+            caps: Vec::new(),
+            closed: false,
+            needs,
+            bounds: Bounds::EMPTY,
+            report: MeshReport { triangles: scene.triangle_count(), ..MeshReport::default() },
+        };
+        let mut world = Vec::new();
+        for instance in &scene.instances {
+            flat.append(&scene.meshes[instance.mesh], instance, &mut world);
+        }
+        flat.bounds = Bounds::around(world.iter().copied());
+        if !flat.bounds.is_empty() {
+            flat.anchor = flat.bounds.centre();
+        }
+        flat.positions = world.into_iter().map(|point| (point - flat.anchor).as_vec3()).collect();
+        if needs.inside {
+            let repaired = repair(&mut flat.positions, &mut flat.surface);
+            flat.report.flipped_triangles = repaired.flipped;
+            flat.report.open_edges = repaired.open_edges;
+            (flat.caps, flat.closed) = (repaired.caps, repaired.closed);
+        }
+        flat.report.skipped_triangles = flat.report.triangles - flat.surface.len() as u64;
+        Ok(flat)
+    }
+
+    /// The tight box around the triangles that were kept.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// What it was prepared for.
+    pub fn needs(&self) -> Needs {
+        self.needs
+    }
+
+    /// What was found.
+    pub fn report(&self) -> MeshReport {
+        self.report
+    }
+
+    /// Vertices are numbered in order of first use, which drops unused ones and suits GPU caches.
+    fn append(&mut self, mesh: &Mesh, instance: &Instance, world: &mut Vec<DVec3>) {
+        let transform = instance.transform;
+        if !transform.translation.as_vec3().is_finite() {
+            return;
+        }
+        let turned: Vec<_> =
+            mesh.positions.iter().map(|point| transform.matrix3 * point.as_dvec3()).collect();
+        let mirrored = transform.matrix3.determinant() < 0.0;
+        let mut numbers = vec![None; turned.len()];
+        for &[a, b, c] in &mesh.triangles {
+            let corners = if mirrored { [a, c, b] } else { [a, b, c] }.map(|index| index as usize);
+            if !has_area(corners.map(|index| turned[index])) {
+                continue;
+            }
+            self.surface.push(corners.map(|index| {
+                *numbers[index].get_or_insert_with(|| {
+                    world.push(turned[index] + transform.translation);
+                    self.looks.extend(self.needs.attributes.then(|| VertexLook {
+                        color: mesh.colors.get(index).copied().unwrap_or(Vec4::ONE),
+                        uv: mesh.uvs.get(index).copied().unwrap_or(Vec2::ZERO),
+                        material: instance.material as u32,
+                        padding: 0,
+                    }));
+                    world.len() as u32 - 1
+                })
+            }));
+        }
+    }
+}
+
+fn validate(scene: &Scene) -> Result<(), VoxelError> {
+    scene.meshes.iter().try_for_each(Mesh::validate)?;
+    let dangles =
+        |i: &Instance| i.mesh >= scene.meshes.len() || i.material >= scene.materials.len();
+    if let Some(index) = scene.instances.iter().position(dangles) {
+        return Err(VoxelError::Instance(index));
+    }
+    match scene.triangle_count() {
+        count if count > MAX_TRIANGLES => Err(VoxelError::TooManyTriangles(count)),
+        _ => Ok(()),
+    }
+}
+
+/// False if a corner is not finite, or the three are in line but for an `f32`'s rounding.
+fn has_area([a, b, c]: [DVec3; 3]) -> bool {
+    /// Far from the origin rounding is coarse. A triangle this stout is kept even there.
+    const STOUT: f64 = 1e-4;
+    let farthest = a.abs().max(b.abs()).max(c.abs()).max_element();
+    let base = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a));
+    let least_height = (farthest * f64::from(f32::EPSILON)).powi(2).min(STOUT * STOUT * base);
+    farthest < f32::MAX.into() && (b - a).cross(c - a).length_squared() > least_height * base
+}

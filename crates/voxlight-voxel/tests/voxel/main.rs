@@ -1,4 +1,0 @@
-//! The voxel kernels against plain CPU references.
-
-mod reference;
-mod walk;

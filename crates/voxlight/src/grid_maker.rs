@@ -1,0 +1,275 @@
+//! The short path from triangles to a grid in CPU memory.
+
+use bytemuck::Pod;
+use voxlight_plan::{Capabilities, Plan};
+use voxlight_scene::{BitGrid, DistanceGrid, GridLayout, VoxelGrid};
+use voxlight_voxel::{Fill, GpuMesh, Slab, Triangles, VoxelError, Voxelizer};
+use voxlight_wgpu::{Gpu, Profiler};
+
+/// A slab is read back in pieces of this size, so that it is never in memory twice.
+const PIECE_BYTES: u64 = 32 << 20;
+
+/// A failure to make a grid.
+#[derive(Debug, thiserror::Error)]
+pub enum GridError {
+    /// The mesh or the grid is at fault.
+    #[error(transparent)]
+    Voxel(#[from] VoxelError),
+    /// The device is. Open a new one to go on.
+    #[error(transparent)]
+    Device(#[from] voxlight_wgpu::Error),
+}
+
+/// Is told the name of a stage of the work, and the share of it that is done.
+pub type Progress = Box<dyn FnMut(&'static str, f64) + Send>;
+
+/// Makes grids on a device of its own and waits for them. Keep one for any number of meshes.
+///
+/// ```
+/// use voxlight::voxel::{Fill, GridFit, Needs, Triangles};
+/// use voxlight::{GridMaker, backend::Gpu, glam::Vec3, scene};
+///
+/// let mut scene = scene::Scene::default();
+/// scene.add(scene::Mesh::cuboid(Vec3::ZERO, Vec3::ONE), scene::Material::default());
+///
+/// let triangles = Triangles::new(&scene, Needs { inside: true, attributes: false })?;
+/// let layout = GridFit::resolution(10).layout(triangles.bounds())?;
+/// let grid = GridMaker::new(Gpu::open()?).voxelize(&triangles, layout, Fill::Inside)?;
+/// assert_eq!(grid.bits.count(), 1000);
+/// # Ok::<(), voxlight::GridError>(())
+/// ```
+pub struct GridMaker {
+    voxelizer: Voxelizer,
+    plan: Plan,
+    runner: Runner,
+}
+
+/// Runs what the voxelizer plans.
+struct Runner {
+    gpu: Gpu,
+    progress: Progress,
+    /// One entry for each run of a job.
+    gpu_ms: Vec<f64>,
+    /// For each submission since the last wait, the run that it belongs to.
+    in_flight: Vec<usize>,
+}
+
+impl GridMaker {
+    /// A maker that uses all that the device allows.
+    pub fn new(gpu: Gpu) -> Self {
+        let capabilities = gpu.backend.capabilities();
+        Self::with_capabilities(gpu, capabilities)
+    }
+
+    /// A maker that keeps within `capabilities`, to leave GPU memory for others.
+    pub fn with_capabilities(gpu: Gpu, capabilities: Capabilities) -> Self {
+        let progress = Box::new(|_, _| {});
+        let runner = Runner { gpu, progress, gpu_ms: vec![0.0], in_flight: Vec::new() };
+        Self { voxelizer: Voxelizer::new(capabilities), plan: Plan::new(), runner }
+    }
+
+    /// Its device.
+    pub fn gpu(&self) -> &Gpu {
+        &self.runner.gpu
+    }
+
+    /// Has `progress` called as each job advances.
+    pub fn on_progress(&mut self, progress: Progress) {
+        self.runner.progress = progress;
+    }
+
+    /// From now on, does each job `runs` times and measures them.
+    pub fn time(&mut self, runs: usize) {
+        let gpu = &mut self.runner.gpu;
+        gpu.backend.profiler = Profiler::new(&gpu.device, &gpu.queue);
+        self.runner.gpu_ms = vec![0.0; runs.max(1)];
+    }
+
+    /// For each run of the last job, the milliseconds from triangles in GPU memory to the finished
+    /// grid. Empty before [`Self::time`], and on a device with no timestamps.
+    pub fn gpu_ms(&self) -> &[f64] {
+        if self.gpu().backend.profiler.is_some() { &self.runner.gpu_ms } else { &[] }
+    }
+
+    /// The voxels of `triangles`, with colours and normals if they were prepared for attributes.
+    pub fn voxelize(
+        &mut self,
+        triangles: &Triangles,
+        layout: GridLayout,
+        fill: Fill,
+    ) -> Result<VoxelGrid, GridError> {
+        let [x, y, z] = layout.dims.to_array().map(u64::from);
+        let words = room_for("the grid, in main memory,", x.div_ceil(32).saturating_mul(y * z))?;
+        let bits = BitGrid { layout, words };
+        let mut grid = VoxelGrid { bits, colors: Vec::new(), normals: Vec::new() };
+        self.with_mesh(triangles, |maker, mesh| {
+            maker.occupancy(mesh, layout, fill, |piece| append(&mut grid.bits.words, piece))?;
+            if triangles.needs().attributes {
+                maker.add_attributes(mesh, &mut grid, fill)?;
+            }
+            Ok(())
+        })?;
+        Ok(grid)
+    }
+
+    /// How many voxels [`Self::voxelize`] would set. The grid is never whole in memory.
+    pub fn count(
+        &mut self,
+        triangles: &Triangles,
+        layout: GridLayout,
+        fill: Fill,
+    ) -> Result<u64, GridError> {
+        let mut count = 0;
+        let ones = |word: &[u8; 4]| u64::from(u32::from_ne_bytes(*word).count_ones());
+        let add = |piece: &[u8]| count += piece.as_chunks().0.iter().map(ones).sum::<u64>();
+        self.with_mesh(triangles, |maker, mesh| maker.occupancy(mesh, layout, fill, add))?;
+        Ok(count)
+    }
+
+    /// The signed distance to `triangles`, which were prepared for the inside.
+    pub fn distance(
+        &mut self,
+        triangles: &Triangles,
+        layout: GridLayout,
+    ) -> Result<DistanceGrid, GridError> {
+        let voxels = layout.dims.as_dvec3().element_product() as u64;
+        let mut distances = room_for("the distance grid, in main memory,", voxels)?;
+        self.with_mesh(triangles, |Self { voxelizer, plan, runner }, mesh| {
+            (0..runner.gpu_ms.len()).try_for_each(|run| {
+                voxelizer.distance(plan, mesh, layout, |plan, slab| {
+                    runner
+                        .take_slab(plan, run, &slab, layout, |piece| append(&mut distances, piece))
+                })
+            })
+        })?;
+        Ok(DistanceGrid { layout, distances })
+    }
+
+    fn with_mesh(
+        &mut self,
+        triangles: &Triangles,
+        job: impl FnOnce(&mut Self, &GpuMesh) -> Result<(), GridError>,
+    ) -> Result<(), GridError> {
+        self.runner.gpu_ms.fill(0.0);
+        let capabilities = self.gpu().backend.capabilities();
+        let mesh = GpuMesh::new(&mut self.plan, capabilities, triangles)?;
+        let done = job(self, &mesh);
+        // The next job's first submission carries this out.
+        mesh.free(&mut self.plan);
+        done
+    }
+
+    fn occupancy(
+        &mut self,
+        mesh: &GpuMesh,
+        layout: GridLayout,
+        fill: Fill,
+        mut take: impl FnMut(&[u8]),
+    ) -> Result<(), GridError> {
+        let Self { voxelizer, plan, runner } = self;
+        (0..runner.gpu_ms.len()).try_for_each(|run| {
+            voxelizer.occupancy(plan, mesh, layout, fill, |plan, slab| {
+                runner.take_slab(plan, run, &slab, layout, &mut take)
+            })
+        })
+    }
+
+    fn add_attributes(
+        &mut self,
+        mesh: &GpuMesh,
+        grid: &mut VoxelGrid,
+        fill: Fill,
+    ) -> Result<(), GridError> {
+        let Self { voxelizer, plan, runner } = self;
+        let VoxelGrid { bits, colors, normals } = grid;
+        let voxels = bits.count();
+        check_available("the voxels' colours and normals, in main memory,", 16 * voxels)?;
+        *colors = room_for("the voxels' colours, in main memory,", voxels)?;
+        *normals = room_for("the voxels' normals, in main memory,", voxels)?;
+        (0..runner.gpu_ms.len()).try_for_each(|run| {
+            colors.clear();
+            normals.clear();
+            voxelizer.attributes(plan, mesh, bits, fill, |plan, part| {
+                runner.submit(plan, run)?;
+                runner.wait()?;
+                part.append_to(colors, normals).then_some(()).ok_or_else(lost_readback)?;
+                (runner.progress)("colours", colors.len() as f64 / voxels as f64);
+                Ok(())
+            })
+        })
+    }
+}
+
+impl Runner {
+    /// Runs a slab's plan. Only the last run of a job is waited for and read.
+    fn take_slab(
+        &mut self,
+        plan: &mut Plan,
+        run: usize,
+        slab: &Slab,
+        layout: GridLayout,
+        mut take: impl FnMut(&[u8]),
+    ) -> Result<(), GridError> {
+        /// Keeps the queue busy without letting it grow.
+        const MOST_IN_FLIGHT: usize = 64;
+        if run + 1 < self.gpu_ms.len() {
+            self.submit(plan, run)?;
+            return if self.in_flight.len() < MOST_IN_FLIGHT { Ok(()) } else { self.wait() };
+        }
+        for start in (0..slab.bytes).step_by(PIECE_BYTES as usize) {
+            let end = slab.bytes.min(start + PIECE_BYTES);
+            let piece = plan.read_buffer(slab.buffer, start..end);
+            self.submit(plan, run)?;
+            self.wait()?;
+            take(piece.bytes().ok_or_else(lost_readback)?);
+            let slices = slab.slices.len() as f64 * end as f64 / slab.bytes as f64;
+            let done = (f64::from(slab.slices.start) + slices) / f64::from(layout.dims.z);
+            (self.progress)("voxels", done);
+        }
+        Ok(())
+    }
+
+    fn submit(&mut self, plan: &mut Plan, run: usize) -> Result<(), GridError> {
+        self.gpu.submit(plan)?;
+        self.in_flight.push(run);
+        Ok(())
+    }
+
+    fn wait(&mut self) -> Result<(), GridError> {
+        self.gpu.wait()?;
+        for run in self.in_flight.drain(..) {
+            let passes = self.gpu.backend.profiler.as_mut().and_then(Profiler::take_frame);
+            self.gpu_ms[run] += passes.iter().flatten().last().map_or(0.0, |pass| pass.end_ms);
+        }
+        Ok(())
+    }
+}
+
+fn lost_readback() -> GridError {
+    voxlight_wgpu::Error::Device("a finished grid could not be read back".into()).into()
+}
+
+fn append<T: Pod>(items: &mut Vec<T>, bytes: &[u8]) {
+    items.extend(bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned::<T>));
+}
+
+/// An empty vector that can take `count` items.
+fn room_for<T>(what: &'static str, count: u64) -> Result<Vec<T>, VoxelError> {
+    let needed = count.saturating_mul(size_of::<T>() as u64);
+    check_available(what, needed)?;
+    let mut items = Vec::new();
+    let reserved = items.try_reserve_exact(usize::try_from(count).unwrap_or(usize::MAX));
+    reserved.map_err(|_| VoxelError::Allocation { what, needed })?;
+    Ok(items)
+}
+
+/// A system that overcommits would grant the memory, and kill the process when it is used.
+fn check_available(what: &'static str, needed: u64) -> Result<(), VoxelError> {
+    if needed <= PIECE_BYTES || !sysinfo::IS_SUPPORTED_SYSTEM {
+        return Ok(());
+    }
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let in_container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+    VoxelError::check_memory(what, needed, system.available_memory().min(in_container))
+}

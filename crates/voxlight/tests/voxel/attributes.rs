@@ -1,0 +1,84 @@
+//! Colours and normals.
+
+use glam::{DAffine3, DVec3, UVec2, UVec3, Vec3, Vec4};
+use voxlight::scene::{GridLayout, Image, Material, Mesh, Scene, Texture, VoxelGrid};
+use voxlight::voxel::{Fill, Needs, Triangles};
+
+use crate::shapes::{letter_f, scene_of};
+use crate::{SOLID, SURFACE, fitted_grid, maker, unit_grid};
+
+fn colored(scene: &Scene, layout: GridLayout, fill: Fill) -> VoxelGrid {
+    let needs = Needs { inside: fill.needs_inside(), attributes: true };
+    maker().voxelize(&Triangles::new(scene, needs).unwrap(), layout, fill).unwrap()
+}
+
+#[test]
+fn colour_is_weighted_by_area_in_linear_light_however_finely_a_part_is_cut() {
+    let strip = |x: f32, width: f32| {
+        Mesh::quad(Vec3::new(x + width / 2.0, 0.5, 0.5), Vec3::X * width / 2.0, Vec3::Y * 3.0)
+    };
+    let mut scene = Scene::default();
+    scene.add(strip(-5.0, 5.75), Material::diffuse(Vec3::X));
+    for i in 0..100 {
+        let mut fine = strip(0.75 + i as f32 * 0.0025, 0.0025);
+        fine.colors = vec![Vec4::new(0.0, 0.0, 1.0, 1.0); 4];
+        scene.add(fine, Material::default());
+    }
+    let grid = colored(&scene, unit_grid(1, 1, 1), SURFACE);
+    // Three quarters and one quarter, encoded as sRGB.
+    assert_eq!(grid.colors, [[225, 0, 137, 255]]);
+    assert!(grid.normals[0].distance(Vec3::Z) < 1e-4);
+}
+
+#[test]
+fn a_texture_finer_than_the_grid_is_averaged() {
+    let checks =
+        (0..256 * 256).map(|i| if (i + i / 256) % 2 == 0 { [255; 4] } else { [0, 0, 0, 255] });
+    let image = Image { size: UVec2::splat(256), texels: checks.collect() };
+    let mut scene = Scene::default();
+    let material =
+        Material { base_color_texture: Some(Texture::new(image)), ..Material::default() };
+    scene.add(Mesh::quad(Vec3::ZERO, Vec3::X, Vec3::Y), material);
+    let grid = colored(&scene, fitted_grid(&scene, 8), SURFACE);
+    assert_eq!(grid.colors.len(), 64);
+    assert!(grid.colors.iter().all(|color| color[0].abs_diff(188) <= 2), "{:?}", grid.colors);
+}
+
+#[test]
+fn every_voxel_of_a_solid_has_its_colour_and_the_surface_faces_out() {
+    let mut scene = Scene::default();
+    scene.add(Mesh::sphere(Vec3::splat(12.0), 11.0, 30), Material::diffuse(Vec3::Y));
+    for fill in [SURFACE, SOLID, Fill::Inside] {
+        let grid = colored(&scene, unit_grid(24, 24, 24), fill);
+        assert_eq!(grid.colors, vec![[0, 255, 0, 255]; grid.bits.count() as usize]);
+        for (voxel, normal) in grid.bits.voxels().zip(&grid.normals) {
+            let outward = voxel.as_vec3() - 11.5;
+            if fill == SURFACE || outward.length() > 10.5 {
+                assert!(normal.dot(outward.normalize()) > 0.99, "{fill:?} at {voxel}: {normal}");
+            } else if outward.length() < 9.0 {
+                assert_eq!(*normal, Vec3::ZERO);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_mirrored_letter_has_mirrored_voxels_outward_normals_and_the_same_inside() {
+    let mut mirrored = letter_f();
+    let mirror =
+        DAffine3::from_translation(DVec3::X * 8.0) * DAffine3::from_scale([-1.0, 1.0, 1.0].into());
+    mirrored.instances.iter_mut().for_each(|instance| instance.transform = mirror);
+    for fill in [SURFACE, Fill::Inside] {
+        let [plain, image] =
+            [&letter_f(), &mirrored].map(|f| colored(f, unit_grid(8, 12, 3), fill));
+        let reflect = |voxel: UVec3| voxel.with_x(7 - voxel.x);
+        assert_eq!(plain.bits.count(), image.bits.count());
+        assert!(plain.bits.voxels().all(|voxel| image.bits.get(reflect(voxel))));
+        let back = image.bits.voxels().position(|voxel| voxel == UVec3::new(7, 2, 1)).unwrap();
+        assert!(image.normals[back].distance(Vec3::X) < 1e-3, "{}", image.normals[back]);
+    }
+    // A mirrored part that overlaps a plain one must not cancel it.
+    let mut both = scene_of(letter_f().meshes.into_iter().cycle().take(6));
+    both.instances[3..].iter_mut().for_each(|instance| instance.transform = mirror);
+    assert!(colored(&both, unit_grid(8, 12, 3), Fill::Inside).bits.get(UVec3::new(4, 10, 1)));
+}

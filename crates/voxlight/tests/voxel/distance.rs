@@ -1,0 +1,61 @@
+//! Signed distance.
+
+use glam::{DVec3, Vec3};
+use voxlight::scene::{GridLayout, Mesh, Scene};
+use voxlight::voxel::{GridFit, Triangles};
+
+use crate::reference::{distance, random_triangle, winding_number, world_triangles};
+use crate::shapes::{letter_f, ring, scene_of, soup, tilted};
+use crate::{INSIDE, centres, cramped_maker, fitted_grid, maker};
+
+fn assert_exact(scene: &Scene, layout: GridLayout, signed: bool) {
+    let grid = maker().distance(&Triangles::new(scene, INSIDE).unwrap(), layout).unwrap();
+    let triangles = world_triangles(scene);
+    for ((voxel, centre), &found) in centres(layout).zip(&grid.distances) {
+        let exact = distance(&triangles, centre) / layout.voxel_size;
+        let error = (f64::from(found.abs()) / layout.voxel_size - exact).abs();
+        assert!(
+            error < if exact <= 2.0 { 0.005 } else { 0.5 },
+            "{voxel}: {exact} is off by {error}"
+        );
+        if signed && exact > 0.01 {
+            assert_eq!(found < 0.0, winding_number(&triangles, centre) > 0.5, "{voxel}");
+        }
+    }
+}
+
+#[test]
+fn is_exact_near_corners_curves_and_overlaps_and_close_everywhere() {
+    let cube = scene_of([Mesh::cuboid(Vec3::ZERO, Vec3::ONE)]);
+    for (scene, resolution, padding) in
+        [(cube, 31, 14), (letter_f(), 40, 5), (scene_of([ring(0.3, 1.0)]), 21, 1)]
+    {
+        let scene = tilted(scene);
+        let fit = GridFit { padding, ..GridFit::resolution(resolution) };
+        assert_exact(&scene, fit.layout(scene.bounds()).unwrap(), true);
+    }
+}
+
+#[test]
+fn measures_to_slivers_and_to_parts_outside_the_grid() {
+    let mut rng = fastrand::Rng::with_seed(11);
+    for _ in 0..6 {
+        let triangles: Vec<_> = (0..25).map(|_| random_triangle(&mut rng, 25.0, 20.0)).collect();
+        let layout =
+            GridLayout { dims: [37, 30, 33].into(), origin: DVec3::splat(-17.3), voxel_size: 1.0 };
+        assert_exact(&scene_of([soup(&triangles)]), layout, false);
+    }
+}
+
+#[test]
+fn slabs_give_the_same_distances() {
+    let scene = tilted(letter_f());
+    let (triangles, layout) = (Triangles::new(&scene, INSIDE).unwrap(), fitted_grid(&scene, 45));
+    let whole = maker().distance(&triangles, layout).unwrap();
+    let cut = cramped_maker(100_000).distance(&triangles, layout).unwrap();
+    let apart = whole.distances.iter().zip(&cut.distances).map(|(a, b)| (a - b).abs());
+    assert!(apart.fold(0.0, f32::max) < 0.02 * layout.voxel_size as f32);
+    let refusal =
+        cramped_maker(30_000).distance(&triangles, layout).map(drop).unwrap_err().to_string();
+    assert!(refusal.contains("would need") && refusal.contains("29.3 KiB"), "{refusal}");
+}
