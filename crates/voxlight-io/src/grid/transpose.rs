@@ -6,8 +6,11 @@ use bytemuck::Zeroable;
 use rayon::prelude::*;
 use voxlight_scene::{BitGrid, DistanceGrid};
 
-/// Four-byte items in a cache line: a band this wide reads each line of the grid once.
+/// Four-byte items in a cache line.
 const LINE: usize = 16;
+
+/// The most stored items across a band. Each row is on another page, so it gives several lines.
+const BAND_ITEMS: usize = 4 * LINE;
 
 /// The most scratch memory, in bytes, unless one band of the least width needs more.
 const SCRATCH_SIZE: usize = 256 << 20;
@@ -62,9 +65,15 @@ pub(super) fn distance_rows(
 ) -> io::Result<()> {
     let [width, height, depth] = grid.layout.dims.as_usizevec3().into();
     let fill = |x: usize, y: usize, band: &mut [f32]| {
-        for z in 0..depth {
-            let source = &grid.distances[(z * height + y) * width..][x..width];
-            band.chunks_mut(depth).zip(source).for_each(|(row, distance)| row[z] = *distance);
+        // Through a tile, because rows a power of two apart evict each other from the cache.
+        let (mut tile, count) = ([[0.0; BAND_ITEMS]; LINE], (band.len() / depth).min(width - x));
+        for first in (0..depth).step_by(LINE) {
+            for (z, line) in (first..depth).zip(&mut tile) {
+                line[..count].copy_from_slice(&grid.distances[(z * height + y) * width + x..][..count]);
+            }
+            for (i, row) in band.chunks_mut(depth).enumerate() {
+                row[first..].iter_mut().zip(&tile).for_each(|(target, line)| *target = line[i]);
+            }
         }
     };
     Bands { width, item_width: 1, rows: height, row_length: depth }.run(fill, visit)
@@ -89,7 +98,7 @@ impl Bands {
     ) -> io::Result<()> {
         let &Self { width, item_width, rows, row_length } = self;
         let item_size = item_width * rows * row_length * size_of::<T>();
-        let band_width = width.min(item_width * (SCRATCH_SIZE / item_size).clamp(1, LINE));
+        let band_width = width.min(item_width * (SCRATCH_SIZE / item_size).clamp(1, BAND_ITEMS));
         let band_length = band_width * row_length;
         let mut scratch: Vec<T> = bytemuck::zeroed_vec(rows * band_length);
         for first in (0..width).step_by(band_width) {

@@ -10,7 +10,7 @@ use voxlight_scene::{BitGrid, DistanceGrid, GridLayout, VoxelGrid, srgb};
 use crate::{Folder, assert_fails, triangles, volume};
 
 const SHAPES: [[u32; 3]; 6] =
-    [[1, 1, 1], [32, 32, 32], [33, 5, 70], [3, 64, 31], [530, 2, 3], [64, 33, 1]];
+    [[1, 1, 1], [32, 32, 32], [33, 5, 70], [3, 64, 31], [2100, 2, 3], [64, 33, 1]];
 
 fn layout(dims: UVec3) -> GridLayout {
     GridLayout { dims, origin: dvec3(-0.1, 2.0, 1e3), voxel_size: 0.25 }
