@@ -4,6 +4,7 @@ use std::path::Path;
 
 use voxlight_scene::Scene;
 
+use crate::budget::Budget;
 use crate::error::{Locate, fail, one_line};
 use crate::gltf::{self, Rig};
 use crate::input::{self, Companions, Input};
@@ -37,6 +38,13 @@ pub(crate) struct Loader {
     pub stored: usize,
     pub companions: Companions,
     pub warnings: Vec<String>,
+}
+
+impl Loader {
+    /// For the images in the files read so far.
+    pub fn image_budget(&self) -> Budget {
+        Budget::for_images(self.stored + self.companions.stored())
+    }
 }
 
 type Reader = fn(&[u8], &mut Loader) -> Result<(Scene, Rig), Cause>;

@@ -16,7 +16,7 @@ pub(crate) struct Budget {
 impl Budget {
     /// For the contents of a gzip file. Meshes deflate 2 to 20 times.
     pub fn for_gzip(stored: usize) -> Self {
-        Self::new(64 * MIB + 32 * stored as u64)
+        Self::new(32 * MIB + 32 * stored as u64)
     }
 
     /// For vertices, instances and keyframes. Draco packs them up to about 50 times.

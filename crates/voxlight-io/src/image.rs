@@ -76,9 +76,12 @@ fn check_pixel_count(size: UVec2, count: usize) -> Result<(), Cause> {
 
 /// Decodes images in parallel, after checking all their sizes. Entries that are the same slice are
 /// decoded once.
-pub(crate) fn decode_all(encoded: &[&[u8]]) -> Result<Vec<Result<Arc<Image>, Cause>>, Cause> {
+pub(crate) fn decode_all(
+    encoded: &[&[u8]],
+    budget: &Budget,
+) -> Result<Vec<Result<Arc<Image>, Cause>>, Cause> {
     let distinct: HashMap<_, _> = encoded.iter().map(|&bytes| (address(bytes), bytes)).collect();
-    let budget = Budget::for_images(distinct.values().map(|bytes| bytes.len()).sum());
+
     for decoder in distinct.values().filter_map(|bytes| decoder(bytes).ok()) {
         let (width, height) = decoder.dimensions();
         let texel_size = decoder.color_type().bytes_per_pixel().max(4);

@@ -181,6 +181,15 @@ impl<'a> Text<'a> {
         }
     }
 
+    /// Checks that nothing is left after all that a header counted.
+    pub fn finish(&mut self) -> Result<(), Cause> {
+        if self.seek_word() {
+            Err(self.expected("no more data than the header counts"))
+        } else {
+            Ok(())
+        }
+    }
+
     /// The failure of not finding `what` here.
     #[cold]
     pub fn expected(&mut self, what: &str) -> Cause {

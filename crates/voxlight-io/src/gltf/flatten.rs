@@ -68,9 +68,13 @@ pub(super) fn flatten(data: &Data, loader: &mut Loader) -> Result<(Scene, Rig), 
     }
     let Builder { mut scene, mut attachments, deformers, .. } = builder;
     for (index, node) in cameras {
-        attachments.push((node, Attachment::Camera(scene.cameras.len())));
-        let json = lookup(&document.cameras, index, "camera")?;
-        scene.cameras.push(camera(json).within(format_args!("camera {index}"))?);
+        match camera(lookup(&document.cameras, index, "camera")?) {
+            Ok(camera) => {
+                attachments.push((node, Attachment::Camera(scene.cameras.len())));
+                scene.cameras.push(camera);
+            }
+            Err(cause) => loader.warnings.push(format!("left out camera {index}: {cause}")),
+        }
     }
     let rig =
         Rig::new(hierarchy, animation::read_tracks(data)?, attachments, deformers, &mut scene);

@@ -138,5 +138,8 @@ fn decode_images(
         let uri = data.document.images[index].uri.clone().filter(|uri| !uri.starts_with("data:"));
         Ok((index, image.within(uri.unwrap_or_else(|| format!("image {index}")))?))
     };
-    used.iter().zip(crate::image::decode_all(&encoded?)?).map(named).collect()
+    used.iter()
+        .zip(crate::image::decode_all(&encoded?, &loader.image_budget())?)
+        .map(named)
+        .collect()
 }

@@ -69,7 +69,8 @@ pub(super) fn distance_rows(
         let (mut tile, count) = ([[0.0; BAND_ITEMS]; LINE], (band.len() / depth).min(width - x));
         for first in (0..depth).step_by(LINE) {
             for (z, line) in (first..depth).zip(&mut tile) {
-                line[..count].copy_from_slice(&grid.distances[(z * height + y) * width + x..][..count]);
+                line[..count]
+                    .copy_from_slice(&grid.distances[(z * height + y) * width + x..][..count]);
             }
             for (i, row) in band.chunks_mut(depth).enumerate() {
                 row[first..].iter_mut().zip(&tile).for_each(|(target, line)| *target = line[i]);

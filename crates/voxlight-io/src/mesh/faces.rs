@@ -8,8 +8,8 @@ use super::check_indices;
 use crate::Cause;
 use crate::error::fail;
 
-/// Ear clipping is quadratic at worst.
-const MAX_CORNERS: usize = 16384;
+/// For ear clipping, which is quadratic on an outline that crosses itself.
+const MAX_CORNERS: usize = 4096;
 
 /// Polygons, kept as fans until the positions are known.
 #[derive(Default)]
@@ -22,22 +22,20 @@ pub(super) struct Faces {
 impl Faces {
     /// Adds a polygon. Points and lines are left out.
     #[inline]
-    pub fn push(&mut self, corners: &[u32]) -> Result<(), Cause> {
+    pub fn push(&mut self, corners: &[u32]) {
         match *corners {
             [a, b, c] => self.triangles.push([a, b, c]),
             [hub, ref rim @ ..] if rim.len() > 2 => {
-                check_corner_count(corners.len())?;
                 let first = self.triangles.len();
                 self.triangles.extend(rim.array_windows().map(|&[b, c]| [hub, b, c]));
                 self.fans.push(first..self.triangles.len());
             }
             _ => {}
         }
-        Ok(())
     }
 
     /// Adds a polygon whose corners are numbered in order.
-    pub fn push_run(&mut self, corners: Range<u32>) -> Result<(), Cause> {
+    pub fn push_run(&mut self, corners: Range<u32>) {
         match corners.len() {
             3 => self.push(&[corners.start, corners.start + 1, corners.start + 2]),
             _ => self.push(&corners.collect::<Vec<_>>()),
@@ -61,6 +59,10 @@ impl Faces {
             }
             let corners: Vec<_> =
                 fan[0][..2].iter().copied().chain(fan.iter().map(|t| t[2])).collect();
+            if corners.len() > MAX_CORNERS {
+                let count = corners.len();
+                fail!(TooLarge, "a concave face has {count} corners; the limit is {MAX_CORNERS}");
+            }
             let (u, v) = normal.any_orthonormal_pair();
             let flat = corners.iter().map(|&corner| [u, v].map(|axis| axis.dot(point(corner))));
             earcut.earcut(flat, &[], &mut ears);
@@ -78,12 +80,4 @@ impl Faces {
         }
         Ok(self.triangles)
     }
-}
-
-#[inline]
-pub(super) fn check_corner_count(count: usize) -> Result<(), Cause> {
-    if count > MAX_CORNERS {
-        fail!(TooLarge, "a face has {count} corners; the limit is {MAX_CORNERS}");
-    }
-    Ok(())
 }

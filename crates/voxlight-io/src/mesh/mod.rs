@@ -36,10 +36,10 @@ struct Corners {
 
 impl RawMesh {
     /// Adds a face whose corners are not shared with other faces.
-    fn push_separate_face(&mut self, vertices: &[u32]) -> Result<(), Cause> {
+    fn push_separate_face(&mut self, vertices: &[u32]) {
         let first = self.corners.vertices.len() as u32;
         self.corners.vertices.extend(vertices);
-        self.faces.push_run(first..first + vertices.len() as u32)
+        self.faces.push_run(first..first + vertices.len() as u32);
     }
 
     fn into_scene(self, material: Material) -> Result<Scene, Cause> {

@@ -64,8 +64,7 @@ pub(super) fn read(
     let used = || names.iter().map(|&name| definitions.get(name).unwrap_or(&default));
     let maps = used().flat_map(|d| [&d.color, &d.opacity, &d.emission, &d.normal]).flatten();
     let images = read_images(maps.map(|map| map.path.as_str()), loader)?;
-    let mut cutouts =
-        Cutouts { made: HashMap::new(), budget: Budget::for_images(loader.companions.stored()) };
+    let mut cutouts = Cutouts { made: HashMap::new(), budget: loader.image_budget() };
     used().map(|definition| definition.material(&images, &mut cutouts)).collect()
 }
 
@@ -75,7 +74,7 @@ pub(super) fn read_images<'a>(
     loader: &mut Loader,
 ) -> Result<Images<'a>, Cause> {
     let names: BTreeSet<_> = names.into_iter().filter(|_| loader.options.images).collect();
-    let warnings = &mut loader.warnings;
+    let mut warnings = Vec::new();
     let mut warn = |name, cause| warnings.push(format!("left out the texture {name}: {cause}"));
     let mut files = Vec::new();
     for name in names {
@@ -84,12 +83,14 @@ pub(super) fn read_images<'a>(
         files.extend(file.map(|bytes| (name, bytes)));
     }
     let encoded: Vec<_> = files.iter().map(|(_, bytes)| bytes.as_slice()).collect();
-    let decoded = files.iter().zip(crate::image::decode_all(&encoded)?);
-    Ok(decoded
+    let decoded = files.iter().zip(crate::image::decode_all(&encoded, &loader.image_budget())?);
+    let images = decoded
         .filter_map(|(&(name, _), image)| {
             Some((name, image.map_err(|cause| warn(name, cause)).ok()?))
         })
-        .collect())
+        .collect();
+    loader.warnings.extend(warnings);
+    Ok(images)
 }
 
 fn parse(

@@ -119,7 +119,7 @@ impl Obj {
                             if smooth { corner } else { Corner { normal: NONE, ..corner } },
                         )
                     }));
-                    self.groups[group].faces.push(&vertices)?;
+                    self.groups[group].faces.push(&vertices);
                 }
                 b"usemtl" => first_group = self.select_material(text.name()),
                 b"mtllib" => self.libraries.push(text.name()),

@@ -3,10 +3,8 @@
 use glam::{DVec2, DVec3, Vec4};
 use voxlight_scene::{Material, Scene};
 
-use super::faces::check_corner_count;
 use super::{RawMesh, color_from, scale_to_unit};
 use crate::Cause;
-use crate::error::fail;
 use crate::text::Text;
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Scene, Cause> {
@@ -44,7 +42,6 @@ fn read_text(text: &mut Text) -> Result<RawMesh, Cause> {
     for face in 0..faces as usize {
         text.seek_word();
         let count = text.unsigned()? as usize;
-        check_corner_count(count)?;
         counts.push(count);
         for _ in 0..count {
             corners.push(text.unsigned()?);
@@ -55,12 +52,7 @@ fn read_text(text: &mut Text) -> Result<RawMesh, Cause> {
         }
         text.skip_line();
     }
-    if text.seek_word() {
-        fail!(
-            Invalid,
-            "there is more than the {vertices} vertices and {faces} faces that it counts"
-        );
-    }
+    text.finish()?;
     scale_to_unit(&mut mesh.colors);
     scale_to_unit(&mut colors);
     let mut corners = corners.as_slice();
@@ -68,9 +60,9 @@ fn read_text(text: &mut Text) -> Result<RawMesh, Cause> {
         let polygon;
         (polygon, corners) = corners.split_at(count);
         if colors.is_empty() {
-            mesh.faces.push(polygon)?;
+            mesh.faces.push(polygon);
         } else {
-            mesh.push_separate_face(polygon)?;
+            mesh.push_separate_face(polygon);
             let color = colors.get(face).copied().unwrap_or(Vec4::ONE);
             mesh.corners.colors.extend(std::iter::repeat_n(color, count));
         }

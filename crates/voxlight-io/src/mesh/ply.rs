@@ -6,7 +6,6 @@ mod values;
 use glam::{DVec2, DVec3, DVec4};
 use voxlight_scene::{Material, Scene, Texture};
 
-use super::faces::check_corner_count;
 use super::{RawMesh, mtl, scale_to_unit};
 use crate::Cause;
 use crate::asset::Loader;
@@ -81,10 +80,10 @@ fn read_element(
             mesh.uvs.extend(has_uv.then(|| record.uv.as_vec2()));
             mesh.colors.extend(has_color.then(|| record.color.as_vec4()));
         } else if is_face && !has_color && !has_corner_uvs {
-            mesh.faces.push(&record.corners)?;
+            mesh.faces.push(&record.corners);
         } else if is_face {
             let count = record.corners.len();
-            mesh.push_separate_face(&record.corners)?;
+            mesh.push_separate_face(&record.corners);
             if has_color {
                 mesh.corners.colors.extend(std::iter::repeat_n(record.color.as_vec4(), count));
             }
@@ -105,9 +104,6 @@ impl Record {
         for property in &element.properties {
             let scalar = property.scalar;
             let count = property.list.map_or(Ok(1), |count| values.unsigned(count))?;
-            if matches!(property.role, Role::Corners | Role::CornerUvs) {
-                check_corner_count(count as usize)?;
-            }
             for _ in 0..count {
                 match property.role {
                     Role::Corners => self.corners.push(values.unsigned(scalar)?),

@@ -53,7 +53,7 @@ fn read_text(text: &mut Text) -> Result<RawMesh, Cause> {
             if end - first < 3 {
                 fail!(Invalid, "a facet has fewer than three vertices");
             }
-            mesh.faces.push_run(std::mem::replace(&mut first, end)..end)?;
+            mesh.faces.push_run(std::mem::replace(&mut first, end)..end);
         } else if is("solid") || ended {
             text.skip_line();
         }

@@ -92,7 +92,7 @@ fn faults_in_meshes_are_named() {
             "line 4: expected a number, found \"1,5\"",
         ),
         ("a.obj", OBJ.replace("f 1", "l 1").into(), "no faces"),
-        ("a.obj", format!("{OBJ}f{}", " 1".repeat(20_000)).into(), "20000 corners"),
+        ("a.obj", format!("{OBJ}f{}", " 1 2 3 2 3 4".repeat(1000)).into(), "6000 corners"),
         ("a.obj", b"\xff\xfev\0".into(), "UTF-16"),
         ("a.ply", PLY.replace("vertex 4", "vertex 4000000000").into(), "4000000000 vertex"),
         ("a.ply", PLY.replace("face 1", "face 0").into(), "more data"),

@@ -65,6 +65,16 @@ fn cameras_keep_their_order_and_lose_their_scale() {
 }
 
 #[test]
+fn a_useless_camera_does_not_cost_the_geometry() {
+    let mut document = Document::new(&TRIANGLE);
+    document.json["cameras"] = json!([{ "perspective": { "yfov": 0, "znear": 0 } }]);
+    document.json["nodes"][0]["camera"] = json!(0);
+    let asset = document.load().unwrap();
+    assert_eq!((asset.scene().triangle_count(), asset.scene().cameras.len()), (1, 0));
+    assert!(asset.warnings()[0].contains("camera 0"));
+}
+
+#[test]
 fn materials_share_images_and_choose_a_coordinate_set() {
     let (folder, mut document) = (Folder::new(), Document::new(&TRIANGLE));
     folder.write_quadrants("maps/two by two.png");

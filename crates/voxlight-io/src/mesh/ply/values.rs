@@ -10,15 +10,8 @@ pub(super) trait Values {
     /// A count or an index.
     fn unsigned(&mut self, scalar: Scalar) -> Result<u32, Cause>;
     fn end_record(&mut self) -> Result<(), Cause>;
-    fn is_finished(&mut self) -> bool;
-
     /// Data that is left over means that a count is wrong.
-    fn finish(&mut self) -> Result<(), Cause> {
-        if !self.is_finished() {
-            fail!(Invalid, "there is more data than its header counts");
-        }
-        Ok(())
-    }
+    fn finish(&mut self) -> Result<(), Cause>;
 }
 
 impl Values for Text<'_> {
@@ -39,8 +32,8 @@ impl Values for Text<'_> {
         if self.at_line_end() { Ok(()) } else { Err(self.expected("the end of the line")) }
     }
 
-    fn is_finished(&mut self) -> bool {
-        !self.seek_word()
+    fn finish(&mut self) -> Result<(), Cause> {
+        Text::finish(self)
     }
 }
 
@@ -94,7 +87,10 @@ impl Values for Binary<'_> {
         Ok(())
     }
 
-    fn is_finished(&mut self) -> bool {
-        self.rest.iter().all(|&byte| byte <= b' ')
+    fn finish(&mut self) -> Result<(), Cause> {
+        if self.rest.iter().any(|&byte| byte > b' ') {
+            fail!(Invalid, "there is more data than its header counts");
+        }
+        Ok(())
     }
 }
