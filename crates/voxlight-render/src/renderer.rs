@@ -15,6 +15,8 @@ use crate::shade::Shading;
 use crate::view::{Frame, jitter, split};
 use crate::{Error, Exposure, GBuffer, Indirect, View, output};
 
+/// Pixels a side. A square picture of this size already takes over 4 GiB.
+const MAX_SIDE: u32 = 8192;
 /// Enough that the GPU never waits for the CPU to plan the next.
 const FRAMES_IN_FLIGHT: usize = 3;
 /// Pre-exposure stays as it is until the light asks for one this many times larger or smaller.
@@ -45,7 +47,7 @@ pub struct Renderer {
 impl Renderer {
     /// Copies `scene` to the GPU. The sky is black until [`Self::set_sky`].
     pub fn new(gpu: &mut Gpu, scene: &Scene, size: UVec2) -> Result<Self, Error> {
-        let limit = gpu.device.limits().max_texture_dimension_2d;
+        let limit = gpu.device.limits().max_texture_dimension_2d.min(MAX_SIDE);
         if size.min_element() == 0 || size.max_element() > limit {
             return Err(Error::Size { size, limit });
         }
