@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use glam::{UVec4, Vec3, Vec4};
-use obvhs::BvhBuildParams;
-use obvhs::bvh2::builder::build_bvh2;
+use glam::{UVec4, Vec3A, Vec4};
+use rayon::prelude::*;
 use voxlight_plan::shared_struct;
 
+use super::partition::{Primitive, Run};
+
+/// Below this many levels nodes are balanced, which bounds the depth of any hierarchy.
+const UNBALANCED_LEVELS: u32 = 16;
 /// Set in a link that names primitives instead of a node.
 pub const LEAF: u32 = 1 << 31;
 /// A leaf link holds its first primitive below this bit, and their number from it up.
@@ -25,13 +28,13 @@ shared_struct! {
 /// An axis-aligned box in single precision.
 #[derive(Clone, Copy, Debug)]
 pub struct Aabb {
-    pub min: Vec3,
-    pub max: Vec3,
+    pub min: Vec3A,
+    pub max: Vec3A,
 }
 
 impl Aabb {
     /// No ray enters it, as its near planes lie beyond its far ones.
-    pub const EMPTY: Self = Self { min: Vec3::splat(1e30), max: Vec3::splat(-1e30) };
+    pub const EMPTY: Self = Self { min: Vec3A::splat(1e30), max: Vec3A::splat(-1e30) };
 
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
@@ -43,7 +46,7 @@ impl Aabb {
 
     /// Half its surface area, to which the chance that a ray meets it is proportional.
     pub fn half_area(self) -> f32 {
-        let size = (self.max - self.min).max(Vec3::ZERO);
+        let size = (self.max - self.min).max(Vec3A::ZERO);
         size.x * size.y + size.z * (size.x + size.y)
     }
 }
@@ -51,7 +54,7 @@ impl Aabb {
 impl Node {
     fn child_box(&self, child: usize) -> Aabb {
         let plane =
-            |first: usize| Vec3::from_array([0, 1, 2].map(|i| self.planes[first + i][child]));
+            |first: usize| Vec3A::from_array([0, 1, 2].map(|i| self.planes[first + i][child]));
         Aabb { min: plane(0), max: plane(3) }
     }
 
@@ -80,43 +83,32 @@ pub struct Bvh {
 
 impl Bvh {
     /// Leaves hold up to `leaf_size` primitives, which is at most 7.
-    pub fn build(boxes: &[Aabb], leaf_size: u32) -> Self {
-        let convert = |aabb: &Aabb| {
-            let aabb =
-                if aabb.is_empty() { Aabb { min: Vec3::ZERO, max: Vec3::ZERO } } else { *aabb };
-            obvhs::aabb::Aabb::new(aabb.min.to_array().into(), aabb.max.to_array().into())
-        };
-        let params =
-            BvhBuildParams { max_prims_per_leaf: leaf_size, ..BvhBuildParams::fast_build() };
-        let converted: Vec<_> = boxes.iter().map(convert).collect();
-        let binary = build_bvh2(&converted, params, &mut Default::default());
-
-        // Each wide node takes a binary one and opens its largest descendant until it has four.
+    pub fn build(boxes: &[Aabb], leaf_size: usize) -> Self {
+        let mut primitives: Vec<_> =
+            boxes.iter().zip(0..).map(|(&aabb, index)| Primitive { aabb, index }).collect();
         let mut nodes = Vec::new();
-        let mut sources = vec![0];
-        let mut children = Vec::new();
-        while let Some(&source) = sources.get(nodes.len()) {
-            children.extend((!boxes.is_empty()).then_some(source));
-            while children.len() < 4 {
-                let area = |place: &usize| binary.nodes[children[*place]].aabb().half_area();
-                let inner = (0..children.len()).filter(|&i| !binary.nodes[children[i]].is_leaf());
-                let Some(largest) = inner.max_by(|a, b| area(a).total_cmp(&area(b))) else { break };
-                let first = binary.nodes[children.swap_remove(largest)].first_index as usize;
-                children.extend([first, first + 1]);
+        let mut level = vec![Run::new(0, &mut primitives)];
+        let mut depth = 0;
+        while !level.is_empty() {
+            let next_level_start = nodes.len() + level.len();
+            let quarter = |run| Run::quarter(run, leaf_size, depth >= UNBALANCED_LEVELS);
+            let families: Vec<_> = level.par_drain(..).map(quarter).collect();
+            for children in families {
+                let mut links = UVec4::splat(NO_CHILD);
+                for (place, child) in children.into_iter().enumerate() {
+                    links[place] = if child.primitives.len() <= leaf_size {
+                        LEAF | (child.primitives.len() << LEAF_COUNT_SHIFT | child.first) as u32
+                    } else {
+                        level.push(child);
+                        (next_level_start + level.len() - 1) as u32
+                    };
+                }
+                nodes.push(Node { planes: [Vec4::ZERO; 6], links });
             }
-            let mut links = UVec4::splat(NO_CHILD);
-            for (place, child) in children.drain(..).enumerate() {
-                let node = &binary.nodes[child];
-                links[place] = if node.is_leaf() {
-                    LEAF | node.prim_count << LEAF_COUNT_SHIFT | node.first_index
-                } else {
-                    sources.push(child);
-                    sources.len() as u32 - 1
-                };
-            }
-            nodes.push(Node { planes: [Vec4::ZERO; 6], links });
+            depth += 1;
         }
-        let mut bvh = Self { nodes, order: binary.primitive_indices };
+        let order = primitives.iter().map(|primitive| primitive.index).collect();
+        let mut bvh = Self { nodes, order };
         bvh.refit(|primitive| boxes[primitive]);
         bvh
     }
@@ -192,4 +184,39 @@ fn leaf_range(link: u32) -> Option<Range<usize>> {
     let first = (link & ((1 << LEAF_COUNT_SHIFT) - 1)) as usize;
     let count = ((link & !LEAF) >> LEAF_COUNT_SHIFT) as usize;
     (link & LEAF != 0).then_some(first..first + count)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn depth(bvh: &Bvh, subtree: Subtree) -> u32 {
+        bvh.children(subtree)
+            .into_iter()
+            .flatten()
+            .map(|child| 1 + depth(bvh, child))
+            .max()
+            .unwrap_or(0)
+    }
+
+    #[test]
+    fn repeated_nested_empty_and_overflowing_boxes_give_a_shallow_hierarchy_of_them_all() {
+        const COUNT: u32 = 4u32.pow(7);
+        let shapes: [fn(f32) -> Aabb; 4] = [
+            |_| Aabb { min: Vec3A::ZERO, max: Vec3A::ONE },
+            |i| Aabb { min: Vec3A::ZERO, max: Vec3A::splat(1.004f32.powf(i - 8000.0)) },
+            |_| Aabb::EMPTY,
+            |i| Aabb { min: Vec3A::splat(-3e38), max: Vec3A::splat(i * 1e34) },
+        ];
+        for shape in shapes {
+            let boxes: Vec<_> = (0..COUNT).map(|i| shape(i as f32)).collect();
+            let bvh = Bvh::build(&boxes, 1);
+            assert!(depth(&bvh, Subtree::Whole) <= UNBALANCED_LEVELS + 7);
+            let links = bvh.nodes.iter().flat_map(|node| node.links.to_array());
+            let mut reached: Vec<_> =
+                links.filter_map(leaf_range).flatten().map(|i| bvh.order[i]).collect();
+            reached.sort();
+            assert!(reached.into_iter().eq(0..COUNT));
+        }
+    }
 }

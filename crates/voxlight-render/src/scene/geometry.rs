@@ -10,7 +10,7 @@ use voxlight_scene::Mesh;
 use super::bvh::{Aabb, Bvh, Node, Place};
 use crate::Error;
 
-const TRIANGLES_PER_LEAF: u32 = 4;
+const TRIANGLES_PER_LEAF: usize = 4;
 
 shared_struct! {
     /// Three make a triangle. Rays and the rasteriser reach a position with one load.
@@ -147,7 +147,7 @@ pub fn write<T: bytemuck::Pod>(
 }
 
 fn triangle_box(mesh: &Mesh, triangle: usize) -> Aabb {
-    let [a, b, c] = mesh.triangles[triangle].map(|index| mesh.positions[index as usize]);
+    let [a, b, c] = mesh.triangles[triangle].map(|index| mesh.positions[index as usize].to_vec3a());
     let finite = (a + b + c).is_finite();
     if finite { Aabb { min: a.min(b).min(c), max: a.max(b).max(c) } } else { Aabb::EMPTY }
 }

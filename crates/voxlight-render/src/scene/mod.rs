@@ -4,6 +4,7 @@ mod atlas;
 mod bvh;
 mod geometry;
 mod materials;
+mod partition;
 mod top_level;
 
 use std::ops::Range;

@@ -132,7 +132,7 @@ fn world_box(geometry: &Geometry, instance: &Instance, subtree: Subtree) -> Boun
 }
 
 fn relative(bounds: Bounds, anchor: DVec3) -> Aabb {
-    let [min, max] = [bounds.min, bounds.max].map(|corner| (corner - anchor).as_vec3());
+    let [min, max] = [bounds.min, bounds.max].map(|corner| (corner - anchor).as_vec3a());
     let padding = PADDING * min.abs().max(max.abs()).max_element();
     if padding.is_finite() { Aabb { min: min - padding, max: max + padding } } else { Aabb::EMPTY }
 }

@@ -8,7 +8,13 @@ use std::path::Path;
 use voxlight::plan::{Kernel, Module};
 
 fn kernels() -> Vec<&'static Kernel> {
-    [voxlight::plan::KERNELS, voxlight::brdf::KERNELS, voxlight::render::KERNELS].concat()
+    [
+        voxlight::plan::KERNELS,
+        voxlight::brdf::KERNELS,
+        voxlight::voxel::KERNELS,
+        voxlight::render::KERNELS,
+    ]
+    .concat()
 }
 
 #[test]
