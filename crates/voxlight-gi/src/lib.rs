@@ -1,1 +1,48 @@
 //! Real-time global illumination from voxels.
+//!
+//! Give a [`Gi`] the scene. Each frame call [`Gi::update`], then [`Gi::gather`] for each [`View`],
+//! and hand [`Gi::plan`] to a back end.
+
+mod clipmap;
+mod content;
+mod error;
+mod gather;
+mod gi;
+mod lights;
+mod math;
+mod pyramid;
+mod settings;
+mod settling;
+mod trace;
+mod volume;
+mod voxels;
+
+use voxlight_plan::Kernel;
+
+pub use content::{InstanceId, MaterialId, MeshId, SceneIds};
+pub use error::Error;
+pub use gather::{Frame, Lighting, View};
+pub use gi::{Gi, Stats};
+pub use lights::Sky;
+pub use pyramid::CONE;
+pub use settings::{Cones, Gather, Quality, Revoxelize, Settings, VoxelSize};
+
+/// Every kernel in this crate.
+pub static KERNELS: &[&Kernel] = &[
+    &voxels::CLEAR_BRICKS,
+    &voxels::CULL_CLUSTERS,
+    &voxels::LINKS_SMALL,
+    &voxels::LINKS_LARGE,
+    &voxels::BUILD_SURFELS,
+    &voxels::PAINT_SMALL,
+    &voxels::PAINT_LARGE,
+    &lights::LIGHT_SURFELS,
+    &pyramid::PYRAMID_BASE,
+    &pyramid::PYRAMID_REDUCE,
+    &gather::NORMALS_FROM_DEPTH,
+    &gather::PLACE_PROBES,
+    &gather::TRACE_PROBES,
+    &gather::FILTER_PROBES,
+    &gather::RESOLVE,
+    &gather::TRACE_CONES,
+];

@@ -1,0 +1,233 @@
+//! Nested windows of voxels that follow the camera, and the schedule for keeping them up to date.
+
+mod lattice;
+mod level;
+
+use bytemuck::Zeroable;
+use glam::{DVec3, I64Vec3, IVec3, IVec4, UVec2, Vec3};
+use voxlight_plan::{Module, Shared, shared_struct};
+use voxlight_scene::Bounds;
+use voxlight_voxel::pool::{FarPoint, GEOMETRY};
+
+pub(crate) use lattice::Lattice;
+use lattice::MARGIN_VOXELS;
+use level::Level;
+
+pub(crate) const MAX_LEVELS: u32 = 12;
+const BRICK_VOXELS: i64 = 16;
+pub(crate) const BRICK_CELLS: u32 = 64;
+/// Set in an entry of [`Batch::bricks`] whose old light is worthless.
+const BRICK_ENTERING: u32 = 1 << 31;
+
+shared_struct! {
+    /// A level's coordinates count its voxels from a multiple of its side, so they stay small.
+    pub(crate) struct LevelWindow {
+        /// `position * scale + offset` gives coordinates; a voxel's node is at its centre.
+        offset: Vec3,
+        scale: f32,
+        /// The least voxel.
+        low: IVec3,
+        padding: u32,
+        /// Half an even voxel's coordinates, plus this, are those in the next level.
+        to_coarser: IVec4,
+    }
+}
+
+shared_struct! {
+    pub(crate) struct ClipmapUniform {
+        /// Kernels take every position relative to this.
+        reference: FarPoint,
+        /// Rays that leave this box meet nothing more.
+        least: Vec3,
+        /// The levels in use; finer ones are still catching up with the camera.
+        finest: u32,
+        greatest: Vec3,
+        coarsest: u32,
+        /// Log2 of the bricks along a side.
+        brick_bits: u32,
+        /// Voxels along a side.
+        side: i32,
+        padding: UVec2,
+        levels: [LevelWindow; MAX_LEVELS as usize],
+    }
+}
+
+shared_struct! {
+    /// The cells, both ends included, around a level's dirty bricks.
+    pub(crate) struct DirtyCells {
+        first: IVec4,
+        last: IVec4,
+    }
+}
+
+pub(crate) static CLIPMAP: Module = Module::new(include_str!("clipmap.wgsl"))
+    .imports(&[&GEOMETRY])
+    .structs(&[LevelWindow::LAYOUT, ClipmapUniform::LAYOUT, DirtyCells::LAYOUT])
+    .constants(&[("BRICK_ENTERING", BRICK_ENTERING), ("BRICK_CELLS", BRICK_CELLS)]);
+
+/// The bricks to voxelize in one frame.
+pub(crate) struct Batch {
+    /// Their storage indices.
+    pub bricks: Vec<u32>,
+    /// The same as one bit for each brick of the clipmap.
+    pub bits: Vec<u32>,
+    pub cells: [DirtyCells; MAX_LEVELS as usize],
+    /// A bit for each level that has any.
+    pub levels: u32,
+}
+
+pub(crate) struct Clipmap {
+    pub lattice: Lattice,
+    pub batch: Batch,
+    levels: Vec<Level>,
+}
+
+impl Clipmap {
+    pub fn new(lattice: Lattice) -> Self {
+        let batch = Batch { bricks: Vec::new(), bits: Vec::new(), cells: Zeroable::zeroed(), levels: 0 };
+        let levels = (0..lattice.levels).map(|_| Level::new(lattice.bricks)).collect();
+        Self { lattice, batch, levels }
+    }
+
+    /// Doubles the reach and keeps every voxel.
+    pub fn add_level(&mut self) {
+        self.lattice.levels += 1;
+        self.levels.push(Level::new(self.lattice.bricks));
+    }
+
+    pub fn brick_count(&self) -> u32 {
+        self.lattice.bricks.pow(3) as u32 * self.lattice.levels
+    }
+
+    /// Notes that geometry changed within `bounds`.
+    pub fn mark(&mut self, bounds: Bounds) {
+        // A changed link also regroups the surfels of the voxel below it.
+        const REGROUPED_VOXELS: f64 = 1.1;
+        for (index, level) in (0..).zip(&mut self.levels) {
+            level.mark(self.lattice.bricks_near(index, bounds, REGROUPED_VOXELS));
+        }
+    }
+
+    /// Has every brick voxelized again, with no light kept.
+    pub fn invalidate(&mut self) {
+        self.levels.iter_mut().for_each(|level| level.origin = None);
+    }
+
+    /// Whether some level's update has been put off.
+    pub fn is_behind(&self) -> bool {
+        self.levels.iter().any(|level| level.waited > 0)
+    }
+
+    /// Fills `batch` with whole levels, those that have waited longest first. The first always fits,
+    /// and a clipmap that holds nothing yet is built at once.
+    pub fn schedule(&mut self, focus: DVec3, region: Bounds, mut budget: u32) {
+        let Self { lattice, batch, levels } = self;
+        let words = levels[0].dirty.len();
+        batch.bricks.clear();
+        batch.bits.resize(words * levels.len(), 0);
+        batch.levels = 0;
+        if levels.iter().all(|level| level.origin.is_none()) {
+            budget = u32::MAX;
+        }
+        let order = &mut std::array::from_fn::<_, { MAX_LEVELS as usize }, _>(|i| i)[..levels.len()];
+        order.sort_unstable_by_key(|&i| std::cmp::Reverse((levels[i].origin.is_none(), levels[i].waited, i)));
+        for &mut slot in order {
+            let parent = levels.get(slot + 1).and_then(Level::window);
+            let (level, index) = (&mut levels[slot], slot as u32);
+            let region = lattice.bricks_near(index, region, MARGIN_VOXELS);
+            let origin = level.wanted_origin(lattice.in_bricks(index, focus), region, parent);
+            let cost = level.cost(origin);
+            if cost > 0 && batch.levels != 0 && batch.bricks.len() as u32 + cost > budget {
+                level.waited += 1;
+                continue;
+            }
+            if cost > 0 {
+                level.scroll_to(origin);
+                batch.add(level, index, base(origin, lattice.bricks));
+            }
+            level.clean();
+        }
+    }
+
+    /// The finest level that lies within all the coarser ones.
+    fn finest_usable(&self) -> usize {
+        let nested = |pair: &[Level]| match (pair[0].window(), pair[1].window()) {
+            (Some(inner), Some(outer)) => {
+                inner.start.cmpge(2 * outer.start).all() && inner.end.cmple(2 * outer.end).all()
+            }
+            _ => false,
+        };
+        self.levels.windows(2).rposition(|pair| !nested(pair)).map_or(0, |outside| outside + 1)
+    }
+
+    fn origin(&self, level: usize) -> I64Vec3 {
+        self.levels.get(level).and_then(|level| level.origin).unwrap_or_default()
+    }
+
+    /// The point that kernels measure from: the middle of the finest usable level.
+    pub fn reference(&self) -> DVec3 {
+        let finest = self.finest_usable();
+        self.lattice.corner(finest as u32, self.origin(finest) + self.lattice.bricks / 2)
+    }
+
+    /// The world box of the coarsest level's cells.
+    pub fn outer_bounds(&self) -> Bounds {
+        let top = self.lattice.levels - 1;
+        let corner = |bricks| self.lattice.corner(top, self.origin(top as usize) + bricks);
+        Bounds { min: corner(0), max: corner(self.lattice.bricks) }
+    }
+
+    pub fn uniform(&self, region: Bounds) -> ClipmapUniform {
+        let (lattice, reference) = (&self.lattice, self.reference());
+        let base_of = |level| base(self.origin(level), lattice.bricks);
+        let levels = std::array::from_fn(|level| {
+            let voxel_size = lattice.voxel_size(level as u32);
+            let corner = lattice.corner(level as u32, base_of(level));
+            let to_coarser = (base_of(level) / 2 - base_of(level + 1)) * BRICK_VOXELS;
+            LevelWindow {
+                offset: ((reference - corner) / voxel_size + 0.5).as_vec3(),
+                scale: voxel_size.recip() as f32,
+                low: ((self.origin(level) - base_of(level)) * BRICK_VOXELS).as_ivec3(),
+                padding: 0,
+                to_coarser: to_coarser.as_ivec3().extend(0),
+            }
+        });
+        let (margin, outer) = (3.0 * lattice.voxel_size(lattice.levels - 1), self.outer_bounds());
+        ClipmapUniform {
+            reference: reference.into(),
+            least: ((region.min - margin).max(outer.min) - reference).as_vec3(),
+            finest: self.finest_usable() as u32,
+            greatest: ((region.max + margin).min(outer.max) - reference).as_vec3(),
+            coarsest: lattice.levels - 1,
+            brick_bits: lattice.bricks.ilog2(),
+            side: (lattice.bricks * BRICK_VOXELS) as i32,
+            padding: UVec2::ZERO,
+            levels,
+        }
+    }
+}
+
+/// The brick that a level at `origin` counts its coordinates from.
+fn base(origin: I64Vec3, side: i64) -> I64Vec3 {
+    origin & !(side - 1)
+}
+
+impl Batch {
+    fn add(&mut self, level: &Level, index: u32, base: I64Vec3) {
+        let (Some(dirty), Some(window)) = (level.dirty_box, level.window()) else { return };
+        let dirty = dirty.intersection(window);
+        let cell = |brick: I64Vec3| ((brick - base) * 4).as_ivec3().extend(0);
+        self.cells[index as usize] = DirtyCells { first: cell(dirty.start), last: cell(dirty.end) - 1 };
+        self.levels |= 1 << index;
+        let first_word = index as usize * level.dirty.len();
+        self.bits[first_word..][..level.dirty.len()].copy_from_slice(&level.dirty);
+        for (word, (&dirty, &entering)) in (first_word as u32..).zip(level.dirty.iter().zip(&level.entering)) {
+            let mut rest = dirty;
+            while rest != 0 {
+                let bit = rest.trailing_zeros();
+                self.bricks.push((word * 32 + bit) | ((entering >> bit & 1) * BRICK_ENTERING));
+                rest &= rest - 1;
+            }
+        }
+    }
+}

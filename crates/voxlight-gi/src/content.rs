@@ -1,0 +1,324 @@
+//! The scene as lighting knows it: what is in the pools, and what has changed.
+
+use glam::{DAffine3, Vec3};
+use slotmap::{SlotMap, new_key_type};
+use voxlight_plan::{Binding, Capabilities, Plan};
+use voxlight_scene::{Bounds, Material, Mesh};
+use voxlight_voxel::pool::{Atlas, AtlasMaterial, GeometryPool, Placement, PooledInstance, PooledMesh};
+
+use crate::error::{Error, require};
+use crate::lights::relative_change;
+use crate::math::luminance;
+
+/// A cell spans many texels of most textures, and a thousand materials still fit in 22 MB.
+const ATLAS_SIDE: u32 = 64;
+/// Rays find an emitter that is more than this share of all surface. Smaller ones are sampled.
+const FOUND_AREA_SHARE: f64 = 0.05;
+/// How much moving or adding something that gives no light is taken to change the light.
+const GEOMETRY_CHANGE: f32 = 0.01;
+
+new_key_type! {
+    /// A mesh in a [`Gi`](crate::Gi).
+    pub struct MeshId;
+    /// A material in a [`Gi`](crate::Gi).
+    pub struct MaterialId;
+    /// An instance in a [`Gi`](crate::Gi).
+    pub struct InstanceId;
+}
+
+/// What [`Gi::add_scene`](crate::Gi::add_scene) made, in the order of the scene's own lists.
+#[derive(Clone, Debug, Default)]
+pub struct SceneIds {
+    /// The meshes.
+    pub meshes: Vec<MeshId>,
+    /// The materials.
+    pub materials: Vec<MaterialId>,
+    /// The instances.
+    pub instances: Vec<InstanceId>,
+}
+
+struct MeshEntry {
+    pooled: PooledMesh,
+    instances: Vec<InstanceId>,
+}
+
+struct MaterialEntry {
+    pooled: AtlasMaterial,
+    emission: Vec3,
+    instances: Vec<InstanceId>,
+}
+
+struct InstanceEntry {
+    pooled: PooledInstance,
+    mesh: MeshId,
+    material: MaterialId,
+    placement: Placement,
+    bounds: Bounds,
+    area: f64,
+}
+
+/// What has happened since lighting last looked.
+#[derive(Default)]
+pub(crate) struct Changes {
+    /// Where geometry was, or now is.
+    pub regions: Vec<Bounds>,
+    /// About the share by which the light has changed.
+    pub light_share: f32,
+    /// The farthest that an emitter has moved, in metres.
+    pub emitter_travel: f64,
+}
+
+pub(crate) struct Content {
+    pub changes: Changes,
+    geometry: GeometryPool,
+    atlas: Atlas,
+    meshes: SlotMap<MeshId, MeshEntry>,
+    materials: SlotMap<MaterialId, MaterialEntry>,
+    instances: SlotMap<InstanceId, InstanceEntry>,
+    /// Holds every instance. It only grows, until a removal has it worked out again.
+    bounds: Option<Bounds>,
+    /// What `emitter_sample` in `lights.wgsl` reads.
+    emitters: Vec<[u32; 4]>,
+    emitters_stale: bool,
+}
+
+/// Exact under uniform scale, and otherwise only steers sampling and memory.
+fn placed_area(mesh: &PooledMesh, transform: &DAffine3) -> f64 {
+    let [x, y, z] = [0, 1, 2].map(|axis| transform.matrix3.col(axis));
+    f64::from(mesh.area) * (x.cross(y).length() + y.cross(z).length() + z.cross(x).length()) / 3.0
+}
+
+fn check_transform(transform: &DAffine3) -> Result<(), Error> {
+    require(transform.is_finite(), "a transform must be finite")
+}
+
+fn forget(instances: &mut Vec<InstanceId>, id: InstanceId) {
+    if let Some(index) = instances.iter().rposition(|&known| known == id) {
+        instances.swap_remove(index);
+    }
+}
+
+impl Content {
+    pub fn new(plan: &mut Plan, capabilities: Capabilities) -> Self {
+        Self {
+            changes: Changes::default(),
+            geometry: GeometryPool::new(plan, capabilities),
+            atlas: Atlas::new(plan, capabilities, ATLAS_SIDE),
+            meshes: SlotMap::default(),
+            materials: SlotMap::default(),
+            instances: SlotMap::default(),
+            bounds: None,
+            emitters: Vec::new(),
+            emitters_stale: false,
+        }
+    }
+
+    pub fn add_mesh(&mut self, plan: &mut Plan, mesh: &Mesh) -> Result<MeshId, Error> {
+        let pooled = self.geometry.add_mesh(plan, mesh)?;
+        Ok(self.meshes.insert(MeshEntry { pooled, instances: Vec::new() }))
+    }
+
+    pub fn update_mesh(&mut self, plan: &mut Plan, id: MeshId, mesh: &Mesh) -> Result<(), Error> {
+        let entry = self.meshes.get_mut(id).ok_or(Error::Removed("mesh"))?;
+        let pooled = self.geometry.add_mesh(plan, mesh)?;
+        let placed = entry.instances.iter().map(|&id| self.geometry.add_instance(plan, &pooled, &self.instances[id].placement));
+        let (added, failed): (Vec<_>, Vec<_>) = placed.partition(Result::is_ok);
+        let added = added.into_iter().flatten();
+        if let Some(error) = failed.into_iter().find_map(Result::err) {
+            added.for_each(|instance| self.geometry.remove_instance(plan, instance));
+            self.geometry.remove_mesh(pooled);
+            return Err(error.into());
+        }
+        self.geometry.remove_mesh(std::mem::replace(&mut entry.pooled, pooled));
+        for (index, pooled) in added.enumerate() {
+            let instance = self.meshes[id].instances[index];
+            let old = std::mem::replace(&mut self.instances[instance].pooled, pooled);
+            self.geometry.remove_instance(plan, old);
+            self.emitters_stale |= self.emits(instance);
+            self.refit(instance);
+        }
+        Ok(())
+    }
+
+    pub fn remove_mesh(&mut self, id: MeshId) -> Result<(), Error> {
+        if !self.meshes.get(id).ok_or(Error::Removed("mesh"))?.instances.is_empty() {
+            return Err(Error::InUse("mesh"));
+        }
+        self.meshes.remove(id).into_iter().for_each(|entry| self.geometry.remove_mesh(entry.pooled));
+        Ok(())
+    }
+
+    pub fn add_material(&mut self, plan: &mut Plan, material: &Material) -> Result<MaterialId, Error> {
+        let pooled = self.atlas.add(plan, material)?;
+        Ok(self.materials.insert(MaterialEntry { pooled, emission: material.emission, instances: Vec::new() }))
+    }
+
+    pub fn update_material(&mut self, plan: &mut Plan, id: MaterialId, material: &Material) -> Result<(), Error> {
+        let entry = self.materials.get_mut(id).ok_or(Error::Removed("material"))?;
+        self.atlas.update(plan, &mut entry.pooled, material)?;
+        let glow_change = relative_change(entry.emission, material.emission);
+        entry.emission = material.emission;
+        self.emitters_stale |= glow_change > 0.0;
+        for &instance in &entry.instances {
+            self.changes.note(self.instances[instance].bounds, glow_change);
+        }
+        Ok(())
+    }
+
+    pub fn remove_material(&mut self, id: MaterialId) -> Result<(), Error> {
+        if !self.materials.get(id).ok_or(Error::Removed("material"))?.instances.is_empty() {
+            return Err(Error::InUse("material"));
+        }
+        self.materials.remove(id).into_iter().for_each(|entry| self.atlas.remove(entry.pooled));
+        Ok(())
+    }
+
+    pub fn add_instance(&mut self, plan: &mut Plan, mesh: MeshId, material: MaterialId, transform: DAffine3) -> Result<InstanceId, Error> {
+        check_transform(&transform)?;
+        let mesh_entry = self.meshes.get_mut(mesh).ok_or(Error::Removed("mesh"))?;
+        let material_entry = self.materials.get_mut(material).ok_or(Error::Removed("material"))?;
+        let placement = Placement { transform, material: material_entry.pooled.address(), tag: 0 };
+        let pooled = self.geometry.add_instance(plan, &mesh_entry.pooled, &placement)?;
+        let entry = InstanceEntry { pooled, mesh, material, placement, bounds: Bounds::EMPTY, area: 0.0 };
+        let id = self.instances.insert(entry);
+        mesh_entry.instances.push(id);
+        material_entry.instances.push(id);
+        self.refit(id);
+        self.note_presence(id);
+        Ok(id)
+    }
+
+    pub fn set_transform(&mut self, plan: &mut Plan, id: InstanceId, transform: DAffine3) -> Result<(), Error> {
+        check_transform(&transform)?;
+        let instance = self.instances.get_mut(id).ok_or(Error::Removed("instance"))?;
+        if instance.placement.transform != transform {
+            instance.placement.transform = transform;
+            self.geometry.place(plan, &instance.pooled, &self.meshes[instance.mesh].pooled, &instance.placement);
+            self.refit(id);
+        }
+        Ok(())
+    }
+
+    pub fn remove_instance(&mut self, plan: &mut Plan, id: InstanceId) -> Result<(), Error> {
+        if self.instances.contains_key(id) {
+            self.note_presence(id);
+        }
+        let instance = self.instances.remove(id).ok_or(Error::Removed("instance"))?;
+        forget(&mut self.meshes[instance.mesh].instances, id);
+        forget(&mut self.materials[instance.material].instances, id);
+        self.changes.note(instance.bounds, 0.0);
+        self.geometry.remove_instance(plan, instance.pooled);
+        self.bounds = None;
+        Ok(())
+    }
+
+    fn emits(&self, id: InstanceId) -> bool {
+        luminance(self.materials[self.instances[id].material].emission) > 0.0
+    }
+
+    /// An instance has come or is going.
+    fn note_presence(&mut self, id: InstanceId) {
+        if self.emits(id) {
+            self.emitters_stale = true;
+            self.changes.light_share = 1.0;
+        }
+    }
+
+    /// Brings an instance's bounds and area up to date with its mesh and transform.
+    fn refit(&mut self, id: InstanceId) {
+        let emits = self.emits(id);
+        let instance = &mut self.instances[id];
+        let (mesh, transform) = (&self.meshes[instance.mesh].pooled, &instance.placement.transform);
+        let (old, new) = (instance.bounds, mesh.bounds.transformed(transform));
+        let area = placed_area(mesh, transform);
+        if emits {
+            self.emitters_stale |= !(0.5 * area..=2.0 * area).contains(&instance.area);
+            let travel = old.centre().distance(new.centre());
+            self.changes.emitter_travel = self.changes.emitter_travel.max(travel);
+        }
+        if !emits || self.emitters_stale {
+            instance.area = area;
+        }
+        instance.bounds = new;
+        self.bounds = self.bounds.map(|bounds| bounds.union(new));
+        self.changes.note(old, 0.0);
+        self.changes.note(new, 0.0);
+    }
+
+    /// Chooses the emitters to sample, each in proportion to its power. True if the list changed.
+    pub fn refresh_emitters(&mut self, plan: &mut Plan) -> bool {
+        if !std::mem::take(&mut self.emitters_stale) {
+            return false;
+        }
+        let largest_sampled = FOUND_AREA_SHARE * self.area();
+        let mut total = 0.0;
+        self.emitters.clear();
+        for instance in self.instances.values_mut() {
+            let power = (instance.area * f64::from(luminance(self.materials[instance.material].emission))) as f32;
+            let sampled = power > 0.0 && power.is_finite() && instance.area <= largest_sampled;
+            if instance.placement.tag != u32::from(sampled) {
+                instance.placement.tag = sampled.into();
+                self.geometry.place(plan, &instance.pooled, &self.meshes[instance.mesh].pooled, &instance.placement);
+                self.changes.note(instance.bounds, 0.0);
+            }
+            if sampled {
+                total += f64::from(power);
+                self.emitters.push([instance.pooled.address(), 0, power.to_bits(), (total as f32).to_bits()]);
+            }
+        }
+        for sum in self.emitters.iter_mut().flat_map(|record| &mut record[2..]) {
+            *sum = (f32::from_bits(*sum) / total as f32).to_bits();
+        }
+        true
+    }
+
+    pub fn emitters(&self) -> &[[u32; 4]] {
+        &self.emitters
+    }
+
+    /// The surface area of all instances.
+    pub fn area(&self) -> f64 {
+        self.instances.values().map(|instance| instance.area).sum()
+    }
+
+    pub fn bounds(&mut self) -> Bounds {
+        let boxes = self.instances.values().map(|instance| instance.bounds);
+        *self.bounds.get_or_insert_with(|| boxes.fold(Bounds::EMPTY, Bounds::union))
+    }
+
+    pub fn cluster_slots(&self) -> u32 {
+        self.geometry.cluster_slots()
+    }
+
+    pub fn bindings(&self) -> [Binding; 3] {
+        let [geometry, placed_clusters] = self.geometry.bindings();
+        [geometry, placed_clusters, self.atlas.binding()]
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.geometry.buffers().iter().map(|buffer| buffer.size()).sum::<u64>() + self.atlas.buffer().size()
+    }
+}
+
+impl Changes {
+    pub fn clear(&mut self) {
+        self.regions.clear();
+        (self.light_share, self.emitter_travel) = (0.0, 0.0);
+    }
+
+    /// Keeps the changes for later, in bounded memory.
+    pub fn hold(&mut self) {
+        const MAX_HELD_REGIONS: usize = 1 << 16;
+        if self.regions.len() > MAX_HELD_REGIONS {
+            let all = self.regions.drain(..).fold(Bounds::EMPTY, Bounds::union);
+            self.regions.push(all);
+        }
+    }
+
+    fn note(&mut self, region: Bounds, light_share: f32) {
+        if !region.is_empty() {
+            self.regions.push(region);
+            self.light_share = self.light_share.max(light_share).max(GEOMETRY_CHANGE);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! What a host tells lighting about one view of one frame.
+
+use glam::{DAffine3, DMat4, DVec3, DVec4, Mat4, UVec2, Vec3, Vec4};
+use voxlight_plan::{Texture, shared_struct};
+
+use crate::error::{Error, require};
+
+/// A camera and what it sees. Textures have their first row at the top.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Frame {
+    /// The size of the textures, and of the results.
+    pub size: UVec2,
+    /// The part of them, from the top left, that this frame fills: less under dynamic resolution.
+    pub viewport: UVec2,
+    /// The depth buffer, or its values in any float texture.
+    pub depth: Texture,
+    /// World-space unit normals in xyz. In w, perceptual roughness, or −1 where there is no specular
+    /// lobe. Without it normals come from depth, and there is no specular light.
+    pub normals: Option<Texture>,
+    /// The camera's pose, with no scale.
+    pub world_from_view: DAffine3,
+    /// The projection that drew `depth`, jitter included: perspective or orthographic, symmetric or
+    /// not, with depth from 0 to 1 either way round.
+    pub clip_from_view: Mat4,
+}
+
+shared_struct! {
+    /// Positions are relative to the camera, on the world's axes.
+    pub(super) struct ViewParams {
+        position_from_clip: Mat4,
+        /// To the earlier frame's clip space.
+        earlier_clip_from_position: Mat4,
+        /// The camera as a homogeneous point: at infinity for an orthographic one.
+        eye: Vec4,
+        /// Planes that measure distance ahead of this frame's camera, and of the earlier one.
+        ahead: Vec4,
+        earlier_ahead: Vec4,
+        /// From the clipmap's reference point to the camera.
+        camera: Vec3,
+        /// Metres across a pixel where clip w is 1.
+        pixel_size: f32,
+        viewport: UVec2,
+        earlier_viewport: UVec2,
+        probes: UVec2,
+        /// The pixel of each tile that takes the probe.
+        probe_offset: UVec2,
+        probe_spacing: u32,
+        /// Diffuse rays for each thread of a probe.
+        rounds: u32,
+        /// Counts frames where they are averaged, and is 0 elsewhere.
+        sequence: u32,
+        filter_radius: i32,
+        /// The depth of the sky.
+        far_depth: f32,
+        exposure: f32,
+        /// This frame's exposure over the earlier one's.
+        exposure_change: f32,
+        /// The share of the diffuse and of the specular history that is kept.
+        diffuse_kept: f32,
+        specular_kept: f32,
+        reflections: u32,
+        /// Whether the next frame will want this one's geometry.
+        remembered: u32,
+        padding: u32,
+    }
+}
+
+impl Frame {
+    /// A frame that fills its textures and has only depth.
+    pub fn new(size: UVec2, depth: Texture, world_from_view: DAffine3, clip_from_view: Mat4) -> Self {
+        Self { size, viewport: size, depth, normals: None, world_from_view, clip_from_view }
+    }
+
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        let fits = self.viewport.min_element() > 0 && self.viewport.cmple(self.size).all();
+        require(fits, "the viewport must have pixels, and fit its textures")?;
+        let invertible = |matrix: DMat4| matrix.is_finite() && matrix.determinant().is_normal();
+        let matrices = [self.world_from_view.into(), self.clip_from_view.as_dmat4()];
+        require(matrices.into_iter().all(invertible), "the camera's matrices must be finite and invertible")
+    }
+
+    /// Into this view's space, from positions relative to `origin`.
+    fn view_from(&self, origin: DVec3) -> DMat4 {
+        let translation = self.world_from_view.translation - origin;
+        DAffine3 { translation, ..self.world_from_view }.inverse().into()
+    }
+
+    /// The projection of `earlier` with this frame's jitter, so that a still camera reprojects each
+    /// pixel onto itself and history does not blur.
+    fn rejittered(&self, earlier: &Self) -> Mat4 {
+        let mut projection = earlier.clip_from_view;
+        let two_pixels = 4.0 / self.viewport.as_vec2();
+        for column in [2, 3] {
+            let (now, then) = (self.clip_from_view.col(column), projection.col_mut(column));
+            if (now - *then).truncate().truncate().abs().cmplt(two_pixels).all() {
+                (then.x, then.y) = (now.x, now.y);
+            }
+        }
+        projection
+    }
+
+    pub(super) fn has_moved_from(&self, earlier: &Self) -> bool {
+        self.world_from_view != earlier.world_from_view
+            || self.viewport != earlier.viewport
+            || self.clip_from_view != self.rejittered(earlier)
+    }
+
+    /// The camera's part of the parameters.
+    pub(super) fn camera_params(&self, earlier: &Self, reference: DVec3) -> ViewParams {
+        let position = self.world_from_view.translation;
+        let (view, earlier_view) = (self.view_from(position), earlier.view_from(position));
+        let projection = self.clip_from_view.as_dmat4();
+        let position_from_clip = (projection * view).inverse();
+        // Left-handed views look along +z. Depth 0.5 is in front of the camera in every convention.
+        let distance = |depth| projection.inverse().project_point3(DVec3::Z * depth).z;
+        let perspective = projection.w_axis.w == 0.0;
+        let forward = if perspective { distance(0.5).signum() } else { -1.0 };
+        let reversed = forward * distance(0.25) > forward * distance(0.75);
+        ViewParams {
+            position_from_clip: position_from_clip.as_mat4(),
+            earlier_clip_from_position: (self.rejittered(earlier).as_dmat4() * earlier_view).as_mat4(),
+            eye: if perspective { DVec4::W } else { view.row(2) }.as_vec4(),
+            ahead: view.row(2).as_vec4(),
+            earlier_ahead: earlier_view.row(2).as_vec4(),
+            camera: (position - reference).as_vec3(),
+            pixel_size: 2.0 / (self.clip_from_view.y_axis.y.abs() * self.viewport.y as f32),
+            viewport: self.viewport,
+            earlier_viewport: earlier.viewport,
+            far_depth: if reversed { 0.0 } else { 1.0 },
+            ..bytemuck::Zeroable::zeroed()
+        }
+    }
+}

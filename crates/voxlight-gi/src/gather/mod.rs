@@ -1,0 +1,210 @@
+//! From lit voxels to light for every pixel of a view.
+
+mod frame;
+mod targets;
+
+use glam::{DVec3, UVec2};
+use voxlight_plan::{Binding, FOLD, Groups, Kernel, Module, Plan, Shared, Texture};
+
+pub use frame::Frame;
+use frame::ViewParams;
+use targets::{Shape, Targets};
+
+use crate::lights::{LIGHTS, SKY};
+use crate::math::{COLOR, SAMPLING};
+use crate::{CONE, Error, Gather, Settings};
+
+const TILE: u32 = 8;
+const PROBE_LANES: u32 = 16;
+const GROUP_PROBES: u32 = 4;
+
+/// The most frames that a pixel averages, and the most while the camera moves and resampling blurs.
+const STILL_FRAMES: f32 = 64.0;
+const MOVING_FRAMES: f32 = 16.0;
+/// Reflections slide over a surface as the camera moves, so they keep fewer.
+const MOVING_SPECULAR_FRAMES: f32 = 6.0;
+/// With this many frames averaged, probes are filtered less and keep more detail.
+const SHARP_FRAMES: f32 = 18.0;
+
+static SCREEN: Module = Module::new(include_str!("screen.wgsl"))
+    .imports(&[&COLOR, &SAMPLING])
+    .structs(&[ViewParams::LAYOUT])
+    .constants(&[("TILE", TILE)]);
+static PROBES: Module = Module::new(include_str!("probes.wgsl")).imports(&[&SCREEN]);
+static NORMALS: Module = Module::new(include_str!("normals.wgsl")).imports(&[&SCREEN]);
+static TRACE: Module = Module::new(include_str!("trace.wgsl"))
+    .imports(&[&PROBES, &LIGHTS, &FOLD])
+    .constants(&[("PROBE_LANES", PROBE_LANES), ("GROUP_PROBES", GROUP_PROBES)]);
+static FILTER: Module = Module::new(include_str!("filter.wgsl")).imports(&[&PROBES]);
+static RESOLVING: Module = Module::new(include_str!("resolve.wgsl")).imports(&[&PROBES]);
+static CONES: Module = Module::new(include_str!("cones.wgsl")).imports(&[&SCREEN, &CONE, &SKY]);
+
+pub(crate) static NORMALS_FROM_DEPTH: Kernel = Kernel::new("normals_from_depth", &NORMALS);
+pub(crate) static PLACE_PROBES: Kernel = Kernel::new("place_probes", &TRACE);
+pub(crate) static TRACE_PROBES: Kernel = Kernel::new("trace_probes", &TRACE);
+pub(crate) static FILTER_PROBES: Kernel = Kernel::new("filter_probes", &FILTER);
+pub(crate) static RESOLVE: Kernel = Kernel::new("resolve", &RESOLVING);
+pub(crate) static TRACE_CONES: Kernel = Kernel::new("trace_cones", &CONES);
+
+/// A view's indirect light, in `Rgba16Float` textures times the exposure. They are valid until the
+/// view's next frame, which may use other textures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lighting {
+    /// The cosine-weighted mean of the radiance arriving from surfaces, emitters and the sky, but not
+    /// straight from punctual lights. Multiply by the diffuse albedo.
+    pub diffuse: Texture,
+    /// The mean over the specular lobe. Multiply by the split-sum term. `None` with no reflections.
+    pub specular: Option<Texture>,
+}
+
+/// What one camera keeps from frame to frame. Any number share one [`Gi`](crate::Gi).
+#[derive(Debug, Default)]
+pub struct View {
+    targets: Option<Targets>,
+    /// The last frame, and its exposure.
+    earlier: Option<(Frame, f32)>,
+    frames: u32,
+}
+
+/// What a view needs from the world.
+pub(crate) struct Surroundings<'a> {
+    pub settings: &'a Settings,
+    pub bindings: &'a [Binding],
+    pub reference: DVec3,
+    pub exposure: f32,
+    pub calm_frames: u32,
+}
+
+impl View {
+    /// A view with no history.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Forgets earlier frames, for a camera cut.
+    pub fn reset(&mut self) {
+        self.earlier = None;
+    }
+
+    /// GPU memory in bytes.
+    pub fn bytes(&self) -> u64 {
+        self.targets.as_ref().map_or(0, |targets| targets.bytes)
+    }
+
+    /// Releases its textures through the plan of the [`Gi`](crate::Gi) that lit it.
+    pub fn free(&mut self, plan: &mut Plan) {
+        if let Some(targets) = std::mem::take(self).targets {
+            targets.free(plan);
+        }
+    }
+
+    pub(crate) fn gather(&mut self, plan: &mut Plan, world: &Surroundings, frame: &Frame) -> Result<Lighting, Error> {
+        frame.validate()?;
+        let shape = shape(world.settings, frame);
+        if self.targets.as_ref().is_some_and(|targets| targets.shape != shape) {
+            self.free(plan);
+        }
+        let params = self.params(world, frame, shape);
+        self.earlier = Some((*frame, world.exposure));
+        self.frames = self.frames.wrapping_add(1);
+        let targets = self.targets.get_or_insert_with(|| Targets::new(plan, shape));
+        if shape.history {
+            std::mem::swap(&mut targets.current, &mut targets.earlier);
+        }
+        dispatch(plan, world.bindings, frame, targets, &params);
+        let results = targets.current;
+        Ok(Lighting { diffuse: results.diffuse, specular: shape.reflections.then_some(results.specular) })
+    }
+
+    fn params(&self, world: &Surroundings, frame: &Frame, shape: Shape) -> ViewParams {
+        let (earlier, earlier_exposure) = self.earlier.unwrap_or((*frame, world.exposure));
+        let moved = frame.has_moved_from(&earlier);
+        // A third of the time since light changed, so that the average lags little behind it.
+        let frames = match shape.history && self.earlier.is_some() {
+            true => (1.0 + world.calm_frames as f32 / 3.0).min(if moved { MOVING_FRAMES } else { STILL_FRAMES }),
+            false => 1.0,
+        };
+        let specular_frames = if moved { frames.min(MOVING_SPECULAR_FRAMES) } else { frames };
+        let sequence = if shape.history { self.frames } else { 0 };
+        let spacing = shape.probe_spacing.unwrap_or(1);
+        ViewParams {
+            probes: frame.viewport.map(|side| side.div_ceil(spacing)),
+            probe_offset: probe_offset(sequence, spacing),
+            probe_spacing: spacing,
+            rounds: match world.settings.gather {
+                Gather::Rays { rays, .. } => rays.div_ceil(PROBE_LANES),
+                Gather::Cones => 0,
+            },
+            sequence,
+            filter_radius: if frames < SHARP_FRAMES { 4 } else { 2 },
+            exposure: world.exposure,
+            exposure_change: world.exposure / earlier_exposure,
+            diffuse_kept: 1.0 - 1.0 / frames,
+            specular_kept: 1.0 - 1.0 / specular_frames,
+            reflections: shape.reflections.into(),
+            remembered: shape.history.into(),
+            ..frame.camera_params(&earlier, world.reference)
+        }
+    }
+}
+
+fn shape(settings: &Settings, frame: &Frame) -> Shape {
+    let (probe_spacing, history) = match settings.gather {
+        Gather::Rays { probe_rows, history, .. } => {
+            // By area, so that wide and tall views get as many probes as one of 16:9.
+            let height = (frame.size.as_vec2().element_product() * 9.0 / 16.0).sqrt();
+            (Some(((height / probe_rows as f32).round() as u32).max(2)), history)
+        }
+        Gather::Cones => (None, false),
+    };
+    let has_normals = frame.normals.is_some();
+    Shape { size: frame.size, probe_spacing, history, reflections: settings.reflections && has_normals, has_normals }
+}
+
+/// Roberts' R2 sequence, from the middle of the tile.
+fn probe_offset(sequence: u32, spacing: u32) -> UVec2 {
+    let fixed_point = |step: u32| step.wrapping_mul(sequence).wrapping_add(1 << 31);
+    UVec2::new(0xc13f_a9a9, 0x91e1_0da6).map(|step| ((u64::from(fixed_point(step)) * u64::from(spacing)) >> 32) as u32)
+}
+
+fn dispatch(plan: &mut Plan, world: &[Binding], frame: &Frame, targets: &Targets, params: &ViewParams) {
+    let run = |plan: &mut Plan, kernel, written: &[(&'static str, Texture)], groups| {
+        let mut dispatch = (plan.dispatch(kernel).params(params).bind_all(world))
+            .bind("depth", frame.depth)
+            .bind("normals", frame.normals.unwrap_or(targets.derived_normals))
+            .bind("probe_surfaces", targets.probe_surfaces)
+            .bind("probe_starts", targets.probe_starts)
+            .bind("traced_light", targets.traced_light)
+            .bind("filtered_light", targets.filtered_light)
+            .bind("earlier_diffuse", targets.earlier.diffuse)
+            .bind("earlier_specular", targets.earlier.specular)
+            .bind("earlier_geometry", targets.earlier.geometry);
+        for &(name, texture) in written {
+            dispatch = dispatch.bind(name, texture);
+        }
+        dispatch.run(groups);
+    };
+    let (pixels, probes) = (Groups::image(params.viewport, TILE), Groups::image(params.probes, TILE));
+    let results = [
+        ("diffuse_out", targets.current.diffuse),
+        ("specular_out", targets.current.specular),
+        ("geometry_out", targets.current.geometry),
+    ];
+    if frame.normals.is_none() {
+        plan.pass("gi.normals");
+        run(plan, &NORMALS_FROM_DEPTH, &[("normals_out", targets.derived_normals)], pixels);
+    }
+    if targets.shape.probe_spacing.is_none() {
+        plan.pass("gi.cones");
+        return run(plan, &TRACE_CONES, &results, pixels);
+    }
+    plan.pass("gi.place");
+    run(plan, &PLACE_PROBES, &[("surfaces_out", targets.probe_surfaces), ("starts_out", targets.probe_starts)], probes);
+    plan.pass("gi.trace");
+    let probe_groups = Groups::folded(params.probes.element_product().div_ceil(GROUP_PROBES));
+    run(plan, &TRACE_PROBES, &[("light_out", targets.traced_light)], probe_groups);
+    plan.pass("gi.filter");
+    run(plan, &FILTER_PROBES, &[("light_out", targets.filtered_light)], probes);
+    plan.pass("gi.resolve");
+    run(plan, &RESOLVE, &results, pixels);
+}

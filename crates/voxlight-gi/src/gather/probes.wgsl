@@ -1,0 +1,63 @@
+// Probes: one pixel from each tile of the screen, lit by rays and shared with its neighbours.
+
+var probe_surfaces: texture_2d<u32>;
+
+struct Probe {
+    position: vec3f,
+    normal: vec3f,
+    roughness: f32,
+}
+
+// Pre-exposed mean radiance.
+struct ProbeLight {
+    diffuse: vec3f,
+    specular: vec3f,
+    // The mean direction of the diffuse light, less its part along the normal.
+    lean: vec3f,
+}
+
+// The roughness from which a specular lobe is wide enough to take the diffuse light.
+const ROUGH = 0.7;
+
+// A word of 0 means that the tile shows only sky.
+fn pack_probe(pixel: Pixel) -> vec4u {
+    let roughness = u32(select(1.0, 2.5 + 253.0 * pixel.roughness, pixel.roughness >= 0.0));
+    return vec4u(bitcast<vec3u>(pixel.position), pack_normal(pixel.normal, 12u) | (roughness << 24u));
+}
+
+fn unpack_probe(words: vec4u) -> Probe {
+    return Probe(bitcast<vec3f>(words.xyz), unpack_normal(words.w, 12u), (f32(words.w >> 24u) - 2.0) / 253.0);
+}
+
+fn pack_probe_light(light: ProbeLight) -> vec4u {
+    let diffuse = min(sound_light(light.diffuse), vec3f(MAX_HALF));
+    let specular = min(sound_light(light.specular), vec3f(MAX_HALF));
+    return vec4u(
+        pack2x16float(diffuse.rg),
+        pack2x16float(vec2f(diffuse.b, specular.b)),
+        pack2x16float(specular.rg),
+        pack4x8snorm(vec4f(light.lean, 0.0)),
+    );
+}
+
+fn unpack_probe_light(words: vec4u) -> ProbeLight {
+    let blues = unpack2x16float(words.y);
+    return ProbeLight(vec3f(unpack2x16float(words.x), blues.x), vec3f(unpack2x16float(words.z), blues.y), unpack4x8snorm(words.w).xyz);
+}
+
+// How far a probe's light holds for a surface, from 0 to 1: it must lie in the same plane and face
+// the same way. `tile` is the size of a tile there, in metres.
+fn likeness(probe: Probe, position: vec3f, normal: vec3f, tile: f32) -> f32 {
+    let offset = probe.position - position;
+    let off_plane = abs(dot(offset, normal + probe.normal)) / (2.0 * tile + 0.2 * length(offset));
+    let in_plane = saturate(1.0 - off_plane);
+    let facing = saturate(2.0 * dot(probe.normal, normal) - 1.0);
+    return in_plane * in_plane * facing * facing;
+}
+
+// The same for its specular light, given `likeness`: the lobes must overlap.
+fn lobe_likeness(probe: Probe, normal: vec3f, roughness: f32) -> f32 {
+    let width = max(roughness * roughness, 0.01);
+    let apart = distance(probe.normal, normal) / width + 8.0 * abs(probe.roughness - roughness);
+    return select(1e-6, 1.0 / (1.0 + apart * apart * apart * apart), probe.roughness >= 0.0);
+}

@@ -1,0 +1,104 @@
+// Places the probes, and traces their rays with a team of threads each.
+
+var<storage> surfaces: array<Surface>;
+var<storage> radiance: array<u32>;
+var probe_starts: texture_2d<f32>;
+var surfaces_out: texture_storage_2d<rgba32uint, write>;
+var starts_out: texture_storage_2d<rgba32float, write>;
+var light_out: texture_storage_2d<rgba32uint, write>;
+
+var<workgroup> lane_light: array<ProbeLight, PROBE_LANES * GROUP_PROBES>;
+
+@compute @workgroup_size(TILE, TILE)
+fn place_probes(@builtin(global_invocation_id) thread: vec3u) {
+    if any(thread.xy >= params.probes) {
+        return;
+    }
+    // Where the chosen pixel is sky, try the other quarters of the tile.
+    var pixel = Pixel();
+    for (var quarter = 0u; quarter < 4u && pixel.size <= 0.0; quarter++) {
+        let offset = params.probe_offset + vec2u(quarter & 1u, quarter >> 1u) * (params.probe_spacing / 2u);
+        pixel = read_pixel(min(thread.xy * params.probe_spacing + offset % params.probe_spacing, params.viewport - 1u));
+    }
+    if pixel.size <= 0.0 {
+        textureStore(surfaces_out, thread.xy, vec4u());
+        return;
+    }
+    let start = start_from_view(params.camera + pixel.position, pixel.normal, toward_viewer(pixel.position));
+    textureStore(surfaces_out, thread.xy, pack_probe(pixel));
+    textureStore(starts_out, thread.xy, vec4f(start.point, f32(start.level)));
+}
+
+// Each 2 × 2 and 4 × 4 of probes takes a whole run of the lattice, so filtering them loses no
+// evenness. A probe visits all 16 places in the run over as many frames.
+fn lattice_index(place: vec2u, round: u32, lane: u32) -> u32 {
+    let bayer = (place.x & 1u) | ((place.y & 1u) << 1u) | ((place.x & 2u) << 1u) | ((place.y & 2u) << 2u);
+    return ((params.sequence * 16u + (bayer ^ (params.sequence & 15u))) * params.rounds + round) * PROBE_LANES + lane;
+}
+
+fn reflected_light(start: RayStart, direction: vec3f) -> vec3f {
+    let hit = trace_ray(start, ray_exit(start, direction));
+    if hit.blocked {
+        let surfel = hit_surfel(hit);
+        return unpack_rgbe(radiance[lights.newest_radiance + surfel]) + sampled_emission(surfaces[surfel]);
+    }
+    return sky_texel(direction).rgb;
+}
+
+// Sums over this thread's rays.
+fn trace_lane(place: vec2u, probe: Probe, lane: u32) -> ProbeLight {
+    let stored = textureLoad(probe_starts, place, 0);
+    let start = RayStart(stored.xyz, u32(stored.w));
+    let position = params.camera + probe.position;
+    // Off the lattice's own origin, whose first rays would run exactly along the voxels' axes.
+    const SHIFT = vec3u(0x0051eb85u, 0x13333333u, 0x2aaaaaabu);
+    var sums = ProbeLight();
+    for (var round = 0u; round < params.rounds; round++) {
+        let random = lattice_point(lattice_index(place, round, lane), SHIFT);
+        let direction = cosine_direction(probe.normal, random.xy);
+        let found = found_light(start, direction, lights.newest_radiance);
+        sums.diffuse += found;
+        sums.lean += direction * luminance(found);
+        if has_sampled_lights() {
+            var reservoir = Reservoir(LightSample(), 0.0, fract(random.y + random.z));
+            offer_sampled(&reservoir, position, probe.normal, random);
+            let sampled = shadowed_light(reservoir, position, start);
+            sums.diffuse += sampled;
+            sums.lean += reservoir.kept.direction * luminance(sampled);
+        }
+        if params.reflections != 0u && probe.roughness >= 0.0 && probe.roughness < ROUGH {
+            let mirrored = glossy_direction(probe.normal, toward_viewer(probe.position), probe.roughness, random.xy);
+            // A ray that a facet sends into the surface bounces out again.
+            sums.specular += reflected_light(start, mirrored - 2.0 * min(dot(mirrored, probe.normal), 0.0) * probe.normal);
+        }
+    }
+    return sums;
+}
+
+@compute @workgroup_size(PROBE_LANES * GROUP_PROBES)
+fn trace_probes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let index = folded_group(group) * GROUP_PROBES + thread / PROBE_LANES;
+    let place = vec2u(index % params.probes.x, index / params.probes.x);
+    var words = vec4u();
+    if place.y < params.probes.y {
+        words = textureLoad(probe_surfaces, place, 0);
+    }
+    let probe = unpack_probe(words);
+    if words.w != 0u {
+        lane_light[thread] = trace_lane(place, probe, thread % PROBE_LANES);
+    }
+    workgroupBarrier();
+    if words.w == 0u || thread % PROBE_LANES != 0u {
+        return;
+    }
+    var sums = ProbeLight();
+    for (var lane = 0u; lane < PROBE_LANES; lane++) {
+        sums.diffuse += lane_light[thread + lane].diffuse;
+        sums.specular += lane_light[thread + lane].specular;
+        sums.lean += lane_light[thread + lane].lean;
+    }
+    let scale = params.exposure / f32(PROBE_LANES * params.rounds);
+    let lean = (sums.lean - probe.normal * dot(sums.lean, probe.normal)) / max(luminance(sums.diffuse), 1e-30);
+    let specular = select(sums.specular, sums.diffuse, probe.roughness >= ROUGH);
+    textureStore(light_out, place, pack_probe_light(ProbeLight(scale * sums.diffuse, scale * specular, lean)));
+}

@@ -1,0 +1,284 @@
+//! The public face: a scene goes in, plans come out.
+
+use glam::{DAffine3, DVec3};
+use voxlight_plan::{Binding, Capabilities, Plan, Texture};
+use voxlight_scene::{Bounds, Light, Material, Mesh, Scene};
+
+use crate::content::Content;
+use crate::error::require;
+use crate::gather::Surroundings;
+use crate::lights::{Lights, inject};
+use crate::pyramid::Pyramid;
+use crate::settling::Settling;
+use crate::volume::Volume;
+use crate::{Error, Frame, Gather, InstanceId, Lighting, MaterialId, MeshId, Revoxelize, SceneIds, Settings, Sky, View};
+
+/// A light or emitter that moves this many of the finest voxels in a frame counts as switched.
+const SWITCHING_VOXELS: f64 = 32.0;
+
+/// Figures about the last [`Gi::update`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Stats {
+    /// Clipmap levels.
+    pub levels: u32,
+    /// The side of the finest voxels, in metres.
+    pub voxel_size: f64,
+    /// Bricks that were voxelized.
+    pub voxelized_bricks: u32,
+    /// GPU memory in bytes, without that of views.
+    pub bytes: u64,
+}
+
+/// Global illumination for one world.
+pub struct Gi {
+    plan: Plan,
+    settings: Settings,
+    capabilities: Capabilities,
+    content: Content,
+    lights: Lights,
+    volume: Option<Volume>,
+    pyramid: Option<Pyramid>,
+    settling: Settling,
+    bindings: Vec<Binding>,
+    exposure: f32,
+    frame: u32,
+    revoxelize_requested: bool,
+}
+
+impl Gi {
+    /// An empty, dark world, for a device with these capabilities.
+    pub fn new(settings: Settings, capabilities: Capabilities) -> Result<Self, Error> {
+        settings.validate()?;
+        let mut plan = Plan::new();
+        let wants_pyramid = settings.pyramid || settings.gather == Gather::Cones;
+        Ok(Self {
+            content: Content::new(&mut plan, capabilities),
+            lights: Lights::new(&mut plan),
+            pyramid: wants_pyramid.then(|| Pyramid::new(&mut plan, settings.cells)),
+            plan,
+            settings,
+            capabilities,
+            volume: None,
+            settling: Settling::default(),
+            bindings: Vec::new(),
+            exposure: 1.0,
+            frame: 0,
+            revoxelize_requested: false,
+        })
+    }
+
+    /// Adds a scene's meshes, materials and instances, and replaces the lights with its own.
+    /// After an error, what was added before it stays.
+    pub fn add_scene(&mut self, scene: &Scene) -> Result<SceneIds, Error> {
+        let mut ids = SceneIds::default();
+        for mesh in &scene.meshes {
+            ids.meshes.push(self.add_mesh(mesh)?);
+        }
+        for material in &scene.materials {
+            ids.materials.push(self.add_material(material)?);
+        }
+        for instance in &scene.instances {
+            let parts = ids.meshes.get(instance.mesh).zip(ids.materials.get(instance.material));
+            let (&mesh, &material) = parts.ok_or(Error::Invalid("an instance's mesh or material is missing"))?;
+            ids.instances.push(self.add_instance(mesh, material, instance.transform)?);
+        }
+        self.set_lights(&scene.lights)?;
+        Ok(ids)
+    }
+
+    /// Copies a mesh to the GPU.
+    pub fn add_mesh(&mut self, mesh: &Mesh) -> Result<MeshId, Error> {
+        self.content.add_mesh(&mut self.plan, mesh)
+    }
+
+    /// Replaces a mesh in all its instances: for a new pose, or for edited terrain.
+    pub fn update_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<(), Error> {
+        self.content.update_mesh(&mut self.plan, id, mesh)
+    }
+
+    /// Frees a mesh that has no instances.
+    pub fn remove_mesh(&mut self, id: MeshId) -> Result<(), Error> {
+        self.content.remove_mesh(id)
+    }
+
+    /// Resamples a material's albedo, alpha and emission for the voxels.
+    pub fn add_material(&mut self, material: &Material) -> Result<MaterialId, Error> {
+        self.content.add_material(&mut self.plan, material)
+    }
+
+    /// Replaces a material in all its instances.
+    pub fn update_material(&mut self, id: MaterialId, material: &Material) -> Result<(), Error> {
+        self.content.update_material(&mut self.plan, id, material)
+    }
+
+    /// Frees a material that has no instances.
+    pub fn remove_material(&mut self, id: MaterialId) -> Result<(), Error> {
+        self.content.remove_material(id)
+    }
+
+    /// Places a mesh in the world. There is no static or dynamic kind: what rests costs nothing.
+    pub fn add_instance(&mut self, mesh: MeshId, material: MaterialId, transform: DAffine3) -> Result<InstanceId, Error> {
+        self.content.add_instance(&mut self.plan, mesh, material, transform)
+    }
+
+    /// Moves an instance. Giving the same transform again costs nothing.
+    pub fn set_transform(&mut self, id: InstanceId, transform: DAffine3) -> Result<(), Error> {
+        self.content.set_transform(&mut self.plan, id, transform)
+    }
+
+    /// Takes an instance out of the world.
+    pub fn remove_instance(&mut self, id: InstanceId) -> Result<(), Error> {
+        self.content.remove_instance(&mut self.plan, id)
+    }
+
+    /// Replaces the punctual lights. Keep their order from frame to frame: a light is compared with
+    /// the one that had its index, to see how much old light still holds.
+    pub fn set_lights(&mut self, lights: &[Light]) -> Result<(), Error> {
+        let sound = |light: &Light| light.position.is_finite() && light.direction.is_finite() && light.range > 0.0;
+        require(lights.iter().all(sound), "a light needs a finite place and a positive range")?;
+        if let Some(share) = self.lights.set_punctual(lights, self.switching_distance()) {
+            self.settling.disturb(share);
+        }
+        Ok(())
+    }
+
+    /// Replaces the sky, which starts black.
+    pub fn set_sky(&mut self, sky: Sky) {
+        if let Some(share) = self.lights.set_sky(sky) {
+            self.settling.disturb(share);
+        }
+    }
+
+    /// Sets the factor on all results, which are half floats. Pass the camera's exposure, so that
+    /// daylight in lux does not overflow them. Changing it keeps all history.
+    pub fn set_exposure(&mut self, exposure: f32) -> Result<(), Error> {
+        require(exposure.is_normal() && exposure > 0.0, "the exposure must be positive and finite")?;
+        self.exposure = exposure;
+        Ok(())
+    }
+
+    /// Under [`Revoxelize::OnRequest`], has the next update voxelize what has changed.
+    pub fn request_revoxelize(&mut self) {
+        self.revoxelize_requested = true;
+    }
+
+    /// Forgets all light, in every view too, as after loading another level.
+    pub fn reset(&mut self) {
+        if let Some(volume) = self.volume.take() {
+            volume.voxels.free(&mut self.plan);
+        }
+    }
+
+    /// Plans one frame's work on the world: voxelizing what changed, and lighting the voxels.
+    /// Detail is finest around `focus`, which is usually the camera.
+    pub fn update(&mut self, focus: DVec3) -> Result<(), Error> {
+        require(focus.is_finite(), "the focus must be finite")?;
+        let afresh = self.settings.revoxelize == Revoxelize::EveryFrame;
+        let region = self.settings.bounds.unwrap_or_else(|| self.content.bounds());
+        let region = if region.is_empty() { Bounds { min: DVec3::NEG_ONE, max: DVec3::ONE } } else { region };
+        require(region.size().max_element() < 1e15, "the scene is too large to light")?;
+        let (plan, content) = (&mut self.plan, &mut self.content);
+        let rebuilt = Volume::fit(&mut self.volume, plan, (&self.settings, self.capabilities), content, region);
+        self.settling.advance();
+        self.lights.refresh_emitters(&mut self.plan, &mut self.content);
+        self.apply_changes(rebuilt || afresh);
+        let Some(Volume { clipmap, voxels }) = &mut self.volume else { return Ok(()) };
+
+        let (plan, content) = (&mut self.plan, &self.content);
+        clipmap.schedule(focus, region, self.settings.brick_budget);
+        if !clipmap.batch.bricks.is_empty() {
+            self.settling.wake();
+        }
+        let relight = !self.settling.is_frozen();
+        self.lights.upload(plan, content, voxels, clipmap.reference(), relight);
+        voxels.write_uniform(plan, &clipmap.uniform(region));
+        voxels.voxelize(plan, clipmap, content);
+
+        self.bindings.clear();
+        self.bindings.extend(voxels.bindings().into_iter().chain(content.bindings()).chain(self.lights.bindings()));
+        self.bindings.extend(self.pyramid.iter().flat_map(Pyramid::bindings));
+        if relight {
+            self.frame = if afresh { 0 } else { self.frame.wrapping_add(1) };
+            inject(plan, &self.bindings, voxels, self.frame, self.settling.calm_frames(), self.settings.bounces);
+        }
+        if let Some(pyramid) = &self.pyramid {
+            let bounds = clipmap.outer_bounds();
+            let place = ((bounds.min - clipmap.reference()).as_vec3(), bounds.size().x as f32);
+            pyramid.build(plan, &self.bindings, &self.settings, place, self.exposure);
+        }
+        Ok(())
+    }
+
+    /// Marks the bricks that changes have outdated, or with `all`, every one.
+    fn apply_changes(&mut self, all: bool) {
+        let far = self.switching_distance();
+        let (Some(volume), changes) = (&mut self.volume, &mut self.content.changes) else { return };
+        let requested = std::mem::take(&mut self.revoxelize_requested);
+        if all {
+            volume.clipmap.invalidate();
+            self.settling.disturb(1.0);
+        } else if self.settings.revoxelize == Revoxelize::OnRequest && !requested {
+            return changes.hold();
+        } else if !changes.regions.is_empty() {
+            changes.regions.iter().for_each(|&region| volume.clipmap.mark(region));
+            self.settling.disturb(changes.light_share.max((changes.emitter_travel / far) as f32));
+        }
+        changes.clear();
+    }
+
+    fn switching_distance(&self) -> f64 {
+        SWITCHING_VOXELS * self.stats().voxel_size.max(f64::MIN_POSITIVE)
+    }
+
+    /// Plans the lighting of one view, after [`Self::update`].
+    pub fn gather(&mut self, view: &mut View, frame: &Frame) -> Result<Lighting, Error> {
+        require(self.volume.is_some(), "call update before gather")?;
+        let world = Surroundings {
+            settings: &self.settings,
+            bindings: &self.bindings,
+            reference: self.reference(),
+            exposure: self.exposure,
+            calm_frames: self.settling.calm_frames(),
+        };
+        view.gather(&mut self.plan, &world, frame)
+    }
+
+    /// The work so far, for a back end to drain. Work that is left in it runs with the next.
+    pub fn plan(&mut self) -> &mut Plan {
+        &mut self.plan
+    }
+
+    /// Whether more frames of an unchanged scene would only remove the last noise.
+    pub fn is_settled(&self) -> bool {
+        let caught_up = self.volume.as_ref().is_some_and(|volume| !volume.clipmap.is_behind());
+        caught_up && (self.settling.is_settled() || self.settings.revoxelize == Revoxelize::EveryFrame)
+    }
+
+    /// The world position that kernels measure from. It follows the focus in steps.
+    pub fn reference(&self) -> DVec3 {
+        self.volume.as_ref().map_or(DVec3::ZERO, |volume| volume.clipmap.reference())
+    }
+
+    /// What your own kernels bind to use this crate's WGSL modules, as of the last update.
+    pub fn bindings(&self) -> &[Binding] {
+        &self.bindings
+    }
+
+    /// The radiance pyramid, if there is one, and the cube that it spans. The six faces lie side by
+    /// side along x, looking along −x, +x, −y, +y, −z and +z. Colour is premultiplied and pre-exposed.
+    pub fn pyramid(&self) -> Option<(Texture, Bounds)> {
+        Some((self.pyramid.as_ref()?.texture, self.volume.as_ref()?.clipmap.outer_bounds()))
+    }
+
+    /// Figures about the last update.
+    pub fn stats(&self) -> Stats {
+        let bytes = self.content.bytes() + self.lights.bytes() + self.pyramid.as_ref().map_or(0, Pyramid::bytes);
+        let Some(Volume { clipmap, voxels }) = &self.volume else { return Stats { bytes, ..Stats::default() } };
+        Stats {
+            levels: clipmap.lattice.levels,
+            voxel_size: clipmap.lattice.voxel_size(0),
+            voxelized_bricks: clipmap.batch.bricks.len() as u32,
+            bytes: bytes + voxels.bytes(),
+        }
+    }
+}

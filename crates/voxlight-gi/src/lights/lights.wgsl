@@ -1,0 +1,154 @@
+// Estimates the light that arrives at a point. Results are irradiance over pi: the mean incoming
+// radiance, which a diffuse albedo multiplies.
+//
+// Small emitters and bright spots of the sky are sampled like lights, since rays would seldom find
+// them. The importer declares `radiance: array<u32>`.
+
+// With more punctual lights than this, each estimate weighs a different subset.
+const MAX_CANDIDATES = 32u;
+
+struct LightSample {
+    // What would arrive with nothing in the way, over the chance of drawing this sample.
+    light: vec3f,
+    direction: vec3f,
+    // 0 for a light at infinity.
+    distance: f32,
+    // The side that an emitter shines from, or zero.
+    normal: vec3f,
+}
+
+// Keeps one of many samples for the shadow ray, in proportion to its light. Talbot et al. 2005,
+// "Importance Resampling for Global Illumination".
+struct Reservoir {
+    kept: LightSample,
+    total: f32,
+    // Uniform in [0, 1), and made so again after each choice.
+    random: f32,
+}
+
+fn offer(reservoir: ptr<function, Reservoir>, candidate: LightSample) {
+    let weight = luminance(sound_light(candidate.light));
+    if weight > 0.0 {
+        (*reservoir).total += weight;
+        let chance = weight / (*reservoir).total;
+        let random = (*reservoir).random;
+        if random < chance {
+            (*reservoir).kept = candidate;
+            (*reservoir).random = random / chance;
+        } else {
+            (*reservoir).random = (random - chance) / max(1.0 - chance, 1e-9);
+        }
+    }
+}
+
+// KHR_lights_punctual's falloff. `blur` is the size of the receiver, which bounds it.
+fn punctual_sample(index: u32, position: vec3f, normal: vec3f, blur: f32) -> LightSample {
+    let place = light_quad(lights.first_punctual + 3u * index);
+    let aim = light_quad(lights.first_punctual + 3u * index + 1u);
+    let power = light_quad(lights.first_punctual + 3u * index + 2u);
+    if place.w < 0.0 {
+        return LightSample(power.rgb * saturate(-dot(normal, aim.xyz)) / PI, -aim.xyz, 0.0, vec3f());
+    }
+    let distance = max(length(place.xyz - position), 1e-12);
+    let direction = (place.xyz - position) / distance;
+    let ramp = saturate(power.w - aim.w * dot(aim.xyz, direction));
+    let reach = distance * distance * place.w * place.w;
+    let falloff = ramp * ramp * saturate(1.0 - reach * reach) / max(distance * distance, blur * blur);
+    return LightSample(power.rgb * falloff * saturate(dot(normal, direction)) / PI, direction, distance, vec3f());
+}
+
+fn offer_punctual(reservoir: ptr<function, Reservoir>, position: vec3f, normal: vec3f, blur: f32, random: f32) {
+    let stride = (lights.punctual + MAX_CANDIDATES - 1u) / MAX_CANDIDATES;
+    for (var index = u32(random * f32(stride)); index < lights.punctual; index += stride) {
+        var candidate = punctual_sample(index, position, normal, blur);
+        candidate.light *= f32(stride);
+        offer(reservoir, candidate);
+    }
+}
+
+// The first of `count` records whose cumulative chance, in w, is above `random`.
+fn choose_record(first: u32, stride: u32, count: u32, random: f32) -> u32 {
+    var low = 0u;
+    var high = count - 1u;
+    while low < high {
+        let middle = (low + high) / 2u;
+        if light_quad(first + stride * middle).w > random {
+            high = middle;
+        } else {
+            low = middle + 1u;
+        }
+    }
+    return first + stride * low;
+}
+
+// An emitter's record: its instance, unused, the chance of choosing it, the cumulative chance.
+fn emitter_sample(position: vec3f, normal: vec3f, random: vec3f) -> LightSample {
+    let record = choose_record(lights.first_emitter, 1u, lights.emitters, random.z);
+    let instance = light_table[record].x;
+    let triangles = instance_triangle_count(instance);
+    let pick = random.x * f32(triangles);
+    let triangle = min(u32(pick), triangles - 1u);
+    let corners = triangle_corners(instance, triangle, clipmap.reference);
+    let depth = sqrt(fract(pick));
+    let weights = vec3f(1.0 - depth, depth * random.y, depth * (1.0 - random.y));
+    let offset = corners * weights - position;
+    let distance = length(offset);
+    let direction = offset / distance;
+
+    let material = instance_material(instance);
+    var facing = 0.5 * cross(corners[1] - corners[0], corners[2] - corners[0]);
+    if (material_flags(material) & MATERIAL_DOUBLE_SIDED) != 0u && dot(facing, direction) > 0.0 {
+        facing = -facing;
+    }
+    let paint = triangle_paint(instance, triangle);
+    let uv = paint.uvs * weights;
+    // One point stands for a patch of the triangle, as one of several hundred that a pixel averages.
+    const PATCH = 1.0 / 256.0;
+    let uv_area = PATCH * paint_uv_area(paint);
+    let emitted = material_emission(material, uv, uv_area) * material_coverage(material, uv, uv_area, (paint.colors * weights).a);
+    let form = max(-dot(facing, direction), 0.0) * saturate(dot(normal, direction)) / (PI * distance * distance + PATCH * length(facing));
+    return LightSample(emitted * form * f32(triangles) / light_quad(record).z, direction, distance, normalize(facing));
+}
+
+fn has_sampled_lights() -> bool {
+    return lights.emitters + lights.spots != 0u;
+}
+
+// Emitters and spots of the sky: the lights that a host does not draw itself.
+fn offer_sampled(reservoir: ptr<function, Reservoir>, position: vec3f, normal: vec3f, random: vec3f) {
+    if lights.emitters != 0u {
+        offer(reservoir, emitter_sample(position, normal, random));
+    }
+    if lights.spots != 0u {
+        let record = choose_record(lights.first_spot, 2u, lights.spots, random.x);
+        let direction = light_quad(record).xyz;
+        let light = light_quad(record + 1u).rgb * saturate(dot(normal, direction)) / PI;
+        offer(reservoir, LightSample(light, direction, 0.0, vec3f()));
+    }
+}
+
+// The light of all that was offered, if the kept sample is in sight.
+fn shadowed_light(reservoir: Reservoir, position: vec3f, start: RayStart) -> vec3f {
+    if reservoir.total <= 0.0 {
+        return vec3f();
+    }
+    let kept = reservoir.kept;
+    var end = ray_exit(start, kept.direction);
+    if kept.distance > 0.0 {
+        // Stop clear of the staircase that stands for the emitter itself.
+        end = position + kept.distance * kept.direction;
+        let level = min(level_at(end, start.level, 0), clipmap.coarsest);
+        end += kept.normal * staircase_height(kept.normal) / clipmap.levels[level].scale;
+    }
+    return select(kept.light * (reservoir.total / luminance(kept.light)), vec3f(), trace_ray(start, end).blocked);
+}
+
+// What a diffuse ray finds, with the surfels' radiance read from the copy at `first_radiance`.
+fn found_light(start: RayStart, direction: vec3f, first_radiance: u32) -> vec3f {
+    let hit = trace_ray(start, ray_exit(start, direction));
+    if hit.blocked {
+        return unpack_rgbe(radiance[first_radiance + hit_surfel(hit)]);
+    }
+    let sky = sky_texel(direction);
+    return sky.rgb * sky.w;
+}

@@ -1,0 +1,209 @@
+//! Everything that gives light, as one table on the GPU, and the pass that lights the voxels.
+
+mod sky;
+
+use glam::{DVec3, UVec2, Vec3, Vec4};
+use voxlight_plan::{Binding, Buffer, FOLD, Groups, Kernel, Module, Plan, Shared, shared_struct};
+use voxlight_scene::{Light, LightKind};
+use voxlight_voxel::pool::ATLAS;
+
+pub use sky::Sky;
+
+use crate::content::Content;
+use crate::math::{SAMPLING, luminance};
+use crate::trace::RAY;
+use crate::voxels::Voxels;
+
+const SURFEL_THREADS: u32 = 64;
+
+shared_struct! {
+    /// The table's sections, in quads, and which copy of the surfels' radiance is the newest.
+    struct LightsUniform {
+        sky_size: UVec2,
+        first_spot: u32,
+        spots: u32,
+        first_emitter: u32,
+        emitters: u32,
+        first_punctual: u32,
+        punctual: u32,
+        newest_radiance: u32,
+        older_radiance: u32,
+        padding: UVec2,
+    }
+}
+
+shared_struct! {
+    struct InjectParams {
+        surfel_capacity: u32,
+        frame: u32,
+        calm_frames: u32,
+        bounces: u32,
+    }
+}
+
+pub(crate) static SKY: Module =
+    Module::new(include_str!("sky.wgsl")).imports(&[&SAMPLING]).structs(&[LightsUniform::LAYOUT]);
+pub(crate) static LIGHTS: Module = Module::new(include_str!("lights.wgsl")).imports(&[&SKY, &RAY, &ATLAS]);
+static INJECT: Module = Module::new(include_str!("inject.wgsl"))
+    .imports(&[&LIGHTS, &FOLD])
+    .structs(&[InjectParams::LAYOUT])
+    .constants(&[("SURFEL_THREADS", SURFEL_THREADS)]);
+pub(crate) static LIGHT_SURFELS: Kernel = Kernel::new("light_surfels", &INJECT);
+
+pub(crate) struct Lights {
+    punctual: Vec<Light>,
+    sky: Sky,
+    uniform: Buffer,
+    /// The sky's texels and spots, then emitters, then punctual lights.
+    table: Buffer,
+    /// The first section to upload again.
+    stale: Option<Section>,
+    reference: DVec3,
+    quads: Vec<Vec4>,
+    /// Which copy of the radiance was lit last.
+    newest: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Section {
+    Sky,
+    Emitters,
+    Punctual,
+}
+
+impl Lights {
+    pub fn new(plan: &mut Plan) -> Self {
+        Self {
+            punctual: Vec::new(),
+            sky: Sky::default(),
+            uniform: plan.create_buffer("lights", size_of::<LightsUniform>() as u64),
+            table: plan.create_buffer("light_table", 0),
+            stale: Some(Section::Sky),
+            reference: DVec3::ZERO,
+            quads: Vec::new(),
+            newest: 0,
+        }
+    }
+
+    fn outdate(&mut self, section: Section) {
+        self.stale = Some(self.stale.map_or(section, |stale| stale.min(section)));
+    }
+
+    /// Returns the share by which the most changed light differs, if any does. Moving by `far`
+    /// metres counts as switching.
+    pub fn set_punctual(&mut self, lights: &[Light], far: f64) -> Option<f32> {
+        if self.punctual == lights {
+            return None;
+        }
+        let change = |(old, new): (&Light, &Light)| {
+            let reshaped = old.kind != new.kind || old.range != new.range;
+            let moved = if new.kind == LightKind::Directional { 0.0 } else { old.position.distance(new.position) };
+            let turned = if new.kind == LightKind::Point { 0.0 } else { old.direction.distance(new.direction) };
+            relative_change(old.intensity, new.intensity) + (moved / far) as f32 + turned + 0.1 * f32::from(reshaped)
+        };
+        let recounted = f32::from(self.punctual.len() != lights.len());
+        let share = self.punctual.iter().zip(lights).map(change).fold(recounted, f32::max);
+        lights.clone_into(&mut self.punctual);
+        self.outdate(Section::Punctual);
+        Some(share)
+    }
+
+    /// Returns the share by which the sky differs, if it does.
+    pub fn set_sky(&mut self, sky: Sky) -> Option<f32> {
+        if self.sky == sky {
+            return None;
+        }
+        let texels = self.sky.texels.iter().zip(&sky.texels);
+        let changes = texels.map(|(old, new)| relative_change(old.truncate(), new.truncate()));
+        let mean_change = changes.sum::<f32>() / sky.texels.len() as f32;
+        let share = relative_change(self.sky.mean, sky.mean).max(mean_change);
+        self.sky = sky;
+        self.outdate(Section::Sky);
+        Some(share)
+    }
+
+    pub fn refresh_emitters(&mut self, plan: &mut Plan, content: &mut Content) {
+        if content.refresh_emitters(plan) {
+            self.outdate(Section::Emitters);
+        }
+    }
+
+    /// Uploads what changed. With `relight`, the next [`inject`] writes the newest radiance.
+    pub fn upload(&mut self, plan: &mut Plan, content: &Content, voxels: &Voxels, reference: DVec3, relight: bool) {
+        if std::mem::replace(&mut self.reference, reference) != reference {
+            self.outdate(Section::Punctual);
+        }
+        self.newest ^= u32::from(relight);
+        let first_spot = self.sky.texels.len() as u32;
+        let first_emitter = first_spot + 2 * self.sky.spots.len() as u32;
+        let first_punctual = first_emitter + content.emitters().len() as u32;
+        let uniform = LightsUniform {
+            sky_size: self.sky.size,
+            first_spot,
+            spots: self.sky.spots.len() as u32,
+            first_emitter,
+            emitters: content.emitters().len() as u32,
+            first_punctual,
+            punctual: self.punctual.len() as u32,
+            newest_radiance: self.newest * voxels.surfel_capacity,
+            older_radiance: (1 - self.newest) * voxels.surfel_capacity,
+            padding: UVec2::ZERO,
+        };
+        plan.write_buffer(self.uniform, 0, &[uniform]);
+
+        let Some(stale) = self.stale.take() else { return };
+        let bytes = 16 * (u64::from(first_punctual) + 3 * self.punctual.len() as u64);
+        if self.table.size() < bytes {
+            plan.grow_buffer("light_table", &mut self.table, bytes.next_power_of_two());
+        }
+        if stale <= Section::Sky {
+            plan.write_buffer(self.table, 0, &self.sky.texels);
+            plan.write_buffer(self.table, 16 * u64::from(first_spot), &self.sky.spots);
+        }
+        if stale <= Section::Emitters {
+            plan.write_buffer(self.table, 16 * u64::from(first_emitter), content.emitters());
+        }
+        self.quads.clear();
+        self.quads.extend(self.punctual.iter().flat_map(|light| punctual_quads(light, reference)));
+        plan.write_buffer(self.table, 16 * u64::from(first_punctual), &self.quads);
+    }
+
+    pub fn bindings(&self) -> [Binding; 2] {
+        [("lights", self.uniform.into()), ("light_table", self.table.into())]
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.uniform.size() + self.table.size()
+    }
+}
+
+/// Lights every surfel once more. `world` binds the voxels, the scene and the lights.
+pub(crate) fn inject(plan: &mut Plan, world: &[Binding], voxels: &Voxels, frame: u32, calm_frames: u32, bounces: bool) {
+    let surfel_capacity = voxels.surfel_capacity;
+    plan.pass("gi.inject");
+    plan.dispatch(&LIGHT_SURFELS)
+        .params(&InjectParams { surfel_capacity, frame, calm_frames, bounces: bounces.into() })
+        .bind_all(world)
+        .run(Groups::folded(surfel_capacity.div_ceil(SURFEL_THREADS)));
+}
+
+pub(crate) fn relative_change(old: Vec3, new: Vec3) -> f32 {
+    luminance((new - old).abs()) / luminance(old.max(new)).max(f32::MIN_POSITIVE)
+}
+
+/// What `punctual_sample` in `lights.wgsl` reads.
+fn punctual_quads(light: &Light, reference: DVec3) -> [Vec4; 3] {
+    let (ramp_scale, ramp_offset) = match light.kind {
+        LightKind::Spot { inner_angle, outer_angle } => {
+            let scale = 1.0 / (inner_angle.cos() - outer_angle.cos()).max(1e-3);
+            (scale, -outer_angle.cos() * scale)
+        }
+        _ => (0.0, 1.0),
+    };
+    let inverse_range = if light.kind == LightKind::Directional { -1.0 } else { light.range.recip() };
+    [
+        (light.position - reference).as_vec3().extend(inverse_range),
+        light.direction.extend(ramp_scale),
+        sky::sound(light.intensity).extend(ramp_offset),
+    ]
+}

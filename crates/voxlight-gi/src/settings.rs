@@ -1,0 +1,180 @@
+//! What a user can choose. The defaults suit any scene that is modelled in metres.
+
+use voxlight_scene::Bounds;
+
+use crate::clipmap::MAX_LEVELS;
+use crate::error::{Error, require};
+
+/// A trade between time and accuracy.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Quality {
+    /// Coarse voxels, few rays and no screen history, so nothing trails: for headsets.
+    Fast,
+    /// The default.
+    #[default]
+    Balanced,
+    /// Finer voxels and more rays.
+    High,
+}
+
+/// The size of the finest voxels, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum VoxelSize {
+    /// Within a factor of √2 of this, whichever lets the coarsest level just hold the scene. A scene
+    /// that fits one level gets finer voxels, and one that outgrows all levels coarser ones.
+    About(f64),
+    /// Exactly this.
+    Exact(f64),
+}
+
+/// When changed meshes are voxelized again. Scrolling happens in every mode.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Revoxelize {
+    /// Where something changed, within the budget.
+    #[default]
+    Changes,
+    /// Everything, every frame, with no light kept from the frame before.
+    EveryFrame,
+    /// Where something changed, after [`Gi::request_revoxelize`](crate::Gi::request_revoxelize).
+    OnRequest,
+}
+
+/// How pixels get their light from the voxels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gather {
+    /// Rays from probes on a sparse screen grid. They cannot cross a closed wall.
+    Rays {
+        /// About this many rows of probes, whatever the resolution.
+        probe_rows: u32,
+        /// Diffuse rays for each probe, rounded up to a multiple of 16.
+        rays: u32,
+        /// Whether pixels reuse earlier frames.
+        history: bool,
+    },
+    /// Cones through the radiance pyramid, at every pixel. Light leaks through thin walls.
+    Cones,
+}
+
+/// The shape of cones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cones {
+    /// Diffuse cones at each pixel: one on the normal and the rest in a ring.
+    pub count: u32,
+    /// A diffuse cone's half-angle, in radians.
+    pub aperture: f32,
+    /// A step's length, in cone diameters.
+    pub step: f32,
+    /// How far cones go, in metres.
+    pub reach: f32,
+}
+
+impl Default for Cones {
+    fn default() -> Self {
+        Self { count: 6, aperture: 30f32.to_radians(), step: 1.0, reach: f32::INFINITY }
+    }
+}
+
+/// Everything that is fixed for the life of a [`Gi`](crate::Gi).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// Cells along each side of a clipmap level: 16, 32, 64 or 128. A cell holds light, and is 4³
+    /// voxels of shape.
+    pub cells: u32,
+    /// The size of the finest voxels.
+    pub voxel_size: VoxelSize,
+    /// The most levels to use, up to 12. With 1 the volume stays put.
+    pub max_levels: u32,
+    /// How far from the camera geometry counts, in metres. Infinite takes in the whole scene.
+    pub reach: f64,
+    /// The volume to light, in place of the box around the scene.
+    pub bounds: Option<Bounds>,
+    /// When changed meshes are voxelized again.
+    pub revoxelize: Revoxelize,
+    /// Bricks of 4³ cells to voxelize in one frame. Levels that do not fit wait their turn.
+    pub brick_budget: u32,
+    /// Whether light bounces more than once.
+    pub bounces: bool,
+    /// How pixels get their light.
+    pub gather: Gather,
+    /// Whether to gather specular light.
+    pub reflections: bool,
+    /// Builds the radiance pyramid for your own [`CONE`](crate::CONE) kernels even when gathering by rays.
+    pub pyramid: bool,
+    /// The shape of cones.
+    pub cones: Cones,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            cells: 64,
+            voxel_size: VoxelSize::About(0.03),
+            max_levels: MAX_LEVELS,
+            reach: f64::INFINITY,
+            bounds: None,
+            revoxelize: Revoxelize::Changes,
+            brick_budget: 4096,
+            bounces: true,
+            gather: Gather::Rays { probe_rows: 135, rays: 16, history: true },
+            reflections: true,
+            pyramid: false,
+            cones: Cones::default(),
+        }
+    }
+}
+
+impl From<Quality> for Settings {
+    fn from(quality: Quality) -> Self {
+        match quality {
+            Quality::Fast => Self {
+                cells: 32,
+                voxel_size: VoxelSize::About(0.06),
+                brick_budget: 1024,
+                gather: Gather::Rays { probe_rows: 90, rays: 32, history: false },
+                ..Self::default()
+            },
+            Quality::Balanced => Self::default(),
+            Quality::High => Self {
+                voxel_size: VoxelSize::About(0.015),
+                gather: Gather::Rays { probe_rows: 270, rays: 32, history: true },
+                ..Self::default()
+            },
+        }
+    }
+}
+
+impl Settings {
+    /// Voxel cone tracing the usual way, as a baseline: one 128³ volume that is voxelized and lit
+    /// afresh each frame, one bounce, and seven cones at every pixel.
+    pub fn textbook() -> Self {
+        Self {
+            cells: 128,
+            max_levels: 1,
+            revoxelize: Revoxelize::EveryFrame,
+            bounces: false,
+            gather: Gather::Cones,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        let (VoxelSize::About(size) | VoxelSize::Exact(size)) = self.voxel_size;
+        let Cones { count, aperture, step, reach } = self.cones;
+        require([16, 32, 64, 128].contains(&self.cells), "cells must be 16, 32, 64 or 128")?;
+        require((1e-9..1e9).contains(&size), "the voxel size must be positive and finite")?;
+        require((1..=MAX_LEVELS).contains(&self.max_levels), "max_levels must be from 1 to 12")?;
+        require(self.reach > 0.0 && reach > 0.0, "a reach must be positive")?;
+        let sound = |bounds: Bounds| !bounds.is_empty() && bounds.size().is_finite();
+        require(self.bounds.is_none_or(sound), "the bounds must be finite and not empty")?;
+        require((1..=64).contains(&count), "the cone count must be from 1 to 64")?;
+        require((0.0..=1.5).contains(&aperture), "the cone aperture must be from 0 to 1.5")?;
+        require((0.1..=2.0).contains(&step), "the cone step must be from 0.1 to 2")?;
+        match self.gather {
+            Gather::Rays { probe_rows, rays, .. } => require(
+                probe_rows > 0 && (1..=256).contains(&rays),
+                "there must be a row of probes, with 1 to 256 rays each",
+            ),
+            Gather::Cones => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! How long the scene has been calm, which decides how much old light to keep.
+
+/// Calm frames after which the voxels' light has converged and is no longer updated.
+const FROZEN: u32 = 256;
+/// Calm frames after which a picture is within its noise of the final one.
+const SETTLED: u32 = 96;
+/// The calm that continuous motion allows: it keeps the lag to about ten frames.
+const IN_MOTION: u32 = 32;
+
+#[derive(Default)]
+pub(crate) struct Settling {
+    calm_frames: u32,
+}
+
+impl Settling {
+    /// Notes that light changed by about `share` of itself. Flicker of a few percent keeps its
+    /// history, and a switch drops all of it.
+    pub fn disturb(&mut self, share: f32) {
+        let allowed = (0.1 / (share * share)) as u32;
+        self.calm_frames = self.calm_frames.min(allowed).min(IN_MOTION);
+    }
+
+    /// Keeps the voxels' light updating until newly voxelized surfaces have converged.
+    pub fn wake(&mut self) {
+        self.calm_frames = self.calm_frames.min(SETTLED);
+    }
+
+    pub fn advance(&mut self) {
+        self.calm_frames = self.calm_frames.saturating_add(1);
+    }
+
+    pub fn calm_frames(&self) -> u32 {
+        self.calm_frames
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.calm_frames >= SETTLED
+    }
+
+    pub fn is_frozen(&self) -> bool {
+        self.calm_frames >= FROZEN
+    }
+}

@@ -1,0 +1,8 @@
+//! WGSL that follows rays through the clipmap's links.
+
+use voxlight_plan::Module;
+
+use crate::voxels::RECORDS;
+
+static NODES: Module = Module::new(include_str!("nodes.wgsl")).imports(&[&RECORDS]);
+pub(crate) static RAY: Module = Module::new(include_str!("ray.wgsl")).imports(&[&NODES]);

@@ -1,0 +1,87 @@
+//! Sizes the clipmap and its storage to the scene, and keeps them sized as the scene changes.
+
+use voxlight_plan::{Capabilities, Plan};
+use voxlight_scene::Bounds;
+
+use crate::Settings;
+use crate::clipmap::{Clipmap, Lattice};
+use crate::content::Content;
+use crate::voxels::{CELL_BYTES, Voxels};
+
+/// A cell on a slanted surface has faces on three axes, each with two sides.
+const SURFELS_PER_CELL_AREA: f64 = 4.0;
+/// The first guess gives a level no more surfels than this many sheets across it would need.
+const SURFELS_PER_LEVEL_AREA: f64 = 32.0;
+const MIN_SURFELS: u32 = 4096;
+
+pub(crate) struct Volume {
+    pub clipmap: Clipmap,
+    pub voxels: Voxels,
+}
+
+impl Volume {
+    /// Makes `volume` suit `region`. True if it had to be made anew, with nothing in it.
+    pub fn fit(
+        volume: &mut Option<Self>,
+        plan: &mut Plan,
+        (settings, capabilities): (&Settings, Capabilities),
+        content: &Content,
+        region: Bounds,
+    ) -> bool {
+        let affordable = capabilities.max_buffer_bytes / (u64::from(settings.cells).pow(3) * CELL_BYTES);
+        let max_levels = settings.max_levels.min(affordable.clamp(1, u32::MAX.into()) as u32);
+        let mut lattice = Lattice::choose(settings, max_levels, region);
+        let mut surfels = 0;
+        if let Some(current) = volume {
+            let demand = current.voxels.take_demand().unwrap_or(0);
+            let capacity = current.voxels.surfel_capacity;
+            let outgrown = demand >= capacity && capacity < Voxels::max_surfels(capabilities);
+            if !current.stretch(plan, &lattice, max_levels, region) {
+                // Room to spare, or a scene that keeps growing would be rebuilt every frame.
+                let margin = region.size() / 8.0;
+                let roomy = Bounds { min: region.min - margin, max: region.max + margin };
+                lattice = Lattice::choose(settings, max_levels, roomy);
+            } else if outgrown {
+                (lattice, surfels) = (current.clipmap.lattice, demand.saturating_add(demand / 2));
+            } else {
+                return false;
+            }
+        }
+        if let Some(old) = volume.take() {
+            old.voxels.free(plan);
+        }
+        let surfels = surfels.max(expected_surfels(&lattice, content)).min(Voxels::max_surfels(capabilities));
+        let clipmap = Clipmap::new(lattice);
+        *volume = Some(Self { voxels: Voxels::new(plan, &clipmap, surfels), clipmap });
+        true
+    }
+
+    /// Keeps the present voxels if they are about as `wanted`, adding a level if the scene has grown.
+    fn stretch(&mut self, plan: &mut Plan, wanted: &Lattice, max_levels: u32, region: Bounds) -> bool {
+        let lattice = self.clipmap.lattice;
+        let finest_ratio = lattice.voxel_size(0) / wanted.voxel_size(0);
+        if !(0.25..=2.5).contains(&finest_ratio) {
+            return false;
+        }
+        let enough = |lattice: &Lattice| lattice.holds(region) || !wanted.holds(region) && lattice.reach() >= wanted.reach() * 0.99;
+        while !enough(&self.clipmap.lattice) {
+            if self.clipmap.lattice.levels == max_levels {
+                return false;
+            }
+            self.clipmap.add_level();
+            self.voxels.fit(plan, &self.clipmap);
+        }
+        true
+    }
+}
+
+/// A first guess. The pool grows if the GPU reports that it was too low.
+fn expected_surfels(lattice: &Lattice, content: &Content) -> u32 {
+    let area = content.area();
+    let cells = (4 * lattice.bricks) as f64;
+    let level = |level| {
+        let cell_area = (4.0 * lattice.voxel_size(level)).powi(2);
+        (SURFELS_PER_CELL_AREA * area / cell_area).min(SURFELS_PER_LEVEL_AREA * cells * cells)
+    };
+    ((0..lattice.levels).map(level).sum::<f64>() as u32).max(MIN_SURFELS)
+}

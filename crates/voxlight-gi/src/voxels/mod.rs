@@ -1,0 +1,210 @@
+//! The clipmap's GPU storage, and the passes that voxelize its dirty bricks.
+
+use glam::UVec3;
+use voxlight_plan::{
+    Binding, Buffer, Capabilities, FOLD, Groups, Kernel, Module, Plan, Readback, Shared, shared_struct,
+};
+use voxlight_voxel::pool::ATLAS;
+use voxlight_voxel::{WALK, WalkList};
+
+use crate::clipmap::{BRICK_CELLS, CLIPMAP, Clipmap, ClipmapUniform, DirtyCells, MAX_LEVELS};
+use crate::content::Content;
+use crate::math::{COLOR, SAMPLING};
+
+/// The sizes of `Cell`, `Surfel` and `Surface` in `records.wgsl`.
+pub(crate) const CELL_BYTES: u64 = 32;
+const SURFEL_BYTES: u64 = 16;
+const SURFACE_BYTES: u64 = 48;
+
+const CULL_THREADS: u32 = 64;
+/// Enough to fill the largest GPUs.
+const MAX_CLUSTER_GROUPS: u32 = 16384;
+const LARGE_TRIANGLES: u32 = 1 << 17;
+/// Updates between two looks at how full the surfel pool is.
+const DEMAND_INTERVAL: u32 = 16;
+
+shared_struct! {
+    struct VoxelizeParams {
+        brick_count: u32,
+        /// A bit for each level that has dirty bricks.
+        levels: u32,
+        cluster_slots: u32,
+        cluster_groups: u32,
+        surfel_capacity: u32,
+        recycled_mask: u32,
+        /// 0 and 1 in turn.
+        turn: u32,
+        padding: u32,
+        dirty: [DirtyCells; MAX_LEVELS as usize],
+    }
+}
+
+pub(crate) static RECORDS: Module = Module::new(include_str!("records.wgsl")).imports(&[&CLIPMAP, &COLOR]);
+static DIRTY: Module =
+    Module::new(include_str!("dirty.wgsl")).imports(&[&RECORDS, &FOLD]).structs(&[VoxelizeParams::LAYOUT]);
+static SURFELS: Module = Module::new(include_str!("surfels.wgsl")).imports(&[&DIRTY]);
+static CULL: Module =
+    Module::new(include_str!("cull.wgsl")).imports(&[&SURFELS]).constants(&[("CULL_THREADS", CULL_THREADS)]);
+static CROSSINGS: Module = Module::new(include_str!("crossings.wgsl")).imports(&[&DIRTY, &WALK, &ATLAS, &SAMPLING]);
+static LINKS: Module = Module::new(include_str!("links.wgsl")).imports(&[&CROSSINGS]);
+static PAINT: Module = Module::new(include_str!("paint.wgsl")).imports(&[&CROSSINGS]);
+
+pub(crate) static CLEAR_BRICKS: Kernel = Kernel::new("clear_bricks", &SURFELS);
+pub(crate) static CULL_CLUSTERS: Kernel = Kernel::new("cull_clusters", &CULL);
+pub(crate) static LINKS_SMALL: Kernel = Kernel::new("walk_clusters", &LINKS);
+pub(crate) static LINKS_LARGE: Kernel = Kernel::new("walk_listed", &LINKS);
+pub(crate) static BUILD_SURFELS: Kernel = Kernel::new("build_surfels", &SURFELS);
+pub(crate) static PAINT_SMALL: Kernel = Kernel::new("walk_clusters", &PAINT);
+pub(crate) static PAINT_LARGE: Kernel = Kernel::new("walk_listed", &PAINT);
+
+pub(crate) struct Voxels {
+    pub surfel_capacity: u32,
+    uniform: Buffer,
+    bricks: Buffer,
+    cells: Buffer,
+    surfels: Buffer,
+    surfaces: Buffer,
+    /// Two copies, one of which is read while the other is lit.
+    radiance: Buffer,
+    surfel_pool: Buffer,
+    dirty_bits: Buffer,
+    dirty_bricks: Buffer,
+    culled: Buffer,
+    large_triangles: WalkList,
+    updates: u32,
+    /// Updates since the pool's use was last asked for, and the answer.
+    unchecked_updates: u32,
+    demand: Option<Readback>,
+}
+
+impl Voxels {
+    pub fn max_surfels(capabilities: Capabilities) -> u32 {
+        (capabilities.max_buffer_bytes / SURFACE_BYTES).min(1 << 23) as u32
+    }
+
+    pub fn new(plan: &mut Plan, clipmap: &Clipmap, surfel_capacity: u32) -> Self {
+        let surfels = u64::from(surfel_capacity);
+        let mut empty = |label| plan.create_buffer(label, 0);
+        let mut voxels = Self {
+            surfel_capacity,
+            bricks: empty("bricks"),
+            cells: empty("cells"),
+            dirty_bits: empty("dirty_bits"),
+            dirty_bricks: empty("dirty_bricks"),
+            culled: empty("culled"),
+            uniform: plan.create_buffer("clipmap", size_of::<ClipmapUniform>() as u64),
+            surfels: plan.create_buffer("surfels", surfels * SURFEL_BYTES),
+            surfaces: plan.create_buffer("surfaces", surfels * SURFACE_BYTES),
+            radiance: plan.create_buffer("radiance", surfels * 8),
+            surfel_pool: plan.create_buffer("surfel_pool", 16 + surfels.next_power_of_two() * 4),
+            large_triangles: WalkList::new(plan, LARGE_TRIANGLES),
+            updates: 0,
+            unchecked_updates: 0,
+            demand: None,
+        };
+        voxels.fit(plan, clipmap);
+        voxels
+    }
+
+    /// Makes room for all of `clipmap`'s levels.
+    pub fn fit(&mut self, plan: &mut Plan, clipmap: &Clipmap) {
+        let bricks = u64::from(clipmap.brick_count());
+        plan.grow_buffer("bricks", &mut self.bricks, bricks * 8);
+        plan.grow_buffer("cells", &mut self.cells, bricks * u64::from(BRICK_CELLS) * CELL_BYTES);
+        plan.grow_buffer("dirty_bits", &mut self.dirty_bits, bricks / 8);
+        plan.grow_buffer("dirty_bricks", &mut self.dirty_bricks, bricks * 4);
+    }
+
+    fn buffers(&self) -> [(&'static str, Buffer); 10] {
+        [
+            ("clipmap", self.uniform),
+            ("bricks", self.bricks),
+            ("cells", self.cells),
+            ("surfels", self.surfels),
+            ("surfaces", self.surfaces),
+            ("radiance", self.radiance),
+            ("surfel_pool", self.surfel_pool),
+            ("dirty_bits", self.dirty_bits),
+            ("dirty_bricks", self.dirty_bricks),
+            ("culled", self.culled),
+        ]
+    }
+
+    pub fn bindings(&self) -> [Binding; 10] {
+        self.buffers().map(|(name, buffer)| (name, buffer.into()))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.buffers().iter().map(|(_, buffer)| buffer.size()).sum::<u64>() + self.large_triangles.bytes()
+    }
+
+    pub fn free(self, plan: &mut Plan) {
+        self.buffers().into_iter().for_each(|(_, buffer)| plan.free(buffer));
+        self.large_triangles.free(plan);
+    }
+
+    pub fn write_uniform(&self, plan: &mut Plan, uniform: &ClipmapUniform) {
+        plan.write_buffer(self.uniform, 0, std::slice::from_ref(uniform));
+    }
+
+    /// The most surfels that were ever needed at once, when the GPU has answered.
+    pub fn take_demand(&mut self) -> Option<u32> {
+        let readback = self.demand.take_if(|readback| readback.bytes().is_some())?;
+        readback.bytes().map(bytemuck::pod_read_unaligned)
+    }
+
+    /// Voxelizes `clipmap`'s batch, with as many dispatches for any scene.
+    pub fn voxelize(&mut self, plan: &mut Plan, clipmap: &Clipmap, content: &Content) {
+        let batch = &clipmap.batch;
+        if !batch.bricks.is_empty() {
+            let cluster_slots = content.cluster_slots();
+            let culled_bytes = 16 + 16 * u64::from(cluster_slots);
+            if self.culled.size() < culled_bytes {
+                plan.grow_buffer("culled", &mut self.culled, culled_bytes);
+            }
+            plan.write_buffer(self.dirty_bits, 0, &batch.bits);
+            plan.write_buffer(self.dirty_bricks, 0, &batch.bricks);
+            let params = VoxelizeParams {
+                brick_count: batch.bricks.len() as u32,
+                levels: batch.levels,
+                cluster_slots,
+                cluster_groups: cluster_slots.min(MAX_CLUSTER_GROUPS),
+                surfel_capacity: self.surfel_capacity,
+                recycled_mask: self.surfel_capacity.next_power_of_two() - 1,
+                turn: self.updates % 2,
+                padding: 0,
+                dirty: batch.cells,
+            };
+            self.dispatch_all(plan, &params, content);
+            self.updates = self.updates.wrapping_add(1);
+            self.unchecked_updates += 1;
+        }
+        let due = self.updates % DEMAND_INTERVAL == 1 || batch.bricks.is_empty();
+        if due && self.unchecked_updates > 0 && self.demand.is_none() {
+            self.demand = Some(plan.read_buffer(self.surfel_pool, 0..4));
+            self.unchecked_updates = 0;
+        }
+    }
+
+    fn dispatch_all(&self, plan: &mut Plan, params: &VoxelizeParams, content: &Content) {
+        let run = |plan: &mut Plan, kernel, groups| {
+            let dispatch = plan.dispatch(kernel).params(params).bind_all(&self.bindings());
+            dispatch.bind_all(&content.bindings()).bind_all(&self.large_triangles.bindings()).run(groups);
+        };
+        let bricks = Groups::folded(params.brick_count);
+        let clusters = Groups::Direct(UVec3::new(params.cluster_groups, 1, 1));
+        plan.pass("gi.cull");
+        run(plan, &CLEAR_BRICKS, bricks);
+        run(plan, &CULL_CLUSTERS, Groups::folded(params.cluster_slots.div_ceil(CULL_THREADS)));
+        plan.pass("gi.links");
+        self.large_triangles.reset(plan);
+        run(plan, &LINKS_SMALL, clusters);
+        run(plan, &LINKS_LARGE, WalkList::GROUPS);
+        plan.pass("gi.surfels");
+        run(plan, &BUILD_SURFELS, bricks);
+        plan.pass("gi.paint");
+        self.large_triangles.reset(plan);
+        run(plan, &PAINT_SMALL, clusters);
+        run(plan, &PAINT_LARGE, WalkList::GROUPS);
+    }
+}
