@@ -4,7 +4,9 @@ use glam::{DAffine3, Vec3};
 use slotmap::{SlotMap, new_key_type};
 use voxlight_plan::{Binding, Capabilities, Plan};
 use voxlight_scene::{Bounds, Material, Mesh};
-use voxlight_voxel::pool::{Atlas, AtlasMaterial, GeometryPool, Placement, PooledInstance, PooledMesh};
+use voxlight_voxel::pool::{
+    Atlas, AtlasMaterial, GeometryPool, Placement, PooledInstance, PooledMesh,
+};
 
 use crate::error::{Error, require};
 use crate::lights::relative_change;
@@ -121,7 +123,10 @@ impl Content {
     pub fn update_mesh(&mut self, plan: &mut Plan, id: MeshId, mesh: &Mesh) -> Result<(), Error> {
         let entry = self.meshes.get_mut(id).ok_or(Error::Removed("mesh"))?;
         let pooled = self.geometry.add_mesh(plan, mesh)?;
-        let placed = entry.instances.iter().map(|&id| self.geometry.add_instance(plan, &pooled, &self.instances[id].placement));
+        let placed = entry
+            .instances
+            .iter()
+            .map(|&id| self.geometry.add_instance(plan, &pooled, &self.instances[id].placement));
         let (added, failed): (Vec<_>, Vec<_>) = placed.partition(Result::is_ok);
         let added = added.into_iter().flatten();
         if let Some(error) = failed.into_iter().find_map(Result::err) {
@@ -144,16 +149,32 @@ impl Content {
         if !self.meshes.get(id).ok_or(Error::Removed("mesh"))?.instances.is_empty() {
             return Err(Error::InUse("mesh"));
         }
-        self.meshes.remove(id).into_iter().for_each(|entry| self.geometry.remove_mesh(entry.pooled));
+        self.meshes
+            .remove(id)
+            .into_iter()
+            .for_each(|entry| self.geometry.remove_mesh(entry.pooled));
         Ok(())
     }
 
-    pub fn add_material(&mut self, plan: &mut Plan, material: &Material) -> Result<MaterialId, Error> {
+    pub fn add_material(
+        &mut self,
+        plan: &mut Plan,
+        material: &Material,
+    ) -> Result<MaterialId, Error> {
         let pooled = self.atlas.add(plan, material)?;
-        Ok(self.materials.insert(MaterialEntry { pooled, emission: material.emission, instances: Vec::new() }))
+        Ok(self.materials.insert(MaterialEntry {
+            pooled,
+            emission: material.emission,
+            instances: Vec::new(),
+        }))
     }
 
-    pub fn update_material(&mut self, plan: &mut Plan, id: MaterialId, material: &Material) -> Result<(), Error> {
+    pub fn update_material(
+        &mut self,
+        plan: &mut Plan,
+        id: MaterialId,
+        material: &Material,
+    ) -> Result<(), Error> {
         let entry = self.materials.get_mut(id).ok_or(Error::Removed("material"))?;
         self.atlas.update(plan, &mut entry.pooled, material)?;
         let glow_change = relative_change(entry.emission, material.emission);
@@ -173,13 +194,20 @@ impl Content {
         Ok(())
     }
 
-    pub fn add_instance(&mut self, plan: &mut Plan, mesh: MeshId, material: MaterialId, transform: DAffine3) -> Result<InstanceId, Error> {
+    pub fn add_instance(
+        &mut self,
+        plan: &mut Plan,
+        mesh: MeshId,
+        material: MaterialId,
+        transform: DAffine3,
+    ) -> Result<InstanceId, Error> {
         check_transform(&transform)?;
         let mesh_entry = self.meshes.get_mut(mesh).ok_or(Error::Removed("mesh"))?;
         let material_entry = self.materials.get_mut(material).ok_or(Error::Removed("material"))?;
         let placement = Placement { transform, material: material_entry.pooled.address(), tag: 0 };
         let pooled = self.geometry.add_instance(plan, &mesh_entry.pooled, &placement)?;
-        let entry = InstanceEntry { pooled, mesh, material, placement, bounds: Bounds::EMPTY, area: 0.0 };
+        let entry =
+            InstanceEntry { pooled, mesh, material, placement, bounds: Bounds::EMPTY, area: 0.0 };
         let id = self.instances.insert(entry);
         mesh_entry.instances.push(id);
         material_entry.instances.push(id);
@@ -188,12 +216,22 @@ impl Content {
         Ok(id)
     }
 
-    pub fn set_transform(&mut self, plan: &mut Plan, id: InstanceId, transform: DAffine3) -> Result<(), Error> {
+    pub fn set_transform(
+        &mut self,
+        plan: &mut Plan,
+        id: InstanceId,
+        transform: DAffine3,
+    ) -> Result<(), Error> {
         check_transform(&transform)?;
         let instance = self.instances.get_mut(id).ok_or(Error::Removed("instance"))?;
         if instance.placement.transform != transform {
             instance.placement.transform = transform;
-            self.geometry.place(plan, &instance.pooled, &self.meshes[instance.mesh].pooled, &instance.placement);
+            self.geometry.place(
+                plan,
+                &instance.pooled,
+                &self.meshes[instance.mesh].pooled,
+                &instance.placement,
+            );
             self.refit(id);
         }
         Ok(())
@@ -254,16 +292,28 @@ impl Content {
         let mut total = 0.0;
         self.emitters.clear();
         for instance in self.instances.values_mut() {
-            let power = (instance.area * f64::from(luminance(self.materials[instance.material].emission))) as f32;
+            let power = (instance.area
+                * f64::from(luminance(self.materials[instance.material].emission)))
+                as f32;
             let sampled = power > 0.0 && power.is_finite() && instance.area <= largest_sampled;
             if instance.placement.tag != u32::from(sampled) {
                 instance.placement.tag = sampled.into();
-                self.geometry.place(plan, &instance.pooled, &self.meshes[instance.mesh].pooled, &instance.placement);
+                self.geometry.place(
+                    plan,
+                    &instance.pooled,
+                    &self.meshes[instance.mesh].pooled,
+                    &instance.placement,
+                );
                 self.changes.note(instance.bounds, 0.0);
             }
             if sampled {
                 total += f64::from(power);
-                self.emitters.push([instance.pooled.address(), 0, power.to_bits(), (total as f32).to_bits()]);
+                self.emitters.push([
+                    instance.pooled.address(),
+                    0,
+                    power.to_bits(),
+                    (total as f32).to_bits(),
+                ]);
             }
         }
         for sum in self.emitters.iter_mut().flat_map(|record| &mut record[2..]) {
@@ -296,7 +346,8 @@ impl Content {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.geometry.buffers().iter().map(|buffer| buffer.size()).sum::<u64>() + self.atlas.buffer().size()
+        self.geometry.buffers().iter().map(|buffer| buffer.size()).sum::<u64>()
+            + self.atlas.buffer().size()
     }
 }
 

@@ -11,7 +11,10 @@ use crate::lights::{Lights, inject};
 use crate::pyramid::Pyramid;
 use crate::settling::Settling;
 use crate::volume::Volume;
-use crate::{Error, Frame, Gather, InstanceId, Lighting, MaterialId, MeshId, Revoxelize, SceneIds, Settings, Sky, View};
+use crate::{
+    Error, Frame, Gather, InstanceId, Lighting, MaterialId, MeshId, Revoxelize, SceneIds, Settings,
+    Sky, View,
+};
 
 /// A light or emitter that moves this many of the finest voxels in a frame counts as switched.
 const SWITCHING_VOXELS: f64 = 32.0;
@@ -79,7 +82,8 @@ impl Gi {
         }
         for instance in &scene.instances {
             let parts = ids.meshes.get(instance.mesh).zip(ids.materials.get(instance.material));
-            let (&mesh, &material) = parts.ok_or(Error::Invalid("an instance's mesh or material is missing"))?;
+            let (&mesh, &material) =
+                parts.ok_or(Error::Invalid("an instance's mesh or material is missing"))?;
             ids.instances.push(self.add_instance(mesh, material, instance.transform)?);
         }
         self.set_lights(&scene.lights)?;
@@ -117,7 +121,12 @@ impl Gi {
     }
 
     /// Places a mesh in the world. There is no static or dynamic kind: what rests costs nothing.
-    pub fn add_instance(&mut self, mesh: MeshId, material: MaterialId, transform: DAffine3) -> Result<InstanceId, Error> {
+    pub fn add_instance(
+        &mut self,
+        mesh: MeshId,
+        material: MaterialId,
+        transform: DAffine3,
+    ) -> Result<InstanceId, Error> {
         self.content.add_instance(&mut self.plan, mesh, material, transform)
     }
 
@@ -134,7 +143,9 @@ impl Gi {
     /// Replaces the punctual lights. Keep their order from frame to frame: a light is compared with
     /// the one that had its index, to see how much old light still holds.
     pub fn set_lights(&mut self, lights: &[Light]) -> Result<(), Error> {
-        let sound = |light: &Light| light.position.is_finite() && light.direction.is_finite() && light.range > 0.0;
+        let sound = |light: &Light| {
+            light.position.is_finite() && light.direction.is_finite() && light.range > 0.0
+        };
         require(lights.iter().all(sound), "a light needs a finite place and a positive range")?;
         if let Some(share) = self.lights.set_punctual(lights, self.switching_distance()) {
             self.settling.disturb(share);
@@ -152,7 +163,10 @@ impl Gi {
     /// Sets the factor on all results, which are half floats. Pass the camera's exposure, so that
     /// daylight in lux does not overflow them. Changing it keeps all history.
     pub fn set_exposure(&mut self, exposure: f32) -> Result<(), Error> {
-        require(exposure.is_normal() && exposure > 0.0, "the exposure must be positive and finite")?;
+        require(
+            exposure.is_normal() && exposure > 0.0,
+            "the exposure must be positive and finite",
+        )?;
         self.exposure = exposure;
         Ok(())
     }
@@ -175,10 +189,20 @@ impl Gi {
         require(focus.is_finite(), "the focus must be finite")?;
         let afresh = self.settings.revoxelize == Revoxelize::EveryFrame;
         let region = self.settings.bounds.unwrap_or_else(|| self.content.bounds());
-        let region = if region.is_empty() { Bounds { min: DVec3::NEG_ONE, max: DVec3::ONE } } else { region };
+        let region = if region.is_empty() {
+            Bounds { min: DVec3::NEG_ONE, max: DVec3::ONE }
+        } else {
+            region
+        };
         require(region.size().max_element() < 1e15, "the scene is too large to light")?;
         let (plan, content) = (&mut self.plan, &mut self.content);
-        let rebuilt = Volume::fit(&mut self.volume, plan, (&self.settings, self.capabilities), content, region);
+        let rebuilt = Volume::fit(
+            &mut self.volume,
+            plan,
+            (&self.settings, self.capabilities),
+            content,
+            region,
+        );
         self.settling.advance();
         self.lights.refresh_emitters(&mut self.plan, &mut self.content);
         self.apply_changes(rebuilt || afresh);
@@ -195,11 +219,20 @@ impl Gi {
         voxels.voxelize(plan, clipmap, content);
 
         self.bindings.clear();
-        self.bindings.extend(voxels.bindings().into_iter().chain(content.bindings()).chain(self.lights.bindings()));
+        self.bindings.extend(
+            voxels.bindings().into_iter().chain(content.bindings()).chain(self.lights.bindings()),
+        );
         self.bindings.extend(self.pyramid.iter().flat_map(Pyramid::bindings));
         if relight {
             self.frame = if afresh { 0 } else { self.frame.wrapping_add(1) };
-            inject(plan, &self.bindings, voxels, self.frame, self.settling.calm_frames(), self.settings.bounces);
+            inject(
+                plan,
+                &self.bindings,
+                voxels,
+                self.frame,
+                self.settling.calm_frames(),
+                self.settings.bounces,
+            );
         }
         if let Some(pyramid) = &self.pyramid {
             let bounds = clipmap.outer_bounds();
@@ -251,7 +284,8 @@ impl Gi {
     /// Whether more frames of an unchanged scene would only remove the last noise.
     pub fn is_settled(&self) -> bool {
         let caught_up = self.volume.as_ref().is_some_and(|volume| !volume.clipmap.is_behind());
-        caught_up && (self.settling.is_settled() || self.settings.revoxelize == Revoxelize::EveryFrame)
+        caught_up
+            && (self.settling.is_settled() || self.settings.revoxelize == Revoxelize::EveryFrame)
     }
 
     /// The world position that kernels measure from. It follows the focus in steps.
@@ -272,8 +306,12 @@ impl Gi {
 
     /// Figures about the last update.
     pub fn stats(&self) -> Stats {
-        let bytes = self.content.bytes() + self.lights.bytes() + self.pyramid.as_ref().map_or(0, Pyramid::bytes);
-        let Some(Volume { clipmap, voxels }) = &self.volume else { return Stats { bytes, ..Stats::default() } };
+        let bytes = self.content.bytes()
+            + self.lights.bytes()
+            + self.pyramid.as_ref().map_or(0, Pyramid::bytes);
+        let Some(Volume { clipmap, voxels }) = &self.volume else {
+            return Stats { bytes, ..Stats::default() };
+        };
         Stats {
             levels: clipmap.lattice.levels,
             voxel_size: clipmap.lattice.voxel_size(0),

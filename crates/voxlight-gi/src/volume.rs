@@ -28,7 +28,8 @@ impl Volume {
         content: &Content,
         region: Bounds,
     ) -> bool {
-        let affordable = capabilities.max_buffer_bytes / (u64::from(settings.cells).pow(3) * CELL_BYTES);
+        let affordable =
+            capabilities.max_buffer_bytes / (u64::from(settings.cells).pow(3) * CELL_BYTES);
         let max_levels = settings.max_levels.min(affordable.clamp(1, u32::MAX.into()) as u32);
         let mut lattice = Lattice::choose(settings, max_levels, region);
         let mut surfels = 0;
@@ -50,20 +51,30 @@ impl Volume {
         if let Some(old) = volume.take() {
             old.voxels.free(plan);
         }
-        let surfels = surfels.max(expected_surfels(&lattice, content)).min(Voxels::max_surfels(capabilities));
+        let surfels =
+            surfels.max(expected_surfels(&lattice, content)).min(Voxels::max_surfels(capabilities));
         let clipmap = Clipmap::new(lattice);
         *volume = Some(Self { voxels: Voxels::new(plan, &clipmap, surfels), clipmap });
         true
     }
 
     /// Keeps the present voxels if they are about as `wanted`, adding a level if the scene has grown.
-    fn stretch(&mut self, plan: &mut Plan, wanted: &Lattice, max_levels: u32, region: Bounds) -> bool {
+    fn stretch(
+        &mut self,
+        plan: &mut Plan,
+        wanted: &Lattice,
+        max_levels: u32,
+        region: Bounds,
+    ) -> bool {
         let lattice = self.clipmap.lattice;
         let finest_ratio = lattice.voxel_size(0) / wanted.voxel_size(0);
         if !(0.25..=2.5).contains(&finest_ratio) {
             return false;
         }
-        let enough = |lattice: &Lattice| lattice.holds(region) || !wanted.holds(region) && lattice.reach() >= wanted.reach() * 0.99;
+        let enough = |lattice: &Lattice| {
+            lattice.holds(region)
+                || !wanted.holds(region) && lattice.reach() >= wanted.reach() * 0.99
+        };
         while !enough(&self.clipmap.lattice) {
             if self.clipmap.lattice.levels == max_levels {
                 return false;

@@ -66,7 +66,9 @@ impl Lattice {
     pub fn bricks_near(&self, level: u32, bounds: Bounds, margin: f64) -> BrickBox {
         let margin = margin / BRICK_VOXELS as f64;
         // Far past anything that a level can reach, and safe to add to.
-        let whole = |bricks: DVec3| bricks.floor().clamp(DVec3::splat(-1e15), DVec3::splat(1e15)).as_i64vec3();
+        let whole = |bricks: DVec3| {
+            bricks.floor().clamp(DVec3::splat(-1e15), DVec3::splat(1e15)).as_i64vec3()
+        };
         BrickBox {
             start: whole(self.in_bricks(level, bounds.min) - margin),
             end: whole(self.in_bricks(level, bounds.max) + margin) + 1,

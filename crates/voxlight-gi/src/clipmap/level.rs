@@ -36,7 +36,12 @@ impl Level {
     }
 
     /// Centres on `focus`, but spends no bricks outside `region` and stays within `parent`.
-    pub fn wanted_origin(&self, focus: DVec3, region: BrickBox, parent: Option<BrickBox>) -> I64Vec3 {
+    pub fn wanted_origin(
+        &self,
+        focus: DVec3,
+        region: BrickBox,
+        parent: Option<BrickBox>,
+    ) -> I64Vec3 {
         let (a, b) = (region.start, region.end - self.side);
         let (least, greatest) = (a.min(b), a.max(b));
         let ideal = (focus - self.side as f64 / 2.0).clamp(least.as_dvec3(), greatest.as_dvec3());
@@ -70,7 +75,8 @@ impl Level {
         let kept = self.kept(origin);
         self.origin = Some(origin);
         let window = self.window_at(origin);
-        let Some((same_place, valid)) = kept.filter(|(same_place, _)| same_place.count() > 0) else {
+        let Some((same_place, valid)) = kept.filter(|(same_place, _)| same_place.count() > 0)
+        else {
             self.dirty.fill(!0);
             self.entering.fill(!0);
             self.dirty_box = Some(window);
@@ -92,7 +98,8 @@ impl Level {
         let Some(bricks) = within.filter(|bricks| bricks.count() > 0) else { return };
         set_bits(&mut self.dirty, self.side, bricks);
         let old = self.dirty_box.unwrap_or(bricks);
-        self.dirty_box = Some(BrickBox { start: old.start.min(bricks.start), end: old.end.max(bricks.end) });
+        self.dirty_box =
+            Some(BrickBox { start: old.start.min(bricks.start), end: old.end.max(bricks.end) });
     }
 
     pub fn clean(&mut self) {

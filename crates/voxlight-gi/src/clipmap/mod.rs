@@ -84,7 +84,8 @@ pub(crate) struct Clipmap {
 
 impl Clipmap {
     pub fn new(lattice: Lattice) -> Self {
-        let batch = Batch { bricks: Vec::new(), bits: Vec::new(), cells: Zeroable::zeroed(), levels: 0 };
+        let batch =
+            Batch { bricks: Vec::new(), bits: Vec::new(), cells: Zeroable::zeroed(), levels: 0 };
         let levels = (0..lattice.levels).map(|_| Level::new(lattice.bricks)).collect();
         Self { lattice, batch, levels }
     }
@@ -129,8 +130,11 @@ impl Clipmap {
         if levels.iter().all(|level| level.origin.is_none()) {
             budget = u32::MAX;
         }
-        let order = &mut std::array::from_fn::<_, { MAX_LEVELS as usize }, _>(|i| i)[..levels.len()];
-        order.sort_unstable_by_key(|&i| std::cmp::Reverse((levels[i].origin.is_none(), levels[i].waited, i)));
+        let order =
+            &mut std::array::from_fn::<_, { MAX_LEVELS as usize }, _>(|i| i)[..levels.len()];
+        order.sort_unstable_by_key(|&i| {
+            std::cmp::Reverse((levels[i].origin.is_none(), levels[i].waited, i))
+        });
         for &mut slot in order {
             let parent = levels.get(slot + 1).and_then(Level::window);
             let (level, index) = (&mut levels[slot], slot as u32);
@@ -217,11 +221,14 @@ impl Batch {
         let (Some(dirty), Some(window)) = (level.dirty_box, level.window()) else { return };
         let dirty = dirty.intersection(window);
         let cell = |brick: I64Vec3| ((brick - base) * 4).as_ivec3().extend(0);
-        self.cells[index as usize] = DirtyCells { first: cell(dirty.start), last: cell(dirty.end) - 1 };
+        self.cells[index as usize] =
+            DirtyCells { first: cell(dirty.start), last: cell(dirty.end) - 1 };
         self.levels |= 1 << index;
         let first_word = index as usize * level.dirty.len();
         self.bits[first_word..][..level.dirty.len()].copy_from_slice(&level.dirty);
-        for (word, (&dirty, &entering)) in (first_word as u32..).zip(level.dirty.iter().zip(&level.entering)) {
+        for (word, (&dirty, &entering)) in
+            (first_word as u32..).zip(level.dirty.iter().zip(&level.entering))
+        {
             let mut rest = dirty;
             while rest != 0 {
                 let bit = rest.trailing_zeros();

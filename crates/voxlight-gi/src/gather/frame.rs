@@ -27,47 +27,52 @@ pub struct Frame {
 shared_struct! {
     /// Positions are relative to the camera, on the world's axes.
     pub(super) struct ViewParams {
-        position_from_clip: Mat4,
+        pub position_from_clip: Mat4,
         /// To the earlier frame's clip space.
-        earlier_clip_from_position: Mat4,
+        pub earlier_clip_from_position: Mat4,
         /// The camera as a homogeneous point: at infinity for an orthographic one.
-        eye: Vec4,
+        pub eye: Vec4,
         /// Planes that measure distance ahead of this frame's camera, and of the earlier one.
-        ahead: Vec4,
-        earlier_ahead: Vec4,
+        pub ahead: Vec4,
+        pub earlier_ahead: Vec4,
         /// From the clipmap's reference point to the camera.
-        camera: Vec3,
+        pub camera: Vec3,
         /// Metres across a pixel where clip w is 1.
-        pixel_size: f32,
-        viewport: UVec2,
-        earlier_viewport: UVec2,
-        probes: UVec2,
+        pub pixel_size: f32,
+        pub viewport: UVec2,
+        pub earlier_viewport: UVec2,
+        pub probes: UVec2,
         /// The pixel of each tile that takes the probe.
-        probe_offset: UVec2,
-        probe_spacing: u32,
+        pub probe_offset: UVec2,
+        pub probe_spacing: u32,
         /// Diffuse rays for each thread of a probe.
-        rounds: u32,
+        pub rounds: u32,
         /// Counts frames where they are averaged, and is 0 elsewhere.
-        sequence: u32,
-        filter_radius: i32,
+        pub sequence: u32,
+        pub filter_radius: i32,
         /// The depth of the sky.
-        far_depth: f32,
-        exposure: f32,
+        pub far_depth: f32,
+        pub exposure: f32,
         /// This frame's exposure over the earlier one's.
-        exposure_change: f32,
+        pub exposure_change: f32,
         /// The share of the diffuse and of the specular history that is kept.
-        diffuse_kept: f32,
-        specular_kept: f32,
-        reflections: u32,
+        pub diffuse_kept: f32,
+        pub specular_kept: f32,
+        pub reflections: u32,
         /// Whether the next frame will want this one's geometry.
-        remembered: u32,
-        padding: u32,
+        pub remembered: u32,
+        pub padding: u32,
     }
 }
 
 impl Frame {
     /// A frame that fills its textures and has only depth.
-    pub fn new(size: UVec2, depth: Texture, world_from_view: DAffine3, clip_from_view: Mat4) -> Self {
+    pub fn new(
+        size: UVec2,
+        depth: Texture,
+        world_from_view: DAffine3,
+        clip_from_view: Mat4,
+    ) -> Self {
         Self { size, viewport: size, depth, normals: None, world_from_view, clip_from_view }
     }
 
@@ -76,7 +81,10 @@ impl Frame {
         require(fits, "the viewport must have pixels, and fit its textures")?;
         let invertible = |matrix: DMat4| matrix.is_finite() && matrix.determinant().is_normal();
         let matrices = [self.world_from_view.into(), self.clip_from_view.as_dmat4()];
-        require(matrices.into_iter().all(invertible), "the camera's matrices must be finite and invertible")
+        require(
+            matrices.into_iter().all(invertible),
+            "the camera's matrices must be finite and invertible",
+        )
     }
 
     /// Into this view's space, from positions relative to `origin`.
@@ -118,7 +126,8 @@ impl Frame {
         let reversed = forward * distance(0.25) > forward * distance(0.75);
         ViewParams {
             position_from_clip: position_from_clip.as_mat4(),
-            earlier_clip_from_position: (self.rejittered(earlier).as_dmat4() * earlier_view).as_mat4(),
+            earlier_clip_from_position: (self.rejittered(earlier).as_dmat4() * earlier_view)
+                .as_mat4(),
             eye: if perspective { DVec4::W } else { view.row(2) }.as_vec4(),
             ahead: view.row(2).as_vec4(),
             earlier_ahead: earlier_view.row(2).as_vec4(),

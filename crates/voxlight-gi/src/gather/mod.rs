@@ -98,7 +98,12 @@ impl View {
         }
     }
 
-    pub(crate) fn gather(&mut self, plan: &mut Plan, world: &Surroundings, frame: &Frame) -> Result<Lighting, Error> {
+    pub(crate) fn gather(
+        &mut self,
+        plan: &mut Plan,
+        world: &Surroundings,
+        frame: &Frame,
+    ) -> Result<Lighting, Error> {
         frame.validate()?;
         let shape = shape(world.settings, frame);
         if self.targets.as_ref().is_some_and(|targets| targets.shape != shape) {
@@ -113,7 +118,10 @@ impl View {
         }
         dispatch(plan, world.bindings, frame, targets, &params);
         let results = targets.current;
-        Ok(Lighting { diffuse: results.diffuse, specular: shape.reflections.then_some(results.specular) })
+        Ok(Lighting {
+            diffuse: results.diffuse,
+            specular: shape.reflections.then_some(results.specular),
+        })
     }
 
     fn params(&self, world: &Surroundings, frame: &Frame, shape: Shape) -> ViewParams {
@@ -121,7 +129,11 @@ impl View {
         let moved = frame.has_moved_from(&earlier);
         // A third of the time since light changed, so that the average lags little behind it.
         let frames = match shape.history && self.earlier.is_some() {
-            true => (1.0 + world.calm_frames as f32 / 3.0).min(if moved { MOVING_FRAMES } else { STILL_FRAMES }),
+            true => (1.0 + world.calm_frames as f32 / 3.0).min(if moved {
+                MOVING_FRAMES
+            } else {
+                STILL_FRAMES
+            }),
             false => 1.0,
         };
         let specular_frames = if moved { frames.min(MOVING_SPECULAR_FRAMES) } else { frames };
@@ -158,16 +170,29 @@ fn shape(settings: &Settings, frame: &Frame) -> Shape {
         Gather::Cones => (None, false),
     };
     let has_normals = frame.normals.is_some();
-    Shape { size: frame.size, probe_spacing, history, reflections: settings.reflections && has_normals, has_normals }
+    Shape {
+        size: frame.size,
+        probe_spacing,
+        history,
+        reflections: settings.reflections && has_normals,
+        has_normals,
+    }
 }
 
 /// Roberts' R2 sequence, from the middle of the tile.
 fn probe_offset(sequence: u32, spacing: u32) -> UVec2 {
     let fixed_point = |step: u32| step.wrapping_mul(sequence).wrapping_add(1 << 31);
-    UVec2::new(0xc13f_a9a9, 0x91e1_0da6).map(|step| ((u64::from(fixed_point(step)) * u64::from(spacing)) >> 32) as u32)
+    UVec2::new(0xc13f_a9a9, 0x91e1_0da6)
+        .map(|step| ((u64::from(fixed_point(step)) * u64::from(spacing)) >> 32) as u32)
 }
 
-fn dispatch(plan: &mut Plan, world: &[Binding], frame: &Frame, targets: &Targets, params: &ViewParams) {
+fn dispatch(
+    plan: &mut Plan,
+    world: &[Binding],
+    frame: &Frame,
+    targets: &Targets,
+    params: &ViewParams,
+) {
     let run = |plan: &mut Plan, kernel, written: &[(&'static str, Texture)], groups| {
         let mut dispatch = (plan.dispatch(kernel).params(params).bind_all(world))
             .bind("depth", frame.depth)
@@ -184,7 +209,8 @@ fn dispatch(plan: &mut Plan, world: &[Binding], frame: &Frame, targets: &Targets
         }
         dispatch.run(groups);
     };
-    let (pixels, probes) = (Groups::image(params.viewport, TILE), Groups::image(params.probes, TILE));
+    let (pixels, probes) =
+        (Groups::image(params.viewport, TILE), Groups::image(params.probes, TILE));
     let results = [
         ("diffuse_out", targets.current.diffuse),
         ("specular_out", targets.current.specular),
@@ -199,7 +225,12 @@ fn dispatch(plan: &mut Plan, world: &[Binding], frame: &Frame, targets: &Targets
         return run(plan, &TRACE_CONES, &results, pixels);
     }
     plan.pass("gi.place");
-    run(plan, &PLACE_PROBES, &[("surfaces_out", targets.probe_surfaces), ("starts_out", targets.probe_starts)], probes);
+    run(
+        plan,
+        &PLACE_PROBES,
+        &[("surfaces_out", targets.probe_surfaces), ("starts_out", targets.probe_starts)],
+        probes,
+    );
     plan.pass("gi.trace");
     let probe_groups = Groups::folded(params.probes.element_product().div_ceil(GROUP_PROBES));
     run(plan, &TRACE_PROBES, &[("light_out", targets.traced_light)], probe_groups);

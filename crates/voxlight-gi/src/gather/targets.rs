@@ -46,7 +46,8 @@ impl Targets {
             *all.push_mut(plan.create_texture(label, desc))
         };
         let full = |wanted: bool| wanted.then_some(shape.size);
-        let probes = shape.probe_spacing.map(|spacing| shape.size.map(|side| side.div_ceil(spacing)));
+        let probes =
+            shape.probe_spacing.map(|spacing| shape.size.map(|side| side.div_ceil(spacing)));
         let [current, earlier] = [true, shape.history].map(|wanted| Results {
             diffuse: create("diffuse", full(wanted), Format::Rgba16Float),
             specular: create("specular", full(wanted && shape.reflections), Format::Rgba16Float),
@@ -56,7 +57,11 @@ impl Targets {
             shape,
             current,
             earlier,
-            derived_normals: create("derived_normals", full(!shape.has_normals), Format::Rgba16Float),
+            derived_normals: create(
+                "derived_normals",
+                full(!shape.has_normals),
+                Format::Rgba16Float,
+            ),
             probe_surfaces: create("probe_surfaces", probes, Format::Rgba32Uint),
             probe_starts: create("probe_starts", probes, Format::Rgba32Float),
             traced_light: create("traced_light", probes, Format::Rgba32Uint),

@@ -43,7 +43,8 @@ shared_struct! {
 
 pub(crate) static SKY: Module =
     Module::new(include_str!("sky.wgsl")).imports(&[&SAMPLING]).structs(&[LightsUniform::LAYOUT]);
-pub(crate) static LIGHTS: Module = Module::new(include_str!("lights.wgsl")).imports(&[&SKY, &RAY, &ATLAS]);
+pub(crate) static LIGHTS: Module =
+    Module::new(include_str!("lights.wgsl")).imports(&[&SKY, &RAY, &ATLAS]);
 static INJECT: Module = Module::new(include_str!("inject.wgsl"))
     .imports(&[&LIGHTS, &FOLD])
     .structs(&[InjectParams::LAYOUT])
@@ -97,9 +98,20 @@ impl Lights {
         }
         let change = |(old, new): (&Light, &Light)| {
             let reshaped = old.kind != new.kind || old.range != new.range;
-            let moved = if new.kind == LightKind::Directional { 0.0 } else { old.position.distance(new.position) };
-            let turned = if new.kind == LightKind::Point { 0.0 } else { old.direction.distance(new.direction) };
-            relative_change(old.intensity, new.intensity) + (moved / far) as f32 + turned + 0.1 * f32::from(reshaped)
+            let moved = if new.kind == LightKind::Directional {
+                0.0
+            } else {
+                old.position.distance(new.position)
+            };
+            let turned = if new.kind == LightKind::Point {
+                0.0
+            } else {
+                old.direction.distance(new.direction)
+            };
+            relative_change(old.intensity, new.intensity)
+                + (moved / far) as f32
+                + turned
+                + 0.1 * f32::from(reshaped)
         };
         let recounted = f32::from(self.punctual.len() != lights.len());
         let share = self.punctual.iter().zip(lights).map(change).fold(recounted, f32::max);
@@ -129,7 +141,14 @@ impl Lights {
     }
 
     /// Uploads what changed. With `relight`, the next [`inject`] writes the newest radiance.
-    pub fn upload(&mut self, plan: &mut Plan, content: &Content, voxels: &Voxels, reference: DVec3, relight: bool) {
+    pub fn upload(
+        &mut self,
+        plan: &mut Plan,
+        content: &Content,
+        voxels: &Voxels,
+        reference: DVec3,
+        relight: bool,
+    ) {
         if std::mem::replace(&mut self.reference, reference) != reference {
             self.outdate(Section::Punctual);
         }
@@ -178,7 +197,14 @@ impl Lights {
 }
 
 /// Lights every surfel once more. `world` binds the voxels, the scene and the lights.
-pub(crate) fn inject(plan: &mut Plan, world: &[Binding], voxels: &Voxels, frame: u32, calm_frames: u32, bounces: bool) {
+pub(crate) fn inject(
+    plan: &mut Plan,
+    world: &[Binding],
+    voxels: &Voxels,
+    frame: u32,
+    calm_frames: u32,
+    bounces: bool,
+) {
     let surfel_capacity = voxels.surfel_capacity;
     plan.pass("gi.inject");
     plan.dispatch(&LIGHT_SURFELS)
@@ -200,7 +226,8 @@ fn punctual_quads(light: &Light, reference: DVec3) -> [Vec4; 3] {
         }
         _ => (0.0, 1.0),
     };
-    let inverse_range = if light.kind == LightKind::Directional { -1.0 } else { light.range.recip() };
+    let inverse_range =
+        if light.kind == LightKind::Directional { -1.0 } else { light.range.recip() };
     [
         (light.position - reference).as_vec3().extend(inverse_range),
         light.direction.extend(ramp_scale),

@@ -58,7 +58,8 @@ impl Sky {
             let (across, up) = polar(0.5).sin_cos();
             let bins = &mut bins[bin(y, size.y, small.y) * small.x as usize..];
             for (x, (&pixel, (sin, cos))) in row.iter().zip(&headings).enumerate() {
-                let (bin, irradiance) = (&mut bins[bin(x, size.x, small.x)], sound(pixel) * solid_angle);
+                let (bin, irradiance) =
+                    (&mut bins[bin(x, size.x, small.x)], sound(pixel) * solid_angle);
                 bin.irradiance += irradiance;
                 bin.solid_angle += solid_angle;
                 bin.heading += Vec3::new(across * sin, up, -across * cos) * luminance(irradiance);
@@ -86,7 +87,10 @@ impl Sky {
         let spots = excess.scan(0.0, |cumulative, (heading, irradiance)| {
             let chance = luminance(irradiance) / total;
             *cumulative += chance;
-            Some([heading.normalize_or(Vec3::Y).extend(*cumulative), (irradiance / chance).extend(0.0)])
+            Some([
+                heading.normalize_or(Vec3::Y).extend(*cumulative),
+                (irradiance / chance).extend(0.0),
+            ])
         });
         Self { size, spots: spots.collect(), texels, mean }
     }

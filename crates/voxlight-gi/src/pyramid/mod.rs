@@ -2,8 +2,8 @@
 
 use glam::{UVec3, Vec3};
 use voxlight_plan::{
-    Binding, Buffer, Format, Groups, Kernel, Module, Plan, Resource, Sampler, Shared, Texture, TextureDesc,
-    shared_struct,
+    Binding, Buffer, Format, Groups, Kernel, Module, Plan, Resource, Sampler, Shared, Texture,
+    TextureDesc, shared_struct,
 };
 
 use crate::Settings;
@@ -41,7 +41,8 @@ shared_struct! {
     }
 }
 
-static UNIFORM: Module = Module::new("var<uniform> pyramid: PyramidUniform;").structs(&[PyramidUniform::LAYOUT]);
+static UNIFORM: Module =
+    Module::new("var<uniform> pyramid: PyramidUniform;").structs(&[PyramidUniform::LAYOUT]);
 static BUILD: Module = Module::new(include_str!("build.wgsl"))
     .imports(&[&UNIFORM, &RAY, &SKY])
     .structs(&[ReduceParams::LAYOUT])
@@ -80,7 +81,14 @@ impl Pyramid {
     }
 
     /// `corner` and `extent` are the coarsest level's, from the reference point.
-    pub fn build(&self, plan: &mut Plan, world: &[Binding], settings: &Settings, (corner, extent): (Vec3, f32), exposure: f32) {
+    pub fn build(
+        &self,
+        plan: &mut Plan,
+        world: &[Binding],
+        settings: &Settings,
+        (corner, extent): (Vec3, f32),
+        exposure: f32,
+    ) {
         let (side, cones) = (settings.cells, settings.cones);
         let texels_per_metre = side as f32 / extent;
         let uniform = PyramidUniform {

@@ -2,7 +2,8 @@
 
 use glam::UVec3;
 use voxlight_plan::{
-    Binding, Buffer, Capabilities, FOLD, Groups, Kernel, Module, Plan, Readback, Shared, shared_struct,
+    Binding, Buffer, Capabilities, FOLD, Groups, Kernel, Module, Plan, Readback, Shared,
+    shared_struct,
 };
 use voxlight_voxel::pool::ATLAS;
 use voxlight_voxel::{WALK, WalkList};
@@ -39,13 +40,17 @@ shared_struct! {
     }
 }
 
-pub(crate) static RECORDS: Module = Module::new(include_str!("records.wgsl")).imports(&[&CLIPMAP, &COLOR]);
-static DIRTY: Module =
-    Module::new(include_str!("dirty.wgsl")).imports(&[&RECORDS, &FOLD]).structs(&[VoxelizeParams::LAYOUT]);
+pub(crate) static RECORDS: Module =
+    Module::new(include_str!("records.wgsl")).imports(&[&CLIPMAP, &COLOR]);
+static DIRTY: Module = Module::new(include_str!("dirty.wgsl"))
+    .imports(&[&RECORDS, &FOLD])
+    .structs(&[VoxelizeParams::LAYOUT]);
 static SURFELS: Module = Module::new(include_str!("surfels.wgsl")).imports(&[&DIRTY]);
-static CULL: Module =
-    Module::new(include_str!("cull.wgsl")).imports(&[&SURFELS]).constants(&[("CULL_THREADS", CULL_THREADS)]);
-static CROSSINGS: Module = Module::new(include_str!("crossings.wgsl")).imports(&[&DIRTY, &WALK, &ATLAS, &SAMPLING]);
+static CULL: Module = Module::new(include_str!("cull.wgsl"))
+    .imports(&[&SURFELS])
+    .constants(&[("CULL_THREADS", CULL_THREADS)]);
+static CROSSINGS: Module =
+    Module::new(include_str!("crossings.wgsl")).imports(&[&DIRTY, &WALK, &ATLAS, &SAMPLING]);
 static LINKS: Module = Module::new(include_str!("links.wgsl")).imports(&[&CROSSINGS]);
 static PAINT: Module = Module::new(include_str!("paint.wgsl")).imports(&[&CROSSINGS]);
 
@@ -135,7 +140,8 @@ impl Voxels {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.buffers().iter().map(|(_, buffer)| buffer.size()).sum::<u64>() + self.large_triangles.bytes()
+        self.buffers().iter().map(|(_, buffer)| buffer.size()).sum::<u64>()
+            + self.large_triangles.bytes()
     }
 
     pub fn free(self, plan: &mut Plan) {
@@ -189,7 +195,10 @@ impl Voxels {
     fn dispatch_all(&self, plan: &mut Plan, params: &VoxelizeParams, content: &Content) {
         let run = |plan: &mut Plan, kernel, groups| {
             let dispatch = plan.dispatch(kernel).params(params).bind_all(&self.bindings());
-            dispatch.bind_all(&content.bindings()).bind_all(&self.large_triangles.bindings()).run(groups);
+            dispatch
+                .bind_all(&content.bindings())
+                .bind_all(&self.large_triangles.bindings())
+                .run(groups);
         };
         let bricks = Groups::folded(params.brick_count);
         let clusters = Groups::Direct(UVec3::new(params.cluster_groups, 1, 1));

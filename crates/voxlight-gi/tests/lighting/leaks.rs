@@ -1,0 +1,81 @@
+//! No light where there is none.
+
+use glam::{DAffine3, DVec3, Vec3, vec3};
+use voxlight_gi::{Quality, Settings, Sky};
+use voxlight_scene::{Light, Mesh, Scene};
+
+use crate::rig::Rig;
+use crate::scenes::*;
+
+/// The lamp is where x is negative. Floor and ceiling run on under the wall.
+fn two_rooms(wall: f32) -> Scene {
+    let divider = match wall {
+        0.0 => Mesh::quad(Vec3::Y * 1.25, Vec3::Y * 1.25, Vec3::Z * 2.0),
+        _ => block([0.0, 0.0, -2.0], [wall, 2.5, 2.0]),
+    };
+    let mut rooms =
+        scene([(room([-3.0, 0.0, -2.0], [3.0, 2.5, 2.0]), grey(0.7)), (divider, grey(0.7))]);
+    rooms.lights.push(Light::point(DVec3::new(-1.5, 1.8, 0.0), Vec3::splat(10.0)));
+    rooms
+}
+
+fn assert_dark_room_is_dark(settings: Settings, wall_voxels: f32, turn: DAffine3) {
+    let mut sizing = Rig::with(transformed(two_rooms(0.0), turn), settings);
+    sizing.gi.update(DVec3::ZERO).unwrap();
+    let wall = wall_voxels * sizing.gi.stats().voxel_size as f32;
+    let mut rig = Rig::with(transformed(two_rooms(wall), turn), settings);
+    let mut look = |x: f64, frames| {
+        rig.view.reset();
+        let [eye, target] = [DVec3::new(x, 1.2, 1.5), DVec3::new(0.0, 1.0, -1.0)];
+        rig.look(turn.transform_point3(eye), turn.transform_point3(target)).frames(frames)
+    };
+    let (lit, dark) = (look(-2.0, 16), look(2.0, 8));
+    let leak = dark.mean().x / lit.mean().x;
+    assert!(leak < 0.001, "a wall of {wall_voxels} voxels leaks {leak}");
+    assert!(dark.brightest() < 0.01 * lit.mean().x, "a bright spot of {}", dark.brightest());
+    let darkest = lit.0.iter().map(|seen| seen.diffuse.x).fold(f32::MAX, f32::min);
+    assert!(darkest > 0.6 * lit.mean().x, "a blotch of {darkest} in {}", lit.mean());
+}
+
+#[test]
+fn no_wall_is_too_thin_to_stop_light() {
+    for wall_voxels in [0.0, 0.25, 1.0, 2.0] {
+        for degrees in [0.0, 30f64] {
+            assert_dark_room_is_dark(
+                Settings::default(),
+                wall_voxels,
+                DAffine3::from_rotation_y(degrees.to_radians()),
+            );
+        }
+    }
+}
+
+#[test]
+fn every_quality_stops_light_at_any_slant() {
+    let turn = DAffine3::from_axis_angle(DVec3::new(1.0, 2.0, 3.0).normalize(), 0.6);
+    for quality in [Quality::Fast, Quality::Balanced, Quality::High] {
+        assert_dark_room_is_dark(quality.into(), 0.0, turn);
+    }
+}
+
+#[test]
+fn the_corners_of_a_closed_box_are_dark_under_a_bright_sky() {
+    let mut random = fastrand::Rng::with_seed(7);
+    for turns in 0..4 {
+        let axis = DVec3::from_array([0; 3].map(|_| random.f64() - 0.5)).normalize();
+        let turn = DAffine3::from_axis_angle(axis, f64::from(turns));
+        // The ground makes the scene large, so that rays in the box cross several levels.
+        let mut sealed = transformed(scene([(room([-6.0; 3], [6.0; 3]), grey(0.8))]), turn);
+        sealed.add(floor(-12.0, 30.0), grey(0.5));
+        sealed.lights.push(Light::directional(vec3(0.3, -1.0, 0.2), Vec3::splat(100.0)));
+        let mut rig = Rig::new(sealed);
+        rig.gi.set_sky(Sky::uniform(Vec3::splat(100.0)));
+        let picture = rig
+            .look(
+                turn.transform_point3(DVec3::splat(3.0)),
+                turn.transform_point3(DVec3::splat(6.0)),
+            )
+            .frames(6);
+        assert!(picture.brightest() < 0.01, "{} after {turns} turns", picture.brightest());
+    }
+}

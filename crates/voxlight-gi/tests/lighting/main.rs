@@ -1,0 +1,9 @@
+//! Lighting against closed forms, and the cases that break other voxel lighting.
+
+mod changes;
+mod energy;
+mod hosts;
+mod leaks;
+mod rig;
+mod scenes;
+mod travel;
