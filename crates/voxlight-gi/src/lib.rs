@@ -26,6 +26,7 @@ pub use gi::{Gi, Stats};
 pub use lights::Sky;
 pub use pyramid::CONE;
 pub use settings::{Cones, Gather, Quality, Revoxelize, Settings, VoxelSize};
+pub use settling::SETTLING_FRAMES;
 
 /// Every kernel in this crate.
 pub static KERNELS: &[&Kernel] = &[

@@ -2,8 +2,8 @@
 
 /// Calm frames after which the voxels' light has converged and is no longer updated.
 const FROZEN: u32 = 256;
-/// Calm frames after which a picture is within its noise of the final one.
-const SETTLED: u32 = 96;
+/// Frames of an unchanged scene after which a picture is within its noise of the final one.
+pub const SETTLING_FRAMES: u32 = 96;
 /// The calm that continuous motion allows: it keeps the lag to about ten frames.
 const IN_MOTION: u32 = 32;
 
@@ -22,7 +22,7 @@ impl Settling {
 
     /// Keeps the voxels' light updating until newly voxelized surfaces have converged.
     pub fn wake(&mut self) {
-        self.calm_frames = self.calm_frames.min(SETTLED);
+        self.calm_frames = self.calm_frames.min(SETTLING_FRAMES);
     }
 
     pub fn advance(&mut self) {
@@ -34,7 +34,7 @@ impl Settling {
     }
 
     pub fn is_settled(&self) -> bool {
-        self.calm_frames >= SETTLED
+        self.calm_frames >= SETTLING_FRAMES
     }
 
     pub fn is_frozen(&self) -> bool {

@@ -6,6 +6,9 @@ use voxlight_scene::MeshError;
 /// A scene or size that cannot be rendered, or a failure of the device.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    /// Global illumination refused the scene or its settings.
+    #[error(transparent)]
+    Gi(#[from] voxlight_gi::Error),
     /// The device or the back end failed.
     #[error(transparent)]
     Backend(#[from] voxlight_wgpu::Error),

@@ -12,7 +12,7 @@ pub(crate) static WRITE_G_BUFFER: Kernel = Kernel::new("write_g_buffer", &MODULE
 
 /// What the renderer knows of a frame before it shades it.
 #[derive(Clone, Copy, Debug)]
-pub struct GBuffer {
+pub(crate) struct GBuffer {
     /// `Depth32Float`, as [`View::clip_from_view`] gives it. Bind it as `texture_2d<f32>`.
     pub depth: Texture,
     /// `Rgba16Float`: the world-space unit shading normal, facing the viewer, and perceptual
@@ -27,7 +27,7 @@ pub struct GBuffer {
 
 /// Light that has bounced, or comes from emitters and the sky: full-size, pre-exposed textures.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Indirect {
+pub(crate) struct Indirect {
     /// The cosine-weighted mean of incoming radiance. Shading multiplies it by the diffuse albedo.
     pub diffuse: Option<Texture>,
     /// Incoming radiance averaged over the specular lobe. Shading multiplies it by the split-sum term.

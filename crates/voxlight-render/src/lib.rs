@@ -3,7 +3,7 @@
 //! A [`Renderer`] keeps its own GPU copy of a scene. Each frame it
 //!
 //! 1. rasterises depth and which triangle each pixel sees,
-//! 2. offers a [`GBuffer`] to whatever supplies [`Indirect`] light,
+//! 2. hands depth and normals to [`voxlight_gi`] for indirect light,
 //! 3. shades in compute, tracing shadow rays through a bounding volume hierarchy, and
 //! 4. blends the jittered frame into those before it, which smooths edges.
 
@@ -11,6 +11,7 @@ mod built_in;
 mod defaults;
 mod error;
 mod history;
+mod illumination;
 mod indirect;
 mod lights;
 mod output;
@@ -23,9 +24,9 @@ mod view;
 pub use built_in::{BUILT_IN_SKY, built_in_scene};
 pub use defaults::{DEFAULT_SKY, default_camera, default_sun, has_light};
 pub use error::Error;
-pub use indirect::{GBuffer, Indirect};
 pub use output::Exposure;
 pub use renderer::Renderer;
+pub use shade::Show;
 pub use view::View;
 
 /// Every kernel in this crate.

@@ -3,17 +3,20 @@
 use std::collections::VecDeque;
 
 use glam::{Mat4, UVec2, Vec2, Vec3};
+use voxlight_gi::{Gi, Settings, Sky};
 use voxlight_plan::{Binding, Buffer, Format, Plan, Texture, TextureDesc};
 use voxlight_scene::{Camera, Image, Scene};
 use voxlight_wgpu::Gpu;
 
 use crate::history::History;
+use crate::illumination::Illumination;
+use crate::indirect::{GBuffer, Indirect};
 use crate::lights::{self, Light};
 use crate::raster::Raster;
 use crate::scene::{GpuScene, create, write};
 use crate::shade::Shading;
 use crate::view::{Frame, jitter, split};
-use crate::{Error, Exposure, GBuffer, Indirect, View, output};
+use crate::{Error, Exposure, Show, View, output};
 
 /// Pixels a side. A square picture of this size already takes over 4 GiB.
 const MAX_SIDE: u32 = 8192;
@@ -35,6 +38,7 @@ pub struct Renderer {
     frame_buffer: Buffer,
     raster: Raster,
     normal_roughness: Option<Texture>,
+    illumination: Option<Illumination>,
     shading: Shading,
     history: History,
     frames: u32,
@@ -71,6 +75,7 @@ impl Renderer {
             light_buffer,
             frame_buffer,
             normal_roughness: None,
+            illumination: None,
             shading,
             history,
             frames: 0,
@@ -80,11 +85,29 @@ impl Renderer {
         })
     }
 
+    /// Adds indirect light. Without it there is only emission, the visible sky and punctual light.
+    /// `scene` is the one that the renderer has, as last updated.
+    pub fn enable_gi(&mut self, gpu: &Gpu, scene: &Scene, settings: Settings) -> Result<(), Error> {
+        self.illumination = Some(Illumination::new(gpu, scene, settings, Sky::uniform(self.sky))?);
+        Ok(())
+    }
+
+    /// The global illumination, if it is enabled.
+    pub fn gi(&self) -> Option<&Gi> {
+        self.illumination.as_ref().map(|illumination| &illumination.gi)
+    }
+
+    /// Chooses which light the picture shows.
+    pub fn show(&mut self, show: Show) {
+        self.shading.show = show;
+        self.restart_picture();
+    }
+
     /// Follows the transforms of the scene's instances, and the vertices of the meshes whose
     /// indices are in `deformed`. Its other meshes and materials must be as in [`Self::new`].
     pub fn update(&mut self, scene: &Scene, deformed: &[usize]) -> Result<(), Error> {
         self.changed |= self.scene.update(&mut self.plan, scene, deformed)?;
-        Ok(())
+        self.illumination.iter_mut().try_for_each(|gi| gi.follow(scene, deformed))
     }
 
     /// Replaces the lights, which start as the scene's.
@@ -103,6 +126,9 @@ impl Renderer {
     pub fn set_sky(&mut self, sky: Vec3) {
         self.changed |= sky != self.sky;
         self.sky = sky;
+        if let Some(illumination) = &mut self.illumination {
+            illumination.gi.set_sky(Sky::uniform(sky));
+        }
     }
 
     /// Leaves the frames so far out of the picture: after a cut, or once indirect light has settled.
@@ -118,20 +144,21 @@ impl Renderer {
         Ok(())
     }
 
-    /// Submits a frame with emission, the visible sky and shadowed punctual lights.
+    /// Submits a frame.
     pub fn draw(&mut self, gpu: &mut Gpu, camera: &Camera) -> Result<(), Error> {
-        let (encoder, _) = self.rasterise(gpu, camera)?;
-        self.shade(gpu, encoder, Indirect::default(), 1.0)
+        let (mut encoder, view) = self.rasterise(gpu, camera)?;
+        let g_buffer = self.illumination.is_some().then(|| self.write_g_buffer(view));
+        let Some((illumination, g_buffer)) = self.illumination.as_mut().zip(g_buffer) else {
+            return self.shade(gpu, encoder, Indirect::default(), 1.0);
+        };
+        illumination.gi.set_lights(&self.lights)?;
+        let indirect = illumination.light(&g_buffer)?;
+        gpu.backend.record(&mut self.plan, &mut encoder)?;
+        gpu.backend.record(illumination.gi.plan(), &mut encoder)?;
+        self.shade(gpu, encoder, indirect, g_buffer.pre_exposure)
     }
 
-    /// Submits a frame with indirect light too, which `gather` plans from the frame's G-buffer.
-    pub fn draw_with(
-        &mut self,
-        gpu: &mut Gpu,
-        camera: &Camera,
-        gather: impl FnOnce(&mut Plan, &GBuffer) -> Indirect,
-    ) -> Result<(), Error> {
-        let (encoder, view) = self.rasterise(gpu, camera)?;
+    fn write_g_buffer(&mut self, view: View) -> GBuffer {
         let desc = TextureDesc::image(self.size, Format::Rgba16Float);
         let g_buffer = GBuffer {
             depth: self.raster.depth,
@@ -143,8 +170,7 @@ impl Renderer {
         };
         let bindings = self.bindings();
         g_buffer.write(&mut self.plan, &bindings);
-        let indirect = gather(&mut self.plan, &g_buffer);
-        self.shade(gpu, encoder, indirect, g_buffer.pre_exposure)
+        g_buffer
     }
 
     /// Waits for the picture and returns its linear, unexposed radiance, top row first.

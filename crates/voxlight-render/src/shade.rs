@@ -6,7 +6,7 @@ use voxlight_plan::{
     Binding, Format, Groups, Kernel, Module, Plan, Shared, Texture, TextureDesc, shared_struct,
 };
 
-use crate::Indirect;
+use crate::indirect::Indirect;
 use crate::lights::LIGHTS;
 use crate::scene::{SURFACE, TRACE};
 
@@ -19,7 +19,9 @@ shared_struct! {
         /// Each undoes the pre-exposure of its texture, or is zero if there is none.
         diffuse_scale: f32,
         specular_scale: f32,
-        padding: UVec2,
+        /// Whether to add emission, the visible sky and punctual light.
+        direct: u32,
+        padding: u32,
     }
 }
 
@@ -28,7 +30,22 @@ static MODULE: Module = Module::new(include_str!("shade.wgsl"))
     .structs(&[ShadeParams::LAYOUT]);
 pub(crate) static SHADE: Kernel = Kernel::new("shade", &MODULE);
 
+/// Which light a picture shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Show {
+    /// All of it.
+    #[default]
+    Final,
+    /// Emission, the visible sky and punctual light.
+    Direct,
+    /// The diffuse indirect light.
+    Indirect,
+    /// The specular indirect light.
+    Specular,
+}
+
 pub(crate) struct Shading {
+    pub show: Show,
     /// This frame's radiance: linear and unexposed, so in full floats.
     pub radiance: Texture,
     /// Bound in place of indirect light that is absent.
@@ -39,6 +56,7 @@ pub(crate) struct Shading {
 impl Shading {
     pub fn new(plan: &mut Plan, size: UVec2) -> Self {
         Self {
+            show: Show::Final,
             radiance: plan
                 .create_texture("render.radiance", TextureDesc::image(size, Format::Rgba32Float)),
             black: plan.create_texture(
@@ -56,13 +74,17 @@ impl Shading {
         indirect: Indirect,
         pre_exposure: f32,
     ) {
-        let scale = |texture: Option<Texture>| texture.map_or(0.0, |_| pre_exposure.recip());
+        let shown = |part| self.show == Show::Final || self.show == part;
+        let scale = |texture: Option<Texture>, part| {
+            texture.filter(|_| shown(part)).map_or(0.0, |_| pre_exposure.recip())
+        };
         plan.pass("shade");
         plan.dispatch(&SHADE)
             .params(&ShadeParams {
-                diffuse_scale: scale(indirect.diffuse),
-                specular_scale: scale(indirect.specular),
-                padding: UVec2::ZERO,
+                diffuse_scale: scale(indirect.diffuse, Show::Indirect),
+                specular_scale: scale(indirect.specular, Show::Specular),
+                direct: shown(Show::Direct).into(),
+                padding: 0,
             })
             .bind_all(bindings)
             .bind("indirect_diffuse", indirect.diffuse.unwrap_or(self.black))

@@ -61,14 +61,17 @@ fn direct_light(surface: Surface, brdf: Brdf, pixel: vec2u) -> vec3f {
 fn shade_surface(surface: Surface, pixel: vec2u) -> vec3f {
     let nv = dot(surface.normal, surface.to_viewer);
     let brdf = make_brdf(surface.base_color, surface.metallic, surface.roughness, surface.specular, nv);
-    var outgoing = surface.emission;
+    var outgoing = vec3f();
     if params.diffuse_scale > 0.0 {
         outgoing += brdf.diffuse_albedo * textureLoad(indirect_diffuse, pixel, 0).rgb * params.diffuse_scale;
     }
     if params.specular_scale > 0.0 && any(brdf.specular_albedo > vec3f()) {
         outgoing += brdf.specular_albedo * textureLoad(indirect_specular, pixel, 0).rgb * params.specular_scale;
     }
-    return outgoing + direct_light(surface, brdf, pixel);
+    if params.direct != 0u {
+        outgoing += surface.emission + direct_light(surface, brdf, pixel);
+    }
+    return outgoing;
 }
 
 @compute @workgroup_size(TILE, TILE)
@@ -78,7 +81,7 @@ fn shade(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let seen = textureLoad(visibility, pixel, 0).xy;
-    var color = frame.sky;
+    var color = frame.sky * f32(params.direct);
     if seen.x != 0u {
         color = shade_surface(visible_surface(pixel, seen), pixel);
     }

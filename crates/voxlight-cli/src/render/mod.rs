@@ -14,7 +14,6 @@ use voxlight::io::{self, ImageFormat};
 use voxlight::render::{Exposure, Renderer};
 
 pub use self::options::Args;
-use self::options::{Gi, Show};
 use self::stage::Stage;
 use self::timing::Timing;
 use crate::report::Report;
@@ -29,6 +28,10 @@ pub fn run(args: &Args) -> Result<Report> {
     let (mut stage, mut gpu) = (stage?, gpu?);
     let mut renderer = Renderer::new(&mut gpu, stage.scene(), args.size)?;
     renderer.set_sky(stage.sky);
+    renderer.show(args.show());
+    if let Some(settings) = args.gi_settings() {
+        renderer.enable_gi(&gpu, stage.scene(), settings)?;
+    }
     gpu.backend.profiler = Profiler::new(&gpu.device, &gpu.queue);
     let timing = draw_frames(args, &mut stage, &mut gpu, &mut renderer)?;
 
@@ -62,9 +65,12 @@ pub fn run(args: &Args) -> Result<Report> {
         json: json!({
             "adapter": adapter,
             "size": args.size.to_array(),
-            "frames": args.frames,
+            "frames": args.frames(),
             "triangles": triangles,
             "exposure": stops,
+            "clipmap": renderer.gi().map(|gi| gi.stats()).map(|stats| {
+                json!({ "levels": stats.levels, "voxel_size": stats.voxel_size })
+            }),
             "gpu_bytes": {
                 "gi": bytes(|label| !label.starts_with("render.") && label != "params"),
                 "total": bytes(|_| true) + renderer.imported_bytes(),
@@ -84,9 +90,9 @@ fn draw_frames(
     gpu: &mut Gpu,
     renderer: &mut Renderer,
 ) -> Result<Timing> {
-    let mut timing = Timing::new(args.frames);
-    let progress = ProgressBar::new(args.frames.into());
-    for frame in 0..args.frames {
+    let mut timing = Timing::new(args.frames());
+    let progress = ProgressBar::new(args.frames().into());
+    for frame in 0..args.frames() {
         renderer.pace(gpu)?;
         timing.collect(gpu);
         let deformed =
@@ -96,9 +102,10 @@ fn draw_frames(
             renderer.update(stage.scene(), deformed)?;
         }
         renderer.set_lights(stage.lights());
-        match (args.gi, args.show) {
-            (Gi::Off, Show::Final | Show::Direct) => renderer.draw(gpu, &stage.camera())?,
+        if frame == args.first_shown_frame() {
+            renderer.restart_picture();
         }
+        renderer.draw(gpu, &stage.camera())?;
         timing.add_cpu(start.elapsed());
         progress.inc(1);
     }

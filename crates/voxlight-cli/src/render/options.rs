@@ -4,9 +4,12 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use voxlight::glam::{UVec2, Vec3};
+use voxlight::{gi, render};
 
 /// Past this many stops either way, every picture is black or white.
 const MAX_STOPS: f32 = 100.0;
+/// Jittered frames that smooth the edges of a still picture.
+const SMOOTHING_FRAMES: u32 = 32;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,9 +27,9 @@ pub struct Args {
     /// The sky's radiance [default: black if the file has a light or an emitter, else daylight]
     #[arg(long, value_name = "R,G,B", value_parser = radiance, allow_hyphen_values = true)]
     pub sky: Option<Vec3>,
-    /// Frames to draw; the last is written
-    #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u32).range(1..))]
-    pub frames: u32,
+    /// Frames to draw; the last is written [default: enough to settle]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    frames: Option<u32>,
     /// The moment of the file's animation
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds, allow_negative_numbers = true)]
     pub time: f64,
@@ -40,25 +43,97 @@ pub struct Args {
     #[arg(long)]
     pub no_auto_exposure: bool,
     /// Global illumination
-    #[arg(long, value_enum, default_value_t = Gi::Off)]
-    pub gi: Gi,
+    #[arg(long, value_enum, default_value_t = Gi::On)]
+    gi: Gi,
+    /// The trade between time and accuracy of `--gi on`
+    #[arg(long, value_enum, default_value_t = Quality::Balanced)]
+    quality: Quality,
+    /// The finest voxels' side, in the scene's units [default: chosen from the scene]
+    #[arg(long, value_name = "S", value_parser = length)]
+    voxel_size: Option<f64>,
     /// What the picture shows
     #[arg(long, value_enum, default_value_t = Show::Final)]
-    pub show: Show,
+    show: Show,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Gi {
+enum Gi {
+    /// Many bounces, by rays through a clipmap of voxels
+    On,
+    /// The baseline: one bounce, by seven cones a pixel through one 128³ volume
+    Textbook,
     /// Emission, visible sky and shadowed punctual lights only
     Off,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Show {
+enum Quality {
+    /// Coarse voxels and no screen history
+    Fast,
+    Balanced,
+    /// Finer voxels and more rays
+    High,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Show {
     /// All light
     Final,
     /// All but indirect light
     Direct,
+    /// Diffuse indirect light
+    Indirect,
+    /// Specular indirect light
+    Specular,
+}
+
+impl Args {
+    /// `None` with no global illumination.
+    pub fn gi_settings(&self) -> Option<gi::Settings> {
+        let settings = match (self.gi, self.quality) {
+            (Gi::Off, _) => return None,
+            (Gi::Textbook, _) => gi::Settings::textbook(),
+            (Gi::On, Quality::Fast) => gi::Quality::Fast.into(),
+            (Gi::On, Quality::Balanced) => gi::Quality::Balanced.into(),
+            (Gi::On, Quality::High) => gi::Quality::High.into(),
+        };
+        let voxel_size = self.voxel_size.map_or(settings.voxel_size, gi::VoxelSize::Exact);
+        Some(gi::Settings { voxel_size, ..settings })
+    }
+
+    pub fn frames(&self) -> u32 {
+        self.frames.unwrap_or(if self.gi == Gi::On {
+            gi::SETTLING_FRAMES
+        } else {
+            SMOOTHING_FRAMES
+        })
+    }
+
+    /// The first frame that counts toward the picture. Indirect light builds up in those before.
+    pub fn first_shown_frame(&self) -> u32 {
+        let building_up = self.gi == Gi::On && !self.play;
+        if building_up {
+            self.frames() - self.frames().div_ceil(3).min(SMOOTHING_FRAMES)
+        } else {
+            0
+        }
+    }
+
+    pub fn show(&self) -> render::Show {
+        match self.show {
+            Show::Final => render::Show::Final,
+            Show::Direct => render::Show::Direct,
+            Show::Indirect => render::Show::Indirect,
+            Show::Specular => render::Show::Specular,
+        }
+    }
+}
+
+fn length(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|length| (1e-9..1e9).contains(length))
+        .ok_or("expected a length above zero")
 }
 
 fn size(text: &str) -> Result<UVec2, &'static str> {
