@@ -9,7 +9,7 @@ fn write_g_buffer(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let seen = textureLoad(visibility, pixel, 0).xy;
-    var texel = vec4f(vec3f(), NO_SPECULAR_LOBE);
+    var texel = vec4f(0.0, 0.0, 0.0, NO_SPECULAR_LOBE);
     if seen.x != 0u {
         let surface = visible_surface(pixel, seen);
         let has_lobe = surface.metallic > 0.0 || surface.specular > 0.0;

@@ -55,6 +55,8 @@ impl Pipelines {
 fn build(device: &wgpu::Device, kernel: &Kernel) -> Result<Pipeline, Error> {
     let Reflection { module, slots, .. } = reflect(kernel)?;
     let label = Some(kernel.name);
+    let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
+        .map(|filter| device.push_error_scope(filter));
     let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
     let checks = wgpu::ShaderRuntimeChecks {
         force_loop_bounding: false,
@@ -92,5 +94,9 @@ fn build(device: &wgpu::Device, kernel: &Kernel) -> Result<Pipeline, Error> {
         },
         cache: None,
     });
+    let errors = scopes.into_iter().rev().map(|scope| pollster::block_on(scope.pop()));
+    if let Some(error) = errors.fold(None, Option::or) {
+        return Err(Error::Kernel { kernel: kernel.name, reason: error.to_string() });
+    }
     Ok(Pipeline { compute, layout, slots })
 }
