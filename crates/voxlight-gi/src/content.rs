@@ -14,8 +14,6 @@ use crate::math::luminance;
 
 /// A cell spans many texels of most textures, and a thousand materials still fit in 22 MB.
 const ATLAS_SIDE: u32 = 64;
-/// Rays find an emitter that is more than this share of all surface. Smaller ones are sampled.
-const FOUND_AREA_SHARE: f64 = 0.05;
 /// How much moving or adding something that gives no light is taken to change the light.
 const GEOMETRY_CHANGE: f32 = 0.01;
 
@@ -140,7 +138,7 @@ impl Content {
             let old = std::mem::replace(&mut self.instances[instance].pooled, pooled);
             self.geometry.remove_instance(plan, old);
             self.emitters_stale |= self.emits(instance);
-            self.refit(instance);
+            self.refit(plan, instance);
         }
         Ok(())
     }
@@ -211,7 +209,7 @@ impl Content {
         let id = self.instances.insert(entry);
         mesh_entry.instances.push(id);
         material_entry.instances.push(id);
-        self.refit(id);
+        self.refit(plan, id);
         self.note_presence(id);
         Ok(id)
     }
@@ -226,13 +224,7 @@ impl Content {
         let instance = self.instances.get_mut(id).ok_or(Error::Removed("instance"))?;
         if instance.placement.transform != transform {
             instance.placement.transform = transform;
-            self.geometry.place(
-                plan,
-                &instance.pooled,
-                &self.meshes[instance.mesh].pooled,
-                &instance.placement,
-            );
-            self.refit(id);
+            self.refit(plan, id);
         }
         Ok(())
     }
@@ -262,20 +254,23 @@ impl Content {
         }
     }
 
-    /// Brings an instance's bounds and area up to date with its mesh and transform.
-    fn refit(&mut self, id: InstanceId) {
+    /// Brings an instance up to date with its mesh and transform.
+    fn refit(&mut self, plan: &mut Plan, id: InstanceId) {
         let emits = self.emits(id);
         let instance = &mut self.instances[id];
         let (mesh, transform) = (&self.meshes[instance.mesh].pooled, &instance.placement.transform);
         let (old, new) = (instance.bounds, mesh.bounds.transformed(transform));
+        // Any area gives the right light, so one that is about right is kept, and the list with it.
         let area = placed_area(mesh, transform);
+        if !(0.5 * area..=2.0 * area).contains(&instance.area) {
+            instance.area = area;
+            instance.placement.tag = (area as f32).to_bits();
+            self.emitters_stale |= emits;
+        }
+        self.geometry.place(plan, &instance.pooled, mesh, &instance.placement);
         if emits {
-            self.emitters_stale |= !(0.5 * area..=2.0 * area).contains(&instance.area);
             let travel = old.centre().distance(new.centre());
             self.changes.emitter_travel = self.changes.emitter_travel.max(travel);
-        }
-        if !emits || self.emitters_stale {
-            instance.area = area;
         }
         instance.bounds = new;
         self.bounds = self.bounds.map(|bounds| bounds.union(new));
@@ -283,42 +278,25 @@ impl Content {
         self.changes.note(new, 0.0);
     }
 
-    /// Chooses the emitters to sample, each in proportion to its power. True if the list changed.
-    pub fn refresh_emitters(&mut self, plan: &mut Plan) -> bool {
+    /// Lists the emitters, to be sampled in proportion to their power. True if the list changed.
+    pub fn refresh_emitters(&mut self) -> bool {
         if !std::mem::take(&mut self.emitters_stale) {
             return false;
         }
-        let largest_sampled = FOUND_AREA_SHARE * self.area();
-        let mut total = 0.0;
+        let emitting = self.materials.values().flat_map(|material| {
+            let radiance = f64::from(luminance(material.emission));
+            let instances = material.instances.iter().map(|&id| &self.instances[id]);
+            let glowing = instances.take(if radiance > 0.0 { usize::MAX } else { 0 });
+            glowing.map(move |instance| (instance.pooled.address(), radiance * instance.area))
+        });
+        let emitting = emitting.filter(|(_, power)| power.is_normal());
+        let total: f64 = emitting.clone().map(|(_, power)| power).sum();
+        let share = |power: f64| ((power / total) as f32).to_bits();
         self.emitters.clear();
-        for instance in self.instances.values_mut() {
-            let power = (instance.area
-                * f64::from(luminance(self.materials[instance.material].emission)))
-                as f32;
-            let sampled = power > 0.0 && power.is_finite() && instance.area <= largest_sampled;
-            if instance.placement.tag != u32::from(sampled) {
-                instance.placement.tag = sampled.into();
-                self.geometry.place(
-                    plan,
-                    &instance.pooled,
-                    &self.meshes[instance.mesh].pooled,
-                    &instance.placement,
-                );
-                self.changes.note(instance.bounds, 0.0);
-            }
-            if sampled {
-                total += f64::from(power);
-                self.emitters.push([
-                    instance.pooled.address(),
-                    0,
-                    power.to_bits(),
-                    (total as f32).to_bits(),
-                ]);
-            }
-        }
-        for sum in self.emitters.iter_mut().flat_map(|record| &mut record[2..]) {
-            *sum = (f32::from_bits(*sum) / total as f32).to_bits();
-        }
+        self.emitters.extend(emitting.scan(0.0, |sum, (address, power)| {
+            *sum += power;
+            Some([address, 0, share(power), share(*sum)])
+        }));
         true
     }
 

@@ -7,7 +7,7 @@ use voxlight_scene::{Bounds, Light, Material, Mesh, Scene};
 use crate::content::Content;
 use crate::error::require;
 use crate::gather::Surroundings;
-use crate::lights::{Lights, inject};
+use crate::lights::Lights;
 use crate::pyramid::Pyramid;
 use crate::settling::Settling;
 use crate::volume::Volume;
@@ -44,7 +44,8 @@ pub struct Gi {
     settling: Settling,
     bindings: Vec<Binding>,
     exposure: f32,
-    frame: u32,
+    /// The box to light, as of the changes that have been voxelized.
+    region: Bounds,
     revoxelize_requested: bool,
 }
 
@@ -65,7 +66,7 @@ impl Gi {
             settling: Settling::default(),
             bindings: Vec::new(),
             exposure: 1.0,
-            frame: 0,
+            region: Bounds::EMPTY,
             revoxelize_requested: false,
         })
     }
@@ -188,7 +189,12 @@ impl Gi {
     pub fn update(&mut self, focus: DVec3) -> Result<(), Error> {
         require(focus.is_finite(), "the focus must be finite")?;
         let afresh = self.settings.revoxelize == Revoxelize::EveryFrame;
-        let region = self.settings.bounds.unwrap_or_else(|| self.content.bounds());
+        let requested = std::mem::take(&mut self.revoxelize_requested) || self.volume.is_none();
+        let held = self.settings.revoxelize == Revoxelize::OnRequest && !requested;
+        if !held {
+            self.region = self.settings.bounds.unwrap_or_else(|| self.content.bounds());
+        }
+        let region = self.region;
         let region = if region.is_empty() {
             Bounds { min: DVec3::NEG_ONE, max: DVec3::ONE }
         } else {
@@ -204,8 +210,8 @@ impl Gi {
             region,
         );
         self.settling.advance();
-        self.lights.refresh_emitters(&mut self.plan, &mut self.content);
-        self.apply_changes(rebuilt || afresh);
+        self.lights.refresh_emitters(&mut self.content);
+        self.apply_changes(rebuilt || afresh, held);
         let Some(Volume { clipmap, voxels }) = &mut self.volume else { return Ok(()) };
 
         let (plan, content) = (&mut self.plan, &self.content);
@@ -224,15 +230,7 @@ impl Gi {
         );
         self.bindings.extend(self.pyramid.iter().flat_map(Pyramid::bindings));
         if relight {
-            self.frame = if afresh { 0 } else { self.frame.wrapping_add(1) };
-            inject(
-                plan,
-                &self.bindings,
-                voxels,
-                self.frame,
-                self.settling.calm_frames(),
-                self.settings.bounces,
-            );
+            self.lights.inject(plan, &self.bindings, voxels, &self.settling, self.settings.bounces);
         }
         if let Some(pyramid) = &self.pyramid {
             let bounds = clipmap.outer_bounds();
@@ -243,14 +241,13 @@ impl Gi {
     }
 
     /// Marks the bricks that changes have outdated, or with `all`, every one.
-    fn apply_changes(&mut self, all: bool) {
+    fn apply_changes(&mut self, all: bool, held: bool) {
         let far = self.switching_distance();
         let (Some(volume), changes) = (&mut self.volume, &mut self.content.changes) else { return };
-        let requested = std::mem::take(&mut self.revoxelize_requested);
         if all {
             volume.clipmap.invalidate();
-            self.settling.disturb(1.0);
-        } else if self.settings.revoxelize == Revoxelize::OnRequest && !requested {
+            self.settling = Settling::default();
+        } else if held {
             return changes.hold();
         } else if !changes.regions.is_empty() {
             changes.regions.iter().for_each(|&region| volume.clipmap.mark(region));

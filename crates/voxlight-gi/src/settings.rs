@@ -46,7 +46,7 @@ pub enum Gather {
     Rays {
         /// About this many rows of probes, whatever the resolution.
         probe_rows: u32,
-        /// Diffuse rays for each probe, rounded up to a multiple of 16.
+        /// Diffuse rays for each probe, rounded up to a multiple of 4.
         rays: u32,
         /// Whether pixels reuse earlier frames.
         history: bool,

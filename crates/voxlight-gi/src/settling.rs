@@ -10,6 +10,7 @@ const IN_MOTION: u32 = 32;
 #[derive(Default)]
 pub(crate) struct Settling {
     calm_frames: u32,
+    frame: u32,
 }
 
 impl Settling {
@@ -27,6 +28,17 @@ impl Settling {
 
     pub fn advance(&mut self) {
         self.calm_frames = self.calm_frames.saturating_add(1);
+        self.frame = self.frame.wrapping_add(1);
+    }
+
+    /// Counts from the last restart, and seeds the surfels' rays.
+    pub fn frame(&self) -> u32 {
+        self.frame
+    }
+
+    /// Every surfel is lit each frame after a switch, and a third of them once light has caught up.
+    pub fn relight_period(&self) -> u32 {
+        if self.calm_frames < IN_MOTION { 1 } else { 3 }
     }
 
     pub fn calm_frames(&self) -> u32 {

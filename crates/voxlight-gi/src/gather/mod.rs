@@ -4,7 +4,7 @@ mod frame;
 mod targets;
 
 use glam::{DVec3, UVec2};
-use voxlight_plan::{Binding, FOLD, Groups, Kernel, Module, Plan, Shared, Texture};
+use voxlight_plan::{Binding, Groups, Kernel, Module, Plan, Shared, Texture};
 
 pub use frame::Frame;
 use frame::ViewParams;
@@ -15,8 +15,9 @@ use crate::math::{COLOR, SAMPLING};
 use crate::{CONE, Error, Gather, Settings};
 
 const TILE: u32 = 8;
-const PROBE_LANES: u32 = 16;
-const GROUP_PROBES: u32 = 4;
+/// Threads for each probe, and the probes that one workgroup traces.
+const PROBE_LANES: u32 = 4;
+const GROUP_PROBES: UVec2 = UVec2::new(8, 4);
 
 /// The most frames that a pixel averages, and the most while the camera moves and resampling blurs.
 const STILL_FRAMES: f32 = 64.0;
@@ -32,9 +33,12 @@ static SCREEN: Module = Module::new(include_str!("screen.wgsl"))
     .constants(&[("TILE", TILE)]);
 static PROBES: Module = Module::new(include_str!("probes.wgsl")).imports(&[&SCREEN]);
 static NORMALS: Module = Module::new(include_str!("normals.wgsl")).imports(&[&SCREEN]);
-static TRACE: Module = Module::new(include_str!("trace.wgsl"))
-    .imports(&[&PROBES, &LIGHTS, &FOLD])
-    .constants(&[("PROBE_LANES", PROBE_LANES), ("GROUP_PROBES", GROUP_PROBES)]);
+static TRACE: Module =
+    Module::new(include_str!("trace.wgsl")).imports(&[&PROBES, &LIGHTS]).constants(&[
+        ("PROBE_LANES", PROBE_LANES),
+        ("GROUP_COLUMNS", GROUP_PROBES.x),
+        ("GROUP_ROWS", GROUP_PROBES.y),
+    ]);
 static FILTER: Module = Module::new(include_str!("filter.wgsl")).imports(&[&PROBES]);
 static RESOLVING: Module = Module::new(include_str!("resolve.wgsl")).imports(&[&PROBES]);
 static CONES: Module = Module::new(include_str!("cones.wgsl")).imports(&[&SCREEN, &CONE, &SKY]);
@@ -232,7 +236,8 @@ fn dispatch(
         probes,
     );
     plan.pass("gi.trace");
-    let probe_groups = Groups::folded(params.probes.element_product().div_ceil(GROUP_PROBES));
+    let blocks = (params.probes + 4 * GROUP_PROBES - 1) / (4 * GROUP_PROBES);
+    let probe_groups = Groups::Direct((4 * blocks).extend(1));
     run(plan, &TRACE_PROBES, &[("light_out", targets.traced_light)], probe_groups);
     plan.pass("gi.filter");
     run(plan, &FILTER_PROBES, &[("light_out", targets.filtered_light)], probes);

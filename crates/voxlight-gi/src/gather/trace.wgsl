@@ -7,6 +7,8 @@ var surfaces_out: texture_storage_2d<rgba32uint, write>;
 var starts_out: texture_storage_2d<rgba32float, write>;
 var light_out: texture_storage_2d<rgba32uint, write>;
 
+const GROUP_PROBES = GROUP_COLUMNS * GROUP_ROWS;
+
 var<workgroup> lane_light: array<ProbeLight, PROBE_LANES * GROUP_PROBES>;
 
 @compute @workgroup_size(TILE, TILE)
@@ -31,73 +33,75 @@ fn place_probes(@builtin(global_invocation_id) thread: vec3u) {
 
 // Each 2 × 2 and 4 × 4 of probes takes a whole run of the lattice, so filtering them loses no
 // evenness. A probe visits all 16 places in the run over as many frames.
-fn lattice_index(place: vec2u, round: u32, lane: u32) -> u32 {
+fn probe_random(place: vec2u, rays: u32, ray: u32) -> vec3f {
+    // Off the lattice's own origin, whose first rays would run exactly along the voxels' axes.
+    const SHIFT = vec3u(0x0051eb85u, 0x13333333u, 0x2aaaaaabu);
     let bayer = (place.x & 1u) | ((place.y & 1u) << 1u) | ((place.x & 2u) << 1u) | ((place.y & 2u) << 2u);
-    return ((params.sequence * 16u + (bayer ^ (params.sequence & 15u))) * params.rounds + round) * PROBE_LANES + lane;
+    return lattice_point((params.sequence * 16u + (bayer ^ (params.sequence & 15u))) * rays + ray, SHIFT);
 }
 
 fn reflected_light(start: RayStart, direction: vec3f) -> vec3f {
     let hit = trace_ray(start, ray_exit(start, direction));
     if hit.blocked {
         let surfel = hit_surfel(hit);
-        return unpack_rgbe(radiance[lights.newest_radiance + surfel]) + sampled_emission(surfaces[surfel]);
+        return unpack_rgbe(radiance[lights.newest_radiance + surfel]) + surface_emission(surfaces[surfel]);
     }
     return sky_texel(direction).rgb;
 }
 
-// Sums over this thread's rays.
+// The mean over this thread's rays: several diffuse ones, one to a sampled light and a specular one.
 fn trace_lane(place: vec2u, probe: Probe, lane: u32) -> ProbeLight {
     let stored = textureLoad(probe_starts, place, 0);
     let start = RayStart(stored.xyz, u32(stored.w));
-    let position = params.camera + probe.position;
-    // Off the lattice's own origin, whose first rays would run exactly along the voxels' axes.
-    const SHIFT = vec3u(0x0051eb85u, 0x13333333u, 0x2aaaaaabu);
-    var sums = ProbeLight();
+    var light = ProbeLight();
     for (var round = 0u; round < params.rounds; round++) {
-        let random = lattice_point(lattice_index(place, round, lane), SHIFT);
+        let random = probe_random(place, params.rounds * PROBE_LANES, round * PROBE_LANES + lane);
         let direction = cosine_direction(probe.normal, random.xy);
-        let found = found_light(start, direction, lights.newest_radiance);
-        sums.diffuse += found;
-        sums.lean += direction * luminance(found);
-        if has_sampled_lights() {
-            var reservoir = Reservoir(LightSample(), 0.0, fract(random.y + random.z));
-            offer_sampled(&reservoir, position, probe.normal, random);
-            let sampled = shadowed_light(reservoir, position, start);
-            sums.diffuse += sampled;
-            sums.lean += reservoir.kept.direction * luminance(sampled);
-        }
-        if params.reflections != 0u && probe.roughness >= 0.0 && probe.roughness < ROUGH {
-            let mirrored = glossy_direction(probe.normal, toward_viewer(probe.position), probe.roughness, random.xy);
-            // A ray that a facet sends into the surface bounces out again.
-            sums.specular += reflected_light(start, mirrored - 2.0 * min(dot(mirrored, probe.normal), 0.0) * probe.normal);
-        }
+        let found = found_light(start, direction, lights.newest_radiance) / f32(params.rounds);
+        light.diffuse += found;
+        light.lean += direction * luminance(found);
     }
-    return sums;
+    let random = probe_random(place, PROBE_LANES, lane);
+    if has_sampled_lights() {
+        let position = params.camera + probe.position;
+        var reservoir = Reservoir(LightSample(), 0.0, fract(random.y + random.z));
+        offer_sampled(&reservoir, position, probe.normal, random);
+        let sampled = shadowed_light(reservoir, position, start);
+        light.diffuse += sampled;
+        light.lean += reservoir.kept.direction * luminance(sampled);
+    }
+    if params.reflections != 0u && probe.roughness >= 0.0 && probe.roughness < ROUGH {
+        let mirrored = glossy_direction(probe.normal, toward_viewer(probe.position), probe.roughness, random.xy);
+        // A ray that a facet sends into the surface bounces out again.
+        light.specular = reflected_light(start, mirrored - 2.0 * min(dot(mirrored, probe.normal), 0.0) * probe.normal);
+    }
+    return light;
 }
 
-@compute @workgroup_size(PROBE_LANES * GROUP_PROBES)
-fn trace_probes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let index = folded_group(group) * GROUP_PROBES + thread / PROBE_LANES;
-    let place = vec2u(index % params.probes.x, index / params.probes.x);
+// A workgroup takes every fourth probe of a block. Those share their directions, so the threads that
+// run together follow nearly parallel rays.
+@compute @workgroup_size(GROUP_COLUMNS, GROUP_ROWS, PROBE_LANES)
+fn trace_probes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let place = 4u * ((group.xy / 4u) * vec2u(GROUP_COLUMNS, GROUP_ROWS) + local.xy) + group.xy % 4u;
     var words = vec4u();
-    if place.y < params.probes.y {
+    if all(place < params.probes) {
         words = textureLoad(probe_surfaces, place, 0);
     }
     let probe = unpack_probe(words);
     if words.w != 0u {
-        lane_light[thread] = trace_lane(place, probe, thread % PROBE_LANES);
+        lane_light[thread] = trace_lane(place, probe, local.z);
     }
     workgroupBarrier();
-    if words.w == 0u || thread % PROBE_LANES != 0u {
+    if words.w == 0u || local.z != 0u {
         return;
     }
     var sums = ProbeLight();
     for (var lane = 0u; lane < PROBE_LANES; lane++) {
-        sums.diffuse += lane_light[thread + lane].diffuse;
-        sums.specular += lane_light[thread + lane].specular;
-        sums.lean += lane_light[thread + lane].lean;
+        sums.diffuse += lane_light[thread + lane * GROUP_PROBES].diffuse;
+        sums.specular += lane_light[thread + lane * GROUP_PROBES].specular;
+        sums.lean += lane_light[thread + lane * GROUP_PROBES].lean;
     }
-    let scale = params.exposure / f32(PROBE_LANES * params.rounds);
+    let scale = params.exposure / f32(PROBE_LANES);
     let lean = (sums.lean - probe.normal * dot(sums.lean, probe.normal)) / max(luminance(sums.diffuse), 1e-30);
     let specular = select(sums.specular, sums.diffuse, probe.roughness >= ROUGH);
     textureStore(light_out, place, pack_probe_light(ProbeLight(scale * sums.diffuse, scale * specular, lean)));

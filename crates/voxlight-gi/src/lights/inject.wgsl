@@ -1,11 +1,11 @@
-// Lights each surfel with one shadow ray and one bounce ray. The bounce ray reads the last frame's
+// Lights each chosen surfel with one shadow ray and one bounce ray. The bounce ray reads the last frame's
 // radiance, so every frame adds a bounce.
 
 var<uniform> params: InjectParams;
 var<storage, read_write> surfaces: array<Surface>;
 var<storage, read_write> radiance: array<u32>;
 
-// Three mantissas of 16 bits, their exponent, and a count of updates.
+// Three mantissas of 16 bits, their exponent, and an age in frames.
 fn pack_light(light: vec3f, age: u32) -> vec2u {
     let parts = share_exponent(light, 16u);
     return vec2u(parts.x | (parts.y << 16u), parts.z | (parts.w << 16u) | (min(age, 255u) << 24u));
@@ -40,16 +40,18 @@ fn nth_part(parts: vec2u, skipped: u32) -> u32 {
 
 @compute @workgroup_size(SURFEL_THREADS)
 fn light_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let index = folded_group(group) * SURFEL_THREADS + lane;
-    if index >= params.surfel_capacity || !any_part(surfels[index].links) {
+    let slot = folded_group(group) * SURFEL_THREADS + lane;
+    let counts = 2u * params.surfel_capacity;
+    if slot >= radiance[counts + params.turn] {
         return;
     }
+    let index = radiance[counts + 2u + slot];
     let surfel = surfels[index];
     let level = cell_level(surfel.cell);
     let face = surfel_face(surfel);
     let seed = hash3(vec3u(surfel.cell, face, surfel.links.x ^ surfel.links.y));
-    let for_bounce = lattice_point(params.frame, seed);
-    let for_light = lattice_point(params.frame, hash3(seed));
+    let for_bounce = lattice_point(params.frame / params.period, seed);
+    let for_light = lattice_point(params.frame / params.period, hash3(seed));
     let jitter = unit_floats(hash3(seed + params.frame));
 
     // One of its faces stands for the surfel this frame.
@@ -57,7 +59,6 @@ fn light_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     let up = axis_step(face / 2u);
     let node = link + up * i32(face & 1u);
     if level < clipmap.finest || !level_holds(level, node, 0) {
-        radiance[lights.newest_radiance + index] = radiance[lights.older_radiance + index];
         return;
     }
     let surface = surfaces[index];
@@ -75,10 +76,9 @@ fn light_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     }
 
     let age = surface.light.y >> 24u;
-    let blend = 1.0 / averaged_frames(min(age, params.calm_frames));
+    let blend = min(f32(params.period) / averaged_frames(min(age, params.calm_frames)), 1.0);
     let light = unpack_light(surface.light) * (1.0 - blend) + sound_light(arriving) * blend;
-    surfaces[index].light = pack_light(light, age + 1u);
+    surfaces[index].light = pack_light(light, age + params.period);
     let albedo = vec3f(surface.albedo) / (SUM_STEPS * f32(max(surface.weight, 1u)));
-    let emitted = surface_emission(surface) - sampled_emission(surface);
-    radiance[lights.newest_radiance + index] = pack_rgbe(albedo * light + emitted);
+    radiance[lights.newest_radiance + index] = pack_rgbe(albedo * light);
 }

@@ -1,8 +1,8 @@
 // Estimates the light that arrives at a point. Results are irradiance over pi: the mean incoming
 // radiance, which a diffuse albedo multiplies.
 //
-// Small emitters and bright spots of the sky are sampled like lights, since rays would seldom find
-// them. The importer declares `radiance: array<u32>`.
+// Emitters and bright spots of the sky are sampled like lights where rays would seldom find them.
+// The importer declares `surfaces: array<Surface>` and `radiance: array<u32>`, which is reflected only.
 
 // With more punctual lights than this, each estimate weighs a different subset.
 const MAX_CANDIDATES = 32u;
@@ -81,6 +81,13 @@ fn choose_record(first: u32, stride: u32, count: u32, random: f32) -> u32 {
     return first + stride * low;
 }
 
+// The share of an emitter's light that is left for rays to find; the rest is sampled. It follows
+// the emitter's solid angle, like Veach and Guibas's power heuristic.
+fn found_share(area: f32, distance: f32) -> f32 {
+    let remoteness = 8.0 * distance * distance / max(area, 1e-30);
+    return 1.0 / (1.0 + min(remoteness * remoteness, 1e30));
+}
+
 // An emitter's record: its instance, unused, the chance of choosing it, the cumulative chance.
 fn emitter_sample(position: vec3f, normal: vec3f, random: vec3f) -> LightSample {
     let record = choose_record(lights.first_emitter, 1u, lights.emitters, random.z);
@@ -103,11 +110,11 @@ fn emitter_sample(position: vec3f, normal: vec3f, random: vec3f) -> LightSample 
     let paint = triangle_paint(instance, triangle);
     let uv = paint.uvs * weights;
     // One point stands for a patch of the triangle, as one of several hundred that a pixel averages.
-    const PATCH = 1.0 / 256.0;
-    let uv_area = PATCH * paint_uv_area(paint);
+    let uv_area = paint_uv_area(paint) / 256.0;
     let emitted = material_emission(material, uv, uv_area) * material_coverage(material, uv, uv_area, (paint.colors * weights).a);
-    let form = max(-dot(facing, direction), 0.0) * saturate(dot(normal, direction)) / (PI * distance * distance + PATCH * length(facing));
-    return LightSample(emitted * form * f32(triangles) / light_quad(record).z, direction, distance, normalize(facing));
+    let form = max(-dot(facing, direction), 0.0) * saturate(dot(normal, direction)) / (PI * distance * distance);
+    let share = 1.0 - found_share(bitcast<f32>(instance_tag(instance)), distance);
+    return LightSample(emitted * form * share * f32(triangles) / light_quad(record).z, direction, distance, normalize(facing));
 }
 
 fn has_sampled_lights() -> bool {
@@ -147,7 +154,14 @@ fn shadowed_light(reservoir: Reservoir, position: vec3f, start: RayStart) -> vec
 fn found_light(start: RayStart, direction: vec3f, first_radiance: u32) -> vec3f {
     let hit = trace_ray(start, ray_exit(start, direction));
     if hit.blocked {
-        return unpack_rgbe(radiance[first_radiance + hit_surfel(hit)]);
+        let surfel = hit_surfel(hit);
+        var light = unpack_rgbe(radiance[first_radiance + surfel]);
+        if lights.emitters != 0u && surfaces[surfel].emission != 0u {
+            let face = vec3f(hit.node) + 0.5 + 0.5 * vec3f(axis_step(hit.face / 2u));
+            let travelled = distance(world_point(hit.level, face), world_point(start.level, start.point));
+            light += surface_emission(surfaces[surfel]) * found_share(bitcast<f32>(surfaces[surfel].emitter_area), travelled);
+        }
+        return light;
     }
     let sky = sky_texel(direction);
     return sky.rgb * sky.w;

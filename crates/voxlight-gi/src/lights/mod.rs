@@ -11,10 +11,12 @@ pub use sky::Sky;
 
 use crate::content::Content;
 use crate::math::{SAMPLING, luminance};
+use crate::settling::Settling;
 use crate::trace::RAY;
-use crate::voxels::Voxels;
+use crate::voxels::{RECORDS, Voxels};
 
 const SURFEL_THREADS: u32 = 64;
+const CHOOSE_THREADS: u32 = 256;
 
 shared_struct! {
     /// The table's sections, in quads, and which copy of the surfels' radiance is the newest.
@@ -38,6 +40,11 @@ shared_struct! {
         frame: u32,
         calm_frames: u32,
         bounces: u32,
+        /// Frames between two updates of a surfel.
+        period: u32,
+        /// 0 and 1 in turn.
+        turn: u32,
+        padding: UVec2,
     }
 }
 
@@ -45,6 +52,11 @@ pub(crate) static SKY: Module =
     Module::new(include_str!("sky.wgsl")).imports(&[&SAMPLING]).structs(&[LightsUniform::LAYOUT]);
 pub(crate) static LIGHTS: Module =
     Module::new(include_str!("lights.wgsl")).imports(&[&SKY, &RAY, &ATLAS]);
+static CHOOSE: Module = Module::new(include_str!("choose.wgsl"))
+    .imports(&[&SKY, &RECORDS, &FOLD])
+    .structs(&[InjectParams::LAYOUT])
+    .constants(&[("CHOOSE_THREADS", CHOOSE_THREADS)]);
+pub(crate) static CHOOSE_SURFELS: Kernel = Kernel::new("choose_surfels", &CHOOSE);
 static INJECT: Module = Module::new(include_str!("inject.wgsl"))
     .imports(&[&LIGHTS, &FOLD])
     .structs(&[InjectParams::LAYOUT])
@@ -134,13 +146,13 @@ impl Lights {
         Some(share)
     }
 
-    pub fn refresh_emitters(&mut self, plan: &mut Plan, content: &mut Content) {
-        if content.refresh_emitters(plan) {
+    pub fn refresh_emitters(&mut self, content: &mut Content) {
+        if content.refresh_emitters() {
             self.outdate(Section::Emitters);
         }
     }
 
-    /// Uploads what changed. With `relight`, the next [`inject`] writes the newest radiance.
+    /// Uploads what changed. With `relight`, the next [`Self::inject`] writes the newest radiance.
     pub fn upload(
         &mut self,
         plan: &mut Plan,
@@ -187,6 +199,33 @@ impl Lights {
         plan.write_buffer(self.table, 16 * u64::from(first_punctual), &self.quads);
     }
 
+    /// Lights the surfels that are due. `world` binds the voxels, the scene and the lights.
+    pub fn inject(
+        &self,
+        plan: &mut Plan,
+        world: &[Binding],
+        voxels: &Voxels,
+        settling: &Settling,
+        bounces: bool,
+    ) {
+        let params = InjectParams {
+            surfel_capacity: voxels.surfel_capacity,
+            frame: settling.frame(),
+            calm_frames: settling.calm_frames(),
+            bounces: bounces.into(),
+            period: settling.relight_period(),
+            turn: self.newest,
+            padding: UVec2::ZERO,
+        };
+        plan.pass("gi.inject");
+        for (kernel, threads) in
+            [(&CHOOSE_SURFELS, CHOOSE_THREADS), (&LIGHT_SURFELS, SURFEL_THREADS)]
+        {
+            let groups = Groups::folded(voxels.surfel_capacity.div_ceil(threads));
+            plan.dispatch(kernel).params(&params).bind_all(world).run(groups);
+        }
+    }
+
     pub fn bindings(&self) -> [Binding; 2] {
         [("lights", self.uniform.into()), ("light_table", self.table.into())]
     }
@@ -194,23 +233,6 @@ impl Lights {
     pub fn bytes(&self) -> u64 {
         self.uniform.size() + self.table.size()
     }
-}
-
-/// Lights every surfel once more. `world` binds the voxels, the scene and the lights.
-pub(crate) fn inject(
-    plan: &mut Plan,
-    world: &[Binding],
-    voxels: &Voxels,
-    frame: u32,
-    calm_frames: u32,
-    bounces: bool,
-) {
-    let surfel_capacity = voxels.surfel_capacity;
-    plan.pass("gi.inject");
-    plan.dispatch(&LIGHT_SURFELS)
-        .params(&InjectParams { surfel_capacity, frame, calm_frames, bounces: bounces.into() })
-        .bind_all(world)
-        .run(Groups::folded(surfel_capacity.div_ceil(SURFEL_THREADS)));
 }
 
 pub(crate) fn relative_change(old: Vec3, new: Vec3) -> f32 {

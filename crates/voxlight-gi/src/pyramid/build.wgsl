@@ -12,15 +12,15 @@ var reduced_mip: texture_storage_3d<rgba16float, write>;
 fn cell_face(place: vec3u, face: u32) -> vec4f {
     let cell = (clipmap.levels[clipmap.coarsest].low >> vec3u(2u)) + vec3i(place);
     let address = cell_address(clipmap.coarsest, cell);
-    if !has_part(bricks[address / BRICK_CELLS], address % BRICK_CELLS) {
+    if !has_part(bricks[address / BRICK_CELLS].cells, address % BRICK_CELLS) {
         return vec4f();
     }
     var sum = vec4f();
-    var index = cells[address].surfels[face & 1u];
+    var index = cells[2u * address + (face & 1u)].w;
     for (var i = 0u; i < MAX_CHAIN && index != 0u; i++) {
         let surfel = surfels[index];
         if surfel_face(surfel) == face {
-            let seen = unpack_rgbe(radiance[lights.newest_radiance + index]) + sampled_emission(surfaces[index]);
+            let seen = unpack_rgbe(radiance[lights.newest_radiance + index]) + surface_emission(surfaces[index]);
             sum += vec4f(min(seen * pyramid.exposure, vec3f(MAX_HALF)), 1.0) * f32(count_parts(surfel.links));
         }
         index = surfel_next(surfel);

@@ -1,6 +1,6 @@
 // Moves between nodes along open links only, so that a ray never starts behind a wall.
 
-var<storage> cells: array<Cell>;
+var<storage> cells: array<vec4u>;
 
 // Where a ray begins: a point within the voxel of a node that is in the right air.
 struct RayStart {
@@ -12,16 +12,11 @@ struct RayStart {
 // Voxels that a surface keeps from the edge of the level that lights it.
 const START_MARGIN = 4;
 
-fn blocked_in_cell(cell: Cell, node: vec3i) -> vec3<bool> {
-    let index = part_index(node);
-    let low = vec3u(cell.xy_links.xz, cell.z_links.x);
-    let high = vec3u(cell.xy_links.yw, cell.z_links.y);
-    return (select(low, high, index >= 32u) & vec3u(1u << (index & 31u))) != vec3u();
-}
-
 // The links from `node` up each axis.
 fn blocked_links(level: u32, node: vec3i) -> vec3<bool> {
-    return blocked_in_cell(cells[cell_address(level, node >> vec3u(2u))], node);
+    let index = part_index(node);
+    let links = cells[2u * cell_address(level, node >> vec3u(2u)) + index / 32u].xyz;
+    return (links & vec3u(1u << (index & 31u))) != vec3u();
 }
 
 // `step` is one node along one axis.

@@ -1,5 +1,5 @@
 // Finds the links that triangles cross. The walker visits each cell that a triangle overlaps, and the
-// importer's `store_crossings(cell_address, Crossings)` keeps the result.
+// importer's `store_crossings(cell: vec3i, links: Links)` keeps the result.
 
 struct CulledClusters {
     counts: vec4u,
@@ -14,60 +14,49 @@ struct Current {
     triangle: u32,
     level: u32,
     corners: mat3x3f,
+    // Along the front normal, and twice as long as the triangle's area in voxel faces.
+    normal: vec3f,
 }
 
 var<private> current: Current;
-
-struct Crossings {
-    links: Cell,
-    // Sums of barycentric weights over the crossings.
-    weights: vec3f,
-    // Twice the area, in voxel faces, along the front normal.
-    normal: vec3f,
-}
 
 fn walk_rules() -> WalkRules {
     return WalkRules(0u, false, 0.25 * SEAM, 4.0, 1.0);
 }
 
-fn make_current(instance: u32, triangle: u32, level: u32, world: mat3x3f) -> WalkTriangle {
+// An item is the instance above four bits of level, and the triangle.
+fn walk_load(item: vec2u) -> WalkTriangle {
+    let level = item.x & 15u;
+    let world = triangle_corners(item.x >> 4u, item.y, clipmap.reference);
     let corners = mat3x3f(node_point(level, world[0]), node_point(level, world[1]), node_point(level, world[2]));
-    current = Current(instance, triangle, level, corners);
+    current = Current(item.x >> 4u, item.y, level, corners, cross(corners[1] - corners[0], corners[2] - corners[0]));
     let dirty = params.dirty[level];
     return WalkTriangle(0.25 * corners[0], 0.25 * corners[1], 0.25 * corners[2], dirty.first.xyz, dirty.last.xyz);
 }
 
-// An item is the instance above four bits of level, and the triangle.
-fn walk_load(item: vec2u) -> WalkTriangle {
-    let instance = item.x >> 4u;
-    return make_current(instance, item.y, item.x & 15u, triangle_corners(instance, item.y, clipmap.reference));
-}
-
 fn walk_emit(item: vec2u, triangle: WalkTriangle, cell: vec3i, count: u32) {
-    if brick_is_dirty(current.level, cell >> vec3u(2u)) {
-        let crossings = find_crossings(cell);
-        if any(crossings.weights != vec3f()) {
-            store_crossings(cell_address(current.level, cell), crossings);
+    if brick_is_dirty(current.level, cell >> vec3u(2u)) && dot(current.normal, current.normal) > 1e-20 {
+        let links = without_holes(cell, crossed_links(cell));
+        if any_part(linked_nodes(links)) {
+            store_crossings(cell, links);
         }
     }
 }
 
-// A fixed number of workgroups stride over the list, with a thread for each triangle of a cluster.
+// A fixed number of workgroups stride over the list, a row of them for each level, with a thread for
+// each triangle of a cluster.
 @compute @workgroup_size(CLUSTER_TRIANGLES)
 fn walk_clusters(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let level = group.y;
     for (var slot = group.x; slot < culled.counts[params.turn]; slot += params.cluster_groups) {
         let cluster = culled.clusters[slot];
         let triangle = cluster.y * CLUSTER_TRIANGLES + lane;
-        if triangle >= instance_triangle_count(cluster.x) {
-            continue;
-        }
-        let world = triangle_corners(cluster.x, triangle, clipmap.reference);
-        let least = min(world[0], min(world[1], world[2]));
-        let greatest = max(world[0], max(world[1], world[2]));
-        for (var rest = cluster.z; rest != 0u; rest &= rest - 1u) {
-            let level = firstTrailingBit(rest);
-            if may_block_dirty_links(level, node_point(level, least), node_point(level, greatest)) {
-                walk_triangle(vec2u((cluster.x << 4u) | level, triangle), make_current(cluster.x, triangle, level, world));
+        if ((cluster.z >> level) & 1u) != 0u && triangle < instance_triangle_count(cluster.x) {
+            let item = vec2u((cluster.x << 4u) | level, triangle);
+            let loaded = walk_load(item);
+            let corners = current.corners;
+            if may_block_dirty_links(level, min(corners[0], min(corners[1], corners[2])), max(corners[0], max(corners[1], corners[2]))) {
+                walk_triangle(item, loaded);
             }
         }
     }
@@ -81,7 +70,8 @@ struct NodePlane {
     height: i32,
 }
 
-fn node_plane(normal: vec3f, first_node: vec3i) -> NodePlane {
+fn node_plane(first_node: vec3i) -> NodePlane {
+    let normal = current.normal;
     // With 512 nodes a side, three terms of 2^19 a node stay within 31 bits.
     let scaled = normal * (524288.0 / max(abs(normal.x), max(abs(normal.y), abs(normal.z))));
     let low = vec3f(clipmap.levels[current.level].low);
@@ -91,72 +81,101 @@ fn node_plane(normal: vec3f, first_node: vec3i) -> NodePlane {
     return NodePlane(slope, height + dot(slope, first_node - vec3i(anchor)));
 }
 
-// The share of the current triangle's surface that is there, at these barycentric weights.
-fn coverage_at(weights: vec3f, twice_area: f32) -> f32 {
-    let paint = triangle_paint(current.instance, current.triangle);
-    let voxel_uv_area = 2.0 * paint_uv_area(paint) / twice_area;
-    let material = instance_material(current.instance);
-    return material_coverage(material, paint.uvs * weights, voxel_uv_area, (paint.colors * weights).a);
+// The signs of four nodes in a row of a cell, as bits from `first` on, `stride` apart.
+fn row_bits(signs: vec4u, first: u32, stride: u32) -> vec2u {
+    let row = dot(signs >> vec4u(31u), vec4u(1u) << (vec4u(0u, 1u, 2u, 3u) * stride)) << (first & 31u);
+    return select(vec2u(row, 0u), vec2u(0u, row), first >= 32u);
 }
 
-fn find_crossings(cell: vec3i) -> Crossings {
-    let first_node = 4 * cell;
-    let normal = cross(current.corners[1] - current.corners[0], current.corners[2] - current.corners[0]);
-    var found = Crossings(Cell(), vec3f(), normal);
-    if dot(normal, normal) < 1e-20 {
-        return found;
+// The nodes of a 4 × 4 layer that lie behind the plane. `slope` and `stride` are along the layer.
+fn layer_behind(height: i32, slope: vec2i, first: u32, stride: vec2u) -> vec2u {
+    var bits = vec2u();
+    for (var v = 0u; v < 4u; v++) {
+        let heights = height + slope.y * i32(v) + slope.x * vec4i(0, 1, 2, 3);
+        bits |= row_bits(bitcast<vec4u>(heights), first + v * stride.y, stride.x);
     }
-    let plane = node_plane(normal, first_node);
-    let a = current.corners[0] - vec3f(first_node);
-    let b = current.corners[1] - vec3f(first_node);
-    let c = current.corners[2] - vec3f(first_node);
-    let farthest = max(abs(a), max(abs(b), abs(c)));
-    let seam = SEAM + 4e-7 * max(farthest.x, max(farthest.y, farthest.z));
-    let first = vec3i(max(ceil(min(a, min(b, c)) - seam), vec3f(0.0)));
-    let last = vec3i(min(floor(max(a, max(b, c)) + seam), vec3f(3.0)));
-    let has_holes = (material_flags(instance_material(current.instance)) & MATERIAL_HAS_HOLES) != 0u;
+    return bits;
+}
 
-    // Each pass looks along x of a frame that turns x, y, z into y, z, x.
-    var corners = transpose(mat3x3f(a, b, c));
-    var slope = plane.slope;
-    var from_line = first;
-    var to_line = last;
-    var stride = vec3i(1, 4, 16);
-    for (var axis = 0u; axis < 3u; axis++) {
-        // Edge functions, positive inside. That of the edge opposite a corner is the corner's weight.
-        let facing = f32(sign(slope.x));
-        let by_y = facing * (corners[2].yzx - corners[2].zxy);
-        let by_z = facing * (corners[1].zxy - corners[1].yzx);
-        let at_first = -(by_y * corners[1].yzx + by_z * corners[2].yzx);
-        let slack = seam * (abs(by_y) + abs(by_z));
-        var links = vec2u();
-        for (var z = from_line.z; z <= to_line.z && slope.x != 0; z++) {
-            for (var y = from_line.y; y <= to_line.y; y++) {
-                let edges = at_first + by_y * f32(y) + by_z * f32(z);
-                let start = plane.height + slope.y * y + slope.z * z;
-                let crossed = vec4i((start + slope.x * vec4i(1, 2, 3, 4) >= vec4i()) != vec4(start >= 0));
-                if crossed.w == 0 || any(edges < -slack) {
-                    continue;
-                }
-                let link = u32(dot(stride, vec3i(4 - dot(crossed, vec4i(1)), y, z)));
-                let inside = max(edges, vec3f()) + 1e-20;
-                let weights = inside / dot(inside, vec3f(1.0));
-                if has_holes {
-                    let chance = unit_floats(hash3(vec3u(cell_address(current.level, cell), link, axis))).x;
-                    if coverage_at(weights, length(normal)) <= chance {
-                        continue;
-                    }
-                }
-                links |= part_bit(link);
-                found.weights += weights;
-            }
-        }
-        found.links = Cell(vec4u(found.links.xy_links.zw, found.links.z_links), links, vec2u());
-        corners = mat3x3f(corners[1], corners[2], corners[0]);
-        slope = slope.yzx;
-        from_line = from_line.yzx;
-        to_line = to_line.yzx;
-        stride = stride.yzx;
+// The nodes of a cell's first layer whose lines along the third axis miss the triangle with corners
+// at `us`, `vs`.
+fn layer_missed(us: vec3f, vs: vec3f, seam: f32, stride: vec2u) -> vec2u {
+    // Edge functions, positive inside.
+    let facing = select(-1.0, 1.0, (us.y - us.x) * (vs.z - vs.x) >= (us.z - us.x) * (vs.y - vs.x));
+    let by_u = facing * (vs.yzx - vs.zxy);
+    let by_v = facing * (us.zxy - us.yzx);
+    let at_first = seam * (abs(by_u) + abs(by_v)) - by_u * us.yzx - by_v * vs.yzx;
+    // Edges that were moved outward meet far past a sharp corner, so the box bounds them too.
+    let steps = vec4f(0.0, 1.0, 2.0, 3.0);
+    let in_u = seam + min(steps - min(us.x, min(us.y, us.z)), max(us.x, max(us.y, us.z)) - steps);
+    let in_v = seam + min(steps - min(vs.x, min(vs.y, vs.z)), max(vs.x, max(vs.y, vs.z)) - steps);
+    var bits = vec2u();
+    for (var v = 0u; v < 4u; v++) {
+        let row = at_first + by_v * f32(v);
+        let edges = min(row.x + by_u.x * steps, min(row.y + by_u.y * steps, row.z + by_u.z * steps));
+        bits |= row_bits(bitcast<vec4u>(min(edges, min(in_u, vec4f(in_v[v])))), v * stride.y, stride.x);
     }
-    return found;
+    return bits;
+}
+
+// A link is crossed if its ends lie on two sides of the plane and its line meets the triangle. All
+// 192 are worked out without a branch, as bit masks.
+fn crossed_links(cell: vec3i) -> Links {
+    let plane = node_plane(4 * cell);
+    var behind = vec2u();
+    for (var z = 0u; z < 4u; z++) {
+        behind |= layer_behind(plane.height + plane.slope.z * i32(z), plane.slope.xy, 16u * z, vec2u(1u, 4u));
+    }
+    let beyond = plane.height + 4 * plane.slope;
+    let parted_x = behind ^ step_up(behind, layer_behind(beyond.x, plane.slope.yz, 0u, vec2u(4u, 16u)), 0u);
+    let parted_y = behind ^ step_up(behind, layer_behind(beyond.y, plane.slope.xz, 0u, vec2u(1u, 16u)), 1u);
+    let parted_z = behind ^ step_up(behind, layer_behind(beyond.z, plane.slope.xy, 0u, vec2u(1u, 4u)), 2u);
+
+    let first = vec3f(4 * cell);
+    let axes = transpose(mat3x3f(current.corners[0] - first, current.corners[1] - first, current.corners[2] - first));
+    let farthest = max(abs(axes[0]), max(abs(axes[1]), abs(axes[2])));
+    let seam = SEAM + 4e-7 * max(farthest.x, max(farthest.y, farthest.z));
+    // Multiplying copies a layer's bits to all four.
+    return links_of(
+        parted_x & ~(layer_missed(axes[1], axes[2], seam, vec2u(4u, 16u)) * 0xfu),
+        parted_y & ~(layer_missed(axes[0], axes[2], seam, vec2u(1u, 16u)) * 0x1111u),
+        parted_z & ~(layer_missed(axes[0], axes[1], seam, vec2u(1u, 4u)).xx * 0x10001u),
+    );
+}
+
+// The barycentric weights of a point in the current triangle that is near `point`.
+fn weights_near(point: vec3f) -> vec3f {
+    let a = current.corners[0] - point;
+    let b = current.corners[1] - point;
+    let c = current.corners[2] - point;
+    let areas = max(normalize(current.normal) * mat3x3f(cross(b, c), cross(c, a), cross(a, b)), vec3f(1e-20));
+    return areas / dot(areas, vec3f(1.0));
+}
+
+// The area in texture coordinates of this many voxel faces, or of the triangle if that is less.
+fn faces_uv_area(paint: Paint, faces: f32) -> f32 {
+    return paint_uv_area(paint) * min(2.0 * faces / length(current.normal), 1.0);
+}
+
+// Keeps each link with the chance that the surface is there, so holes finer than a voxel still let
+// their share of light through.
+fn without_holes(cell: vec3i, crossed: Links) -> Links {
+    let material = instance_material(current.instance);
+    if (material_flags(material) & MATERIAL_HAS_HOLES) == 0u {
+        return crossed;
+    }
+    let paint = triangle_paint(current.instance, current.triangle);
+    var kept = crossed;
+    var rest = linked_nodes(crossed);
+    while any_part(rest) {
+        let node = select(firstTrailingBit(rest.x), 32u + firstTrailingBit(rest.y), rest.x == 0u);
+        let bit = part_bit(node);
+        rest &= ~bit;
+        let weights = weights_near(vec3f(4 * cell + part_place(node)));
+        let coverage = material_coverage(material, paint.uvs * weights, faces_uv_area(paint, 1.0), (paint.colors * weights).a);
+        if coverage <= unit_floats(hash3(vec3u(cell_address(current.level, cell), node, 0u))).x {
+            kept = Links(kept.low & vec3u(~bit.x), kept.high & vec3u(~bit.y));
+        }
+    }
+    return kept;
 }

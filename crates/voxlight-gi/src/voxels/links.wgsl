@@ -1,16 +1,16 @@
 // The first walk over the triangles: it blocks links.
 
-// `Cell`, word by word.
-var<storage, read_write> cells: array<array<atomic<u32>, 8>>;
+// Half cells, word by word.
+var<storage, read_write> cells: array<array<atomic<u32>, 4>>;
 
-fn store_crossings(address: u32, crossings: Crossings) {
+fn store_crossings(cell: vec3i, links: Links) {
+    let address = cell_address(current.level, cell);
     for (var axis = 0u; axis < 3u; axis++) {
-        let links = cell_links(crossings.links, axis);
-        if links.x != 0u {
-            atomicOr(&cells[address][2u * axis], links.x);
+        if links.low[axis] != 0u {
+            atomicOr(&cells[2u * address][axis], links.low[axis]);
         }
-        if links.y != 0u {
-            atomicOr(&cells[address][2u * axis + 1u], links.y);
+        if links.high[axis] != 0u {
+            atomicOr(&cells[2u * address + 1u][axis], links.high[axis]);
         }
     }
 }

@@ -12,15 +12,16 @@ use crate::clipmap::{BRICK_CELLS, CLIPMAP, Clipmap, ClipmapUniform, DirtyCells, 
 use crate::content::Content;
 use crate::math::{COLOR, SAMPLING};
 
-/// The sizes of `Cell`, `Surfel` and `Surface` in `records.wgsl`.
+/// The sizes of a cell, a `Surfel` and a `Surface` in `records.wgsl`.
 pub(crate) const CELL_BYTES: u64 = 32;
 const SURFEL_BYTES: u64 = 16;
 const SURFACE_BYTES: u64 = 48;
 
 const CULL_THREADS: u32 = 64;
+const SKIP_THREADS: u32 = 64;
 /// Enough to fill the largest GPUs.
-const MAX_CLUSTER_GROUPS: u32 = 16384;
-const LARGE_TRIANGLES: u32 = 1 << 17;
+const MAX_CLUSTER_GROUPS: u32 = 2048;
+const LARGE_TRIANGLES: u32 = 1 << 16;
 /// Updates between two looks at how full the surfel pool is.
 const DEMAND_INTERVAL: u32 = 16;
 
@@ -49,6 +50,9 @@ static SURFELS: Module = Module::new(include_str!("surfels.wgsl")).imports(&[&DI
 static CULL: Module = Module::new(include_str!("cull.wgsl"))
     .imports(&[&SURFELS])
     .constants(&[("CULL_THREADS", CULL_THREADS)]);
+static SKIPS: Module = Module::new(include_str!("skips.wgsl"))
+    .imports(&[&DIRTY])
+    .constants(&[("SKIP_THREADS", SKIP_THREADS)]);
 static CROSSINGS: Module =
     Module::new(include_str!("crossings.wgsl")).imports(&[&DIRTY, &WALK, &ATLAS, &SAMPLING]);
 static LINKS: Module = Module::new(include_str!("links.wgsl")).imports(&[&CROSSINGS]);
@@ -59,6 +63,7 @@ pub(crate) static CULL_CLUSTERS: Kernel = Kernel::new("cull_clusters", &CULL);
 pub(crate) static LINKS_SMALL: Kernel = Kernel::new("walk_clusters", &LINKS);
 pub(crate) static LINKS_LARGE: Kernel = Kernel::new("walk_listed", &LINKS);
 pub(crate) static BUILD_SURFELS: Kernel = Kernel::new("build_surfels", &SURFELS);
+pub(crate) static FIND_SKIPS: Kernel = Kernel::new("find_skips", &SKIPS);
 pub(crate) static PAINT_SMALL: Kernel = Kernel::new("walk_clusters", &PAINT);
 pub(crate) static PAINT_LARGE: Kernel = Kernel::new("walk_listed", &PAINT);
 
@@ -66,16 +71,18 @@ pub(crate) struct Voxels {
     pub surfel_capacity: u32,
     uniform: Buffer,
     bricks: Buffer,
+    occupied_bricks: Buffer,
     cells: Buffer,
     surfels: Buffer,
     surfaces: Buffer,
-    /// Two copies, one of which is read while the other is lit.
+    /// Two copies, one of which is read while the other is lit, and then the list to light.
     radiance: Buffer,
     surfel_pool: Buffer,
     dirty_bits: Buffer,
     dirty_bricks: Buffer,
     culled: Buffer,
-    large_triangles: WalkList,
+    /// One for each walk, so that both can be emptied ahead of time.
+    large_triangles: [WalkList; 2],
     updates: u32,
     /// Updates since the pool's use was last asked for, and the answer.
     unchecked_updates: u32,
@@ -93,6 +100,7 @@ impl Voxels {
         let mut voxels = Self {
             surfel_capacity,
             bricks: empty("bricks"),
+            occupied_bricks: empty("occupied_bricks"),
             cells: empty("cells"),
             dirty_bits: empty("dirty_bits"),
             dirty_bricks: empty("dirty_bricks"),
@@ -100,9 +108,9 @@ impl Voxels {
             uniform: plan.create_buffer("clipmap", size_of::<ClipmapUniform>() as u64),
             surfels: plan.create_buffer("surfels", surfels * SURFEL_BYTES),
             surfaces: plan.create_buffer("surfaces", surfels * SURFACE_BYTES),
-            radiance: plan.create_buffer("radiance", surfels * 8),
+            radiance: plan.create_buffer("radiance", surfels * 12 + 8),
             surfel_pool: plan.create_buffer("surfel_pool", 16 + surfels.next_power_of_two() * 4),
-            large_triangles: WalkList::new(plan, LARGE_TRIANGLES),
+            large_triangles: [(); 2].map(|()| WalkList::new(plan, LARGE_TRIANGLES)),
             updates: 0,
             unchecked_updates: 0,
             demand: None,
@@ -114,16 +122,18 @@ impl Voxels {
     /// Makes room for all of `clipmap`'s levels.
     pub fn fit(&mut self, plan: &mut Plan, clipmap: &Clipmap) {
         let bricks = u64::from(clipmap.brick_count());
-        plan.grow_buffer("bricks", &mut self.bricks, bricks * 8);
+        plan.grow_buffer("bricks", &mut self.bricks, bricks * 16);
+        plan.grow_buffer("occupied_bricks", &mut self.occupied_bricks, bricks / 8);
         plan.grow_buffer("cells", &mut self.cells, bricks * u64::from(BRICK_CELLS) * CELL_BYTES);
         plan.grow_buffer("dirty_bits", &mut self.dirty_bits, bricks / 8);
         plan.grow_buffer("dirty_bricks", &mut self.dirty_bricks, bricks * 4);
     }
 
-    fn buffers(&self) -> [(&'static str, Buffer); 10] {
+    fn buffers(&self) -> [(&'static str, Buffer); 11] {
         [
             ("clipmap", self.uniform),
             ("bricks", self.bricks),
+            ("occupied_bricks", self.occupied_bricks),
             ("cells", self.cells),
             ("surfels", self.surfels),
             ("surfaces", self.surfaces),
@@ -135,18 +145,18 @@ impl Voxels {
         ]
     }
 
-    pub fn bindings(&self) -> [Binding; 10] {
+    pub fn bindings(&self) -> [Binding; 11] {
         self.buffers().map(|(name, buffer)| (name, buffer.into()))
     }
 
     pub fn bytes(&self) -> u64 {
         self.buffers().iter().map(|(_, buffer)| buffer.size()).sum::<u64>()
-            + self.large_triangles.bytes()
+            + self.large_triangles.iter().map(WalkList::bytes).sum::<u64>()
     }
 
     pub fn free(self, plan: &mut Plan) {
         self.buffers().into_iter().for_each(|(_, buffer)| plan.free(buffer));
-        self.large_triangles.free(plan);
+        self.large_triangles.into_iter().for_each(|list| list.free(plan));
     }
 
     pub fn write_uniform(&self, plan: &mut Plan, uniform: &ClipmapUniform) {
@@ -181,7 +191,7 @@ impl Voxels {
                 padding: 0,
                 dirty: batch.cells,
             };
-            self.dispatch_all(plan, &params, content);
+            self.dispatch_all(plan, &params, clipmap, content);
             self.updates = self.updates.wrapping_add(1);
             self.unchecked_updates += 1;
         }
@@ -192,28 +202,33 @@ impl Voxels {
         }
     }
 
-    fn dispatch_all(&self, plan: &mut Plan, params: &VoxelizeParams, content: &Content) {
-        let run = |plan: &mut Plan, kernel, groups| {
+    fn dispatch_all(
+        &self,
+        plan: &mut Plan,
+        params: &VoxelizeParams,
+        clipmap: &Clipmap,
+        content: &Content,
+    ) {
+        let run = |plan: &mut Plan, kernel, more: &[Binding], groups| {
             let dispatch = plan.dispatch(kernel).params(params).bind_all(&self.bindings());
-            dispatch
-                .bind_all(&content.bindings())
-                .bind_all(&self.large_triangles.bindings())
-                .run(groups);
+            dispatch.bind_all(&content.bindings()).bind_all(more).run(groups);
+        };
+        let walk = |plan: &mut Plan, small, large, list: &WalkList| {
+            let clusters = UVec3::new(params.cluster_groups, params.levels.ilog2() + 1, 1);
+            run(plan, small, &list.bindings(), Groups::Direct(clusters));
+            run(plan, large, &list.bindings(), WalkList::GROUPS);
         };
         let bricks = Groups::folded(params.brick_count);
-        let clusters = Groups::Direct(UVec3::new(params.cluster_groups, 1, 1));
         plan.pass("gi.cull");
-        run(plan, &CLEAR_BRICKS, bricks);
-        run(plan, &CULL_CLUSTERS, Groups::folded(params.cluster_slots.div_ceil(CULL_THREADS)));
+        self.large_triangles.iter().for_each(|list| list.reset(plan));
+        run(plan, &CLEAR_BRICKS, &[], bricks);
+        run(plan, &CULL_CLUSTERS, &[], Groups::folded(params.cluster_slots.div_ceil(CULL_THREADS)));
         plan.pass("gi.links");
-        self.large_triangles.reset(plan);
-        run(plan, &LINKS_SMALL, clusters);
-        run(plan, &LINKS_LARGE, WalkList::GROUPS);
+        walk(plan, &LINKS_SMALL, &LINKS_LARGE, &self.large_triangles[0]);
         plan.pass("gi.surfels");
-        run(plan, &BUILD_SURFELS, bricks);
+        run(plan, &BUILD_SURFELS, &[], bricks);
         plan.pass("gi.paint");
-        self.large_triangles.reset(plan);
-        run(plan, &PAINT_SMALL, clusters);
-        run(plan, &PAINT_LARGE, WalkList::GROUPS);
+        run(plan, &FIND_SKIPS, &[], Groups::folded(8 * clipmap.brick_count() / SKIP_THREADS));
+        walk(plan, &PAINT_SMALL, &PAINT_LARGE, &self.large_triangles[1]);
     }
 }

@@ -9,40 +9,46 @@ struct SurfaceSums {
     emitting_weight: atomic<u32>,
     light: vec2u,
     emission: atomic<u32>,
+    emitter_area: atomic<u32>,
 }
 
-var<storage> cells: array<Cell>;
+var<storage> cells: array<vec4u>;
 var<storage> surfels: array<Surfel>;
 var<storage, read_write> surfaces: array<SurfaceSums>;
 
 // Where both skins of a thin wall cross one link, each side takes the one that faces it.
 const FRONT_WEIGHT = 32u;
 
-fn store_crossings(address: u32, crossings: Crossings) {
-    let count = dot(crossings.weights, vec3f(1.0));
-    let weights = crossings.weights / count;
+// The mean place of a cell's nodes, from how many have each bit of each coordinate set.
+fn mean_place(nodes: vec2u) -> vec3f {
+    let ones = vec3u(count_parts(nodes & vec2u(0xaaaaaaaau)), count_parts(nodes & vec2u(0xf0f0f0f0u)), count_parts(nodes & vec2u(0xffff0000u)));
+    let twos = vec3u(count_parts(nodes & vec2u(0xccccccccu)), count_parts(nodes & vec2u(0xff00ff00u)), countOneBits(nodes.y));
+    return vec3f(ones + 2u * twos) / f32(count_parts(nodes));
+}
+
+fn store_crossings(cell: vec3i, links: Links) {
+    let nodes = linked_nodes(links);
+    let weights = weights_near(vec3f(4 * cell) + mean_place(nodes));
     let paint = triangle_paint(current.instance, current.triangle);
     let material = instance_material(current.instance);
     let uv = paint.uvs * weights;
-    let uv_area = 2.0 * count * paint_uv_area(paint) / length(crossings.normal);
+    let uv_area = faces_uv_area(paint, f32(count_parts(nodes)));
     let albedo = saturate(material_albedo(material, uv, uv_area) * (paint.colors * weights).rgb);
-    let normal = vec3i(round(SUM_STEPS * normalize(crossings.normal)));
+    let normal = vec3i(round(SUM_STEPS * normalize(current.normal)));
     var emission = 0u;
     if material_emits(material) {
-        let sampled = instance_tag(current.instance) * SAMPLED_EMITTER;
-        emission = (pack_rgbe(material_emission(material, uv, uv_area)) & ~SAMPLED_EMITTER) | sampled;
+        emission = pack_rgbe(material_emission(material, uv, uv_area));
     }
     let double_sided = (material_flags(material) & MATERIAL_DOUBLE_SIDED) != 0u;
 
-    let chains = cells[address].surfels;
     for (var side = 0u; side < 2u; side++) {
-        var index = select(chains.x, chains.y, side == 1u);
+        var index = cells[2u * cell_address(current.level, cell) + side].w;
         for (var i = 0u; i < MAX_CHAIN && index != 0u; i++) {
             let surfel = surfels[index];
             let axis = surfel_face(surfel) / 2u;
-            let faces = count_parts(surfel.links & cell_links(crossings.links, axis));
+            let faces = count_parts(surfel.links & axis_links(links, axis));
             if faces != 0u {
-                let front = (dot(crossings.normal, vec3f(axis_step(axis))) > 0.0) == (side == 1u);
+                let front = (dot(current.normal, vec3f(axis_step(axis))) > 0.0) == (side == 1u);
                 let weight = faces * select(1u, FRONT_WEIGHT, front);
                 let emitted = select(0u, emission, front || double_sided);
                 add_faces(index, weight, albedo, select(-normal, normal, front), emitted);
@@ -65,5 +71,6 @@ fn add_faces(surfel: u32, weight: u32, albedo: vec3f, normal: vec3i, emission: u
     if emission != 0u {
         atomicAdd(&(*sums).emitting_weight, weight);
         atomicMax(&(*sums).emission, emission);
+        atomicMax(&(*sums).emitter_area, instance_tag(current.instance));
     }
 }

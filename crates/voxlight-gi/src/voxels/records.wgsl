@@ -7,12 +7,20 @@
 // A blocked link is a square *face* on each side. A *surfel* is the faces of one cell that look the
 // same way into the same connected air; it holds their colour and light.
 
-struct Cell {
-    // The blocked links along x and along y, 64 bits each.
-    xy_links: vec4u,
-    z_links: vec2u,
-    // The first surfel that looks down its axis, and the first that looks up. 0 ends a chain.
-    surfels: vec2u,
+struct Brick {
+    // Those that have blocked links.
+    cells: vec2u,
+    // Four bits for each octant: the side of the empty cube of bricks that starts here.
+    skips: u32,
+    padding: u32,
+}
+
+// A cell is stored as two vec4u. Their xyz are these halves. Their w start two chains of surfels:
+// those that look down their axis, and those that look up. 0 ends a chain.
+struct Links {
+    // The blocked links along x, y and z: of nodes 0 to 31, and of the rest.
+    low: vec3u,
+    high: vec3u,
 }
 
 struct Surfel {
@@ -29,22 +37,44 @@ struct Surface {
     weight: u32,
     normal: vec3i,
     emitting_weight: u32,
-    // The mean radiance arriving, and the updates so far: see `pack_light`.
+    // The mean radiance arriving, and its age: see `pack_light`.
     light: vec2u,
-    // The brightest emission, as RGBE with SAMPLED_EMITTER in its lowest bit.
+    // The brightest emission, as RGBE, and the bits of the largest area of an emitter in it.
     emission: u32,
+    emitter_area: u32,
 }
 
 // Four rooms can meet in a cell. Pockets past that, as in foliage, share the last surfel.
 const MAX_AIRS = 4u;
 const MAX_CHAIN = 3u * MAX_AIRS;
-// This emitter is sampled as a light, so diffuse rays that hit it must not count it again.
-const SAMPLED_EMITTER = 1u;
 // Albedo and normals are summed in steps of one over this.
 const SUM_STEPS = 1023.0;
 
-fn cell_links(cell: Cell, axis: u32) -> vec2u {
-    return select(select(cell.xy_links.xy, cell.xy_links.zw, axis == 1u), cell.z_links, axis == 2u);
+fn axis_links(links: Links, axis: u32) -> vec2u {
+    let chosen = vec3u(axis_step(axis));
+    return vec2u(dot(links.low, chosen), dot(links.high, chosen));
+}
+
+// The nodes that have a blocked link.
+fn linked_nodes(links: Links) -> vec2u {
+    return axis_links(links, 0u) | axis_links(links, 1u) | axis_links(links, 2u);
+}
+
+// The nodes of a cell that have a neighbour above them in it, along x, y and z.
+const BELOW_TOP_X = vec2u(0x77777777u);
+const BELOW_TOP_Y = vec2u(0x0fff0fffu);
+const BELOW_TOP_Z = vec2u(0xffffffffu, 0xffffu);
+
+// The bits of the nodes one step up `axis`; the last layer comes from the first of the next cell.
+fn step_up(own: vec2u, next: vec2u, axis: u32) -> vec2u {
+    let x = ((own >> vec2u(1u)) & BELOW_TOP_X) | ((next << vec2u(3u)) & ~BELOW_TOP_X);
+    let y = ((own >> vec2u(4u)) & BELOW_TOP_Y) | ((next << vec2u(12u)) & ~BELOW_TOP_Y);
+    let z = (own >> vec2u(16u)) | (vec2u(own.y, next.x) << vec2u(16u));
+    return select(select(x, y, axis == 1u), z, axis == 2u);
+}
+
+fn links_of(x: vec2u, y: vec2u, z: vec2u) -> Links {
+    return Links(vec3u(x.x, y.x, z.x), vec3u(x.y, y.y, z.y));
 }
 
 fn surfel_face(surfel: Surfel) -> u32 {
@@ -57,10 +87,5 @@ fn surfel_next(surfel: Surfel) -> u32 {
 
 fn surface_emission(surface: Surface) -> vec3f {
     let share = f32(surface.emitting_weight) / f32(max(surface.weight, 1u));
-    return unpack_rgbe(surface.emission & ~SAMPLED_EMITTER) * share;
-}
-
-// Radiance leaves out this part of the emission, which only specular rays and cones may see.
-fn sampled_emission(surface: Surface) -> vec3f {
-    return surface_emission(surface) * f32(surface.emission & SAMPLED_EMITTER);
+    return unpack_rgbe(surface.emission) * share;
 }

@@ -1,5 +1,5 @@
 // Empties dirty bricks before they are voxelized, and groups their faces into surfels after.
-// A workgroup takes a brick, and a thread a cell.
+// A workgroup takes a brick, and a thread half a cell.
 
 // Freed surfels queue in `recycled`. A dispatch takes only those that an earlier one freed.
 struct SurfelPool {
@@ -13,11 +13,17 @@ struct SurfelPool {
 
 var<storage> dirty_bricks: array<u32>;
 var<storage, read_write> surfel_pool: SurfelPool;
-var<storage, read_write> bricks: array<atomic<u32>>;
-var<storage, read_write> cells: array<Cell>;
+var<storage, read_write> bricks: array<array<atomic<u32>, 4>>;
+// A bit for each brick that has blocked links.
+var<storage, read_write> occupied_bricks: array<atomic<u32>>;
+var<storage, read_write> cells: array<vec4u>;
 var<storage, read_write> surfels: array<Surfel>;
 var<storage, read_write> surfaces: array<Surface>;
 var<storage, read_write> radiance: array<u32>;
+
+fn read_links(address: u32) -> Links {
+    return Links(cells[2u * address].xyz, cells[2u * address + 1u].xyz);
+}
 
 fn free_chain(first: u32) {
     var index = first;
@@ -52,47 +58,30 @@ fn release_freed_surfels() {
     surfel_pool.available = atomicLoad(&surfel_pool.freed);
 }
 
-@compute @workgroup_size(BRICK_CELLS)
+@compute @workgroup_size(2u * BRICK_CELLS)
 fn clear_bricks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     if folded_group(group) >= params.brick_count {
         return;
     }
     let entry = dirty_bricks[folded_group(group)];
     let brick = entry & ~BRICK_ENTERING;
-    let address = brick * BRICK_CELLS + lane;
-    let cell = cells[address];
     if lane < 2u {
-        atomicStore(&bricks[2u * brick + lane], 0u);
+        atomicStore(&bricks[brick][lane], 0u);
+        atomicAnd(&occupied_bricks[brick / 32u], ~(1u << (brick % 32u)));
     }
-    if !any_part(cell.xy_links.xy | cell.xy_links.zw | cell.z_links) {
-        return;
+    let half = cells[2u * brick * BRICK_CELLS + lane];
+    if any(half != vec4u()) {
+        let entering = entry != brick;
+        free_chain(select(0u, half.w, entering));
+        cells[2u * brick * BRICK_CELLS + lane] = vec4u(0u, 0u, 0u, select(half.w, 0u, entering));
     }
-    let entering = entry != brick;
-    if entering {
-        free_chain(cell.surfels.x);
-        free_chain(cell.surfels.y);
-    }
-    cells[address] = Cell(vec4u(), vec2u(), select(cell.surfels, vec2u(), entering));
-}
-
-// The nodes of a cell that have a neighbour above them in it, along x, y and z.
-const BELOW_TOP_X = vec2u(0x77777777u);
-const BELOW_TOP_Y = vec2u(0x0fff0fffu);
-const BELOW_TOP_Z = vec2u(0xffffffffu, 0xffffu);
-
-// The bits of the nodes one step up `axis`; the last layer comes from the next cell.
-fn step_up(own: vec2u, next: vec2u, axis: u32) -> vec2u {
-    let x = ((own >> vec2u(1u)) & BELOW_TOP_X) | ((next << vec2u(3u)) & ~BELOW_TOP_X);
-    let y = ((own >> vec2u(4u)) & BELOW_TOP_Y) | ((next << vec2u(12u)) & ~BELOW_TOP_Y);
-    let z = (own >> vec2u(16u)) | (vec2u(own.y, next.x) << vec2u(16u));
-    return select(select(x, y, axis == 1u), z, axis == 2u);
 }
 
 // Those of `nodes` that open links join to the first of them, within one cell.
-fn connected_air(nodes: vec2u, links: Cell) -> vec2u {
-    let open_x = ~links.xy_links.xy & BELOW_TOP_X;
-    let open_y = ~links.xy_links.zw & BELOW_TOP_Y;
-    let open_z = ~links.z_links & BELOW_TOP_Z;
+fn connected_air(nodes: vec2u, links: Links) -> vec2u {
+    let open_x = ~axis_links(links, 0u) & BELOW_TOP_X;
+    let open_y = ~axis_links(links, 1u) & BELOW_TOP_Y;
+    let open_z = ~axis_links(links, 2u) & BELOW_TOP_Z;
     let lowest = nodes & (~nodes + 1u);
     var air = vec2u(lowest.x, select(0u, lowest.y, nodes.x == 0u));
     for (var i = 0u; i < 64u && any_part(nodes & ~air); i++) {
@@ -128,53 +117,82 @@ fn take_earlier_surfel(chain: ptr<function, u32>, face: u32, links: vec2u) -> u3
     return 0u;
 }
 
-// The chain of surfels for the faces that look down their axis (side 0) or up it (side 1).
-fn build_chain(address: u32, cell: Cell, side: u32) -> u32 {
-    var earlier = select(cell.surfels.x, cell.surfels.y, side == 1u);
-    var chain = 0u;
+// The links between the nodes that a side's faces look at: one step up `axis` for side 1.
+fn links_in_front(address: u32, own: Links, axis: u32, side: u32) -> Links {
+    if side == 0u {
+        return own;
+    }
+    let next = read_links(cell_address(cell_level(address), cell_place(address) + axis_step(axis)));
+    return links_of(
+        step_up(axis_links(own, 0u), axis_links(next, 0u), axis),
+        step_up(axis_links(own, 1u), axis_links(next, 1u), axis),
+        step_up(axis_links(own, 2u), axis_links(next, 2u), axis),
+    );
+}
+
+// The chain of surfels for the faces that look down their axis (side 0) or up it (side 1). It is
+// built in the order of the earlier one, so each search of that ends at once.
+fn build_chain(address: u32, own: Links, side: u32) -> u32 {
+    var earlier = cells[2u * address + side].w;
+    var first = 0u;
+    var last = 0u;
+    var last_face = 0u;
     for (var axis = 0u; axis < 3u; axis++) {
-        var ungrouped = cell_links(cell, axis);
-        var around = cell;
-        if side == 1u && any_part(ungrouped) {
-            let next = cells[cell_address(cell_level(address), cell_place(address) + axis_step(axis))];
-            around.xy_links = vec4u(
-                step_up(cell.xy_links.xy, next.xy_links.xy, axis),
-                step_up(cell.xy_links.zw, next.xy_links.zw, axis),
-            );
-            around.z_links = step_up(cell.z_links, next.z_links, axis);
+        var ungrouped = axis_links(own, axis);
+        if !any_part(ungrouped) {
+            continue;
         }
+        let in_front = links_in_front(address, own, axis, side);
+        let face = 2u * axis + side;
         for (var air = 1u; air <= MAX_AIRS && any_part(ungrouped); air++) {
-            let links = select(connected_air(ungrouped, around), ungrouped, air == MAX_AIRS);
+            let links = select(connected_air(ungrouped, in_front), ungrouped, air == MAX_AIRS);
             ungrouped &= ~links;
-            let face = 2u * axis + side;
             var index = take_earlier_surfel(&earlier, face, links);
             if index == 0u {
                 index = new_surfel();
             }
             if index != 0u {
-                surfels[index] = Surfel(links, (chain << 3u) | face, address);
-                surfaces[index] = Surface(vec3u(), 0u, vec3i(), 0u, surfaces[index].light, 0u);
-                chain = index;
+                surfels[index] = Surfel(links, face, address);
+                clear_sums(index);
+                if last == 0u {
+                    first = index;
+                } else {
+                    surfels[last].next_and_face = (index << 3u) | last_face;
+                }
+                last = index;
+                last_face = face;
             }
         }
     }
     free_chain(earlier);
-    return chain;
+    return first;
 }
 
-@compute @workgroup_size(BRICK_CELLS)
+fn clear_sums(index: u32) {
+    surfaces[index].albedo = vec3u();
+    surfaces[index].weight = 0u;
+    surfaces[index].normal = vec3i();
+    surfaces[index].emitting_weight = 0u;
+    surfaces[index].emission = 0u;
+    surfaces[index].emitter_area = 0u;
+}
+
+@compute @workgroup_size(2u * BRICK_CELLS)
 fn build_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     if folded_group(group) >= params.brick_count {
         return;
     }
     let brick = dirty_bricks[folded_group(group)] & ~BRICK_ENTERING;
-    let address = brick * BRICK_CELLS + lane;
-    let cell = cells[address];
-    let occupied = any_part(cell.xy_links.xy | cell.xy_links.zw | cell.z_links);
-    if occupied {
-        atomicOr(&bricks[2u * brick + lane / 32u], 1u << (lane % 32u));
+    let cell = lane % BRICK_CELLS;
+    let side = lane / BRICK_CELLS;
+    let address = brick * BRICK_CELLS + cell;
+    let links = read_links(address);
+    let occupied = any_part(linked_nodes(links));
+    if occupied && side == 0u {
+        atomicOr(&bricks[brick][cell / 32u], 1u << (cell % 32u));
+        atomicOr(&occupied_bricks[brick / 32u], 1u << (brick % 32u));
     }
-    if occupied || any_part(cell.surfels) {
-        cells[address].surfels = vec2u(build_chain(address, cell, 0u), build_chain(address, cell, 1u));
+    if occupied || cells[2u * address + side].w != 0u {
+        cells[2u * address + side].w = build_chain(address, links, side);
     }
 }

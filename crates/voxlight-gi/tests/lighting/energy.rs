@@ -34,10 +34,10 @@ fn a_lamp_in_a_sphere_gives_the_integrating_spheres_light() {
 fn a_small_emitter_lights_the_floor_by_its_form_factor_from_its_front_only() {
     let panel = |mesh| scene([(floor(0.0, 4.0), grey(0.0)), (mesh, glowing(0.0, 100.0))]);
     let picture = Rig::new(panel(ceiling(2.0, 0.1))).look([0.0, 1.5, 0.0], [0.0; 3]).frames(16);
-    for seen in picture.0 {
+    for seen in picture.only(|seen| seen.position.length() < 0.7).0 {
         let expected = 100.0 * 0.04 * 4.0
             / (PI * seen.position.distance_squared(DVec3::Y * 2.0).powi(2) as f32);
-        assert_near(seen.diffuse.x, expected, 0.15);
+        assert_near(seen.diffuse.x, expected, 0.08);
     }
     let behind = Rig::new(panel(floor(2.0, 0.1))).look([0.0, 1.5, 0.0], [0.0; 3]).frames(4);
     assert_eq!(behind.brightest(), 0.0);

@@ -1,0 +1,39 @@
+// Lists the surfels to light this frame: the new ones, and the others in turn.
+
+// The radiance buffer: two copies, then two counts that frames use in turn, then the list.
+var<uniform> params: InjectParams;
+var<storage> surfels: array<Surfel>;
+var<storage, read_write> radiance: array<atomic<u32>>;
+
+var<workgroup> group_count: atomic<u32>;
+var<workgroup> group_start: u32;
+
+@compute @workgroup_size(CHOOSE_THREADS)
+fn choose_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let index = folded_group(group) * CHOOSE_THREADS + lane;
+    let counts = 2u * params.surfel_capacity;
+    if index == 0u {
+        atomicStore(&radiance[counts + 1u - params.turn], 0u);
+    }
+    if lane == 0u {
+        atomicExchange(&group_count, 0u);
+    }
+    workgroupBarrier();
+    var slot = ~0u;
+    if index < params.surfel_capacity && any_part(surfels[index].links) {
+        // Only a surfel that was never lit has a word of zero.
+        let older = atomicLoad(&radiance[lights.older_radiance + index]);
+        atomicStore(&radiance[lights.newest_radiance + index], older);
+        if older == 0u || (surfels[index].cell / BRICK_CELLS + params.frame) % params.period == 0u {
+            slot = atomicAdd(&group_count, 1u);
+        }
+    }
+    workgroupBarrier();
+    if lane == 0u {
+        group_start = atomicAdd(&radiance[counts + params.turn], atomicLoad(&group_count));
+    }
+    workgroupBarrier();
+    if slot != ~0u {
+        atomicStore(&radiance[counts + 2u + group_start + slot], index);
+    }
+}
