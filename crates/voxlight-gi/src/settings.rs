@@ -115,7 +115,7 @@ impl Default for Settings {
             revoxelize: Revoxelize::Changes,
             brick_budget: 4096,
             bounces: true,
-            gather: Gather::Rays { probe_rows: 135, rays: 16, history: true },
+            gather: Gather::Rays { probe_rows: 135, rays: 8, history: true },
             reflections: true,
             pyramid: false,
             cones: Cones::default(),
@@ -130,13 +130,13 @@ impl From<Quality> for Settings {
                 cells: 32,
                 voxel_size: VoxelSize::About(0.06),
                 brick_budget: 1024,
-                gather: Gather::Rays { probe_rows: 90, rays: 32, history: false },
+                gather: Gather::Rays { probe_rows: 90, rays: 16, history: false },
                 ..Self::default()
             },
             Quality::Balanced => Self::default(),
             Quality::High => Self {
                 voxel_size: VoxelSize::About(0.015),
-                gather: Gather::Rays { probe_rows: 270, rays: 32, history: true },
+                gather: Gather::Rays { probe_rows: 270, rays: 16, history: true },
                 ..Self::default()
             },
         }

@@ -21,7 +21,7 @@ fn cell_face(place: vec3u, face: u32) -> vec4f {
         let surfel = surfels[index];
         if surfel_face(surfel) == face {
             let seen = unpack_rgbe(radiance[lights.newest_radiance + index]) + surface_emission(surfaces[index]);
-            sum += vec4f(min(seen * pyramid.exposure, vec3f(MAX_HALF)), 1.0) * f32(count_parts(surfel.links));
+            sum += vec4f(min(seen * params.exposure, vec3f(MAX_HALF)), 1.0) * f32(count_parts(surfel.links));
         }
         index = surfel_next(surfel);
     }
@@ -52,20 +52,24 @@ fn store_reduced(texel: vec3u, value: vec4f) {
     pyramid_scratch[params.target_start + scratch_index(texel, params.side)] = vec2u(pack2x16float(value.xy), pack2x16float(value.zw));
 }
 
-// Writes the first two mips.
+var<workgroup> children: array<vec4f, GROUP_SIDE * GROUP_SIDE * GROUP_SIDE>;
+
+// Writes the first two mips. Each run of eight threads takes the children of one texel.
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE, GROUP_SIDE)
-fn pyramid_base(@builtin(global_invocation_id) texel: vec3u) {
+fn pyramid_base(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let texel = 2u * group + ((vec3u(lane) >> vec3u(3u, 4u, 5u)) & vec3u(1u));
     let face = texel.x / params.side;
-    var sum = vec4f();
-    var column = vec4f();
-    for (var child = 0u; child < 8u; child++) {
-        let place = child_place(texel % params.side, face, child);
-        let value = cell_face(place, face);
-        textureStore(base_mip, texel_of(place, face, 2u * params.side), value);
-        sum += select(vec4f(), in_front(column, value), child % 2u == 1u);
-        column = value;
+    let place = child_place(texel % params.side, face, lane % 8u);
+    children[lane] = cell_face(place, face);
+    textureStore(base_mip, texel_of(place, face, 2u * params.side), children[lane]);
+    workgroupBarrier();
+    if lane % 8u == 0u {
+        var sum = vec4f();
+        for (var child = lane; child < lane + 8u; child += 2u) {
+            sum += in_front(children[child], children[child + 1u]);
+        }
+        store_reduced(texel, 0.25 * sum);
     }
-    store_reduced(texel, 0.25 * sum);
 }
 
 fn finer_texel(texel: vec3u, child: u32) -> vec4f {

@@ -1,9 +1,12 @@
 // Marches a cone through the radiance pyramid.
 
+var<uniform> pyramid: PyramidUniform;
 var pyramid_radiance: texture_3d<f32>;
 var pyramid_sampler: sampler;
 
 const MAX_CONE_STEPS = 512u;
+// In cone diameters: the filter reaches one texel each way, and the coarser mip's texels are wider.
+const CLEARANCE = 1.5;
 
 // The faces that look back along `direction`, each by its projected area. `point` is in texels.
 fn pyramid_sample(point: vec3f, direction: vec3f, diameter: f32) -> vec4f {
@@ -24,13 +27,14 @@ fn trace_cone(position: vec3f, normal: vec3f, direction: vec3f, spread: f32) -> 
     var distance = 1.0;
     for (var i = 0u; i < MAX_CONE_STEPS && gathered.a < 0.99 && distance < pyramid.cone_reach; i++) {
         let diameter = max(1.0, 2.0 * spread * distance);
-        let point = origin + distance * direction;
+        // Keep the filter off the surface that the cone left.
+        let lift = max(CLEARANCE * diameter - 1.0 - distance * dot(direction, normal), 0.0);
+        let point = origin + distance * direction + lift * normal;
         if any(abs(point - 0.5 * f32(pyramid.side)) > vec3f(0.5 * (f32(pyramid.side) + diameter))) {
             break;
         }
-        // Coverage adds along the cone, as it does in the mips, so a wall's filtered ramp sums to one.
         let met = pyramid.cone_step * pyramid_sample(point, direction, diameter);
-        gathered += met * min(1.0, (1.0 - gathered.a) / max(met.a, 1e-6));
+        gathered += met * (1.0 - gathered.a) / max(met.a, 1.0);
         distance += pyramid.cone_step * diameter;
     }
     return vec4f(gathered.rgb, 1.0 - gathered.a);

@@ -18,15 +18,14 @@ shared_struct! {
         /// From the reference point to the pyramid's least corner.
         corner: Vec3,
         texels_per_metre: f32,
+        padding: UVec3,
         side: u32,
-        exposure: f32,
         cone_count: u32,
         /// The tangent of a diffuse cone's half-angle.
         cone_spread: f32,
         cone_step: f32,
         /// In texels.
         cone_reach: f32,
-        padding: glam::UVec2,
     }
 }
 
@@ -37,14 +36,13 @@ shared_struct! {
         /// Where the finer mip and this one start in the scratch buffer.
         source: u32,
         target_start: u32,
-        padding: u32,
+        /// Here and not in `PyramidUniform`: Mesa 22's lavapipe crashes on this kernel with a fourth uniform.
+        exposure: f32,
     }
 }
 
-static UNIFORM: Module =
-    Module::new("var<uniform> pyramid: PyramidUniform;").structs(&[PyramidUniform::LAYOUT]);
 static BUILD: Module = Module::new(include_str!("build.wgsl"))
-    .imports(&[&UNIFORM, &RAY, &SKY])
+    .imports(&[&RAY, &SKY])
     .structs(&[ReduceParams::LAYOUT])
     .constants(&[("GROUP_SIDE", GROUP_SIDE)]);
 pub(crate) static PYRAMID_BASE: Kernel = Kernel::new("pyramid_base", &BUILD);
@@ -56,7 +54,7 @@ pub(crate) static PYRAMID_REDUCE: Kernel = Kernel::new("pyramid_reduce", &BUILD)
 /// is relative to [`Gi::reference`](crate::Gi::reference), `normal` is that of the surface that the
 /// cone leaves, or zero, and `spread` is the tangent of its half-angle. Bind
 /// [`Gi::bindings`](crate::Gi::bindings), and set [`Settings::pyramid`].
-pub static CONE: Module = Module::new(include_str!("cone.wgsl")).imports(&[&UNIFORM]);
+pub static CONE: Module = Module::new(include_str!("cone.wgsl")).structs(&[PyramidUniform::LAYOUT]);
 
 pub(crate) struct Pyramid {
     /// The six faces lie side by side along x.
@@ -95,25 +93,29 @@ impl Pyramid {
             corner,
             texels_per_metre,
             side,
-            exposure,
             cone_count: cones.count,
             cone_spread: cones.aperture.tan(),
             cone_step: cones.step,
             cone_reach: (cones.reach * texels_per_metre).min(2.0 * side as f32),
-            padding: glam::UVec2::ZERO,
+            padding: UVec3::ZERO,
         };
         plan.write_buffer(self.uniform, 0, &[uniform]);
         plan.pass("gi.pyramid");
         let (mut source, mut target_start) = (0, 0);
         for mip in 1..self.desc.mips {
             let side = side >> mip;
-            plan.dispatch(if mip == 1 { &PYRAMID_BASE } else { &PYRAMID_REDUCE })
-                .params(&ReduceParams { side, source, target_start, padding: 0 })
+            let (kernel, group_texels) = if mip == 1 {
+                (&PYRAMID_BASE, GROUP_SIDE / 2)
+            } else {
+                (&PYRAMID_REDUCE, GROUP_SIDE)
+            };
+            plan.dispatch(kernel)
+                .params(&ReduceParams { side, source, target_start, exposure })
                 .bind_all(world)
                 .bind("pyramid_scratch", self.scratch)
                 .bind("base_mip", Resource::Mip(self.texture, 0))
                 .bind("reduced_mip", Resource::Mip(self.texture, mip))
-                .run(Groups::volume(UVec3::new(FACES * side, side, side), GROUP_SIDE));
+                .run(Groups::volume(UVec3::new(FACES * side, side, side), group_texels));
             (source, target_start) = (target_start, target_start + FACES * side.pow(3));
         }
     }

@@ -1,13 +1,11 @@
 // Follows a ray from node to node (Amanatides and Woo 1987), leaping over empty cubes of every size.
-// As it goes it moves to coarser levels, and so widens like a cone.
+// Where it leaves a level it goes on in the next, and so widens like a cone.
 
 var<storage> bricks: array<Brick>;
 var<storage> surfels: array<Surfel>;
 
 // A ray that needs more steps than this in one level counts as blocked.
 const MAX_RAY_STEPS = 512u;
-// How far a ray goes in one level, in its voxels.
-const LEVEL_REACH = 64.0;
 const NO_FACE = 6u;
 // Coordinates are below this power of two, so flipping their bits mirrors them.
 const MIRROR = 1024;
@@ -43,8 +41,7 @@ fn trace_ray(first: RayStart, end: vec3f) -> Hit {
         let pace = 1.0 / speed;
         let low = clipmap.levels[level].low;
         let exits = (vec3f(select(MIRROR - low, low + clipmap.side, rising)) - origin) * pace;
-        let widen = select(LEVEL_REACH / length(speed), 1.0, level == clipmap.coarsest);
-        let stop = min(min(exits.x, exits.y), min(exits.z, min(widen, 1.0)));
+        let stop = min(min(exits.x, exits.y), min(exits.z, 1.0));
 
         let octant_shift = dot(vec3u(rising), vec3u(4u, 8u, 16u));
         let side = 1 << clipmap.brick_bits;

@@ -21,7 +21,7 @@ struct Current {
 var<private> current: Current;
 
 fn walk_rules() -> WalkRules {
-    return WalkRules(0u, false, 0.25 * SEAM, 4.0, 1.0);
+    return WalkRules(0u, false, 0.25 * SEAM, 1.5, 0.5);
 }
 
 // An item is the instance above four bits of level, and the triangle.

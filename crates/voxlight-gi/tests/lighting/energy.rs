@@ -54,7 +54,7 @@ fn an_open_plane_sees_the_whole_sky_and_the_foot_of_a_wall_half() {
         assert_near(
             rig.look([0.0, 1.0, 0.0], [0.0; 3]).frames(2).mean().x,
             2.0,
-            if gather == Gather::Cones { 0.4 } else { 0.01 },
+            if gather == Gather::Cones { 0.1 } else { 0.01 },
         );
     }
     let wall = Mesh::quad(Vec3::Y * 4.0, Vec3::X * 4.0, Vec3::Y * 4.0);

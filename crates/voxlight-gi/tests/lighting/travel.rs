@@ -90,7 +90,15 @@ fn a_hut_stays_as_bright_inside_from_far_away() {
     let [far, middle, close, near] = [100.0, 20.0, 8.0, 2.0].map(&mut inside);
     assert_near(close, near, 0.1);
     assert_near(middle, near, 0.1);
-    assert!(far < 1.1 * near, "{far} from far, {near} from near");
+    // From there the door is under two voxels wide, and is rounded to whole ones either way.
+    let voxel = 32.0 * rig.gi.stats().voxel_size as f32;
+    let rounded = |round: fn(f32) -> f32| {
+        round(1.4 / voxel) * round(2.2 / voxel) * voxel * voxel / (1.4 * 2.2)
+    };
+    assert!(
+        (0.9 * rounded(f32::floor)..1.1 * rounded(f32::ceil)).contains(&(far / near)),
+        "{far} and {near}"
+    );
 }
 
 #[test]
