@@ -96,6 +96,15 @@ impl Rig {
 
     /// Runs `count` frames and returns the last.
     pub fn frames(&mut self, count: u32) -> Picture {
+        self.run(count, true)
+    }
+
+    /// Gathers again from the voxels as they are, which is quick.
+    pub fn gather_again(&mut self) -> Picture {
+        self.run(1, false)
+    }
+
+    fn run(&mut self, count: u32, update: bool) -> Picture {
         let pixels = self.cast();
         let depths: Vec<f32> = pixels.iter().map(|pixel| pixel.0).collect();
         let normal = |seen: Seen| seen.normal.extend(self.roughness);
@@ -107,7 +116,9 @@ impl Rig {
         }
         self.gi.set_exposure(self.exposure).unwrap();
         let mut run_frame = || {
-            self.gi.update(self.frame.world_from_view.translation).unwrap();
+            if update {
+                self.gi.update(self.frame.world_from_view.translation).unwrap();
+            }
             let lighting = self.gi.gather(&mut self.view, &self.frame).unwrap();
             self.gpu.run(self.gi.plan()).unwrap();
             lighting

@@ -80,12 +80,10 @@ fn a_hut_stays_as_bright_inside_from_far_away() {
     let mut inside = |distance: f64| {
         rig.frame.clip_from_view =
             Mat4::perspective_infinite_reverse_rh((0.8 / (distance + 6.0)) as f32, 1.0, 0.5);
-        rig.view.reset();
-        rig.look([0.0, 1.2, 3.0 + distance], [0.0, 1.2, -3.0])
-            .frames(24)
-            .only(|seen| seen.position.z < -2.9)
-            .mean()
-            .x
+        rig.look([0.0, 1.2, 3.0 + distance], [0.0, 1.2, -3.0]).frames(12);
+        // Few rays find the door, so average many frames.
+        let mut back_wall = || rig.gather_again().only(|seen| seen.position.z < -2.9).mean().x;
+        (0..128).map(|_| back_wall()).sum::<f32>() / 128.0
     };
     let [far, middle, close, near] = [100.0, 20.0, 8.0, 2.0].map(&mut inside);
     assert_near(close, near, 0.1);
