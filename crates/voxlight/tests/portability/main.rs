@@ -12,6 +12,7 @@ fn kernels() -> Vec<&'static Kernel> {
         voxlight::plan::KERNELS,
         voxlight::brdf::KERNELS,
         voxlight::voxel::KERNELS,
+        voxlight::gi::KERNELS,
         voxlight::render::KERNELS,
     ]
     .concat()
