@@ -102,8 +102,8 @@ impl Clipmap {
 
     /// Notes that geometry changed within `bounds`.
     pub fn mark(&mut self, bounds: Bounds) {
-        // A changed link also regroups the surfels of the voxel below it.
-        const REGROUPED_VOXELS: f64 = 1.1;
+        // Links see a little past their lines, and one that changes regroups the surfels below it.
+        const REGROUPED_VOXELS: f64 = 1.5;
         for (index, level) in (0..).zip(&mut self.levels) {
             level.mark(self.lattice.bricks_near(index, bounds, REGROUPED_VOXELS));
         }

@@ -20,8 +20,14 @@ struct Current {
 
 var<private> current: Current;
 
+// Links round a doorway to whole voxels, up as often as down. In coarse levels that would brighten
+// distant rooms, so there a wall also blocks its share of the links that it partly covers.
+fn current_stray() -> f32 {
+    return select(0.0, level_stray(current.level), dot(current.normal, current.normal) >= 1.0);
+}
+
 fn walk_rules() -> WalkRules {
-    return WalkRules(0u, false, 0.25 * SEAM, 1.5, 0.5);
+    return WalkRules(0u, false, 0.25 * (SEAM + current_stray()), 1.5, 0.5);
 }
 
 // An item is the instance above four bits of level, and the triangle.
@@ -98,22 +104,24 @@ fn layer_behind(height: i32, slope: vec2i, first: u32, stride: vec2u) -> vec2u {
 }
 
 // The nodes of a cell's first layer whose lines along the third axis miss the triangle with corners
-// at `us`, `vs`.
-fn layer_missed(us: vec3f, vs: vec3f, seam: f32, stride: vec2u) -> vec2u {
+// at `us`, `vs`. `stray` moves the lines off their nodes, in a rotated grid.
+fn layer_missed(us: vec3f, vs: vec3f, seam: f32, stray: f32, stride: vec2u) -> vec2u {
     // Edge functions, positive inside.
     let facing = select(-1.0, 1.0, (us.y - us.x) * (vs.z - vs.x) >= (us.z - us.x) * (vs.y - vs.x));
     let by_u = facing * (vs.yzx - vs.zxy);
     let by_v = facing * (us.zxy - us.yzx);
     let at_first = seam * (abs(by_u) + abs(by_v)) - by_u * us.yzx - by_v * vs.yzx;
-    // Edges that were moved outward meet far past a sharp corner, so the box bounds them too.
-    let steps = vec4f(0.0, 1.0, 2.0, 3.0);
-    let in_u = seam + min(steps - min(us.x, min(us.y, us.z)), max(us.x, max(us.y, us.z)) - steps);
-    let in_v = seam + min(steps - min(vs.x, min(vs.y, vs.z)), max(vs.x, max(vs.y, vs.z)) - steps);
+    let least = vec2f(min(us.x, min(us.y, us.z)), min(vs.x, min(vs.y, vs.z))) - seam;
+    let greatest = vec2f(max(us.x, max(us.y, us.z)), max(vs.x, max(vs.y, vs.z))) + seam;
+    let offsets = stray * vec4f(-1.0, 0.333, -0.333, 1.0);
     var bits = vec2u();
-    for (var v = 0u; v < 4u; v++) {
-        let row = at_first + by_v * f32(v);
-        let edges = min(row.x + by_u.x * steps, min(row.y + by_u.y * steps, row.z + by_u.z * steps));
-        bits |= row_bits(bitcast<vec4u>(min(edges, min(in_u, vec4f(in_v[v])))), v * stride.y, stride.x);
+    for (var row = 0u; row < 4u; row++) {
+        let u = vec4f(0.0, 1.0, 2.0, 3.0) + offsets[row];
+        let v = f32(row) - offsets;
+        let edges = min(at_first.x + by_u.x * u + by_v.x * v, min(at_first.y + by_u.y * u + by_v.y * v, at_first.z + by_u.z * u + by_v.z * v));
+        // Edges that were moved outward meet far past a sharp corner, so the box bounds them too.
+        let in_box = min(min(u - least.x, greatest.x - u), min(v - least.y, greatest.y - v));
+        bits |= row_bits(bitcast<vec4u>(min(edges, in_box)), row * stride.y, stride.x);
     }
     return bits;
 }
@@ -135,12 +143,17 @@ fn crossed_links(cell: vec3i) -> Links {
     let axes = transpose(mat3x3f(current.corners[0] - first, current.corners[1] - first, current.corners[2] - first));
     let farthest = max(abs(axes[0]), max(abs(axes[1]), abs(axes[2])));
     let seam = SEAM + 4e-7 * max(farthest.x, max(farthest.y, farthest.z));
-    // Multiplying copies a layer's bits to all four.
-    return links_of(
-        parted_x & ~(layer_missed(axes[1], axes[2], seam, vec2u(4u, 16u)) * 0xfu),
-        parted_y & ~(layer_missed(axes[0], axes[2], seam, vec2u(1u, 16u)) * 0x1111u),
-        parted_z & ~(layer_missed(axes[0], axes[1], seam, vec2u(1u, 4u)).xx * 0x10001u),
-    );
+    var found = Links();
+    for (var stray = 0.0; stray <= current_stray(); stray += MAX_STRAY) {
+        // Multiplying copies a layer's bits to all four.
+        let more = links_of(
+            parted_x & ~(layer_missed(axes[1], axes[2], seam, stray, vec2u(4u, 16u)) * 0xfu),
+            parted_y & ~(layer_missed(axes[0], axes[2], seam, stray, vec2u(1u, 16u)) * 0x1111u),
+            parted_z & ~(layer_missed(axes[0], axes[1], seam, stray, vec2u(1u, 4u)).xx * 0x10001u),
+        );
+        found = Links(found.low | more.low, found.high | more.high);
+    }
+    return found;
 }
 
 // The barycentric weights of a point in the current triangle that is near `point`.

@@ -6,6 +6,13 @@ var<storage> dirty_bits: array<u32>;
 // Lines this close to a triangle, in voxels, cross it, so none slips between two that share an edge.
 const SEAM = 1.0 / 512.0;
 
+// How far from its node, in voxels, a link may look for a wall: see `current_stray`.
+const MAX_STRAY = 0.375;
+
+fn level_stray(level: u32) -> f32 {
+    return select(0.0, MAX_STRAY, level >= 3u);
+}
+
 fn brick_is_dirty(level: u32, brick: vec3i) -> bool {
     let address = brick_address(level, brick);
     return ((dirty_bits[address / 32u] >> (address % 32u)) & 1u) != 0u;
@@ -18,11 +25,12 @@ fn node_point(level: u32, position: vec3f) -> vec3f {
 
 // Whether something in this box, in node coordinates, may block a link of a dirty brick.
 fn may_block_dirty_links(level: u32, least: vec3f, greatest: vec3f) -> bool {
+    let reach = SEAM + select(0.0, level_stray(level), distance(least, greatest) >= 1.0);
     // A link lies on whole numbers in two of the axes, which most small triangles miss.
-    let spans_nodes = vec3u(ceil(least - SEAM) <= greatest + SEAM);
+    let spans_nodes = vec3u(ceil(least - reach) <= greatest + reach);
     let dirty = params.dirty[level];
-    let first = max(floor(0.25 * (least - SEAM)), vec3f(dirty.first.xyz));
-    let last = min(floor(0.25 * (greatest + SEAM)), vec3f(dirty.last.xyz));
+    let first = max(floor(0.25 * (least - reach)), vec3f(dirty.first.xyz));
+    let last = min(floor(0.25 * (greatest + reach)), vec3f(dirty.last.xyz));
     if dot(spans_nodes, vec3u(1u)) < 2u || !all(first <= last) {
         return false;
     }

@@ -63,40 +63,37 @@ fn flight_stays_within_the_budget_and_the_picture_settles_after_a_jump() {
     assert_eq!(rig.gi.stats().voxelized_bricks, 0);
 }
 
-#[test]
-fn a_hut_stays_as_bright_inside_from_far_away() {
+/// The light on the back wall of a hut whose door is `width` by `height`, seen through the door.
+fn hut_light<const N: usize>(width: f32, height: f32, distances: [f64; N]) -> [f32; N] {
     let walls = [
         block([-3.0, 0.0, -3.2], [3.0, 3.0, -3.0]),
         block([-3.2, 0.0, -3.2], [-3.0, 3.0, 3.2]),
         block([3.0, 0.0, -3.2], [3.2, 3.0, 3.2]),
         block([-3.2, 3.0, -3.2], [3.2, 3.2, 3.2]),
-        block([-3.0, 0.0, 3.0], [-0.7, 3.0, 3.2]),
-        block([0.7, 0.0, 3.0], [3.0, 3.0, 3.2]),
-        block([-0.7, 2.2, 3.0], [0.7, 3.0, 3.2]),
+        block([-3.0, 0.0, 3.0], [-width / 2.0, 3.0, 3.2]),
+        block([width / 2.0, 0.0, 3.0], [3.0, 3.0, 3.2]),
+        block([-width / 2.0, height, 3.0], [width / 2.0, 3.0, 3.2]),
         floor(0.0, 110.0),
     ];
     let mut rig = Rig::new(scene(walls.map(|mesh| (mesh, grey(0.5)))));
     rig.gi.set_sky(Sky::uniform(Vec3::ONE));
-    let mut inside = |distance: f64| {
-        rig.frame.clip_from_view =
-            Mat4::perspective_infinite_reverse_rh((0.8 / (distance + 6.0)) as f32, 1.0, 0.5);
+    distances.map(|distance| {
+        let fov = (0.8 / (distance + 6.0)) as f32;
+        rig.frame.clip_from_view = Mat4::perspective_infinite_reverse_rh(fov, 1.0, 0.5);
         rig.look([0.0, 1.2, 3.0 + distance], [0.0, 1.2, -3.0]).frames(12);
         // Few rays find the door, so average many frames.
         let mut back_wall = || rig.gather_again().only(|seen| seen.position.z < -2.9).mean().x;
-        (0..128).map(|_| back_wall()).sum::<f32>() / 128.0
-    };
-    let [far, middle, close, near] = [100.0, 20.0, 8.0, 2.0].map(&mut inside);
-    assert_near(close, near, 0.1);
-    assert_near(middle, near, 0.1);
-    // From there the door is under two voxels wide, and is rounded to whole ones either way.
-    let voxel = 32.0 * rig.gi.stats().voxel_size as f32;
-    let rounded = |round: fn(f32) -> f32| {
-        round(1.4 / voxel) * round(2.2 / voxel) * voxel * voxel / (1.4 * 2.2)
-    };
-    assert!(
-        (0.9 * rounded(f32::floor)..1.1 * rounded(f32::ceil)).contains(&(far / near)),
-        "{far} and {near}"
-    );
+        (0..64).map(|_| back_wall()).sum::<f32>() / 64.0
+    })
+}
+
+/// Down to a door of two voxels. Past that the whole hut is a few voxels, and may err either way.
+#[test]
+fn a_hut_keeps_most_of_its_light_from_afar_and_does_not_brighten() {
+    for (width, height) in [(1.4, 2.2), (0.9, 2.0)] {
+        let [far @ .., near] = hut_light(width, height, [40.0, 16.0, 6.0, 2.0]);
+        assert!(far.iter().all(|light| (0.85..1.02).contains(&(light / near))), "{far:?} and {near}");
+    }
 }
 
 #[test]
