@@ -1,11 +1,31 @@
-//! The BRDF terms that voxlight shades with: glTF's metallic-roughness model.
+//! The BRDF that voxlight shades with, and a GPU baker for its look-up tables.
+//!
+//! ```
+//! use voxlight_brdf::{Kind, Language, Layout, Recipe};
+//! use voxlight_scene::Precision;
+//!
+//! let recipe = Recipe::new(Kind::Dfg(Layout::Bevy), 64, Precision::Half)?;
+//! let mut plan = voxlight_plan::Plan::new();
+//! let texture = recipe.bake(&mut plan, "dfg").into_texture(&mut plan);
+//! let wgsl = recipe.lookup(Language::Wgsl);
+//! # Ok::<(), voxlight_brdf::SideError>(())
+//! ```
+
+mod bake;
+mod lookup;
+mod recipe;
+mod shading;
 
 use voxlight_plan::{Kernel, Module};
 
-/// WGSL for GGX, Smith and Schlick, the split-sum term, and a `Brdf` that combines them.
-///
-/// It declares no resources.
-pub static BRDF: Module = Module::new(include_str!("brdf.wgsl"));
+pub use bake::{Baked, ErrorChart, Pending, TermError};
+pub use lookup::Language;
+pub use recipe::{Kind, Layout, MAX_SIDE, Model, Recipe, SideError};
+pub use shading::{BRDF, Tables};
+
+/// WGSL for each term: GGX, Smith, Schlick, Disney's diffuse and sheen. It declares no resources.
+pub static FORMULAS: Module = Module::new(include_str!("formulas.wgsl"));
 
 /// Every kernel in this crate.
-pub static KERNELS: &[&Kernel] = &[];
+pub static KERNELS: &[&Kernel] =
+    &[&bake::BAKE_TERMS, &bake::BAKE_DFG, &bake::MEASURE_TERMS, &bake::MEASURE_DFG];

@@ -1,5 +1,6 @@
 //! The `voxlight` command. Each subcommand is one file, whose `run` returns a `Report`.
 
+mod brdf;
 mod doctor;
 mod grid;
 mod render;
@@ -28,6 +29,9 @@ enum Command {
     Voxelize(grid::voxelize::Args),
     /// Measure the signed distance to a mesh at each voxel's centre
     Sdf(grid::sdf::Args),
+    /// Bake a BRDF look-up table
+    #[command(subcommand)]
+    Brdf(brdf::Args),
     /// List the graphics adapters and what each supports
     Doctor,
 }
@@ -40,6 +44,7 @@ fn main() -> ExitCode {
         Command::Render(args) => render::run(&args),
         Command::Voxelize(args) => grid::voxelize::run(&args),
         Command::Sdf(args) => grid::sdf::run(&args),
+        Command::Brdf(args) => brdf::run(&args),
         Command::Doctor => doctor::run(),
     };
     match report.and_then(|report| report.print(cli.json)) {

@@ -21,6 +21,7 @@ mod image;
 mod input;
 mod mesh;
 mod output;
+mod table;
 mod text;
 
 pub use asset::{Asset, LoadOptions};
@@ -29,3 +30,4 @@ pub use error::{Cause, Error, Result};
 pub use grid::{GridFormat, read_voxels, write_distances, write_voxels};
 pub use image::{ImageFormat, write_exr, write_png};
 pub use output::check_output;
+pub use table::{table_precision, write_table, write_text};

@@ -6,8 +6,11 @@ use crate::View;
 use crate::scene::SURFACE;
 use crate::shade::{TILE, TILES};
 
-static MODULE: Module =
-    Module::new(include_str!("indirect.wgsl")).imports(&[&TILES, &SURFACE, &voxlight_brdf::BRDF]);
+static MODULE: Module = Module::new(include_str!("indirect.wgsl")).imports(&[
+    &TILES,
+    &SURFACE,
+    &voxlight_brdf::FORMULAS,
+]);
 pub(crate) static WRITE_G_BUFFER: Kernel = Kernel::new("write_g_buffer", &MODULE);
 
 /// What the renderer knows of a frame before it shades it.

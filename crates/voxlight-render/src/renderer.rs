@@ -103,6 +103,14 @@ impl Renderer {
         self.restart_picture();
     }
 
+    /// Chooses whether punctual lights take the BRDF's terms from a table, in place of formulas.
+    pub fn shade_from_table(&mut self, from_table: bool) {
+        if from_table {
+            self.shading.tables.add_terms(&mut self.plan);
+        }
+        self.shading.from_table = from_table;
+    }
+
     /// Follows the transforms of the scene's instances, and the vertices of the meshes whose
     /// indices are in `deformed`. Its other meshes and materials must be as in [`Self::new`].
     pub fn update(&mut self, scene: &Scene, deformed: &[usize]) -> Result<(), Error> {

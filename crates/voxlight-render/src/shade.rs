@@ -1,7 +1,7 @@
 //! The shading pass: emission, shadowed punctual lights and indirect light, at each pixel.
 
 use glam::UVec2;
-use voxlight_brdf::BRDF;
+use voxlight_brdf::{BRDF, Tables};
 use voxlight_plan::{
     Binding, Format, Groups, Kernel, Module, Plan, Shared, Texture, TextureDesc, shared_struct,
 };
@@ -21,7 +21,8 @@ shared_struct! {
         specular_scale: f32,
         /// Whether to add emission, the visible sky and punctual light.
         direct: u32,
-        padding: u32,
+        /// Whether punctual lights take their terms from the table.
+        from_table: u32,
     }
 }
 
@@ -46,6 +47,8 @@ pub enum Show {
 
 pub(crate) struct Shading {
     pub show: Show,
+    pub from_table: bool,
+    pub tables: Tables,
     /// This frame's radiance: linear and unexposed, so in full floats.
     pub radiance: Texture,
     /// Bound in place of indirect light that is absent.
@@ -57,6 +60,8 @@ impl Shading {
     pub fn new(plan: &mut Plan, size: UVec2) -> Self {
         Self {
             show: Show::Final,
+            from_table: false,
+            tables: Tables::new(plan, "render.brdf"),
             radiance: plan
                 .create_texture("render.radiance", TextureDesc::image(size, Format::Rgba32Float)),
             black: plan.create_texture(
@@ -84,9 +89,10 @@ impl Shading {
                 diffuse_scale: scale(indirect.diffuse, Show::Indirect),
                 specular_scale: scale(indirect.specular, Show::Specular),
                 direct: shown(Show::Direct).into(),
-                padding: 0,
+                from_table: self.from_table.into(),
             })
             .bind_all(bindings)
+            .bind_all(&self.tables.bindings())
             .bind("indirect_diffuse", indirect.diffuse.unwrap_or(self.black))
             .bind("indirect_specular", indirect.specular.unwrap_or(self.black))
             .bind("radiance", self.radiance)

@@ -47,7 +47,7 @@ fn direct_light(surface: Surface, brdf: Brdf, pixel: vec2u) -> vec3f {
         }
         if to_next_tooth <= 0.0 {
             to_next_tooth += 1.0;
-            let unshadowed = evaluate_brdf(brdf, surface.normal, surface.to_viewer, arrival.to_light) * arrival.irradiance / chance;
+            let unshadowed = evaluate_brdf(brdf, surface.normal, surface.to_viewer, arrival.to_light, params.from_table != 0u) * arrival.irradiance / chance;
             // A light that lies in a surface is not shadowed by it.
             let reach = arrival.distance * 0.9999;
             if !is_blocked(Ray(surface.ray_origin, arrival.to_light), reach, pixel) {

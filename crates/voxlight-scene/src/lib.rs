@@ -11,6 +11,7 @@ mod material;
 mod mesh;
 mod scene;
 pub mod srgb;
+mod table;
 
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
@@ -19,3 +20,4 @@ pub use light::{Light, LightKind};
 pub use material::{AlphaMode, Image, Material, Texture, Wrap};
 pub use mesh::{Mesh, MeshError};
 pub use scene::{Instance, Scene};
+pub use table::{Precision, Table};

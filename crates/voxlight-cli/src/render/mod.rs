@@ -29,6 +29,7 @@ pub fn run(args: &Args) -> Result<Report> {
     let mut renderer = Renderer::new(&mut gpu, stage.scene(), args.size)?;
     renderer.set_sky(stage.sky);
     renderer.show(args.show());
+    renderer.shade_from_table(args.brdf == options::Brdf::Table);
     if let Some(settings) = args.gi_settings() {
         renderer.enable_gi(&gpu, stage.scene(), settings)?;
     }

@@ -51,6 +51,9 @@ pub struct Args {
     /// The finest voxels' side, in the scene's units [default: chosen from the scene]
     #[arg(long, value_name = "S", value_parser = length)]
     voxel_size: Option<f64>,
+    /// Where direct light takes the BRDF's terms from
+    #[arg(long, value_enum, default_value_t = Brdf::Formulas)]
+    pub brdf: Brdf,
     /// What the picture shows
     #[arg(long, value_enum, default_value_t = Show::Final)]
     show: Show,
@@ -64,6 +67,13 @@ enum Gi {
     Textbook,
     /// Emission, visible sky and shadowed punctual lights only
     Off,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Brdf {
+    Formulas,
+    /// The table that `voxlight brdf terms` bakes
+    Table,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

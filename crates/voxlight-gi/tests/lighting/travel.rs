@@ -92,7 +92,10 @@ fn hut_light<const N: usize>(width: f32, height: f32, distances: [f64; N]) -> [f
 fn a_hut_keeps_most_of_its_light_from_afar_and_does_not_brighten() {
     for (width, height) in [(1.4, 2.2), (0.9, 2.0)] {
         let [far @ .., near] = hut_light(width, height, [40.0, 16.0, 6.0, 2.0]);
-        assert!(far.iter().all(|light| (0.85..1.02).contains(&(light / near))), "{far:?} and {near}");
+        assert!(
+            far.iter().all(|light| (0.85..1.02).contains(&(light / near))),
+            "{far:?} and {near}"
+        );
     }
 }
 

@@ -16,7 +16,7 @@ pub(super) fn write_voxels(
     progress: Progress,
 ) -> Result<(), Cause> {
     let dims = grid.bits.layout.dims;
-    npy::write_header(output, npy::BOOL, &dims.to_array())?;
+    npy::write_header(output, npy::BOOL, &dims.to_array(), None)?;
     let spread: [[u8; 8]; 256] =
         std::array::from_fn(|byte| std::array::from_fn(|bit| (byte >> bit & 1) as u8));
     let mut bools = Vec::new();
@@ -35,7 +35,7 @@ pub(super) fn write_distances(
     grid: &DistanceGrid,
     progress: Progress,
 ) -> Result<(), Cause> {
-    npy::write_header(output, npy::FLOAT32, &grid.layout.dims.to_array())?;
+    npy::write_header(output, npy::FLOAT32, &grid.layout.dims.to_array(), None)?;
     Ok(distance_rows(grid, |x, y, row| {
         if y == 0 {
             progress(x as f64 / f64::from(grid.layout.dims.x));
