@@ -12,7 +12,7 @@ fn in_perspective(mesh: Mesh, material: Material) -> Scene {
     let mut scene = Scene::default();
     scene.add(mesh, material);
     let transform = DAffine3::from_translation(2.0 * DVec3::Z);
-    let projection = Projection::Perspective { y_fov: 1.2 };
+    let projection = Projection::Perspective { vertical_fov: 1.2 };
     scene.cameras.push(Camera { transform, projection, near: 0.1, far: f32::INFINITY });
     scene
 }
