@@ -160,8 +160,8 @@ impl Voxelizer {
         }
         let (params, groups) = domain.nodes_between(UVec3::ZERO, dims);
         let halving = (0..node_dims.max_element().next_power_of_two().ilog2()).rev();
-        // A second pass of the shortest jump mends most of what jump flooding gets wrong.
-        for jump_bits in halving.chain([0]) {
+        // One flood can miss the far end of a thin Voronoi cell by most of a voxel. A second mends it.
+        for jump_bits in halving.clone().chain(halving) {
             let dispatch =
                 plan.dispatch(&FLOOD).params(&FloodParams { jump: 1 << jump_bits, ..params });
             dispatch.bind("nodes", nodes).bind("next_nodes", next).run(groups);

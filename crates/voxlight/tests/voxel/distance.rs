@@ -6,7 +6,7 @@ use voxlight::voxel::{GridFit, Triangles};
 
 use crate::reference::{distance, random_triangle, winding_number, world_triangles};
 use crate::shapes::{letter_f, ring, scene_of, soup, tilted};
-use crate::{INSIDE, centres, cramped_maker, fitted_grid, maker};
+use crate::{INSIDE, centres, cramped_maker, fitted_grid, maker, shared_scene};
 
 fn assert_exact(scene: &Scene, layout: GridLayout, signed: bool) {
     let grid = maker().distance(&Triangles::new(scene, INSIDE).unwrap(), layout).unwrap();
@@ -58,4 +58,18 @@ fn slabs_give_the_same_distances() {
     let refusal =
         cramped_maker(30_000).distance(&triangles, layout).map(drop).unwrap_err().to_string();
     assert!(refusal.contains("would need") && refusal.contains("29.3 KiB"), "{refusal}");
+}
+
+/// A true distance changes by at most a voxel from one to the next, so a step shows a miss.
+#[test]
+fn has_no_step_far_from_a_part_with_sharp_edges() {
+    let Some(scene) = shared_scene("meshes/fandisk.obj") else { return };
+    let triangles = Triangles::new(&scene, INSIDE).unwrap();
+    let fit = GridFit { cubic: true, ..GridFit::resolution(256) };
+    let grid = maker().distance(&triangles, fit.layout(triangles.bounds()).unwrap()).unwrap();
+    let limit = 1.5 * grid.layout.voxel_size as f32;
+    for stride in [1, 256, 256 * 256] {
+        let mut pairs = grid.distances.chunks(256 * stride).flat_map(|c| c.iter().zip(&c[stride..]));
+        assert!(pairs.all(|(a, b)| (a - b).abs() < limit));
+    }
 }
