@@ -15,6 +15,8 @@ const BATCH_TRIANGLES: usize = 1 << 20;
 const INDEX_BITS: u32 = 21;
 /// Triangles measured to find a batch's typical size.
 const SIZE_SAMPLES: usize = 255;
+/// Vertices kept in CPU memory, which bound how far the mesh is from a grid.
+const POINT_SAMPLES: usize = 4096;
 /// Texels in the atlas, at which it takes two thirds of 128 MiB with its mips.
 const ATLAS_TEXELS: usize = 16 << 20;
 
@@ -62,6 +64,8 @@ pub struct GpuMesh {
     pub(crate) atlas: Option<Buffer>,
     pub(crate) anchor: DVec3,
     pub(crate) bounds: Bounds,
+    /// A sample of the surface's vertices.
+    pub(crate) some_points: Vec<DVec3>,
     pub(crate) closed: bool,
     pub(crate) needs: Needs,
 }
@@ -84,8 +88,12 @@ impl GpuMesh {
             start += batch.capped as usize;
             batches.push(batch);
         }
+        let sampled = triangles.surface.iter().step_by(triangles.surface.len() / POINT_SAMPLES + 1);
+        let point =
+            |&[a, ..]: &[u32; 3]| triangles.anchor + triangles.positions[a as usize].as_dvec3();
         Ok(Self {
             batches,
+            some_points: sampled.map(point).collect(),
             atlas: atlas.map(|(buffer, _)| buffer),
             anchor: triangles.anchor,
             bounds: triangles.bounds(),

@@ -150,7 +150,7 @@ impl Volume {
         let origin = self.layout.origin + region.low.as_dvec3() * self.layout.voxel_size - offset;
         let layout = GridLayout { dims: region.size(), origin, ..self.layout };
         let (whole, field) = (self.edit_params(region, sign), self.field);
-        self.voxelizer.distance(plan, mesh, layout, |plan, slab| {
+        self.voxelizer.distance_within(plan, mesh, layout, self.reach, |plan, slab| {
             let low = whole.low + UVec3::Z * slab.slices.start;
             let size = whole.size.with_z(slab.slices.len() as u32);
             plan.dispatch(&WITH_DISTANCES)

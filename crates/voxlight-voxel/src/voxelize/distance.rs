@@ -49,7 +49,7 @@ pub(crate) static SEED: Kernel = Kernel::new("seed_nodes", &FLOOD_MODULE);
 pub(crate) static FLOOD: Kernel = Kernel::new("flood_nodes", &FLOOD_MODULE);
 pub(crate) static WRITE: Kernel = Kernel::new("write_distances", &FLOOD_MODULE);
 
-/// The grid, grown until it holds all of the mesh: a part that it cuts off may still be nearest.
+/// The grid, grown to hold the parts of the mesh that it cuts off and that may still be nearest.
 struct Domain<'a> {
     mesh: &'a GpuMesh,
     layout: GridLayout,
@@ -60,12 +60,19 @@ struct Domain<'a> {
 }
 
 impl<'a> Domain<'a> {
-    fn new(mesh: &'a GpuMesh, grid: GridLayout) -> Result<Self, VoxelError> {
+    /// Leaves out what is farther than `reach` voxels from the grid.
+    fn new(mesh: &'a GpuMesh, grid: GridLayout, reach: f64) -> Result<Self, VoxelError> {
         /// In voxels: less than a node's coordinates can tell apart.
         const SLACK: f64 = 1.0 / 256.0;
+        let size = grid.dims.as_dvec3();
         let in_voxels = |point: DVec3| (point - grid.origin) / grid.voxel_size;
-        let offset = ((-in_voxels(mesh.bounds.min) - SLACK) / 2.0).ceil().max(DVec3::ZERO) * 2.0;
-        let dims = offset + (in_voxels(mesh.bounds.max) - SLACK).ceil().max(grid.dims.as_dvec3());
+        // No voxel is farther from the mesh than from any one point of it.
+        let to_farthest_corner = |point: DVec3| point.max(size - point).length();
+        let points = mesh.some_points.iter().map(|&point| in_voxels(point));
+        let reach = points.map(to_farthest_corner).fold(reach, f64::min);
+        let beyond = |length: DVec3| (length - SLACK).clamp(DVec3::ZERO, DVec3::splat(reach));
+        let offset = (beyond(-in_voxels(mesh.bounds.min)) / 2.0).ceil() * 2.0;
+        let dims = offset + size + beyond(in_voxels(mesh.bounds.max) - size).ceil();
         check_dims(dims)?;
         let origin = grid.origin - offset * grid.voxel_size;
         let layout = GridLayout { dims: dims.as_uvec3(), origin, ..grid };
@@ -94,12 +101,24 @@ impl Voxelizer {
     /// Plans one `f32` a voxel, laid out as
     /// [`DistanceGrid::distances`](voxlight_scene::DistanceGrid::distances).
     ///
-    /// One buffer has to hold a byte for each voxel of the box around the grid and the mesh.
+    /// One buffer has to hold a byte for each voxel of the grid, grown to take in the mesh near it.
     pub fn distance<E: From<VoxelError>>(
         &mut self,
         plan: &mut Plan,
         mesh: &GpuMesh,
         layout: GridLayout,
+        take: impl FnMut(&mut Plan, Slab) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.distance_within(plan, mesh, layout, f64::INFINITY, take)
+    }
+
+    /// As [`Self::distance`], where a distance past `reach` voxels need only be past it.
+    pub(crate) fn distance_within<E: From<VoxelError>>(
+        &mut self,
+        plan: &mut Plan,
+        mesh: &GpuMesh,
+        layout: GridLayout,
+        reach: f64,
         mut take: impl FnMut(&mut Plan, Slab) -> Result<(), E>,
     ) -> Result<(), E> {
         check_layout(layout)?;
@@ -109,7 +128,7 @@ impl Voxelizer {
         if mesh.bounds.is_empty() {
             return Err(VoxelError::NoTriangles.into());
         }
-        let mut domain = Domain::new(mesh, layout)?;
+        let mut domain = Domain::new(mesh, layout, reach)?;
         // Seeding reads a slice beyond each end. Rows of votes are padded to 32 voxels.
         let slice_bytes = domain.slice_bytes().max(32 * u64::from(layout.dims.y));
         let depth = (self.slab_depth(slice_bytes, 4)? - 2) & !1;
@@ -143,7 +162,7 @@ impl Voxelizer {
         let dims = domain.layout.dims;
         let node_dims = (dims + 1) / 2;
         let bytes = NODE_BYTES * node_dims.as_u64vec3().element_product();
-        let what = "the GPU buffer of nearest points, which spans both the grid and the mesh,";
+        let what = "the GPU buffer of nearest points, for the grid and the mesh around it,";
         VoxelError::check_memory(what, bytes, self.max_buffer_bytes)?;
         if dims.max_element() > LONGEST_DOMAIN {
             return Err(VoxelError::Invalid("a distance grid and its mesh may span 8192 voxels"));

@@ -6,7 +6,7 @@ use voxlight::voxel::{GridFit, Triangles};
 
 use crate::reference::{distance, random_triangle, winding_number, world_triangles};
 use crate::shapes::{letter_f, ring, scene_of, soup, tilted};
-use crate::{INSIDE, centres, cramped_maker, fitted_grid, maker, shared_scene};
+use crate::{INSIDE, centres, cramped_maker, fitted_grid, maker, shared_scene, unit_grid};
 
 fn assert_exact(scene: &Scene, layout: GridLayout, signed: bool) {
     let grid = maker().distance(&Triangles::new(scene, INSIDE).unwrap(), layout).unwrap();
@@ -48,6 +48,12 @@ fn measures_to_slivers_and_to_parts_outside_the_grid() {
 }
 
 #[test]
+fn a_small_grid_in_a_vast_scene_measures_to_what_is_near() {
+    let cube = |low: f32| Mesh::cuboid(Vec3::splat(low), Vec3::splat(low + 8.0));
+    assert_exact(&scene_of([-5000.0, -9.5, 5000.0].map(cube)), unit_grid(12, 12, 12), true);
+}
+
+#[test]
 fn slabs_give_the_same_distances() {
     let scene = tilted(letter_f());
     let (triangles, layout) = (Triangles::new(&scene, INSIDE).unwrap(), fitted_grid(&scene, 45));
@@ -69,7 +75,8 @@ fn has_no_step_far_from_a_part_with_sharp_edges() {
     let grid = maker().distance(&triangles, fit.layout(triangles.bounds()).unwrap()).unwrap();
     let limit = 1.5 * grid.layout.voxel_size as f32;
     for stride in [1, 256, 256 * 256] {
-        let mut pairs = grid.distances.chunks(256 * stride).flat_map(|c| c.iter().zip(&c[stride..]));
+        let mut pairs =
+            grid.distances.chunks(256 * stride).flat_map(|c| c.iter().zip(&c[stride..]));
         assert!(pairs.all(|(a, b)| (a - b).abs() < limit));
     }
 }
