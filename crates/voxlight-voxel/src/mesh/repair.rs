@@ -28,18 +28,25 @@ struct OpenEdge {
 /// The centres of the caps are appended to `positions`.
 pub(super) fn repair(positions: &mut Vec<Vec3>, triangles: &mut Vec<[u32; 3]>) -> Repaired {
     let welded = weld(positions);
-    drop_repeats(triangles, &welded);
+    let corners = |triangle: &[u32; 3]| triangle.map(|index| welded[index as usize]);
+    triangles
+        .retain(|triangle| matches!(corners(triangle), [a, b, c] if a != b && b != c && c != a));
     let edges = triangles.iter().zip(0..).flat_map(|(triangle, face)| {
-        let [a, b, c] = triangle.map(|index| welded[index as usize]);
+        let [a, b, c] = corners(triangle);
         [(a, b), (b, c), (c, a)].map(|(p, q)| [p.min(q), p.max(q), 2 * face + u32::from(p > q)])
     });
-    let edges = sorted_by_vertex(edges, positions.len());
+    let mut edges = sorted_by_vertex(edges, positions.len());
+    let marks: Vec<_> = triangles.iter().map(corners).map(|[a, b, c]| a ^ b ^ c).collect();
+    let repeated = find_repeats(&edges, &marks);
+    edges.retain(|edge| !repeated[edge[2] as usize / 2]);
     let faces = orient(positions, triangles, &edges);
     let mut flipped = 0;
     for (triangle, _) in triangles.iter_mut().zip(&faces).filter(|(_, face)| face.flip) {
         triangle.swap(1, 2);
         flipped += 1;
     }
+    let mut repeated = repeated.into_iter();
+    triangles.retain(|_| repeated.next() == Some(false));
     let open = open_edges(&edges, &faces);
     let caps = cap_holes(positions, &open);
     Repaired { flipped, open_edges: open.len() as u64, closed: caps.len() == open.len(), caps }
@@ -71,21 +78,20 @@ fn sorted_by_vertex<const N: usize>(
     sorted
 }
 
-/// Keeps the first face on each three positions, whichever way the others wind: a surface that is
-/// stored once for each side would cancel itself.
-fn drop_repeats(triangles: &mut Vec<[u32; 3]>, welded: &[u32]) {
-    let faces = triangles.iter().zip(0..).map(|(triangle, face)| {
-        let [a, b, c] = triangle.map(|index| welded[index as usize]);
-        let (least, greatest) = (a.min(b).min(c), a.max(b).max(c));
-        [least, a ^ b ^ c ^ least ^ greatest, greatest, face]
-    });
-    let mut kept = vec![false; triangles.len()];
-    for same in sorted_by_vertex(faces, welded.len()).chunk_by(|a, b| a[..3] == b[..3]) {
-        let [a, b, c, face] = same[0];
-        kept[face as usize] = a != b && b != c;
+/// Which faces lie on the same three positions as an earlier one, whichever way they wind: a
+/// surface that is stored once for each side would cancel itself. `marks` holds the exclusive or of
+/// each face's vertices, so on one edge equal marks mean equal third vertices.
+fn find_repeats(edges: &[Edge], marks: &[u32]) -> Vec<bool> {
+    let (mut repeated, mut faces) = (vec![false; marks.len()], Vec::new());
+    for shared in shared_edges(edges) {
+        faces.clear();
+        faces.extend(shared.iter().map(|edge| (marks[edge[2] as usize / 2], edge[2] as usize / 2)));
+        faces.sort_unstable();
+        for pair in faces.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+            repeated[pair[1].1] = true;
+        }
     }
-    let mut kept = kept.into_iter();
-    triangles.retain(|_| kept.next() == Some(true));
+    repeated
 }
 
 fn shared_edges(edges: &[Edge]) -> impl Iterator<Item = &[Edge]> {

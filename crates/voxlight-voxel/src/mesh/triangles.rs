@@ -107,18 +107,18 @@ impl Triangles {
         if !transform.translation.as_vec3().is_finite() {
             return;
         }
-        let turned: Vec<_> =
-            mesh.positions.iter().map(|point| transform.matrix3 * point.as_dvec3()).collect();
+        let turned = |index: usize| transform.matrix3 * mesh.positions[index].as_dvec3();
         let mirrored = transform.matrix3.determinant() < 0.0;
-        let mut numbers = vec![None; turned.len()];
+        let mut numbers = vec![None; mesh.positions.len()];
+        world.reserve(mesh.positions.len());
         for &[a, b, c] in &mesh.triangles {
             let corners = if mirrored { [a, c, b] } else { [a, b, c] }.map(|index| index as usize);
-            if !has_area(corners.map(|index| turned[index])) {
+            if !has_area(corners.map(turned)) {
                 continue;
             }
             self.surface.push(corners.map(|index| {
                 *numbers[index].get_or_insert_with(|| {
-                    world.push(turned[index] + transform.translation);
+                    world.push(turned(index) + transform.translation);
                     self.looks.extend(self.needs.attributes.then(|| VertexLook {
                         color: mesh.colors.get(index).copied().unwrap_or(Vec4::ONE),
                         uv: mesh.uvs.get(index).copied().unwrap_or(Vec2::ZERO),
