@@ -5,8 +5,6 @@ use glam::UVec2;
 use crate::{Buffer, FOLD, Groups, Kernel, Module, Plan, Shared, shared_struct};
 
 const FILL_THREADS: u32 = 256;
-/// With fewer, starting workgroups is slower than writing to the cache.
-const FILL_ROUNDS: u32 = 4;
 
 shared_struct! {
     struct FillParams {
@@ -19,7 +17,7 @@ shared_struct! {
 static FILL: Module = Module::new(include_str!("fill.wgsl"))
     .imports(&[&FOLD])
     .structs(&[FillParams::LAYOUT])
-    .constants(&[("FILL_THREADS", FILL_THREADS), ("FILL_ROUNDS", FILL_ROUNDS)]);
+    .constants(&[("FILL_THREADS", FILL_THREADS)]);
 pub(crate) static FILL_BUFFER: Kernel = Kernel::new("fill_buffer", &FILL);
 
 impl Plan {
@@ -29,6 +27,6 @@ impl Plan {
         self.dispatch(&FILL_BUFFER)
             .params(&FillParams { quads, value, padding: UVec2::ZERO })
             .bind("filled", buffer)
-            .run(Groups::folded(quads.div_ceil(FILL_THREADS * FILL_ROUNDS)));
+            .run(Groups::folded(quads.div_ceil(FILL_THREADS)));
     }
 }

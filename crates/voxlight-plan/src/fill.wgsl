@@ -3,10 +3,8 @@ var<storage, read_write> filled: array<vec4u>;
 
 @compute @workgroup_size(FILL_THREADS)
 fn fill_buffer(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    for (var i = 0u; i < FILL_ROUNDS; i++) {
-        let quad = (folded_group(group) * FILL_ROUNDS + i) * FILL_THREADS + lane;
-        if quad < params.quads {
-            filled[quad] = vec4u(params.value);
-        }
+    let quad = folded_group(group) * FILL_THREADS + lane;
+    if quad < params.quads {
+        filled[quad] = vec4u(params.value);
     }
 }
