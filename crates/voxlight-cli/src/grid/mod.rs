@@ -32,7 +32,6 @@ struct Job {
 impl Job {
     /// Refuses an output that cannot be written before any long work.
     fn new(
-        paths: &[PathBuf],
         options: &GridOptions,
         needs: Needs,
         output: Option<&(PathBuf, GridFormat)>,
@@ -46,7 +45,7 @@ impl Job {
         // A driver takes about as long to start as a large file does to read.
         let (gpu, prepared) = std::thread::scope(|scope| {
             let prepared = scope.spawn(|| -> Result<_> {
-                let scene = load(paths, options.time, needs, &progress)?;
+                let scene = load(&options.meshes, options.time, needs, &progress)?;
                 let triangles = Triangles::new(&scene, needs)?;
                 Ok((options.fit().layout(triangles.bounds())?, triangles))
             });

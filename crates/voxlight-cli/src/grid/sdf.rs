@@ -11,9 +11,6 @@ use crate::report::Report;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// glTF, GLB, OBJ, PLY, STL or OFF files, gzipped or not. They share one grid
-    #[arg(required = true, value_name = "MESH")]
-    meshes: Vec<PathBuf>,
     /// The file to write: .ktx2 or .npy. Optional with --json
     #[arg(short, long, value_name = "OUT", required_unless_present = "json", value_parser = output)]
     output: Option<(PathBuf, GridFormat)>,
@@ -26,12 +23,8 @@ fn output(path: &str) -> voxlight::io::Result<(PathBuf, GridFormat)> {
 }
 
 pub fn run(args: &Args) -> Result<Report> {
-    let mut job = Job::new(
-        &args.meshes,
-        &args.grid,
-        Needs { inside: true, attributes: false },
-        args.output.as_ref(),
-    )?;
+    let mut job =
+        Job::new(&args.grid, Needs { inside: true, attributes: false }, args.output.as_ref())?;
     let grid = job.maker.distance(&job.triangles, job.layout)?;
     if let Some((path, _)) = &args.output {
         write_distances(path, &grid, |done| show(&job.progress, "writing", done))?;

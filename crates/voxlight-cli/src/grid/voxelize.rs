@@ -11,9 +11,6 @@ use crate::report::Report;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// glTF, GLB, OBJ, PLY, STL or OFF files, gzipped or not. They share one grid
-    #[arg(required = true, value_name = "MESH")]
-    meshes: Vec<PathBuf>,
     /// The file to write: .vox, .binvox, .ktx2, .npy or .glb. Optional with --json
     #[arg(short, long, value_name = "OUT", required_unless_present = "json", value_parser = output)]
     output: Option<(PathBuf, GridFormat)>,
@@ -43,7 +40,7 @@ pub fn run(args: &Args) -> Result<Report> {
     };
     let attributes = args.output.as_ref().is_some_and(|(_, format)| format.holds_color());
     let needs = Needs { inside: fill.needs_inside(), attributes };
-    let mut job = Job::new(&args.meshes, &args.grid, needs, args.output.as_ref())?;
+    let mut job = Job::new(&args.grid, needs, args.output.as_ref())?;
     let voxels = if let Some((path, _)) = &args.output {
         let grid = job.maker.voxelize(&job.triangles, job.layout, fill)?;
         write_voxels(path, &grid, |done| show(&job.progress, "writing", done))?;

@@ -16,7 +16,7 @@ static OVERLAP: Module = Module::new(include_str!("overlap.wgsl"));
 ///
 /// A walk takes three steps, each with [`WalkList::bindings`]:
 ///
-/// 1. [`WalkList::reset`], or `walk_reset()` in a kernel that runs earlier anyway.
+/// 1. [`WalkList::reset`].
 /// 2. Any number of the importer's own kernels, which call `walk_triangle`.
 /// 3. `Kernel::new("walk_listed", &IMPORTER)`, run with [`WalkList::GROUPS`].
 pub static WALK: Module = Module::new(include_str!("walk.wgsl")).imports(&[&OVERLAP]).constants(&[

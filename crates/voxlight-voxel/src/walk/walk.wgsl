@@ -53,13 +53,6 @@ struct WalkListed {
 var<storage, read_write> walk_list: WalkList;
 var<storage> walk_filled_list: WalkListed;
 
-// Empties the list, for a kernel that runs before the walk. One thread calls it.
-fn walk_reset() {
-    for (var team = 0u; team < WALK_TEAMS; team++) {
-        atomicStore(&walk_list.counts[team], 0u);
-    }
-}
-
 fn walk_triangle(item: vec2u, triangle: WalkTriangle) {
     walk_triangle_together(item, triangle, 0u, 0u);
 }
