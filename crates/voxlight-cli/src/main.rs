@@ -1,6 +1,8 @@
 //! The `voxlight` command. Each subcommand is one file, whose `run` returns a `Report`.
 
+mod bake;
 mod brdf;
+mod detail;
 mod doctor;
 mod grid;
 mod render;
@@ -25,6 +27,8 @@ struct Cli {
 enum Command {
     /// Render a scene to a PNG or EXR picture
     Render(render::Args),
+    /// Save the still part of a scene's voxels
+    Bake(bake::Args),
     /// Turn meshes into voxels
     Voxelize(grid::voxelize::Args),
     /// Measure the signed distance to a mesh at each voxel's centre
@@ -42,6 +46,7 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     let report = match cli.command {
         Command::Render(args) => render::run(&args),
+        Command::Bake(args) => bake::run(&args),
         Command::Voxelize(args) => grid::voxelize::run(&args),
         Command::Sdf(args) => grid::sdf::run(&args),
         Command::Brdf(args) => brdf::run(&args),

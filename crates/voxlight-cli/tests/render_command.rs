@@ -235,3 +235,53 @@ fn every_shared_sample_file_renders_something() {
         assert!(pixels.iter().any(|&pixel| pixel != pixels[0]), "{}", scene.display());
     }
 }
+
+#[test]
+fn a_baked_file_serves_its_own_scene_and_no_other() {
+    let folder = folder();
+    let run = |arguments| voxlight(folder.path(), arguments);
+    let wedge = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 4 2\n";
+    std::fs::write(folder.path().join("wedge.obj"), wedge).unwrap();
+    succeed(&mut run("bake wedge.obj -o wedge.baked --quality fast"));
+    succeed(&mut run(
+        "render wedge.obj -o live.exr --size 16x9 --frames 2 --quality fast --show indirect",
+    ));
+    succeed(&mut run(
+        "render wedge.obj -o baked.exr --size 16x9 --frames 2 --quality fast --show indirect --baked wedge.baked",
+    ));
+    let total = |name| exr_pixels(&folder.path().join(name)).as_flattened().iter().sum::<f32>();
+    assert!((total("baked.exr") / total("live.exr") - 1.0).abs() < 0.01);
+
+    let foreign = &mut run("render scene.gltf -o out.png --baked wedge.baked");
+    assert_fails_in_one_line(foreign, &["wedge.baked", "another scene"]);
+    assert_fails_in_one_line(
+        &mut run("render wedge.obj -o out.png --baked scene.bin"),
+        &["scene.bin", "not a baked"],
+    );
+    assert_fails_in_one_line(
+        &mut run("bake scene.gltf -o out.baked"),
+        &["scene.gltf", "nothing still"],
+    );
+    assert_fails_in_one_line(&mut run("bake wedge.obj -o ./wedge.obj"), &["replace the scene"]);
+}
+
+#[test]
+fn voxel_files_render_as_the_mesh_that_they_came_from() {
+    let folder = folder();
+    let run = |arguments| voxlight(folder.path(), arguments);
+    std::fs::write(
+        folder.path().join("sheet.obj"),
+        "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n",
+    )
+    .unwrap();
+    succeed(&mut run("voxelize sheet.obj -o sheet.vox --resolution 64"));
+    succeed(&mut run(
+        "render sheet.obj -o mesh.exr --size 16x9 --frames 2 --sky 1,1,1 --show indirect",
+    ));
+    succeed(&mut run(
+        "render sheet.vox -o voxels.exr --size 16x9 --frames 2 --sky 1,1,1 --show indirect",
+    ));
+    let total = |name| exr_pixels(&folder.path().join(name)).as_flattened().iter().sum::<f32>();
+    let ratio = total("voxels.exr") / total("mesh.exr");
+    assert!((0.7..1.3).contains(&ratio), "{ratio}");
+}

@@ -1,13 +1,14 @@
 //! The scene as lighting knows it: what is in the pools, and what has changed.
 
 use glam::{DAffine3, Vec3};
-use slotmap::{SlotMap, new_key_type};
-use voxlight_plan::{Binding, Capabilities, Plan};
-use voxlight_scene::{Bounds, Material, Mesh};
+use slotmap::{Key, SlotMap, new_key_type};
+use voxlight_plan::{Binding, Buffer, Capabilities, Plan};
+use voxlight_scene::{Bounds, Instance, Material, Mesh, Scene};
 use voxlight_voxel::pool::{
     Atlas, AtlasMaterial, GeometryPool, Placement, PooledInstance, PooledMesh,
 };
 
+use crate::bake::BakedStore;
 use crate::error::{Error, require};
 use crate::lights::relative_change;
 use crate::math::luminance;
@@ -27,6 +28,8 @@ new_key_type! {
 }
 
 /// What [`Gi::add_scene`](crate::Gi::add_scene) made, in the order of the scene's own lists.
+///
+/// What is baked, or used by no instance that is not, has the default identifier, which names nothing.
 #[derive(Clone, Debug, Default)]
 pub struct SceneIds {
     /// The meshes.
@@ -70,6 +73,7 @@ pub(crate) struct Changes {
 
 pub(crate) struct Content {
     pub changes: Changes,
+    pub baked: Option<BakedStore>,
     geometry: GeometryPool,
     atlas: Atlas,
     meshes: SlotMap<MeshId, MeshEntry>,
@@ -102,6 +106,7 @@ impl Content {
     pub fn new(plan: &mut Plan, capabilities: Capabilities) -> Self {
         Self {
             changes: Changes::default(),
+            baked: None,
             geometry: GeometryPool::new(plan, capabilities),
             atlas: Atlas::new(plan, capabilities, ATLAS_SIDE),
             meshes: SlotMap::default(),
@@ -111,6 +116,57 @@ impl Content {
             emitters: Vec::new(),
             emitters_stale: false,
         }
+    }
+
+    /// Adds the instances for which `wanted` holds, and the meshes and materials that are not only
+    /// for the others.
+    pub fn add_scene(
+        &mut self,
+        plan: &mut Plan,
+        scene: &Scene,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Result<SceneIds, Error> {
+        let in_range =
+            |i: &Instance| i.mesh < scene.meshes.len() && i.material < scene.materials.len();
+        require(scene.instances.iter().all(in_range), "an instance's mesh or material is missing")?;
+        let (mut meshes, mut materials) =
+            (vec![true; scene.meshes.len()], vec![true; scene.materials.len()]);
+        for needed in [false, true] {
+            for (_, instance) in
+                scene.instances.iter().enumerate().filter(|&(i, _)| wanted(i) == needed)
+            {
+                (meshes[instance.mesh], materials[instance.material]) = (needed, needed);
+            }
+        }
+        let mut ids = SceneIds::default();
+        for (mesh, needed) in scene.meshes.iter().zip(meshes) {
+            ids.meshes.push(if needed { self.add_mesh(plan, mesh)? } else { Key::null() });
+        }
+        for (material, needed) in scene.materials.iter().zip(materials) {
+            ids.materials.push(if needed {
+                self.add_material(plan, material)?
+            } else {
+                Key::null()
+            });
+        }
+        for (index, &Instance { mesh, material, transform }) in scene.instances.iter().enumerate() {
+            ids.instances.push(match wanted(index) {
+                true => {
+                    self.add_instance(plan, ids.meshes[mesh], ids.materials[material], transform)?
+                }
+                false => Key::null(),
+            });
+        }
+        Ok(ids)
+    }
+
+    pub fn set_baked(&mut self, plan: &mut Plan, baked: BakedStore) {
+        self.baked
+            .replace(baked)
+            .iter()
+            .flat_map(BakedStore::buffers)
+            .for_each(|buffer| plan.free(buffer));
+        self.bounds = None;
     }
 
     pub fn add_mesh(&mut self, plan: &mut Plan, mesh: &Mesh) -> Result<MeshId, Error> {
@@ -306,11 +362,19 @@ impl Content {
 
     /// The surface area of all instances.
     pub fn area(&self) -> f64 {
-        self.instances.values().map(|instance| instance.area).sum()
+        self.instances
+            .values()
+            .map(|instance| instance.area)
+            .chain(self.baked.iter().map(BakedStore::area))
+            .sum()
     }
 
     pub fn bounds(&mut self) -> Bounds {
-        let boxes = self.instances.values().map(|instance| instance.bounds);
+        let boxes = self
+            .instances
+            .values()
+            .map(|instance| instance.bounds)
+            .chain(self.baked.iter().map(|baked| baked.bounds));
         *self.bounds.get_or_insert_with(|| boxes.fold(Bounds::EMPTY, Bounds::union))
     }
 
@@ -323,9 +387,17 @@ impl Content {
         [geometry, placed_clusters, self.atlas.binding()]
     }
 
+    fn buffers(&self) -> impl Iterator<Item = Buffer> {
+        let pools = self.geometry.buffers().into_iter().chain([self.atlas.buffer()]);
+        pools.chain(self.baked.iter().flat_map(BakedStore::buffers))
+    }
+
     pub fn bytes(&self) -> u64 {
-        self.geometry.buffers().iter().map(|buffer| buffer.size()).sum::<u64>()
-            + self.atlas.buffer().size()
+        self.buffers().map(Buffer::size).sum()
+    }
+
+    pub fn free(self, plan: &mut Plan) {
+        self.buffers().for_each(|buffer| plan.free(buffer));
     }
 }
 

@@ -8,8 +8,11 @@ pub enum Error {
     /// A mesh or material is malformed, or there is no room for it.
     #[error(transparent)]
     Pool(#[from] PoolError),
-    /// An identifier names something that has been removed.
-    #[error("that {0} has been removed")]
+    /// Baked voxels cannot be made or used.
+    #[error(transparent)]
+    Bake(#[from] crate::BakeError),
+    /// An identifier names something that has been removed, or was baked.
+    #[error("that {0} has been removed, or was baked")]
     Removed(&'static str),
     /// A mesh or material still has instances.
     #[error("that {0} still has instances")]

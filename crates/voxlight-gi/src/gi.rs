@@ -4,9 +4,11 @@ use glam::{DAffine3, DVec3};
 use voxlight_plan::{Binding, Capabilities, Plan, Texture};
 use voxlight_scene::{Bounds, Light, Material, Mesh, Scene};
 
+use crate::bake::{Baked, BakedStore};
 use crate::content::Content;
 use crate::error::require;
 use crate::gather::Surroundings;
+use crate::irradiance::ProbeGrid;
 use crate::lights::Lights;
 use crate::pyramid::Pyramid;
 use crate::settling::Settling;
@@ -74,21 +76,20 @@ impl Gi {
     /// Adds a scene's meshes, materials and instances, and replaces the lights with its own.
     /// After an error, what was added before it stays.
     pub fn add_scene(&mut self, scene: &Scene) -> Result<SceneIds, Error> {
-        let mut ids = SceneIds::default();
-        for mesh in &scene.meshes {
-            ids.meshes.push(self.add_mesh(mesh)?);
-        }
-        for material in &scene.materials {
-            ids.materials.push(self.add_material(material)?);
-        }
-        for instance in &scene.instances {
-            let parts = ids.meshes.get(instance.mesh).zip(ids.materials.get(instance.material));
-            let (&mesh, &material) =
-                parts.ok_or(Error::Invalid("an instance's mesh or material is missing"))?;
-            ids.instances.push(self.add_instance(mesh, material, instance.transform)?);
-        }
         self.set_lights(&scene.lights)?;
-        Ok(ids)
+        self.content.add_scene(&mut self.plan, scene, |_| true)
+    }
+
+    /// As [`Self::add_scene`], with `baked` in place of the instances that it was made from. Their
+    /// triangles stay off the GPU, and other instances merge over them. It replaces an earlier bake.
+    pub fn add_baked_scene(&mut self, scene: &Scene, baked: &Baked) -> Result<SceneIds, Error> {
+        let store = BakedStore::new(&mut self.plan, baked, scene)?;
+        self.content.set_baked(&mut self.plan, store);
+        self.reset();
+        self.set_lights(&scene.lights)?;
+        self.content.add_scene(&mut self.plan, scene, |index| {
+            baked.instances().binary_search(&(index as u32)).is_err()
+        })
     }
 
     /// Copies a mesh to the GPU.
@@ -180,7 +181,7 @@ impl Gi {
     /// Forgets all light, in every view too, as after loading another level.
     pub fn reset(&mut self) {
         if let Some(volume) = self.volume.take() {
-            volume.voxels.free(&mut self.plan);
+            volume.free(&mut self.plan);
         }
     }
 
@@ -212,12 +213,13 @@ impl Gi {
         self.settling.advance();
         self.lights.refresh_emitters(&mut self.content);
         self.apply_changes(rebuilt || afresh, held);
-        let Some(Volume { clipmap, voxels }) = &mut self.volume else { return Ok(()) };
+        let Some(Volume { clipmap, voxels, grid }) = &mut self.volume else { return Ok(()) };
 
-        let (plan, content) = (&mut self.plan, &self.content);
+        let (plan, content) = (&mut self.plan, &mut self.content);
         clipmap.schedule(focus, region, self.settings.brick_budget);
         if !clipmap.batch.bricks.is_empty() {
             self.settling.wake();
+            content.baked.iter_mut().for_each(|baked| baked.choose(plan, clipmap));
         }
         let relight = !self.settling.is_frozen();
         self.lights.upload(plan, content, voxels, clipmap.reference(), relight);
@@ -229,8 +231,10 @@ impl Gi {
             voxels.bindings().into_iter().chain(content.bindings()).chain(self.lights.bindings()),
         );
         self.bindings.extend(self.pyramid.iter().flat_map(Pyramid::bindings));
+        self.bindings.extend(grid.iter().flat_map(ProbeGrid::bindings));
         if relight {
             self.lights.inject(plan, &self.bindings, voxels, &self.settling, self.settings.bounces);
+            grid.iter().for_each(|grid| grid.update(plan, &self.bindings, clipmap, &self.settling));
         }
         if let Some(pyramid) = &self.pyramid {
             let bounds = clipmap.outer_bounds();
@@ -268,7 +272,7 @@ impl Gi {
             bindings: &self.bindings,
             reference: self.reference(),
             exposure: self.exposure,
-            calm_frames: self.settling.calm_frames(),
+            averaged_frames: self.settling.averaged_frames(),
         };
         view.gather(&mut self.plan, &world, frame)
     }
@@ -301,19 +305,28 @@ impl Gi {
         Some((self.pyramid.as_ref()?.texture, self.volume.as_ref()?.clipmap.outer_bounds()))
     }
 
+    /// The remaining work, which ends by releasing all GPU memory but that of views.
+    pub fn free(mut self) -> Plan {
+        self.reset();
+        self.content.free(&mut self.plan);
+        self.lights.bindings().into_iter().for_each(|(_, buffer)| self.plan.free(buffer));
+        self.pyramid.into_iter().for_each(|pyramid| pyramid.free(&mut self.plan));
+        self.plan
+    }
+
     /// Figures about the last update.
     pub fn stats(&self) -> Stats {
         let bytes = self.content.bytes()
             + self.lights.bytes()
             + self.pyramid.as_ref().map_or(0, Pyramid::bytes);
-        let Some(Volume { clipmap, voxels }) = &self.volume else {
+        let Some(volume @ Volume { clipmap, .. }) = &self.volume else {
             return Stats { bytes, ..Stats::default() };
         };
         Stats {
             levels: clipmap.lattice.levels,
             voxel_size: clipmap.lattice.voxel_size(0),
             voxelized_bricks: clipmap.batch.bricks.len() as u32,
-            bytes: bytes + voxels.bytes(),
+            bytes: bytes + volume.bytes(),
         }
     }
 }

@@ -3,11 +3,13 @@
 //! Give a [`Gi`] the scene. Each frame call [`Gi::update`], then [`Gi::gather`] for each [`View`],
 //! and hand [`Gi::plan`] to a back end.
 
+mod bake;
 mod clipmap;
 mod content;
 mod error;
 mod gather;
 mod gi;
+mod irradiance;
 mod lights;
 mod math;
 mod pyramid;
@@ -19,11 +21,13 @@ mod voxels;
 
 use voxlight_plan::Kernel;
 
+pub use bake::{BakeError, Baked, Baker};
 pub use content::{InstanceId, MaterialId, MeshId, SceneIds};
 pub use error::Error;
 pub use gather::{Frame, Lighting, View};
 pub use gi::{Gi, Stats};
-pub use lights::Sky;
+pub use irradiance::IRRADIANCE;
+pub use lights::{EQUIRECTANGULAR, PUNCTUAL, PunctualLight, Sky};
 pub use pyramid::CONE;
 pub use settings::{Cones, Gather, Quality, Revoxelize, Settings, VoxelSize};
 pub use settling::SETTLING_FRAMES;
@@ -40,6 +44,11 @@ pub static KERNELS: &[&Kernel] = &[
     &voxels::PAINT_LARGE,
     &lights::CHOOSE_SURFELS,
     &lights::LIGHT_SURFELS,
+    &bake::BAKED_LINKS,
+    &bake::BAKED_PAINT,
+    &irradiance::FIND_GRID_SIGHT,
+    &irradiance::TRACE_GRID,
+    &irradiance::BLEND_GRID,
     &pyramid::PYRAMID_BASE,
     &pyramid::PYRAMID_REDUCE,
     &gather::NORMALS_FROM_DEPTH,
@@ -48,4 +57,5 @@ pub static KERNELS: &[&Kernel] = &[
     &gather::FILTER_PROBES,
     &gather::RESOLVE,
     &gather::TRACE_CONES,
+    &gather::LOOK_UP_GRID,
 ];

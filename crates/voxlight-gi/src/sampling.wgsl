@@ -26,6 +26,9 @@ fn lattice_point(index: u32, shift: vec3u) -> vec3f {
     return unit_floats(reverseBits(index) * vec3u(1u, 182667u, 469891u) + shift);
 }
 
+// A shift for the lattice, whose own first rays would run exactly along the voxels' axes.
+const OFF_AXIS = vec3u(0x0051eb85u, 0x13333333u, 0x2aaaaaabu);
+
 // Uniform on the cap of the unit sphere where y is above `lowest`.
 fn sphere_cap_point(random: vec2f, lowest: f32) -> vec3f {
     let y = mix(1.0, lowest, random.x);

@@ -53,6 +53,9 @@ pub enum Gather {
     },
     /// Cones through the radiance pyramid, at every pixel. Light leaks through thin walls.
     Cones,
+    /// Each pixel looks its light up in the probe grid, with no tracing: for phones. Detail under
+    /// 16 voxels is lost, and reflections are blurred.
+    Grid,
 }
 
 /// The shape of cones.
@@ -100,6 +103,8 @@ pub struct Settings {
     pub reflections: bool,
     /// Builds the radiance pyramid for your own [`CONE`](crate::CONE) kernels even when gathering by rays.
     pub pyramid: bool,
+    /// Keeps the probe grid for your own [`IRRADIANCE`](crate::IRRADIANCE) shaders, however pixels gather.
+    pub irradiance: bool,
     /// The shape of cones.
     pub cones: Cones,
 }
@@ -118,6 +123,7 @@ impl Default for Settings {
             gather: Gather::Rays { probe_rows: 135, rays: 8, history: true },
             reflections: true,
             pyramid: false,
+            irradiance: false,
             cones: Cones::default(),
         }
     }
@@ -157,6 +163,10 @@ impl Settings {
         }
     }
 
+    pub(crate) fn wants_irradiance(&self) -> bool {
+        self.irradiance || self.gather == Gather::Grid
+    }
+
     pub(crate) fn validate(&self) -> Result<(), Error> {
         let (VoxelSize::About(size) | VoxelSize::Exact(size)) = self.voxel_size;
         let Cones { count, aperture, step, reach } = self.cones;
@@ -174,7 +184,7 @@ impl Settings {
                 probe_rows > 0 && (1..=256).contains(&rays),
                 "there must be a row of probes, with 1 to 256 rays each",
             ),
-            Gather::Cones => Ok(()),
+            Gather::Cones | Gather::Grid => Ok(()),
         }
     }
 }

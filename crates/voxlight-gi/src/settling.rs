@@ -45,6 +45,12 @@ impl Settling {
         self.calm_frames
     }
 
+    /// Frames for pixels and probes to average: a third of the time since light changed, so that
+    /// they lag little behind it.
+    pub fn averaged_frames(&self) -> f32 {
+        (1.0 + self.calm_frames as f32 / 3.0).min(64.0)
+    }
+
     pub fn is_settled(&self) -> bool {
         self.calm_frames >= SETTLING_FRAMES
     }

@@ -6,6 +6,7 @@ use voxlight_scene::Bounds;
 use crate::Settings;
 use crate::clipmap::{Clipmap, Lattice};
 use crate::content::Content;
+use crate::irradiance::ProbeGrid;
 use crate::voxels::{CELL_BYTES, Voxels};
 
 /// A cell on a slanted surface has faces on three axes, each with two sides.
@@ -17,6 +18,7 @@ const MIN_SURFELS: u32 = 4096;
 pub(crate) struct Volume {
     pub clipmap: Clipmap,
     pub voxels: Voxels,
+    pub grid: Option<ProbeGrid>,
 }
 
 impl Volume {
@@ -31,7 +33,14 @@ impl Volume {
         let affordable =
             capabilities.max_buffer_bytes / (u64::from(settings.cells).pow(3) * CELL_BYTES);
         let max_levels = settings.max_levels.min(affordable.clamp(1, u32::MAX.into()) as u32);
-        let mut lattice = Lattice::choose(settings, max_levels, region);
+        let choose = |region| {
+            let free = Lattice::choose(settings, max_levels, region);
+            content
+                .baked
+                .as_ref()
+                .map_or(free, |baked| baked.lattice_like(&free, max_levels, region))
+        };
+        let mut lattice = choose(region);
         let mut surfels = 0;
         if let Some(current) = volume {
             let demand = current.voxels.take_demand().unwrap_or(0);
@@ -41,7 +50,7 @@ impl Volume {
                 // Room to spare, or a scene that keeps growing would be rebuilt every frame.
                 let margin = region.size() / 8.0;
                 let roomy = Bounds { min: region.min - margin, max: region.max + margin };
-                lattice = Lattice::choose(settings, max_levels, roomy);
+                lattice = choose(roomy);
             } else if outgrown {
                 (lattice, surfels) = (current.clipmap.lattice, demand.saturating_add(demand / 2));
             } else {
@@ -49,13 +58,23 @@ impl Volume {
             }
         }
         if let Some(old) = volume.take() {
-            old.voxels.free(plan);
+            old.free(plan);
         }
         let surfels =
             surfels.max(expected_surfels(&lattice, content)).min(Voxels::max_surfels(capabilities));
         let clipmap = Clipmap::new(lattice);
-        *volume = Some(Self { voxels: Voxels::new(plan, &clipmap, surfels), clipmap });
+        let grid = settings.wants_irradiance().then(|| ProbeGrid::new(plan, &clipmap));
+        *volume = Some(Self { voxels: Voxels::new(plan, &clipmap, surfels), grid, clipmap });
         true
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.voxels.bytes() + self.grid.as_ref().map_or(0, ProbeGrid::bytes)
+    }
+
+    pub fn free(self, plan: &mut Plan) {
+        self.voxels.free(plan);
+        self.grid.into_iter().for_each(|grid| grid.free(plan));
     }
 
     /// Keeps the present voxels if they are about as `wanted`, adding a level if the scene has grown.
@@ -71,16 +90,13 @@ impl Volume {
         if !(0.25..=2.5).contains(&finest_ratio) {
             return false;
         }
-        let enough = |lattice: &Lattice| {
-            lattice.holds(region)
-                || !wanted.holds(region) && lattice.reach() >= wanted.reach() * 0.99
-        };
-        while !enough(&self.clipmap.lattice) {
+        while !self.clipmap.lattice.serves(wanted, region) {
             if self.clipmap.lattice.levels == max_levels {
                 return false;
             }
             self.clipmap.add_level();
             self.voxels.fit(plan, &self.clipmap);
+            self.grid.iter_mut().for_each(|grid| grid.fit(plan, &self.clipmap));
         }
         true
     }

@@ -8,7 +8,7 @@ use crate::budget::Budget;
 use crate::error::{Locate, fail, one_line};
 use crate::gltf::{self, Rig};
 use crate::input::{self, Companions, Input};
-use crate::{Cause, Result, mesh};
+use crate::{Cause, Result, grid, mesh};
 
 /// What to read from a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +56,8 @@ const READERS: &[(&str, Reader)] = &[
     ("ply", |bytes, loader| mesh::ply::read(bytes, loader).and_then(still)),
     ("stl", |bytes, _| mesh::stl::read(bytes).and_then(still)),
     ("off", |bytes, _| mesh::off::read(bytes).and_then(still)),
+    ("vox", |bytes, loader| grid::read_faces(grid::vox::read, bytes, loader).and_then(still)),
+    ("binvox", |bytes, loader| grid::read_faces(grid::binvox::read, bytes, loader).and_then(still)),
 ];
 
 fn still(scene: Scene) -> Result<(Scene, Rig), Cause> {
@@ -100,6 +102,13 @@ impl Asset {
     /// holds the nearest one; to loop, wrap `seconds` by [`duration`](Self::duration).
     pub fn pose(&mut self, seconds: f64) -> Vec<usize> {
         self.rig.pose(seconds, &mut self.scene)
+    }
+
+    /// For each instance, whether it stays as it is at all times.
+    pub fn still_instances(&self) -> Vec<bool> {
+        let mut still = vec![true; self.scene.instances.len()];
+        self.rig.animated_instances().for_each(|instance| still[instance] = false);
+        still
     }
 
     /// The time of the last keyframe in seconds, or 0 if nothing moves.

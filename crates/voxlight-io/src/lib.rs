@@ -29,5 +29,5 @@ pub use environment::{Environment, read_environment};
 pub use error::{Cause, Error, Result};
 pub use grid::{GridFormat, read_voxels, write_distances, write_voxels};
 pub use image::{ImageFormat, write_exr, write_png};
-pub use output::check_output;
-pub use table::{table_precision, write_table, write_text};
+pub use output::{check_output, write_bytes};
+pub use table::{table_precision, write_table};

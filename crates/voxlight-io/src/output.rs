@@ -19,6 +19,11 @@ pub fn check_output(path: impl AsRef<Path>) -> Result<()> {
     temporary_for(path.as_ref()).map(drop).in_file(path.as_ref())
 }
 
+/// Writes `bytes` so that the file appears whole or not at all.
+pub fn write_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
+    write_file(path.as_ref(), |output| Ok(output.write_all(bytes)?))
+}
+
 /// Has `fill` write a temporary file, which then takes the place of `path`.
 pub(crate) fn write_file(
     path: &Path,

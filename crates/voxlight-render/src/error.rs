@@ -29,6 +29,14 @@ pub enum Error {
         /// The most pixels a side.
         limit: u32,
     },
+    /// The sky's image is past the device's limit.
+    #[error("the sky is {}x{} pixels, but this device allows {limit} a side", size.x, size.y)]
+    SkySize {
+        /// The image's size.
+        size: UVec2,
+        /// The most pixels a side.
+        limit: u32,
+    },
     /// The scene's meshes do not fit in one of the device's buffers.
     #[error("the scene's meshes have {needed} triangles, but this device holds {limit}")]
     Triangles {

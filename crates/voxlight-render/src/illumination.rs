@@ -1,7 +1,7 @@
 //! Global illumination, driven as any engine would drive it.
 
 use glam::DAffine3;
-use voxlight_gi::{Frame, Gi, SceneIds, Settings, Sky, View};
+use voxlight_gi::{Baked, Frame, Gi, SceneIds, Settings, Sky, View};
 use voxlight_scene::Scene;
 use voxlight_wgpu::Gpu;
 
@@ -15,9 +15,18 @@ pub(crate) struct Illumination {
 }
 
 impl Illumination {
-    pub fn new(gpu: &Gpu, scene: &Scene, settings: Settings, sky: Sky) -> Result<Self, Error> {
+    pub fn new(
+        gpu: &Gpu,
+        scene: &Scene,
+        settings: Settings,
+        baked: Option<&Baked>,
+        sky: Sky,
+    ) -> Result<Self, Error> {
         let mut gi = Gi::new(settings, gpu.backend.capabilities())?;
-        let ids = gi.add_scene(scene)?;
+        let ids = match baked {
+            Some(baked) => gi.add_baked_scene(scene, baked)?,
+            None => gi.add_scene(scene)?,
+        };
         gi.set_sky(sky);
         Ok(Self { gi, view: View::new(), ids })
     }
@@ -27,7 +36,10 @@ impl Illumination {
             self.gi.update_mesh(self.ids.meshes[mesh], &scene.meshes[mesh])?;
         }
         for (&id, instance) in self.ids.instances.iter().zip(&scene.instances) {
-            self.gi.set_transform(id, instance.transform)?;
+            // Baked instances have no identifier.
+            if id != Default::default() {
+                self.gi.set_transform(id, instance.transform)?;
+            }
         }
         Ok(())
     }

@@ -19,6 +19,7 @@ mod raster;
 mod renderer;
 mod scene;
 mod shade;
+mod sky;
 mod view;
 
 pub use built_in::{BUILT_IN_SKY, built_in_scene};

@@ -1,49 +1,9 @@
-//! Punctual lights as the GPU reads them, and how bright they make a scene.
+//! How bright its lights make a scene.
 
 use std::f32::consts::PI;
 
-use glam::{DVec3, Vec2, Vec3};
-use voxlight_plan::{Module, Shared, shared_struct};
+use glam::Vec3;
 use voxlight_scene::{Bounds, LightKind, Scene};
-
-shared_struct! {
-    pub(crate) struct Light {
-        /// From the camera. For a directional light, the direction toward it.
-        position: Vec3,
-        /// 0 for a directional light, else 1.
-        is_local: f32,
-        intensity: Vec3,
-        inverse_range: f32,
-        /// A spot's ramp is `dot(cone_axis, direction of travel) + cone_offset`.
-        cone_axis: Vec3,
-        cone_offset: f32,
-    }
-}
-
-pub(crate) static LIGHTS: Module =
-    Module::new(include_str!("lights.wgsl")).structs(&[Light::LAYOUT]);
-
-impl Light {
-    pub fn new(light: &voxlight_scene::Light, camera: DVec3) -> Self {
-        let is_local = light.kind != LightKind::Directional;
-        let ramp = match light.kind {
-            // As KHR_lights_punctual gives it.
-            LightKind::Spot { inner_angle, outer_angle } => {
-                Vec2::new(1.0, -outer_angle.cos())
-                    / (inner_angle.cos() - outer_angle.cos()).max(0.001)
-            }
-            LightKind::Directional | LightKind::Point => Vec2::Y,
-        };
-        Self {
-            position: if is_local { (light.position - camera).as_vec3() } else { -light.direction },
-            is_local: is_local.into(),
-            intensity: light.intensity,
-            inverse_range: if is_local { light.range.recip() } else { 0.0 },
-            cone_axis: light.direction * ramp.x,
-            cone_offset: ramp.y,
-        }
-    }
-}
 
 /// Radiant intensity of all emitters, as if each filled its mesh's box and shone every way.
 pub(crate) fn emitted_intensity(scene: &Scene) -> f32 {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use glam::{Mat4, UVec2, Vec2, Vec3};
-use voxlight_gi::{Gi, Settings, Sky};
+use voxlight_gi::{Baked, Gi, PunctualLight, Settings};
 use voxlight_plan::{Binding, Buffer, Format, Plan, Texture, TextureDesc};
 use voxlight_scene::{Camera, Image, Scene};
 use voxlight_wgpu::Gpu;
@@ -11,10 +11,11 @@ use voxlight_wgpu::Gpu;
 use crate::history::History;
 use crate::illumination::Illumination;
 use crate::indirect::{GBuffer, Indirect};
-use crate::lights::{self, Light};
+use crate::lights;
 use crate::raster::Raster;
 use crate::scene::{GpuScene, create, write};
 use crate::shade::Shading;
+use crate::sky::Backdrop;
 use crate::view::{Frame, jitter, split};
 use crate::{Error, Exposure, Show, View, output};
 
@@ -32,7 +33,7 @@ pub struct Renderer {
     scene: GpuScene,
     lights: Vec<voxlight_scene::Light>,
     emitted_intensity: f32,
-    sky: Vec3,
+    sky: Backdrop,
     pre_exposure: Option<f32>,
     light_buffer: Buffer,
     frame_buffer: Buffer,
@@ -57,7 +58,7 @@ impl Renderer {
         }
         let mut plan = Plan::new();
         let gpu_scene = GpuScene::new(gpu, &mut plan, scene)?;
-        let light_buffer = create::<Light>(&mut plan, "render.lights", scene.lights.len());
+        let light_buffer = create::<PunctualLight>(&mut plan, "render.lights", scene.lights.len());
         let frame_buffer = create::<Frame>(&mut plan, "render.frame", 1);
         let shading = Shading::new(&mut plan, size);
         let history = History::new(&mut plan, size);
@@ -70,7 +71,7 @@ impl Renderer {
             scene: gpu_scene,
             lights: scene.lights.clone(),
             emitted_intensity: lights::emitted_intensity(scene),
-            sky: Vec3::ZERO,
+            sky: Backdrop::black(gpu)?,
             pre_exposure: None,
             light_buffer,
             frame_buffer,
@@ -87,8 +88,15 @@ impl Renderer {
 
     /// Adds indirect light. Without it there is only emission, the visible sky and punctual light.
     /// `scene` is the one that the renderer has, as last updated.
-    pub fn enable_gi(&mut self, gpu: &Gpu, scene: &Scene, settings: Settings) -> Result<(), Error> {
-        self.illumination = Some(Illumination::new(gpu, scene, settings, Sky::uniform(self.sky))?);
+    pub fn enable_gi(
+        &mut self,
+        gpu: &Gpu,
+        scene: &Scene,
+        settings: Settings,
+        baked: Option<&Baked>,
+    ) -> Result<(), Error> {
+        self.illumination =
+            Some(Illumination::new(gpu, scene, settings, baked, self.sky.light.clone())?);
         Ok(())
     }
 
@@ -124,19 +132,28 @@ impl Renderer {
             lights.clone_into(&mut self.lights);
             self.changed = true;
         }
-        let needed = (lights.len() * size_of::<Light>()) as u64;
+        let needed = (lights.len() * size_of::<PunctualLight>()) as u64;
         if needed > self.light_buffer.size() {
             self.plan.grow_buffer("render.lights", &mut self.light_buffer, 2 * needed);
         }
     }
 
     /// Sets the radiance that comes from every direction where there is no surface.
-    pub fn set_sky(&mut self, sky: Vec3) {
-        self.changed |= sky != self.sky;
-        self.sky = sky;
-        if let Some(illumination) = &mut self.illumination {
-            illumination.gi.set_sky(Sky::uniform(sky));
-        }
+    pub fn set_sky(&mut self, gpu: &mut Gpu, sky: Vec3) -> Result<(), Error> {
+        self.set_sky_image(gpu, UVec2::ONE, &[sky])
+    }
+
+    /// As [`Self::set_sky`], from an image like that of [`voxlight_gi::Sky::equirectangular`].
+    pub fn set_sky_image(
+        &mut self,
+        gpu: &mut Gpu,
+        size: UVec2,
+        radiance: &[Vec3],
+    ) -> Result<(), Error> {
+        self.sky.set(gpu, size, radiance)?;
+        self.changed = true;
+        self.illumination.iter_mut().for_each(|lit| lit.gi.set_sky(self.sky.light.clone()));
+        Ok(())
     }
 
     /// Leaves the frames so far out of the picture: after a cut, or once indirect light has settled.
@@ -196,7 +213,7 @@ impl Renderer {
     /// Bytes in the renderer's textures that [`voxlight_wgpu::Backend::allocations`] does not list.
     /// Those that it does list have labels that start with `render.`.
     pub fn imported_bytes(&self) -> u64 {
-        self.raster.bytes + self.scene.texture_bytes()
+        self.raster.bytes + self.sky.bytes + self.scene.texture_bytes()
     }
 
     fn rasterise(
@@ -223,7 +240,7 @@ impl Renderer {
             light_count: self.lights.len() as u32,
             camera_in_top_level: (view.position - self.scene.top_level.anchor).as_vec3(),
             top_level_root: self.scene.top_level_root(),
-            sky: self.sky,
+            padding: Vec3::ZERO,
             tick: self.scene.end_tick(),
             size: self.size,
             jitter: view.jitter,
@@ -231,7 +248,7 @@ impl Renderer {
         self.changed |= last_camera != *camera;
         self.frames = self.frames.wrapping_add(1);
         self.plan.write_buffer(self.frame_buffer, 0, &[frame]);
-        let lights = self.lights.iter().map(|light| Light::new(light, view.position));
+        let lights = self.lights.iter().map(|light| PunctualLight::new(light, view.position));
         write(&mut self.plan, self.light_buffer, 0, lights);
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
@@ -257,17 +274,23 @@ impl Renderer {
 
     fn choose_pre_exposure(&mut self) -> f32 {
         let bounds = self.scene.top_level.bounds();
-        let ideal = lights::pre_exposure(&self.lights, self.emitted_intensity, self.sky, &bounds);
+        let ideal = lights::pre_exposure(
+            &self.lights,
+            self.emitted_intensity,
+            self.sky.light.mean(),
+            &bounds,
+        );
         let near_enough = |kept: &f32| (kept / ideal).max(ideal / kept) < PRE_EXPOSURE_SLACK;
         *self.pre_exposure.insert(self.pre_exposure.filter(near_enough).unwrap_or(ideal))
     }
 
-    fn bindings(&self) -> [Binding; 13] {
+    fn bindings(&self) -> [Binding; 14] {
         let scene = self.scene.bindings();
         let own = [
             ("frame", self.frame_buffer.into()),
             ("lights", self.light_buffer.into()),
             ("visibility", self.raster.visibility.into()),
+            ("sky_image", self.sky.texture.into()),
             ("depth", self.raster.depth.into()),
         ];
         std::array::from_fn(|i| if i < scene.len() { scene[i] } else { own[i - scene.len()] })

@@ -2,13 +2,14 @@
 
 use glam::UVec2;
 use voxlight_brdf::{BRDF, Tables};
+use voxlight_gi::PUNCTUAL;
 use voxlight_plan::{
     Binding, Format, Groups, Kernel, Module, Plan, Shared, Texture, TextureDesc, shared_struct,
 };
 
 use crate::indirect::Indirect;
-use crate::lights::LIGHTS;
 use crate::scene::{SURFACE, TRACE};
+use crate::sky::SKY;
 
 /// Pixels along each side of a workgroup, in every pass of the renderer.
 pub(crate) const TILE: u32 = 8;
@@ -27,7 +28,7 @@ shared_struct! {
 }
 
 static MODULE: Module = Module::new(include_str!("shade.wgsl"))
-    .imports(&[&TILES, &SURFACE, &TRACE, &LIGHTS, &BRDF])
+    .imports(&[&TILES, &SURFACE, &TRACE, &PUNCTUAL, &SKY, &BRDF])
     .structs(&[ShadeParams::LAYOUT]);
 pub(crate) static SHADE: Kernel = Kernel::new("shade", &MODULE);
 

@@ -1,4 +1,5 @@
 var<uniform> params: ShadeParams;
+var<storage> lights: array<PunctualLight>;
 var indirect_diffuse: texture_2d<f32>;
 var indirect_specular: texture_2d<f32>;
 var radiance: texture_storage_2d<rgba32float, write>;
@@ -81,9 +82,11 @@ fn shade(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let seen = textureLoad(visibility, pixel, 0).xy;
-    var color = frame.sky * f32(params.direct);
+    var color = vec3f();
     if seen.x != 0u {
         color = shade_surface(visible_surface(pixel, seen), pixel);
+    } else if params.direct != 0u {
+        color = sky_radiance(normalize(camera_ray(vec2f(pixel) + 0.5).direction));
     }
     // One bad sample would stay in the average for good. As integers, the bits of NaN, infinity and
     // negative numbers all lie above those of every usable value.

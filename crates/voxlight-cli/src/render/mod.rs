@@ -6,10 +6,11 @@ mod timing;
 
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use serde_json::json;
 use voxlight::backend::{Gpu, Profiler};
+use voxlight::gi::Baked;
 use voxlight::io::{self, ImageFormat};
 use voxlight::render::{Exposure, Renderer};
 
@@ -27,12 +28,9 @@ pub fn run(args: &Args) -> Result<Report> {
     let (stage, gpu) = rayon::join(|| Stage::load(args), Gpu::open);
     let (mut stage, mut gpu) = (stage?, gpu?);
     let mut renderer = Renderer::new(&mut gpu, stage.scene(), args.size)?;
-    renderer.set_sky(stage.sky);
     renderer.show(args.show());
     renderer.shade_from_table(args.brdf == options::Brdf::Table);
-    if let Some(settings) = args.gi_settings() {
-        renderer.enable_gi(&gpu, stage.scene(), settings)?;
-    }
+    light(args, &stage, &mut gpu, &mut renderer)?;
     gpu.backend.profiler = Profiler::new(&gpu.device, &gpu.queue);
     let timing = draw_frames(args, &mut stage, &mut gpu, &mut renderer)?;
 
@@ -83,6 +81,30 @@ pub fn run(args: &Args) -> Result<Report> {
             "passes": timing.passes(),
         }),
     })
+}
+
+/// Sets the sky and the global illumination.
+fn light(args: &Args, stage: &Stage, gpu: &mut Gpu, renderer: &mut Renderer) -> Result<()> {
+    match &args.sky_image {
+        Some(path) => {
+            let sky = io::read_environment(path)?;
+            renderer
+                .set_sky_image(gpu, sky.size, &sky.pixels)
+                .with_context(|| path.display().to_string())?;
+        }
+        None => renderer.set_sky(gpu, stage.sky)?,
+    }
+    match (args.gi_settings(), &args.baked) {
+        (None, _) => Ok(()),
+        (Some(settings), None) => Ok(renderer.enable_gi(gpu, stage.scene(), settings, None)?),
+        (Some(settings), Some(path)) => {
+            let mut load = || -> Result<()> {
+                let baked = Baked::from_bytes(&std::fs::read(path)?)?;
+                Ok(renderer.enable_gi(gpu, stage.scene(), settings, Some(&baked))?)
+            };
+            load().with_context(|| path.display().to_string())
+        }
+    }
 }
 
 fn draw_frames(

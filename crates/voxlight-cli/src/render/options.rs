@@ -6,6 +6,8 @@ use clap::ValueEnum;
 use voxlight::glam::{UVec2, Vec3};
 use voxlight::{gi, render};
 
+use crate::detail::Detail;
+
 /// Past this many stops either way, every picture is black or white.
 const MAX_STOPS: f32 = 100.0;
 /// Jittered frames that smooth the edges of a still picture.
@@ -27,6 +29,9 @@ pub struct Args {
     /// The sky's radiance [default: black if the file has a light or an emitter, else daylight]
     #[arg(long, value_name = "R,G,B", value_parser = radiance, allow_hyphen_values = true)]
     pub sky: Option<Vec3>,
+    /// An equirectangular .hdr or .exr image as the sky
+    #[arg(long, value_name = "FILE", conflicts_with = "sky")]
+    pub sky_image: Option<PathBuf>,
     /// Frames to draw; the last is written [default: enough to settle]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     frames: Option<u32>,
@@ -45,12 +50,11 @@ pub struct Args {
     /// Global illumination
     #[arg(long, value_enum, default_value_t = Gi::On)]
     gi: Gi,
-    /// The trade between time and accuracy of `--gi on`
-    #[arg(long, value_enum, default_value_t = Quality::Balanced)]
-    quality: Quality,
-    /// The finest voxels' side, in the scene's units [default: chosen from the scene]
-    #[arg(long, value_name = "S", value_parser = length)]
-    voxel_size: Option<f64>,
+    #[command(flatten)]
+    detail: Detail,
+    /// The scene's still voxels, from `voxlight bake`
+    #[arg(long, value_name = "FILE")]
+    pub baked: Option<PathBuf>,
     /// Where direct light takes the BRDF's terms from
     #[arg(long, value_enum, default_value_t = Brdf::Formulas)]
     pub brdf: Brdf,
@@ -63,6 +67,8 @@ pub struct Args {
 enum Gi {
     /// Many bounces, by rays through a clipmap of voxels
     On,
+    /// As `on`, but pixels look their light up in a grid of probes: for phones
+    Grid,
     /// The baseline: one bounce, by seven cones a pixel through one 128³ volume
     Textbook,
     /// Emission, visible sky and shadowed punctual lights only
@@ -74,15 +80,6 @@ pub enum Brdf {
     Formulas,
     /// The table that `voxlight brdf terms` bakes
     Table,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Quality {
-    /// Coarse voxels and no screen history
-    Fast,
-    Balanced,
-    /// Finer voxels and more rays
-    High,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -100,28 +97,25 @@ enum Show {
 impl Args {
     /// `None` with no global illumination.
     pub fn gi_settings(&self) -> Option<gi::Settings> {
-        let settings = match (self.gi, self.quality) {
-            (Gi::Off, _) => return None,
-            (Gi::Textbook, _) => gi::Settings::textbook(),
-            (Gi::On, Quality::Fast) => gi::Quality::Fast.into(),
-            (Gi::On, Quality::Balanced) => gi::Quality::Balanced.into(),
-            (Gi::On, Quality::High) => gi::Quality::High.into(),
-        };
-        let voxel_size = self.voxel_size.map_or(settings.voxel_size, gi::VoxelSize::Exact);
-        Some(gi::Settings { voxel_size, ..settings })
+        match self.gi {
+            Gi::On => Some(self.detail.settings()),
+            Gi::Grid => Some(gi::Settings { gather: gi::Gather::Grid, ..self.detail.settings() }),
+            Gi::Textbook => Some(self.detail.applied_to(gi::Settings::textbook())),
+            Gi::Off => None,
+        }
+    }
+
+    fn builds_up(&self) -> bool {
+        matches!(self.gi, Gi::On | Gi::Grid)
     }
 
     pub fn frames(&self) -> u32 {
-        self.frames.unwrap_or(if self.gi == Gi::On {
-            gi::SETTLING_FRAMES
-        } else {
-            SMOOTHING_FRAMES
-        })
+        self.frames.unwrap_or(if self.builds_up() { gi::SETTLING_FRAMES } else { SMOOTHING_FRAMES })
     }
 
     /// The first frame that counts toward the picture. Indirect light builds up in those before.
     pub fn first_shown_frame(&self) -> u32 {
-        let building_up = self.gi == Gi::On && !self.play;
+        let building_up = self.builds_up() && !self.play;
         if building_up {
             self.frames() - self.frames().div_ceil(3).min(SMOOTHING_FRAMES)
         } else {
@@ -137,13 +131,6 @@ impl Args {
             Show::Specular => render::Show::Specular,
         }
     }
-}
-
-fn length(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|length| (1e-9..1e9).contains(length))
-        .ok_or("expected a length above zero")
 }
 
 fn size(text: &str) -> Result<UVec2, &'static str> {

@@ -49,7 +49,7 @@ impl Stage {
         let (index, last) = (args.camera, scene.cameras.len().saturating_sub(1));
         ensure!(index <= last, "{name}: there is no camera {index}; the last is {last}");
         let aspect = f64::from(args.size.x) / f64::from(args.size.y);
-        let needs_daylight = args.sky.is_none() && !has_light(scene);
+        let needs_daylight = args.sky.is_none() && args.sky_image.is_none() && !has_light(scene);
         Ok(Self {
             sky: args.sky.unwrap_or(if needs_daylight { DEFAULT_SKY } else { sky }),
             camera_index: index,

@@ -74,6 +74,10 @@ fn cell_place(address: u32) -> vec3i {
     return 4 * brick + part_place(address % BRICK_CELLS);
 }
 
+fn corner_offset(corner: u32) -> vec3i {
+    return vec3i((vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
+}
+
 fn axis_step(axis: u32) -> vec3i {
     return vec3i(vec3u(0u, 1u, 2u) == vec3u(axis));
 }

@@ -13,11 +13,13 @@ pub(super) const MARGIN_VOXELS: f64 = 6.0;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lattice {
     /// Node 0 of every level.
-    anchor: DVec3,
+    pub anchor: DVec3,
     finest_voxel: f64,
     pub levels: u32,
     /// Bricks along each side of a level.
     pub bricks: i64,
+    /// The first level in which openings err small: see `current_stray` in `crossings.wgsl`.
+    pub first_coarse: u32,
 }
 
 impl Lattice {
@@ -40,7 +42,39 @@ impl Lattice {
         // so such walls fall between the nodes of every level.
         let off_round = DVec3::new(0.3331, 0.3337, 0.3329);
         let anchor = region.centre() - (side / 2.0 - off_round) * top_voxel;
-        Self { anchor, finest_voxel, levels, bricks }
+        Self { anchor, finest_voxel, levels, bricks, first_coarse: 3 }
+    }
+
+    /// The nearest lattice whose levels are among those with this anchor and finest voxel.
+    pub fn moved_onto(
+        &self,
+        anchor: DVec3,
+        finest_voxel: f64,
+        max_levels: u32,
+        region: Bounds,
+    ) -> Self {
+        let finest_voxel =
+            finest_voxel * (self.finest_voxel / finest_voxel).log2().round().max(0.0).exp2();
+        let mut moved = Self { anchor, finest_voxel, levels: 1, ..*self };
+        while !moved.serves(self, region) {
+            if moved.levels < max_levels {
+                moved.levels += 1;
+            } else {
+                moved.finest_voxel *= 2.0;
+            }
+        }
+        moved
+    }
+
+    /// One level alone, which may be coarser than all of this lattice's.
+    pub fn one_level(&self, level: u32) -> Self {
+        let first_coarse = self.first_coarse.saturating_sub(level);
+        Self { finest_voxel: self.voxel_size(level), levels: 1, first_coarse, ..*self }
+    }
+
+    /// Whether it takes in as much of `region` as `wanted` does.
+    pub fn serves(&self, wanted: &Self, region: Bounds) -> bool {
+        self.holds(region) || !wanted.holds(region) && self.reach() >= 0.99 * wanted.reach()
     }
 
     pub fn voxel_size(&self, level: u32) -> f64 {
@@ -48,7 +82,7 @@ impl Lattice {
     }
 
     /// Half the side of the coarsest level.
-    pub fn reach(&self) -> f64 {
+    fn reach(&self) -> f64 {
         self.voxel_size(self.levels - 1) * (self.bricks * BRICK_VOXELS / 2) as f64
     }
 
@@ -76,7 +110,7 @@ impl Lattice {
     }
 
     /// Whether the coarsest level can hold `region`.
-    pub fn holds(&self, region: Bounds) -> bool {
+    fn holds(&self, region: Bounds) -> bool {
         let needed = self.bricks_near(self.levels - 1, region, MARGIN_VOXELS / 2.0);
         (needed.end - needed.start).max_element() <= self.bricks
     }

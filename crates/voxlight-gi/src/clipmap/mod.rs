@@ -4,7 +4,7 @@ mod lattice;
 mod level;
 
 use bytemuck::Zeroable;
-use glam::{DVec3, I64Vec3, IVec3, IVec4, UVec2, Vec3};
+use glam::{DVec3, I64Vec3, IVec3, IVec4, Vec3};
 use voxlight_plan::{Module, Shared, shared_struct};
 use voxlight_scene::Bounds;
 use voxlight_voxel::pool::{FarPoint, GEOMETRY};
@@ -47,7 +47,8 @@ shared_struct! {
         brick_bits: u32,
         /// Voxels along a side.
         side: i32,
-        padding: UVec2,
+        first_coarse: u32,
+        padding: u32,
         levels: [LevelWindow; MAX_LEVELS as usize],
     }
 }
@@ -153,6 +154,28 @@ impl Clipmap {
         }
     }
 
+    /// Fills the batch of a new, single level with all of it, at `origin`.
+    pub fn schedule_window(&mut self, origin: I64Vec3) {
+        let level = &mut self.levels[0];
+        level.scroll_to(origin);
+        self.batch.bits.resize(level.dirty.len(), 0);
+        self.batch.add(level, 0, base(origin, self.lattice.bricks));
+    }
+
+    /// The address, level and place on the lattice of each brick in the batch.
+    pub fn batch_places(&self) -> impl Iterator<Item = (u32, u32, I64Vec3)> {
+        let side = self.lattice.bricks;
+        self.batch.bricks.iter().map(move |entry| {
+            let address = entry & !BRICK_ENTERING;
+            let (index, level) = (i64::from(address), address / side.pow(3) as u32);
+            let (wrapped, origin) = (
+                I64Vec3::new(index, index / side, index / (side * side)),
+                self.origin(level as usize),
+            );
+            (address, level, origin + ((wrapped - origin) & (side - 1)))
+        })
+    }
+
     /// The finest level that lies within all the coarser ones.
     fn finest_usable(&self) -> usize {
         let nested = |pair: &[Level]| match (pair[0].window(), pair[1].window()) {
@@ -205,7 +228,8 @@ impl Clipmap {
             coarsest: lattice.levels - 1,
             brick_bits: lattice.bricks.ilog2(),
             side: (lattice.bricks * BRICK_VOXELS) as i32,
-            padding: UVec2::ZERO,
+            first_coarse: lattice.first_coarse,
+            padding: 0,
             levels,
         }
     }

@@ -2,7 +2,7 @@
 
 fn cone_light(pixel: Pixel, direction: vec3f, spread: f32) -> vec3f {
     let met = trace_cone(params.camera + pixel.position, pixel.normal, direction, spread);
-    return min(met.rgb + met.w * params.exposure * sky_texel(direction).rgb, vec3f(MAX_HALF));
+    return met.rgb + met.w * params.exposure * sky_texel(direction).rgb;
 }
 
 // One cone on the normal and a ring at 60°, weighted by the projected solid angle that each stands for.
@@ -34,8 +34,5 @@ fn trace_cones(@builtin(global_invocation_id) thread: vec3u) {
             specular = cone_light(pixel, mirrored, clamp(pixel.roughness * pixel.roughness, 0.02, 0.6));
         }
     }
-    textureStore(diffuse_out, thread.xy, vec4f(diffuse, 1.0));
-    if params.reflections != 0u {
-        textureStore(specular_out, thread.xy, vec4f(specular, 1.0));
-    }
+    store_light(thread.xy, diffuse, specular);
 }

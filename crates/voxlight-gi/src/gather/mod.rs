@@ -12,15 +12,14 @@ use targets::{Shape, Targets};
 
 use crate::lights::{LIGHTS, SKY};
 use crate::math::{COLOR, SAMPLING};
-use crate::{CONE, Error, Gather, Settings};
+use crate::{CONE, Error, Gather, IRRADIANCE, Settings};
 
 const TILE: u32 = 8;
 /// Threads for each probe, and the probes that one workgroup traces.
 const PROBE_LANES: u32 = 4;
 const GROUP_PROBES: UVec2 = UVec2::new(8, 4);
 
-/// The most frames that a pixel averages, and the most while the camera moves and resampling blurs.
-const STILL_FRAMES: f32 = 64.0;
+/// The most frames that a pixel averages while the camera moves, since resampling blurs.
 const MOVING_FRAMES: f32 = 16.0;
 /// Reflections slide over a surface as the camera moves, so they keep fewer.
 const MOVING_SPECULAR_FRAMES: f32 = 6.0;
@@ -42,7 +41,9 @@ static TRACE: Module =
 static FILTER: Module = Module::new(include_str!("filter.wgsl")).imports(&[&PROBES]);
 static RESOLVING: Module = Module::new(include_str!("resolve.wgsl")).imports(&[&PROBES]);
 static CONES: Module = Module::new(include_str!("cones.wgsl")).imports(&[&SCREEN, &CONE, &SKY]);
+static GRID: Module = Module::new(include_str!("grid.wgsl")).imports(&[&SCREEN, &IRRADIANCE]);
 
+pub(crate) static LOOK_UP_GRID: Kernel = Kernel::new("look_up_grid", &GRID);
 pub(crate) static NORMALS_FROM_DEPTH: Kernel = Kernel::new("normals_from_depth", &NORMALS);
 pub(crate) static PLACE_PROBES: Kernel = Kernel::new("place_probes", &TRACE);
 pub(crate) static TRACE_PROBES: Kernel = Kernel::new("trace_probes", &TRACE);
@@ -76,7 +77,7 @@ pub(crate) struct Surroundings<'a> {
     pub bindings: &'a [Binding],
     pub reference: DVec3,
     pub exposure: f32,
-    pub calm_frames: u32,
+    pub averaged_frames: f32,
 }
 
 impl View {
@@ -120,7 +121,7 @@ impl View {
         if shape.history {
             std::mem::swap(&mut targets.current, &mut targets.earlier);
         }
-        dispatch(plan, world.bindings, frame, targets, &params);
+        dispatch(plan, world, frame, targets, &params);
         let results = targets.current;
         Ok(Lighting {
             diffuse: results.diffuse,
@@ -131,14 +132,10 @@ impl View {
     fn params(&self, world: &Surroundings, frame: &Frame, shape: Shape) -> ViewParams {
         let (earlier, earlier_exposure) = self.earlier.unwrap_or((*frame, world.exposure));
         let moved = frame.has_moved_from(&earlier);
-        // A third of the time since light changed, so that the average lags little behind it.
-        let frames = match shape.history && self.earlier.is_some() {
-            true => (1.0 + world.calm_frames as f32 / 3.0).min(if moved {
-                MOVING_FRAMES
-            } else {
-                STILL_FRAMES
-            }),
-            false => 1.0,
+        let frames = match (shape.history && self.earlier.is_some(), moved) {
+            (false, _) => 1.0,
+            (true, false) => world.averaged_frames,
+            (true, true) => world.averaged_frames.min(MOVING_FRAMES),
         };
         let specular_frames = if moved { frames.min(MOVING_SPECULAR_FRAMES) } else { frames };
         let sequence = if shape.history { self.frames } else { 0 };
@@ -149,7 +146,7 @@ impl View {
             probe_spacing: spacing,
             rounds: match world.settings.gather {
                 Gather::Rays { rays, .. } => rays.div_ceil(PROBE_LANES),
-                Gather::Cones => 0,
+                Gather::Cones | Gather::Grid => 0,
             },
             sequence,
             filter_radius: if frames < SHARP_FRAMES { 4 } else { 2 },
@@ -171,7 +168,7 @@ fn shape(settings: &Settings, frame: &Frame) -> Shape {
             let height = (frame.size.as_vec2().element_product() * 9.0 / 16.0).sqrt();
             (Some(((height / probe_rows as f32).round() as u32).max(2)), history)
         }
-        Gather::Cones => (None, false),
+        Gather::Cones | Gather::Grid => (None, false),
     };
     let has_normals = frame.normals.is_some();
     Shape {
@@ -192,13 +189,13 @@ fn probe_offset(sequence: u32, spacing: u32) -> UVec2 {
 
 fn dispatch(
     plan: &mut Plan,
-    world: &[Binding],
+    world: &Surroundings,
     frame: &Frame,
     targets: &Targets,
     params: &ViewParams,
 ) {
     let run = |plan: &mut Plan, kernel, written: &[(&'static str, Texture)], groups| {
-        let mut dispatch = (plan.dispatch(kernel).params(params).bind_all(world))
+        let mut dispatch = (plan.dispatch(kernel).params(params).bind_all(world.bindings))
             .bind("depth", frame.depth)
             .bind("normals", frame.normals.unwrap_or(targets.derived_normals))
             .bind("probe_surfaces", targets.probe_surfaces)
@@ -225,8 +222,9 @@ fn dispatch(
         run(plan, &NORMALS_FROM_DEPTH, &[("normals_out", targets.derived_normals)], pixels);
     }
     if targets.shape.probe_spacing.is_none() {
-        plan.pass("gi.cones");
-        return run(plan, &TRACE_CONES, &results, pixels);
+        let by_cones = world.settings.gather == Gather::Cones;
+        plan.pass(if by_cones { "gi.cones" } else { "gi.look_up" });
+        return run(plan, if by_cones { &TRACE_CONES } else { &LOOK_UP_GRID }, &results, pixels);
     }
     plan.pass("gi.place");
     run(

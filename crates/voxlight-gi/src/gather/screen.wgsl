@@ -39,3 +39,11 @@ fn read_pixel(pixel: vec2u) -> Pixel {
     }
     return Pixel(place.xyz, place.w, normal, select(-1.0, min(stored.w, 1.0), stored.w >= 0.0));
 }
+
+// For the ways of gathering that keep no history.
+fn store_light(pixel: vec2u, diffuse: vec3f, specular: vec3f) {
+    textureStore(diffuse_out, pixel, vec4f(min(diffuse, vec3f(MAX_HALF)), 1.0));
+    if params.reflections != 0u {
+        textureStore(specular_out, pixel, vec4f(min(specular, vec3f(MAX_HALF)), 1.0));
+    }
+}

@@ -7,7 +7,7 @@ use voxlight_plan::{Format, Plan, Texture, TextureDesc};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Shape {
     pub size: UVec2,
-    /// Pixels between probes; `None` when gathering by cones.
+    /// Pixels between probes; `None` unless gathering by rays.
     pub probe_spacing: Option<u32>,
     pub history: bool,
     pub reflections: bool,

@@ -34,10 +34,8 @@ fn place_probes(@builtin(global_invocation_id) thread: vec3u) {
 // Each 2 × 2 and 4 × 4 of probes takes a whole run of the lattice, so filtering them loses no
 // evenness. A probe visits all 16 places in the run over as many frames.
 fn probe_random(place: vec2u, rays: u32, ray: u32) -> vec3f {
-    // Off the lattice's own origin, whose first rays would run exactly along the voxels' axes.
-    const SHIFT = vec3u(0x0051eb85u, 0x13333333u, 0x2aaaaaabu);
     let bayer = (place.x & 1u) | ((place.y & 1u) << 1u) | ((place.x & 2u) << 1u) | ((place.y & 2u) << 2u);
-    return lattice_point((params.sequence * 16u + (bayer ^ (params.sequence & 15u))) * rays + ray, SHIFT);
+    return lattice_point((params.sequence * 16u + (bayer ^ (params.sequence & 15u))) * rays + ray, OFF_AXIS);
 }
 
 fn reflected_light(start: RayStart, direction: vec3f) -> vec3f {

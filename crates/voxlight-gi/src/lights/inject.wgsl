@@ -79,6 +79,6 @@ fn light_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     let blend = min(f32(params.period) / averaged_frames(min(age, params.calm_frames)), 1.0);
     let light = unpack_light(surface.light) * (1.0 - blend) + sound_light(arriving) * blend;
     surfaces[index].light = pack_light(light, age + params.period);
-    let albedo = vec3f(surface.albedo) / (SUM_STEPS * f32(max(surface.weight, 1u)));
+    let albedo = vec3f(surface.albedo) / (f32(SUM_STEPS) * f32(max(surface.weight, 1u)));
     radiance[lights.newest_radiance + index] = pack_rgbe(albedo * light);
 }

@@ -41,20 +41,20 @@ fn offer(reservoir: ptr<function, Reservoir>, candidate: LightSample) {
     }
 }
 
-// KHR_lights_punctual's falloff. `blur` is the size of the receiver, which bounds it.
+// A zero normal takes light from every side in full.
+fn received(normal: vec3f, direction: vec3f) -> f32 {
+    return select(saturate(dot(normal, direction)), 1.0, all(normal == vec3f()));
+}
+
+// `blur` is the size of the receiver, within which the light grows no brighter.
 fn punctual_sample(index: u32, position: vec3f, normal: vec3f, blur: f32) -> LightSample {
     let place = light_quad(lights.first_punctual + 3u * index);
-    let aim = light_quad(lights.first_punctual + 3u * index + 1u);
-    let power = light_quad(lights.first_punctual + 3u * index + 2u);
-    if place.w < 0.0 {
-        return LightSample(power.rgb * saturate(-dot(normal, aim.xyz)) / PI, -aim.xyz, 0.0, vec3f());
-    }
-    let distance = max(length(place.xyz - position), 1e-12);
-    let direction = (place.xyz - position) / distance;
-    let ramp = saturate(power.w - aim.w * dot(aim.xyz, direction));
-    let reach = distance * distance * place.w * place.w;
-    let falloff = ramp * ramp * saturate(1.0 - reach * reach) / max(distance * distance, blur * blur);
-    return LightSample(power.rgb * falloff * saturate(dot(normal, direction)) / PI, direction, distance, vec3f());
+    let power = light_quad(lights.first_punctual + 3u * index + 1u);
+    let cone = light_quad(lights.first_punctual + 3u * index + 2u);
+    let arrival = light_arrival(PunctualLight(place.xyz, place.w, power.rgb, power.w, cone.xyz, cone.w), position);
+    let near = min(arrival.distance / blur, 1.0);
+    let light = arrival.irradiance * (near * near * received(normal, arrival.to_light) / PI);
+    return LightSample(light, arrival.to_light, arrival.distance * place.w, vec3f());
 }
 
 fn offer_punctual(reservoir: ptr<function, Reservoir>, position: vec3f, normal: vec3f, blur: f32, random: f32) {
@@ -112,7 +112,7 @@ fn emitter_sample(position: vec3f, normal: vec3f, random: vec3f) -> LightSample 
     // One point stands for a patch of the triangle, as one of several hundred that a pixel averages.
     let uv_area = paint_uv_area(paint) / 256.0;
     let emitted = material_emission(material, uv, uv_area) * material_coverage(material, uv, uv_area, (paint.colors * weights).a);
-    let form = max(-dot(facing, direction), 0.0) * saturate(dot(normal, direction)) / (PI * distance * distance);
+    let form = max(-dot(facing, direction), 0.0) * received(normal, direction) / (PI * distance * distance);
     let share = 1.0 - found_share(bitcast<f32>(instance_tag(instance)), distance);
     return LightSample(emitted * form * share * f32(triangles) / light_quad(record).z, direction, distance, normalize(facing));
 }
@@ -129,7 +129,7 @@ fn offer_sampled(reservoir: ptr<function, Reservoir>, position: vec3f, normal: v
     if lights.spots != 0u {
         let record = choose_record(lights.first_spot, 2u, lights.spots, random.x);
         let direction = light_quad(record).xyz;
-        let light = light_quad(record + 1u).rgb * saturate(dot(normal, direction)) / PI;
+        let light = light_quad(record + 1u).rgb * received(normal, direction) / PI;
         offer(reservoir, LightSample(light, direction, 0.0, vec3f()));
     }
 }

@@ -1,12 +1,14 @@
 //! Everything that gives light, as one table on the GPU, and the pass that lights the voxels.
 
+mod punctual;
 mod sky;
 
-use glam::{DVec3, UVec2, Vec3, Vec4};
+use glam::{DVec3, UVec2, Vec3};
 use voxlight_plan::{Binding, Buffer, FOLD, Groups, Kernel, Module, Plan, Shared, shared_struct};
 use voxlight_scene::{Light, LightKind};
 use voxlight_voxel::pool::ATLAS;
 
+pub use punctual::{PUNCTUAL, PunctualLight};
 pub use sky::Sky;
 
 use crate::content::Content;
@@ -48,10 +50,13 @@ shared_struct! {
     }
 }
 
-pub(crate) static SKY: Module =
-    Module::new(include_str!("sky.wgsl")).imports(&[&SAMPLING]).structs(&[LightsUniform::LAYOUT]);
+/// WGSL that maps a direction to a [`Sky::equirectangular`] image: `equirectangular_uv(direction)`.
+pub static EQUIRECTANGULAR: Module = Module::new(include_str!("equirectangular.wgsl"));
+pub(crate) static SKY: Module = Module::new(include_str!("sky.wgsl"))
+    .imports(&[&SAMPLING, &EQUIRECTANGULAR])
+    .structs(&[LightsUniform::LAYOUT]);
 pub(crate) static LIGHTS: Module =
-    Module::new(include_str!("lights.wgsl")).imports(&[&SKY, &RAY, &ATLAS]);
+    Module::new(include_str!("lights.wgsl")).imports(&[&SKY, &PUNCTUAL, &RAY, &ATLAS]);
 static CHOOSE: Module = Module::new(include_str!("choose.wgsl"))
     .imports(&[&SKY, &RECORDS, &FOLD])
     .structs(&[InjectParams::LAYOUT])
@@ -72,7 +77,7 @@ pub(crate) struct Lights {
     /// The first section to upload again.
     stale: Option<Section>,
     reference: DVec3,
-    quads: Vec<Vec4>,
+    records: Vec<PunctualLight>,
     /// Which copy of the radiance was lit last.
     newest: u32,
 }
@@ -93,7 +98,7 @@ impl Lights {
             table: plan.create_buffer("light_table", 0),
             stale: Some(Section::Sky),
             reference: DVec3::ZERO,
-            quads: Vec::new(),
+            records: Vec::new(),
             newest: 0,
         }
     }
@@ -194,9 +199,9 @@ impl Lights {
         if stale <= Section::Emitters {
             plan.write_buffer(self.table, 16 * u64::from(first_emitter), content.emitters());
         }
-        self.quads.clear();
-        self.quads.extend(self.punctual.iter().flat_map(|light| punctual_quads(light, reference)));
-        plan.write_buffer(self.table, 16 * u64::from(first_punctual), &self.quads);
+        self.records.clear();
+        self.records.extend(self.punctual.iter().map(|light| PunctualLight::new(light, reference)));
+        plan.write_buffer(self.table, 16 * u64::from(first_punctual), &self.records);
     }
 
     /// Lights the surfels that are due. `world` binds the voxels, the scene and the lights.
@@ -237,22 +242,4 @@ impl Lights {
 
 pub(crate) fn relative_change(old: Vec3, new: Vec3) -> f32 {
     luminance((new - old).abs()) / luminance(old.max(new)).max(f32::MIN_POSITIVE)
-}
-
-/// What `punctual_sample` in `lights.wgsl` reads.
-fn punctual_quads(light: &Light, reference: DVec3) -> [Vec4; 3] {
-    let (ramp_scale, ramp_offset) = match light.kind {
-        LightKind::Spot { inner_angle, outer_angle } => {
-            let scale = 1.0 / (inner_angle.cos() - outer_angle.cos()).max(1e-3);
-            (scale, -outer_angle.cos() * scale)
-        }
-        _ => (0.0, 1.0),
-    };
-    let inverse_range =
-        if light.kind == LightKind::Directional { -1.0 } else { light.range.recip() };
-    [
-        (light.position - reference).as_vec3().extend(inverse_range),
-        light.direction.extend(ramp_scale),
-        sky::sound(light.intensity).extend(ramp_offset),
-    ]
 }

@@ -21,7 +21,7 @@ pub struct Sky {
     /// Two quads for each bright spot: its direction and the cumulative chance of choosing it, then
     /// its irradiance over that chance.
     pub(super) spots: Vec<[Vec4; 2]>,
-    pub(crate) mean: Vec3,
+    pub(super) mean: Vec3,
 }
 
 impl Default for Sky {
@@ -66,6 +66,11 @@ impl Sky {
             }
         }
         Ok(Self::from_bins(small, &bins))
+    }
+
+    /// The mean radiance over all directions.
+    pub fn mean(&self) -> Vec3 {
+        self.mean
     }
 
     fn from_bins(size: UVec2, bins: &[Bin]) -> Self {

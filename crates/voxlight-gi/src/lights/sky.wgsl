@@ -12,7 +12,6 @@ fn sky_texel(direction: vec3f) -> vec4f {
     if lights.first_spot == 1u {
         return light_quad(0u);
     }
-    let uv = vec2f(0.5 + atan2(direction.x, 1e-20 - direction.z) / (2.0 * PI), acos(clamp(direction.y, -1.0, 1.0)) / PI);
-    let texel = min(vec2u(uv * vec2f(lights.sky_size)), lights.sky_size - 1u);
+    let texel = min(vec2u(equirectangular_uv(direction) * vec2f(lights.sky_size)), lights.sky_size - 1u);
     return light_quad(texel.y * lights.sky_size.x + texel.x);
 }

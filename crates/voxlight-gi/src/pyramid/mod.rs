@@ -128,6 +128,12 @@ impl Pyramid {
         ]
     }
 
+    pub fn free(self, plan: &mut Plan) {
+        plan.free(self.texture);
+        plan.free(self.uniform);
+        plan.free(self.scratch);
+    }
+
     pub fn bytes(&self) -> u64 {
         self.desc.bytes() + self.uniform.size() + self.scratch.size()
     }

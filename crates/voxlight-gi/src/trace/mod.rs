@@ -4,5 +4,5 @@ use voxlight_plan::Module;
 
 use crate::voxels::RECORDS;
 
-static NODES: Module = Module::new(include_str!("nodes.wgsl")).imports(&[&RECORDS]);
+pub(crate) static NODES: Module = Module::new(include_str!("nodes.wgsl")).imports(&[&RECORDS]);
 pub(crate) static RAY: Module = Module::new(include_str!("ray.wgsl")).imports(&[&NODES]);

@@ -57,7 +57,7 @@ fn staircase_height(normal: vec3f) -> f32 {
 fn cube_is_open(level: u32, corner: vec3i) -> bool {
     var blocked = false;
     for (var i = 0u; i < 7u; i++) {
-        let offset = vec3i((vec3u(i) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
+        let offset = corner_offset(i);
         blocked |= any(blocked_links(level, corner + offset) & (offset == vec3i()));
     }
     return !blocked && level_holds(level, corner, 1);

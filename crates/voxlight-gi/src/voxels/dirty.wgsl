@@ -10,7 +10,7 @@ const SEAM = 1.0 / 512.0;
 const MAX_STRAY = 0.375;
 
 fn level_stray(level: u32) -> f32 {
-    return select(0.0, MAX_STRAY, level >= 3u);
+    return select(0.0, MAX_STRAY, level >= clipmap.first_coarse);
 }
 
 fn brick_is_dirty(level: u32, brick: vec3i) -> bool {

@@ -1,6 +1,6 @@
 //! The clipmap's GPU storage, and the passes that voxelize its dirty bricks.
 
-use glam::UVec3;
+use glam::{IVec3, UVec2, UVec3};
 use voxlight_plan::{
     Binding, Buffer, Capabilities, FOLD, Groups, Kernel, Module, Plan, Readback, Shared,
     shared_struct,
@@ -8,14 +8,15 @@ use voxlight_plan::{
 use voxlight_voxel::pool::ATLAS;
 use voxlight_voxel::{WALK, WalkList};
 
+use crate::bake::{BAKED_LINKS, BAKED_PAINT};
 use crate::clipmap::{BRICK_CELLS, CLIPMAP, Clipmap, ClipmapUniform, DirtyCells, MAX_LEVELS};
 use crate::content::Content;
 use crate::math::{COLOR, SAMPLING};
 
-/// The sizes of a cell, a `Surfel` and a `Surface` in `records.wgsl`.
+/// Two halves of `Links`, each with the start of a chain.
 pub(crate) const CELL_BYTES: u64 = 32;
-const SURFEL_BYTES: u64 = 16;
-const SURFACE_BYTES: u64 = 48;
+/// Albedo and normals are summed in steps of one over this.
+pub(crate) const SUM_STEPS: u32 = 1023;
 
 const CULL_THREADS: u32 = 64;
 const SKIP_THREADS: u32 = 64;
@@ -24,6 +25,32 @@ const MAX_CLUSTER_GROUPS: u32 = 2048;
 const LARGE_TRIANGLES: u32 = 1 << 16;
 /// Updates between two looks at how full the surfel pool is.
 const DEMAND_INTERVAL: u32 = 16;
+
+shared_struct! {
+    pub(crate) struct Surfel {
+        /// Its faces, by their links. None for a surfel that is not in use.
+        pub links: UVec2,
+        /// The next surfel in the chain, above three bits of face: twice the axis, plus 1 if it looks up.
+        pub next_and_face: u32,
+        pub cell: u32,
+    }
+}
+
+shared_struct! {
+    /// Integer sums over a surfel's faces, which come out the same in any order.
+    pub(crate) struct Surface {
+        pub albedo: UVec3,
+        pub weight: u32,
+        pub normal: IVec3,
+        emitting_weight: u32,
+        /// The mean radiance arriving, and its age: see `pack_light`.
+        light: UVec2,
+        /// The brightest emission, as RGBE.
+        emission: u32,
+        /// The bits of the largest area of an emitter in it.
+        emitter_area: u32,
+    }
+}
 
 shared_struct! {
     struct VoxelizeParams {
@@ -41,8 +68,10 @@ shared_struct! {
     }
 }
 
-pub(crate) static RECORDS: Module =
-    Module::new(include_str!("records.wgsl")).imports(&[&CLIPMAP, &COLOR]);
+pub(crate) static RECORDS: Module = Module::new(include_str!("records.wgsl"))
+    .imports(&[&CLIPMAP, &COLOR])
+    .structs(&[Surfel::LAYOUT, Surface::LAYOUT])
+    .constants(&[("SUM_STEPS", SUM_STEPS)]);
 static DIRTY: Module = Module::new(include_str!("dirty.wgsl"))
     .imports(&[&RECORDS, &FOLD])
     .structs(&[VoxelizeParams::LAYOUT]);
@@ -55,8 +84,11 @@ static SKIPS: Module = Module::new(include_str!("skips.wgsl"))
     .constants(&[("SKIP_THREADS", SKIP_THREADS)]);
 static CROSSINGS: Module =
     Module::new(include_str!("crossings.wgsl")).imports(&[&DIRTY, &WALK, &ATLAS, &SAMPLING]);
-static LINKS: Module = Module::new(include_str!("links.wgsl")).imports(&[&CROSSINGS]);
-static PAINT: Module = Module::new(include_str!("paint.wgsl")).imports(&[&CROSSINGS]);
+pub(crate) static BLOCKING: Module =
+    Module::new(include_str!("blocking.wgsl")).imports(&[&RECORDS]);
+pub(crate) static SUMS: Module = Module::new(include_str!("sums.wgsl")).imports(&[&RECORDS]);
+static LINKS: Module = Module::new(include_str!("links.wgsl")).imports(&[&CROSSINGS, &BLOCKING]);
+static PAINT: Module = Module::new(include_str!("paint.wgsl")).imports(&[&CROSSINGS, &SUMS]);
 
 pub(crate) static CLEAR_BRICKS: Kernel = Kernel::new("clear_bricks", &SURFELS);
 pub(crate) static CULL_CLUSTERS: Kernel = Kernel::new("cull_clusters", &CULL);
@@ -91,7 +123,7 @@ pub(crate) struct Voxels {
 
 impl Voxels {
     pub fn max_surfels(capabilities: Capabilities) -> u32 {
-        (capabilities.max_buffer_bytes / SURFACE_BYTES).min(1 << 23) as u32
+        (capabilities.max_buffer_bytes / size_of::<Surface>() as u64).min(1 << 23) as u32
     }
 
     pub fn new(plan: &mut Plan, clipmap: &Clipmap, surfel_capacity: u32) -> Self {
@@ -106,8 +138,8 @@ impl Voxels {
             dirty_bricks: empty("dirty_bricks"),
             culled: empty("culled"),
             uniform: plan.create_buffer("clipmap", size_of::<ClipmapUniform>() as u64),
-            surfels: plan.create_buffer("surfels", surfels * SURFEL_BYTES),
-            surfaces: plan.create_buffer("surfaces", surfels * SURFACE_BYTES),
+            surfels: plan.create_buffer("surfels", surfels * size_of::<Surfel>() as u64),
+            surfaces: plan.create_buffer("surfaces", surfels * size_of::<Surface>() as u64),
             radiance: plan.create_buffer("radiance", surfels * 12 + 8),
             surfel_pool: plan.create_buffer("surfel_pool", 16 + surfels.next_power_of_two() * 4),
             large_triangles: [(); 2].map(|()| WalkList::new(plan, LARGE_TRIANGLES)),
@@ -169,6 +201,16 @@ impl Voxels {
         readback.bytes().map(bytemuck::pod_read_unaligned)
     }
 
+    /// Asks for the pool's demand, all its surfels and their surfaces.
+    pub fn read_surfels(&self, plan: &mut Plan) -> [Readback; 3] {
+        let parts = [
+            (self.surfel_pool, 4),
+            (self.surfels, self.surfels.size()),
+            (self.surfaces, self.surfaces.size()),
+        ];
+        parts.map(|(buffer, bytes)| plan.read_buffer(buffer, 0..bytes))
+    }
+
     /// Voxelizes `clipmap`'s batch, with as many dispatches for any scene.
     pub fn voxelize(&mut self, plan: &mut Plan, clipmap: &Clipmap, content: &Content) {
         let batch = &clipmap.batch;
@@ -225,10 +267,12 @@ impl Voxels {
         run(plan, &CULL_CLUSTERS, &[], Groups::folded(params.cluster_slots.div_ceil(CULL_THREADS)));
         plan.pass("gi.links");
         walk(plan, &LINKS_SMALL, &LINKS_LARGE, &self.large_triangles[0]);
+        content.baked.iter().for_each(|baked| baked.merge(plan, &BAKED_LINKS, &self.bindings()));
         plan.pass("gi.surfels");
         run(plan, &BUILD_SURFELS, &[], bricks);
         plan.pass("gi.paint");
         run(plan, &FIND_SKIPS, &[], Groups::folded(8 * clipmap.brick_count() / SKIP_THREADS));
         walk(plan, &PAINT_SMALL, &PAINT_LARGE, &self.large_triangles[1]);
+        content.baked.iter().for_each(|baked| baked.merge(plan, &BAKED_PAINT, &self.bindings()));
     }
 }

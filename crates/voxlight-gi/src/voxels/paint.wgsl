@@ -1,21 +1,6 @@
 // The second walk over the triangles: it sums their colour, normal and emission into surfels. Each
 // face counts once, so the result follows area and not tessellation.
 
-// `Surface`, for adding to.
-struct SurfaceSums {
-    albedo: array<atomic<u32>, 3>,
-    weight: atomic<u32>,
-    normal: array<atomic<i32>, 3>,
-    emitting_weight: atomic<u32>,
-    light: vec2u,
-    emission: atomic<u32>,
-    emitter_area: atomic<u32>,
-}
-
-var<storage> cells: array<vec4u>;
-var<storage> surfels: array<Surfel>;
-var<storage, read_write> surfaces: array<SurfaceSums>;
-
 // Where both skins of a thin wall cross one link, each side takes the one that faces it.
 const FRONT_WEIGHT = 32u;
 
@@ -33,8 +18,8 @@ fn store_crossings(cell: vec3i, links: Links) {
     let material = instance_material(current.instance);
     let uv = paint.uvs * weights;
     let uv_area = faces_uv_area(paint, f32(count_parts(nodes)));
-    let albedo = saturate(material_albedo(material, uv, uv_area) * (paint.colors * weights).rgb);
-    let normal = vec3i(round(SUM_STEPS * normalize(current.normal)));
+    let albedo = vec3u(f32(SUM_STEPS) * saturate(material_albedo(material, uv, uv_area) * (paint.colors * weights).rgb) + 0.5);
+    let normal = vec3i(round(f32(SUM_STEPS) * normalize(current.normal)));
     var emission = 0u;
     if material_emits(material) {
         emission = pack_rgbe(material_emission(material, uv, uv_area));
@@ -50,27 +35,12 @@ fn store_crossings(cell: vec3i, links: Links) {
             if faces != 0u {
                 let front = (dot(current.normal, vec3f(axis_step(axis))) > 0.0) == (side == 1u);
                 let weight = faces * select(1u, FRONT_WEIGHT, front);
-                let emitted = select(0u, emission, front || double_sided);
-                add_faces(index, weight, albedo, select(-normal, normal, front), emitted);
+                add_faces(index, weight, albedo, select(-normal, normal, front));
+                if emission != 0u && (front || double_sided) {
+                    add_emission(index, weight, emission, instance_tag(current.instance));
+                }
             }
             index = surfel_next(surfel);
         }
-    }
-}
-
-fn add_faces(surfel: u32, weight: u32, albedo: vec3f, normal: vec3i, emission: u32) {
-    let sums = &surfaces[surfel];
-    let steps = vec3u(albedo * SUM_STEPS + 0.5);
-    atomicAdd(&(*sums).weight, weight);
-    for (var i = 0u; i < 3u; i++) {
-        atomicAdd(&(*sums).albedo[i], weight * steps[i]);
-        if normal[i] != 0 {
-            atomicAdd(&(*sums).normal[i], i32(weight) * normal[i]);
-        }
-    }
-    if emission != 0u {
-        atomicAdd(&(*sums).emitting_weight, weight);
-        atomicMax(&(*sums).emission, emission);
-        atomicMax(&(*sums).emitter_area, instance_tag(current.instance));
     }
 }

@@ -23,32 +23,9 @@ struct Links {
     high: vec3u,
 }
 
-struct Surfel {
-    // Its faces, by their links.
-    links: vec2u,
-    // The next surfel in the chain, above three bits of face: twice the axis, plus 1 if it looks up.
-    next_and_face: u32,
-    cell: u32,
-}
-
-// Integer sums over a surfel's faces, which come out the same in any order.
-struct Surface {
-    albedo: vec3u,
-    weight: u32,
-    normal: vec3i,
-    emitting_weight: u32,
-    // The mean radiance arriving, and its age: see `pack_light`.
-    light: vec2u,
-    // The brightest emission, as RGBE, and the bits of the largest area of an emitter in it.
-    emission: u32,
-    emitter_area: u32,
-}
-
 // Four rooms can meet in a cell. Pockets past that, as in foliage, share the last surfel.
 const MAX_AIRS = 4u;
 const MAX_CHAIN = 3u * MAX_AIRS;
-// Albedo and normals are summed in steps of one over this.
-const SUM_STEPS = 1023.0;
 
 fn axis_links(links: Links, axis: u32) -> vec2u {
     let chosen = vec3u(axis_step(axis));

@@ -8,7 +8,7 @@ use crate::rig::Rig;
 use crate::scenes::*;
 
 /// The lamp is where x is negative. Floor and ceiling run on under the wall.
-fn two_rooms(wall: f32) -> Scene {
+pub fn two_rooms(wall: f32) -> Scene {
     let divider = match wall {
         0.0 => Mesh::quad(Vec3::Y * 1.25, Vec3::Y * 1.25, Vec3::Z * 2.0),
         _ => block([0.0, 0.0, -2.0], [wall, 2.5, 2.0]),

@@ -1,9 +1,11 @@
 //! Lighting against closed forms, and the cases that break other voxel lighting.
 
+mod baking;
 mod changes;
 mod energy;
 mod hosts;
 mod leaks;
 mod rig;
 mod scenes;
+mod shaders;
 mod travel;

@@ -59,6 +59,15 @@ impl Rig {
         self.tracks.iter().map(Track::end).fold(0.0, f64::max)
     }
 
+    /// The instances that a pose can move or deform, some more than once.
+    pub fn animated_instances(&self) -> impl Iterator<Item = usize> {
+        let attached = self.attachments.iter().filter_map(|(_, attachment)| match *attachment {
+            Attachment::Instance(index) | Attachment::Copy(index, _) => Some(index),
+            Attachment::Light(_) | Attachment::Camera(_) => None,
+        });
+        attached.chain(self.deformers.iter().map(|&(_, instance)| instance))
+    }
+
     /// Returns the meshes that changed.
     pub fn pose(&mut self, seconds: f64, scene: &mut Scene) -> Vec<usize> {
         for track in &self.tracks {

@@ -68,7 +68,7 @@ fn write_runs(output: &mut Output, set: &Range<u64>, end: u64) -> io::Result<()>
     Ok(())
 }
 
-pub(super) fn read(Input { bytes, stored }: &Input) -> Result<VoxelGrid, Cause> {
+pub(crate) fn read(Input { bytes, stored }: &Input) -> Result<VoxelGrid, Cause> {
     if !bytes.starts_with(b"#binvox") {
         fail!(Invalid, "it does not start with \"#binvox\"");
     }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use voxlight_scene::{BitGrid, VoxelGrid, srgb};
 
 use super::Progress;
+use super::faces::{Exposed, Face, QUAD, exposed};
 use crate::Cause;
 use crate::error::fail;
 use crate::output::{GENERATOR, Output};
@@ -14,19 +15,8 @@ use crate::output::{GENERATOR, Output};
 /// Whole numbers up to this are exact in `f32`.
 pub(super) const MAX_SIDE: u32 = 1 << 24;
 
-const QUAD: [u32; 6] = [0, 1, 2, 0, 2, 3];
 const POSITION_SIZE: u64 = size_of::<Vec3>() as u64;
 const COLOR_SIZE: u64 = size_of::<[u16; 4]>() as u64;
-
-/// A word of the grid in which some faces show.
-struct Exposed {
-    first_voxel: UVec3,
-    word: u32,
-    /// The number of set voxels before this word.
-    rank: usize,
-    /// The voxels whose neighbour is empty, toward −x, +x, −y, +y, −z and +z.
-    faces: [u32; 6],
-}
 
 /// What the JSON must say before any face is written.
 struct Summary {
@@ -68,30 +58,6 @@ pub(super) fn write(
     Ok(())
 }
 
-fn exposed(bits: &BitGrid) -> impl Iterator<Item = Exposed> {
-    let (dims, words) = (bits.layout.dims, &bits.words);
-    let (row, slice) = (bits.row_words(), bits.row_words() * dims.y as usize);
-    let mut set = 0;
-    let occupied = words.iter().enumerate().filter(|(_, word)| **word != 0);
-    occupied.filter_map(move |(i, &word)| {
-        let (column, y, z) = (i % row, (i % slice / row) as u32, (i / slice) as u32);
-        let before = |inside: bool, step: usize| if inside { words[i - step] } else { 0 };
-        let after = |inside: bool, step: usize| if inside { words[i + step] } else { 0 };
-        let neighbours = [
-            word << 1 | before(column > 0, 1) >> 31,
-            word >> 1 | after(column + 1 < row, 1) << 31,
-            before(y > 0, row),
-            after(y + 1 < dims.y, row),
-            before(z > 0, slice),
-            after(z + 1 < dims.z, slice),
-        ];
-        let (rank, faces) = (set, neighbours.map(|neighbour| word & !neighbour));
-        set += word.count_ones() as usize;
-        let first_voxel = UVec3::new(32 * column as u32, y, z);
-        (faces != [0; 6]).then_some(Exposed { first_voxel, word, rank, faces })
-    })
-}
-
 impl Summary {
     fn of(bits: &BitGrid) -> Self {
         let none = Self { faces: 0, min: UVec3::MAX, max: UVec3::ZERO };
@@ -104,34 +70,20 @@ impl Summary {
 }
 
 fn write_vertices(output: &mut Output, grid: &VoxelGrid, progress: Progress) -> io::Result<()> {
-    // Counter-clockwise from outside.
-    let corners: [[UVec3; 4]; 6] = std::array::from_fn(|side| {
-        let [normal, u, v] = [0, 1, 2].map(|turn| UVec3::AXES[(side / 2 + turn) % 3]);
-        match side % 2 {
-            0 => [UVec3::ZERO, v, u + v, u],
-            _ => [normal, normal + u, normal + u + v, normal + v],
-        }
-    });
     let linear = srgb::LINEAR.map(|value| (value * 65535.0).round() as u16);
     let mut z = u32::MAX;
-    for Exposed { first_voxel, word, rank, faces } in exposed(&grid.bits) {
-        if std::mem::replace(&mut z, first_voxel.z) != z {
+    for word in exposed(&grid.bits) {
+        if std::mem::replace(&mut z, word.first_voxel.z) != z {
             progress(f64::from(z) / f64::from(grid.bits.layout.dims.z));
         }
-        for (mut mask, corners) in faces.into_iter().zip(&corners) {
-            while mask != 0 {
-                let bit = mask.trailing_zeros();
-                mask &= mask - 1;
-                let color =
-                    grid.colors.get(rank + (word & !(u32::MAX << bit)).count_ones() as usize);
-                let color =
-                    color.map(|&[r, g, b, _]| [r, g, b, 255].map(|byte| linear[usize::from(byte)]));
-                for corner in corners {
-                    output.write_all(bytemuck::bytes_of(
-                        &(first_voxel + UVec3::X * bit + corner).as_vec3(),
-                    ))?;
-                    output.write_all(bytemuck::cast_slice(color.as_slice()))?;
-                }
+        for Face { corners, rank } in word.faces() {
+            let color = grid
+                .colors
+                .get(rank)
+                .map(|&[r, g, b, _]| [r, g, b, 255].map(|byte| linear[usize::from(byte)]));
+            for corner in corners {
+                output.write_all(bytemuck::bytes_of(&corner.as_vec3()))?;
+                output.write_all(bytemuck::cast_slice(color.as_slice()))?;
             }
         }
     }

@@ -1,18 +1,20 @@
 //! Reads and writes voxel grids.
 
-mod binvox;
+pub(crate) mod binvox;
+mod faces;
 mod glb;
 mod ktx2;
 mod mips;
 mod npy;
 mod transpose;
-mod vox;
+pub(crate) mod vox;
 
 use std::path::Path;
 
 use glam::DVec3;
-use voxlight_scene::{DistanceGrid, GridLayout, VoxelGrid};
+use voxlight_scene::{DistanceGrid, GridLayout, Scene, VoxelGrid};
 
+use crate::asset::Loader;
 use crate::error::{Locate, fail};
 use crate::output::write_file;
 use crate::{Cause, Result, input};
@@ -137,13 +139,19 @@ pub fn write_distances(
     Ok(())
 }
 
+type Reader = fn(&input::Input) -> Result<VoxelGrid, Cause>;
+
 /// Reads a `.vox` or `.binvox` file, gzipped or not, onto glTF's axes.
 pub fn read_voxels(path: impl AsRef<Path>) -> Result<VoxelGrid> {
-    type Reader = fn(&input::Input) -> Result<VoxelGrid, Cause>;
     let readers: [(_, Reader); 2] = [("vox", vox::read), ("binvox", binvox::read)];
     input::read(path.as_ref(), &readers)
         .and_then(|(read, input)| read(&input))
         .in_file(path.as_ref())
+}
+
+/// Reads a grid as a scene of its outer faces.
+pub(crate) fn read_faces(read: Reader, bytes: &[u8], loader: &Loader) -> Result<Scene, Cause> {
+    faces::scene(&read(&input::Input { bytes: bytes.into(), stored: loader.stored })?)
 }
 
 fn check_voxels(VoxelGrid { bits, colors, .. }: &VoxelGrid) -> Result<(), Cause> {

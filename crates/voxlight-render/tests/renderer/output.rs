@@ -46,7 +46,7 @@ fn every_pixel_is_written_at_awkward_sizes_and_in_several_bands() {
     for size in [UVec2::ONE, UVec2::new(17, 8), UVec2::new(1921, 1100)] {
         let gpu = &mut *gpu();
         let mut renderer = Renderer::new(gpu, &scene, size).unwrap();
-        renderer.set_sky(Vec3::splat(2.0));
+        renderer.set_sky(gpu, Vec3::splat(2.0)).unwrap();
         renderer.draw(gpu, &scene.cameras[0]).unwrap();
         let picture = Picture::read(gpu, &renderer);
         let (sky, ground) = picture.0.split_at((size.x * (3 * size.y).div_ceil(4)) as usize);

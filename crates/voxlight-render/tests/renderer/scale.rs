@@ -1,7 +1,7 @@
 //! Scenes that are tiny, vast, far away, crowded or faulty.
 
 use glam::{DQuat, dvec3, vec3};
-use voxlight_render::{Error, default_camera};
+use voxlight_render::{Error, Show, default_camera};
 use voxlight_scene::{Image, Instance, Texture};
 
 use crate::*;
@@ -49,6 +49,16 @@ fn a_centimetre_casts_its_shadow_on_a_ground_of_kilometres() {
     render(&scene, 1).assert_is(1e-5, |point| lit(point.abs().max_element() > 0.5));
 }
 
+/// The mean indirect light after two frames.
+fn bounce_light(scene: &Scene) -> f32 {
+    let gpu = &mut *gpu();
+    let mut renderer = Renderer::new(gpu, scene, SIZE).unwrap();
+    renderer.enable_gi(gpu, scene, Default::default(), None).unwrap();
+    renderer.show(Show::Indirect);
+    (0..2).for_each(|_| renderer.draw(gpu, &scene.cameras[0]).unwrap());
+    Picture::read(gpu, &renderer).mean().z
+}
+
 #[test]
 fn a_thousand_textured_materials_on_ten_thousand_instances_each_show_and_shadow() {
     let mut scene = Scene { lights: vec![sun(Vec3::NEG_Z)], ..wall(white()) };
@@ -72,6 +82,7 @@ fn a_thousand_textured_materials_on_ten_thousand_instances_each_show_and_shadow(
             * DAffine3::from_scale(DVec3::splat(1.0 / 32.0)),
     };
     scene.instances = centres.iter().copied().chain(above).take(10_000).map(tile).collect();
+    assert!(bounce_light(&scene) > 0.001);
     render(&scene, 1).assert_is(0.004, |point| {
         let [r, g, b, _] = texel(material_at(point)).map(fast_srgb8::srgb8_to_f32);
         vec3(r, g, b) * lit(material_at(point) % 3 != 0)
@@ -102,9 +113,24 @@ fn degenerate_triangles_and_transforms_change_nothing() {
 fn an_empty_scene_shows_the_sky() {
     let gpu = &mut *gpu();
     let mut renderer = Renderer::new(gpu, &Scene::default(), SIZE).unwrap();
-    renderer.set_sky(vec3(1.0, 2.0, 3.0));
+    renderer.set_sky(gpu, vec3(1.0, 2.0, 3.0)).unwrap();
     renderer.draw(gpu, &default_camera(&Scene::default().bounds(), 1.0)).unwrap();
     Picture::read(gpu, &renderer).assert_is(0.0, |_| vec3(1.0, 2.0, 3.0));
+}
+
+#[test]
+fn a_sky_image_has_its_middle_ahead_and_its_first_row_up() {
+    let gpu = &mut *gpu();
+    let mut renderer = Renderer::new(gpu, &Scene::default(), SIZE).unwrap();
+    let ramp: Vec<_> =
+        (0..64 * 32).map(|i| vec3((i % 64) as f32 + 0.5, (i / 64) as f32 + 0.5, 0.0)).collect();
+    renderer.set_sky_image(gpu, UVec2::new(64, 32), &ramp).unwrap();
+    let projection = Projection::Perspective { vertical_fov: PI / 2.0 };
+    renderer.draw(gpu, &Camera { projection, near: 0.1, ..front_camera() }).unwrap();
+    Picture::read(gpu, &renderer).assert_is(0.01, |point| {
+        let direction = point.extend(-1.0).normalize();
+        vec3(PI + point.x.atan(), direction.y.acos(), 0.0) * 32.0 / PI
+    });
 }
 
 #[test]

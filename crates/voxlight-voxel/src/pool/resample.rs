@@ -1,23 +1,7 @@
 //! Shrinks an image into the atlas's mip chain.
 
-use std::sync::LazyLock;
-
 use glam::{UVec2, Vec3, Vec4};
-use voxlight_scene::Image;
-
-/// IEC 61966-2-1.
-static LINEAR_FROM_SRGB: LazyLock<[f32; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|byte| match byte as f32 / 255.0 {
-        dark @ ..=0.04045 => dark / 12.92,
-        light => ((light + 0.055) / 1.055).powf(2.4),
-    })
-});
-
-fn srgb_from_linear(linear: f32) -> u8 {
-    let table = &*LINEAR_FROM_SRGB;
-    let above = table.partition_point(|&entry| entry < linear).clamp(1, 255);
-    (above - usize::from(linear - table[above - 1] < table[above] - linear)) as u8
-}
+use voxlight_scene::{Image, srgb};
 
 /// Every mip down to one texel, the first of `size`, as sRGB colour with coverage in alpha.
 /// Colour is averaged in linear light over what is covered, so holes do not tint it.
@@ -26,7 +10,7 @@ pub(super) fn mip_chain(
     mut size: UVec2,
     coverage: impl Fn(u8) -> f32,
 ) -> Vec<[u8; 4]> {
-    let linear = &*LINEAR_FROM_SRGB;
+    let linear = &*srgb::LINEAR;
     // A fully transparent texel keeps a trace of weight, and with it its colour.
     let weights: [f32; 256] = std::array::from_fn(|alpha| coverage(alpha as u8).max(1e-6));
     let weighted = image.texels.iter().map(|texel| {
@@ -37,7 +21,7 @@ pub(super) fn mip_chain(
     let mut chain = Vec::new();
     loop {
         chain.extend(mip.iter().map(|texel| {
-            let [r, g, b] = (texel.truncate() / texel.w).to_array().map(srgb_from_linear);
+            let [r, g, b] = (texel.truncate() / texel.w).to_array().map(srgb::to_byte);
             [r, g, b, (texel.w * 255.0).round() as u8]
         }));
         if size == UVec2::ONE {

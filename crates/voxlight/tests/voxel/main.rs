@@ -2,6 +2,8 @@
 
 mod attributes;
 mod distance;
+#[cfg(feature = "render")]
+mod lighting;
 mod reference;
 mod shapes;
 mod solid;

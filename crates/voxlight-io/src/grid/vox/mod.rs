@@ -9,7 +9,7 @@ mod write;
 
 use glam::{IVec3, UVec3, Vec3Swizzles};
 
-pub(super) use read::read;
+pub(crate) use read::read;
 pub(super) use write::write;
 
 /// MagicaVoxel's world runs from −1000 to 999.

@@ -23,7 +23,7 @@ const Y_UP: DAffine3 = DAffine3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y, DVe
 /// A model, and the transform from its voxel coordinates to the world on glTF's axes.
 type Placed<'a> = (&'a Model, DAffine3);
 
-pub(in crate::grid) fn read(Input { bytes, stored }: &Input) -> Result<VoxelGrid, Cause> {
+pub(crate) fn read(Input { bytes, stored }: &Input) -> Result<VoxelGrid, Cause> {
     let chunks = Chunks::list(bytes)?;
     let file = dot_vox::load_bytes(bytes).map_err(Cause::invalid)?;
     let found = (file.models.len(), file.scenes.len(), file.layers.len());

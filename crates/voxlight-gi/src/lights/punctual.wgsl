@@ -1,5 +1,3 @@
-var<storage> lights: array<Light>;
-
 struct Arrival {
     to_light: vec3f,
     distance: f32,
@@ -8,7 +6,7 @@ struct Arrival {
 }
 
 // Falloff, range and cone as in KHR_lights_punctual.
-fn light_arrival(light: Light, position: vec3f) -> Arrival {
+fn light_arrival(light: PunctualLight, position: vec3f) -> Arrival {
     let offset = light.position - position * light.is_local;
     let squared = max(dot(offset, offset), 1e-20);
     let to_light = offset * inverseSqrt(squared);

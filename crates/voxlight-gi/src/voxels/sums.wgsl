@@ -1,0 +1,33 @@
+// Adds faces to surfels, in any order.
+
+// `Surface`, for adding to.
+struct SurfaceSums {
+    albedo: array<atomic<u32>, 3>,
+    weight: atomic<u32>,
+    normal: array<atomic<i32>, 3>,
+    emitting_weight: atomic<u32>,
+    light: vec2u,
+    emission: atomic<u32>,
+    emitter_area: atomic<u32>,
+}
+
+var<storage> cells: array<vec4u>;
+var<storage> surfels: array<Surfel>;
+var<storage, read_write> surfaces: array<SurfaceSums>;
+
+// `albedo` and `normal` are in steps of 1 / SUM_STEPS.
+fn add_faces(surfel: u32, weight: u32, albedo: vec3u, normal: vec3i) {
+    atomicAdd(&surfaces[surfel].weight, weight);
+    for (var i = 0u; i < 3u; i++) {
+        atomicAdd(&surfaces[surfel].albedo[i], weight * albedo[i]);
+        if normal[i] != 0 {
+            atomicAdd(&surfaces[surfel].normal[i], i32(weight) * normal[i]);
+        }
+    }
+}
+
+fn add_emission(surfel: u32, weight: u32, emission: u32, emitter_area: u32) {
+    atomicAdd(&surfaces[surfel].emitting_weight, weight);
+    atomicMax(&surfaces[surfel].emission, emission);
+    atomicMax(&surfaces[surfel].emitter_area, emitter_area);
+}

@@ -1,0 +1,121 @@
+//! The WGSL modules for users' own shaders, and lighting from the probe grid alone.
+
+use std::f32::consts::PI;
+
+use glam::{DAffine3, DVec3, Vec3, Vec4};
+use voxlight_gi::{CONE, Gather, IRRADIANCE, Settings, Sky};
+use voxlight_plan::{Groups, Kernel, Module};
+use voxlight_scene::Light;
+
+use crate::leaks::two_rooms;
+use crate::rig::{Rig, assert_near};
+use crate::scenes::*;
+
+static OWN: Module = Module::new(
+    "
+var<storage, read_write> queries: array<array<vec4f, 2>>;
+@compute @workgroup_size(1)
+fn light(@builtin(workgroup_id) id: vec3u) {
+    queries[id.x][0] = vec4f(irradiance_at(queries[id.x][0].xyz, queries[id.x][1].xyz), 0.0);
+}
+@compute @workgroup_size(1)
+fn cone(@builtin(workgroup_id) id: vec3u) {
+    queries[id.x][0] = trace_cone(queries[id.x][0].xyz, vec3f(), queries[id.x][1].xyz, 0.1);
+}",
+)
+.imports(&[&IRRADIANCE, &CONE]);
+static LIGHT: Kernel = Kernel::new("light", &OWN);
+static TRACE: Kernel = Kernel::new("cone", &OWN);
+
+fn ask(rig: &mut Rig, kernel: &'static Kernel, queries: &[(DVec3, Vec3)]) -> Vec<Vec4> {
+    let (reference, bindings) = (rig.gi.reference(), rig.gi.bindings().to_vec());
+    let pair = |&(position, direction): &(DVec3, Vec3)| {
+        [(position - reference).as_vec3().extend(0.0), direction.extend(0.0)]
+    };
+    let plan = rig.gi.plan();
+    let buffer = plan.create_buffer_from("queries", &queries.iter().map(pair).collect::<Vec<_>>());
+    plan.dispatch(kernel)
+        .bind_all(&bindings)
+        .bind("queries", buffer)
+        .run(Groups::folded(queries.len() as u32));
+    let answers = plan.read_buffer(buffer, 0..buffer.size());
+    rig.gpu.run(plan).unwrap();
+    bytemuck::pod_collect_to_vec::<_, [Vec4; 2]>(answers.bytes().unwrap())
+        .iter()
+        .map(|pair| pair[0])
+        .collect()
+}
+
+fn with_grid() -> Settings {
+    Settings { gather: Gather::Grid, ..Settings::default() }
+}
+
+#[test]
+fn any_point_in_a_glowing_room_gets_the_closed_form_in_any_direction() {
+    let furnace = scene([(room([-2.0, -1.5, -9.0], [2.0, 1.5, 9.0]), glowing(0.5, 1.0))]);
+    let mut rig = Rig::with(furnace, with_grid());
+    assert_near(rig.look([0.0, 0.0, 7.0], [1.0, -1.0, 0.0]).frames(16).mean().x, 2.0, 0.05);
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut vector = || DVec3::from_array([0; 3].map(|_| 2.0 * random.f64() - 1.0));
+    let query = |i| {
+        (vector() * DVec3::new(1.95, 1.45, 8.95), vector().normalize().as_vec3() * (i % 2) as f32)
+    };
+    let queries: Vec<_> = (0..200)
+        .map(query)
+        .filter(|(at, _)| at.x.abs() < 1.8 && at.y.abs() < 1.3 && at.z.abs() < 8.8)
+        .collect();
+    ask(&mut rig, &LIGHT, &queries).iter().for_each(|light| assert_near(light.x, 2.0, 0.12));
+}
+
+#[test]
+fn the_grid_sees_a_small_emitter_and_tells_sky_from_ground() {
+    let mut rig = Rig::with(
+        scene([(floor(0.0, 3.0), grey(0.0)), (ceiling(3.0, 0.05), glowing(0.0, 400.0))]),
+        with_grid(),
+    );
+    rig.look([0.0, 1.0, 0.0], [0.0; 3]).frames(4);
+    let facing = [Vec3::Y, Vec3::NEG_Y].map(|normal| (DVec3::Y * 0.5, normal));
+    let light = ask(&mut rig, &LIGHT, &facing);
+    assert_near(light[0].x, 4.0 / (PI * 2.5 * 2.5), 0.1);
+    assert_eq!(light[1].x, 0.0);
+    rig.remove(1);
+    rig.gi.set_sky(Sky::uniform(Vec3::ONE));
+    rig.frames(8);
+    let light = ask(&mut rig, &LIGHT, &facing);
+    assert!((light[0].x - 1.0).abs() < 0.01 && light[1].x < 0.05, "{light:?}");
+}
+
+#[test]
+fn the_grid_keeps_light_behind_a_wall_of_no_thickness() {
+    for degrees in [0.0, 30f64] {
+        let turn = DAffine3::from_rotation_y(degrees.to_radians());
+        let mut rig = Rig::with(transformed(two_rooms(0.0), turn), with_grid());
+        let mut look = |x, frames| {
+            rig.look(
+                turn.transform_point3(DVec3::new(x, 1.2, 1.5)),
+                turn.transform_point3(DVec3::new(0.0, 1.0, -1.0)),
+            )
+            .frames(frames)
+        };
+        let (lit, dark) = (look(-2.0, 10), look(2.0, 1));
+        assert!(dark.mean().x < 0.002 * lit.mean().x, "{} and {}", dark.mean(), lit.mean());
+        let darkest = lit.0.iter().map(|seen| seen.diffuse.x).fold(f32::MAX, f32::min);
+        assert!(darkest > 0.5 * lit.mean().x, "a blotch of {darkest} in {}", lit.mean());
+    }
+}
+
+#[test]
+fn a_users_cone_sees_a_sunlit_floor_from_above_only() {
+    let mut ground = scene([(floor(0.0, 4.0), grey(0.5))]);
+    ground.lights.push(Light::directional(Vec3::NEG_Y, Vec3::splat(2.0 * PI)));
+    let mut rig = Rig::with(ground, Settings { pyramid: true, ..Settings::default() });
+    rig.look([0.0, 1.0, 0.0], [0.0; 3]).frames(1);
+    let met = ask(
+        &mut rig,
+        &TRACE,
+        &[(DVec3::Y, Vec3::NEG_Y), (DVec3::NEG_Y, Vec3::Y), (DVec3::Y, Vec3::Y)],
+    );
+    assert!(met[0].w < 0.3 && met[1].w < 0.3, "{met:?}");
+    assert_near(met[0].x, 1.0 - met[0].w, 0.02);
+    assert_eq!((met[1].x, met[2]), (0.0, Vec4::W));
+}
