@@ -144,7 +144,7 @@ pub fn run(args: &Args) -> Result<Report> {
         io::write_table(path, &table)?;
     }
     for (path, language) in &options.lookup {
-        io::write_text(path, &recipe.lookup(*language))?;
+        io::write_bytes(path, recipe.lookup(*language).as_bytes())?;
     }
     if let Some(path) = &options.plot {
         let picture = chart.plot();

@@ -59,11 +59,6 @@ pub fn write_table(path: impl AsRef<Path>, table: &Table) -> Result<()> {
     })
 }
 
-/// Writes text, such as the source code that goes with a table.
-pub fn write_text(path: impl AsRef<Path>, text: &str) -> Result<()> {
-    write_file(path.as_ref(), |output| Ok(output.write_all(text.as_bytes())?))
-}
-
 fn notes(table: &Table, flipped: bool) -> [(&'static str, String); 2] {
     let origin = if flipped { "last" } else { "first" };
     [
