@@ -134,24 +134,27 @@ fn crossed_links(cell: vec3i) -> Links {
     for (var z = 0u; z < 4u; z++) {
         behind |= layer_behind(plane.height + plane.slope.z * i32(z), plane.slope.xy, 16u * z, vec2u(1u, 4u));
     }
-    let beyond = plane.height + 4 * plane.slope;
-    let parted_x = behind ^ step_up(behind, layer_behind(beyond.x, plane.slope.yz, 0u, vec2u(4u, 16u)), 0u);
-    let parted_y = behind ^ step_up(behind, layer_behind(beyond.y, plane.slope.xz, 0u, vec2u(1u, 16u)), 1u);
-    let parted_z = behind ^ step_up(behind, layer_behind(beyond.z, plane.slope.xy, 0u, vec2u(1u, 4u)), 2u);
-
     let first = vec3f(4 * cell);
     let axes = transpose(mat3x3f(current.corners[0] - first, current.corners[1] - first, current.corners[2] - first));
     let farthest = max(abs(axes[0]), max(abs(axes[1]), abs(axes[2])));
     let seam = SEAM + 4e-7 * max(farthest.x, max(farthest.y, farthest.z));
+
+    // One axis a turn, and all three again if lines stray. Unrolled, this runs slower.
     var found = Links();
-    for (var stray = 0.0; stray <= current_stray(); stray += MAX_STRAY) {
+    for (var turn = 0u; turn < select(3u, 6u, current_stray() > 0.0); turn++) {
+        let axis = turn % 3u;
+        let on_x = axis == 0u;
+        let on_z = axis == 2u;
+        let stride = vec2u(select(1u, 4u, on_x), select(16u, 4u, on_z));
+        let slope = vec2i(select(plane.slope.x, plane.slope.y, on_x), select(plane.slope.z, plane.slope.y, on_z));
+        let beyond = layer_behind(plane.height + 4 * dot(plane.slope, axis_step(axis)), slope, 0u, stride);
+        let us = select(axes[0], axes[1], on_x);
+        let vs = select(axes[2], axes[1], on_z);
+        let layer = layer_missed(us, vs, seam, select(0.0, MAX_STRAY, turn >= 3u), stride);
         // Multiplying copies a layer's bits to all four.
-        let more = links_of(
-            parted_x & ~(layer_missed(axes[1], axes[2], seam, stray, vec2u(4u, 16u)) * 0xfu),
-            parted_y & ~(layer_missed(axes[0], axes[2], seam, stray, vec2u(1u, 16u)) * 0x1111u),
-            parted_z & ~(layer_missed(axes[0], axes[1], seam, stray, vec2u(1u, 4u)).xx * 0x10001u),
-        );
-        found = Links(found.low | more.low, found.high | more.high);
+        let missed = select(layer, layer.xx, on_z) * select(select(0x1111u, 0xfu, on_x), 0x10001u, on_z);
+        let crossed = (behind ^ step_up(behind, beyond, axis)) & ~missed;
+        found = Links(found.low | (vec3u(axis_step(axis)) * crossed.x), found.high | (vec3u(axis_step(axis)) * crossed.y));
     }
     return found;
 }

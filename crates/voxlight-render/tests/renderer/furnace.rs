@@ -24,8 +24,8 @@ fn a_white_metal_sphere_and_plane_vanish_in_a_white_furnace() {
         for roughness in [0.0, 0.3, 0.6, 1.0] {
             let scene = in_perspective(mesh.clone(), white_metal(roughness));
             let mut renderer = Renderer::new(gpu, &scene, SIZE).unwrap();
-            renderer.set_sky(Vec3::ONE);
-            renderer.enable_gi(gpu, &scene, voxlight_gi::Quality::Fast.into()).unwrap();
+            renderer.set_sky(gpu, Vec3::ONE).unwrap();
+            renderer.enable_gi(gpu, &scene, voxlight_gi::Quality::Fast.into(), None).unwrap();
             for _ in 0..12 {
                 renderer.restart_picture();
                 renderer.draw(gpu, &scene.cameras[0]).unwrap();
