@@ -97,13 +97,14 @@ fn connected_air(nodes: vec2u, links: Links) -> vec2u {
     return air & nodes;
 }
 
-// Takes from `chain` a surfel that had some of these faces before, so that its light carries on.
-fn take_earlier_surfel(chain: ptr<function, u32>, face: u32, links: vec2u) -> u32 {
+// Takes from `chain` a surfel whose light can carry on: one that had some of these faces, or else
+// lost all its own, as on a moving object. `later` are the faces still to be grouped.
+fn take_earlier_surfel(chain: ptr<function, u32>, face: u32, links: vec2u, later: vec2u) -> u32 {
     var previous = 0u;
     var index = *chain;
     for (var i = 0u; i < MAX_CHAIN && index != 0u; i++) {
         let surfel = surfels[index];
-        if surfel_face(surfel) == face && any_part(surfel.links & links) {
+        if surfel_face(surfel) == face && (any_part(surfel.links & links) || !any_part(surfel.links & later)) {
             if previous == 0u {
                 *chain = surfel_next(surfel);
             } else {
@@ -147,7 +148,7 @@ fn build_chain(address: u32, own: Links, side: u32) -> u32 {
         for (var air = 1u; air <= MAX_AIRS && any_part(ungrouped); air++) {
             let links = select(connected_air(ungrouped, in_front), ungrouped, air == MAX_AIRS);
             ungrouped &= ~links;
-            var index = take_earlier_surfel(&earlier, face, links);
+            var index = take_earlier_surfel(&earlier, face, links, ungrouped);
             if index == 0u {
                 index = new_surfel();
             }
