@@ -5,13 +5,17 @@ use serde_json::json;
 use voxlight::backend;
 use voxlight::wgpu::{Adapter, DeviceType, Features, Limits};
 
+use crate::rates::Trial;
 use crate::report::Report;
 
-pub fn run() -> Result<Report> {
+pub fn run(trial: &Trial) -> Result<Report> {
     let adapters = backend::adapters();
     let best = adapters.first().ok_or(backend::Error::NoAdapter)?;
-    let (mut paragraphs, objects): (Vec<_>, Vec<_>) =
-        adapters.iter().map(describe).map(|report| (report.text, report.json)).unzip();
+    let (mut paragraphs, objects): (Vec<_>, Vec<_>) = adapters
+        .iter()
+        .map(|adapter| describe(adapter, trial))
+        .map(|report| (report.text, report.json))
+        .unzip();
     // Listing an adapter does not show that its driver works.
     backend::Gpu::open()?;
     let best = best.get_info();
@@ -27,7 +31,7 @@ pub fn run() -> Result<Report> {
     })
 }
 
-fn describe(adapter: &Adapter) -> Report {
+fn describe(adapter: &Adapter, trial: &Trial) -> Report {
     let (info, limits) = (adapter.get_info(), adapter.limits());
     let kind = match info.device_type {
         DeviceType::DiscreteGpu => "discrete GPU",
@@ -43,6 +47,7 @@ fn describe(adapter: &Adapter) -> Report {
     let timestamps = adapter.features().contains(Features::TIMESTAMP_QUERY);
     let max_buffer_bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
     let max_image_side = limits.max_texture_dimension_2d;
+    let rates = trial.diagnose(adapter);
 
     let yes_or =
         |has: bool, otherwise: &str| if has { "yes".into() } else { format!("no: {otherwise}") };
@@ -54,6 +59,7 @@ fn describe(adapter: &Adapter) -> Report {
         ("timestamps", yes_or(timestamps, "GPU times are not reported")),
         ("largest buffer", format!("{} MiB", max_buffer_bytes >> 20)),
         ("largest image", format!("{max_image_side} pixels a side")),
+        ("hardware rates", rates.text.replace('\n', &format!("\n{:18}", ""))),
     ];
     let rows = rows.map(|(name, value)| format!("\n  {name:16}{value}"));
     Report {
@@ -68,6 +74,7 @@ fn describe(adapter: &Adapter) -> Report {
             "timestamps": timestamps,
             "max_buffer_bytes": max_buffer_bytes,
             "max_image_side": max_image_side,
+            "hardware_rates": rates.json,
         }),
     }
 }

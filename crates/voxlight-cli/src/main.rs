@@ -5,6 +5,7 @@ mod brdf;
 mod detail;
 mod doctor;
 mod grid;
+mod rates;
 mod render;
 mod report;
 
@@ -36,8 +37,10 @@ enum Command {
     /// Bake a BRDF look-up table
     #[command(subcommand)]
     Brdf(brdf::Args),
+    /// Make a shading rate image from gaze, content and layers
+    Rates(rates::Args),
     /// List the graphics adapters and what each supports
-    Doctor,
+    Doctor(rates::Trial),
 }
 
 fn main() -> ExitCode {
@@ -50,7 +53,8 @@ fn main() -> ExitCode {
         Command::Voxelize(args) => grid::voxelize::run(&args),
         Command::Sdf(args) => grid::sdf::run(&args),
         Command::Brdf(args) => brdf::run(&args),
-        Command::Doctor => doctor::run(),
+        Command::Rates(args) => rates::run(&args),
+        Command::Doctor(trial) => doctor::run(&trial),
     };
     match report.and_then(|report| report.print(cli.json)) {
         Ok(()) => ExitCode::SUCCESS,

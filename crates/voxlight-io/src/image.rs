@@ -35,6 +35,17 @@ impl ImageFormat {
     }
 }
 
+/// Reads a PNG, JPEG, WebP, TGA or BMP picture as eight-bit RGBA.
+pub fn read_image(path: impl AsRef<Path>) -> Result<Image> {
+    let read = || {
+        let formats = ["png", "jpg", "jpeg", "webp", "tga", "bmp"].map(|name| (name, ()));
+        let ((), input) = input::read(path.as_ref(), &formats)?;
+        let decoded = decode_all(&[&input.bytes], &Budget::for_images(input.stored))?.remove(0)?;
+        Ok::<_, Cause>(Arc::unwrap_or_clone(decoded))
+    };
+    read().in_file(path.as_ref())
+}
+
 /// Writes sRGB pixels, top row first, as an RGB PNG. The fourth byte of each is ignored.
 pub fn write_png(path: impl AsRef<Path>, size: UVec2, pixels: &[[u8; 4]]) -> Result<()> {
     write_file(path.as_ref(), |output| {

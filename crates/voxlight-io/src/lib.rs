@@ -12,6 +12,7 @@
 
 mod asset;
 mod budget;
+mod byte_map;
 mod container;
 mod environment;
 mod error;
@@ -25,9 +26,10 @@ mod table;
 mod text;
 
 pub use asset::{Asset, LoadOptions};
+pub use byte_map::{ByteMap, check_byte_map_path, write_byte_map};
 pub use environment::{Environment, read_environment};
 pub use error::{Cause, Error, Result};
 pub use grid::{GridFormat, read_voxels, write_distances, write_voxels};
-pub use image::{ImageFormat, write_exr, write_png};
+pub use image::{ImageFormat, read_image, write_exr, write_png};
 pub use output::{check_output, write_bytes};
 pub use table::{table_precision, write_table};

@@ -1,12 +1,13 @@
 //! Real-time lighting and voxelizing on wgpu, with no ray-tracing hardware.
 //!
-//! The core ([`voxel`], [`gi`], [`brdf`]) calls no graphics API. It takes [`scene`] data and
+//! The core ([`voxel`], [`gi`], [`vrs`], [`brdf`]) calls no graphics API. It takes [`scene`] data and
 //! writes its GPU work into a [`plan`], which the [`backend`] records into your wgpu encoder.
 //!
 //! | Cargo feature | Adds |
 //! |---|---|
 //! | `io` (default) | Reading and writing scenes, meshes, grids and images |
 //! | `render` (default) | A small renderer, for programs that have none of their own |
+//! | `vulkan` (default) | Hardware shading rates on Vulkan |
 
 mod grid_maker;
 
@@ -21,5 +22,8 @@ pub use voxlight_plan as plan;
 pub use voxlight_render as render;
 pub use voxlight_scene as scene;
 pub use voxlight_voxel as voxel;
+pub use voxlight_vrs as vrs;
+#[cfg(feature = "vulkan")]
+pub use voxlight_vulkan as vulkan;
 pub use voxlight_wgpu as backend;
 pub use wgpu;

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 pub(crate) const BOOL: &str = "|b1";
+pub(crate) const UINT8: &str = "|u1";
 pub(crate) const FLOAT32: &str = "<f4";
 
 /// Starts an array of `dtype`. Its elements follow with the last index running fastest.

@@ -13,6 +13,7 @@ fn kernels() -> Vec<&'static Kernel> {
         voxlight::brdf::KERNELS,
         voxlight::voxel::KERNELS,
         voxlight::gi::KERNELS,
+        voxlight::vrs::KERNELS,
         voxlight::render::KERNELS,
     ]
     .concat()

@@ -1,0 +1,78 @@
+// Gives each block its cells: those of its tile's rate, split where they hold an edge.
+
+var<uniform> params: SampleParams;
+var depth: texture_2d<f32>;
+var materials: texture_2d<u32>;
+var blocks_out: texture_storage_2d<r32uint, write>;
+
+// A workgroup's pixels, and the row and the column after them, where its last cells have corners.
+const SPAN = BLOCK * EDGE_GROUP + 1u;
+const EDGE_THREADS = EDGE_GROUP * EDGE_GROUP;
+// Two steps of a 24-bit depth buffer, or of a float near 1.
+const DEPTH_ROUNDING = 1.2e-7;
+
+var<workgroup> depths: array<f32, SPAN * SPAN>;
+var<workgroup> surfaces: array<u32, SPAN * SPAN>;
+
+fn three_depths(first: u32, stride: u32) -> vec3f {
+    return vec3f(depths[first], depths[first + stride], depths[first + 2u * stride]);
+}
+
+fn three_surfaces(first: u32, stride: u32) -> vec3u {
+    return vec3u(surfaces[first], surfaces[first + stride], surfaces[first + 2u * stride]);
+}
+
+// Whether 3 × 3 pixels, `stride` apart, are in the picture and on one flat surface. A plane's
+// projected depth is linear across the screen, so any bend in it is a crease or a step.
+fn is_smooth(group_origin: vec2u, offset: vec2u, stride: u32) -> bool {
+    let rows = offset.y * SPAN + offset.x + vec3u(0u, 1u, 2u) * (stride * SPAN);
+    let surface = vec3u(surfaces[rows.x]);
+    let differences = (three_surfaces(rows.x, stride) ^ surface) | (three_surfaces(rows.y, stride) ^ surface) | (three_surfaces(rows.z, stride) ^ surface);
+    let patch_depths = mat3x3f(three_depths(rows.x, stride), three_depths(rows.y, stride), three_depths(rows.z, stride));
+    const BEND = vec3f(-0.5, 1.0, -0.5);
+    let bends = max(abs(patch_depths * BEND), abs(BEND * patch_depths));
+    let centre = patch_depths[1].y;
+    let tolerance = params.depth_tolerance * abs(centre - params.far_depth) + DEPTH_ROUNDING * centre;
+    return all(differences == vec3u()) && all(bends <= vec3f(tolerance)) && all(group_origin + offset + 2u * stride < params.grid.size);
+}
+
+@compute @workgroup_size(EDGE_GROUP, EDGE_GROUP)
+fn find_edges(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let origin = group.xy * (BLOCK * EDGE_GROUP);
+    // Six rounds of loads are under way at a time.
+    for (var first = thread; first < SPAN * SPAN; first += 6u * EDGE_THREADS) {
+        var loaded: array<vec2u, 6>;
+        for (var round = 0u; round < 6u; round++) {
+            let index = min(first + round * EDGE_THREADS, SPAN * SPAN - 1u);
+            let pixel = min(origin + vec2u(index % SPAN, index / SPAN), params.grid.size - 1u);
+            loaded[round] = vec2u(bitcast<u32>(textureLoad(depth, pixel * params.has_depth, 0).x), textureLoad(materials, pixel * params.has_materials, 0).x);
+        }
+        for (var round = 0u; round < 6u; round++) {
+            let index = first + round * EDGE_THREADS;
+            if index < SPAN * SPAN {
+                depths[index] = bitcast<f32>(loaded[round].x);
+                surfaces[index] = loaded[round].y;
+            }
+        }
+    }
+    workgroupBarrier();
+    let offset = local.xy * BLOCK;
+    if any(origin + offset >= params.grid.size) {
+        return;
+    }
+    if all(origin + offset == vec2u()) {
+        start_list();
+    }
+    var levels = rate_levels(pixel_rate(params.grid, (origin + offset) * params.has_rates));
+    var edges = 0u;
+    if any(levels > vec2u()) {
+        for (var quad = 0u; quad < 4u; quad++) {
+            edges |= u32(!is_smooth(origin, offset + 2u * vec2u(quad & 1u, quad >> 1u), 1u)) << quad;
+        }
+        if any(levels > vec2u(1u)) && (edges != 0u || !is_smooth(origin, offset, 2u)) {
+            levels = min(levels, vec2u(1u));
+        }
+    }
+    let block = (rate_code(levels) << BLOCK_RATE_SHIFT) | (edges << BLOCK_EDGES_SHIFT);
+    textureStore(blocks_out, (origin + offset) / BLOCK, vec4u(block));
+}
