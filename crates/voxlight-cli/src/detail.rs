@@ -25,11 +25,15 @@ enum Quality {
 
 impl Detail {
     pub fn settings(&self) -> gi::Settings {
-        self.applied_to(gi::Settings::from(match self.quality {
+        self.applied_to(self.quality().into())
+    }
+
+    pub fn quality(&self) -> gi::Quality {
+        match self.quality {
             Quality::Fast => gi::Quality::Fast,
             Quality::Balanced => gi::Quality::Balanced,
             Quality::High => gi::Quality::High,
-        }))
+        }
     }
 
     /// `settings` with the voxel size, if one was given.
@@ -39,7 +43,7 @@ impl Detail {
     }
 }
 
-fn length(text: &str) -> Result<f64, &'static str> {
+pub fn length(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
         .filter(|length| (1e-9..1e9).contains(length))

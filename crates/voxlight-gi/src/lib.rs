@@ -6,6 +6,7 @@
 mod bake;
 mod clipmap;
 mod content;
+mod effects;
 mod error;
 mod gather;
 mod gi;
@@ -23,6 +24,9 @@ use voxlight_plan::Kernel;
 
 pub use bake::{BakeError, Baked, Baker};
 pub use content::{InstanceId, MaterialId, MeshId, SceneIds};
+pub use effects::{
+    EarlierPicture, Effects, Fog, FogGrid, FogShape, MAX_SHADOWS, SHARPENED_ROUGHNESS, SizedLight,
+};
 pub use error::Error;
 pub use gather::{Frame, Lighting, View};
 pub use gi::{Gi, Stats};
@@ -58,4 +62,14 @@ pub static KERNELS: &[&Kernel] = &[
     &gather::RESOLVE,
     &gather::TRACE_CONES,
     &gather::LOOK_UP_GRID,
+    &effects::visibility::TRACE,
+    &effects::visibility::FILTER,
+    &effects::visibility::RESOLVE,
+    &effects::fog::TRACE,
+    &effects::fog::TRACE_DIRECT,
+    &effects::fog::FILTER,
+    &effects::fog::RESOLVE,
+    &effects::fog::EXPAND,
+    &effects::reflections::TRACE,
+    &effects::reflections::RESOLVE,
 ];

@@ -163,6 +163,11 @@ impl Settings {
         }
     }
 
+    /// Whether these allow [`Effects::reflections`](crate::Effects::reflections).
+    pub fn can_sharpen_reflections(&self) -> bool {
+        self.reflections && matches!(self.gather, Gather::Rays { history: true, .. })
+    }
+
     pub(crate) fn wants_irradiance(&self) -> bool {
         self.irradiance || self.gather == Gather::Grid
     }

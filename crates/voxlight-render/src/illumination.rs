@@ -1,7 +1,7 @@
 //! Global illumination, driven as any engine would drive it.
 
-use glam::DAffine3;
-use voxlight_gi::{Baked, Frame, Gi, SceneIds, Settings, Sky, View};
+use glam::{DAffine3, UVec4};
+use voxlight_gi::{Baked, Effects, Frame, Gi, Lighting, SceneIds, Settings, Sky, View};
 use voxlight_scene::Scene;
 use voxlight_wgpu::Gpu;
 
@@ -45,16 +45,23 @@ impl Illumination {
     }
 
     /// Plans a frame's light.
-    pub fn light(&mut self, g_buffer: &GBuffer) -> Result<Indirect, Error> {
+    pub fn light(
+        &mut self,
+        g_buffer: &GBuffer,
+        (effects, soft_lights): (Effects, UVec4),
+    ) -> Result<Indirect, Error> {
         let view = &g_buffer.view;
         let pose = DAffine3::from_mat3_translation(view.world_from_view.as_dmat3(), view.position);
         let frame = Frame {
             normals: Some(g_buffer.normal_roughness),
+            effects,
             ..Frame::new(view.size, g_buffer.depth, pose, view.clip_from_view)
         };
         self.gi.set_exposure(g_buffer.pre_exposure)?;
         self.gi.update(view.position)?;
-        let lighting = self.gi.gather(&mut self.view, &frame)?;
-        Ok(Indirect { diffuse: Some(lighting.diffuse), specular: lighting.specular })
+        let Lighting { diffuse, specular, occlusion, shadows, fog } =
+            self.gi.gather(&mut self.view, &frame)?;
+        let (diffuse, reflects_picture) = (Some(diffuse), effects.reflections.is_some());
+        Ok(Indirect { diffuse, specular, occlusion, shadows, fog, soft_lights, reflects_picture })
     }
 }

@@ -1,5 +1,6 @@
 //! Where indirect light plugs in: between rasterising and shading.
 
+use glam::UVec4;
 use voxlight_plan::{Binding, Groups, Kernel, Module, Plan, Texture};
 
 use crate::View;
@@ -35,6 +36,14 @@ pub(crate) struct Indirect {
     pub diffuse: Option<Texture>,
     /// Incoming radiance averaged over the specular lobe. Shading multiplies it by the split-sum term.
     pub specular: Option<Texture>,
+    /// The effects, as in [`voxlight_gi::Lighting`].
+    pub occlusion: Option<Texture>,
+    pub shadows: Option<Texture>,
+    pub fog: Option<Texture>,
+    /// The index of the light in each channel of `shadows`, or `u32::MAX`.
+    pub soft_lights: UVec4,
+    /// Whether `specular` draws on the last frame's radiance.
+    pub reflects_picture: bool,
 }
 
 impl GBuffer {

@@ -8,7 +8,9 @@
 //! 4. blends the jittered frame into those before it, which smooths edges.
 
 mod built_in;
+mod compose;
 mod defaults;
+mod effects;
 mod error;
 mod history;
 mod illumination;
@@ -24,6 +26,7 @@ mod view;
 
 pub use built_in::{BUILT_IN_SKY, built_in_scene};
 pub use defaults::{DEFAULT_SKY, default_camera, default_sun, has_light};
+pub use effects::{Effects, has_smooth_material};
 pub use error::Error;
 pub use output::Exposure;
 pub use renderer::Renderer;
@@ -34,6 +37,7 @@ pub use view::View;
 pub static KERNELS: &[&voxlight_plan::Kernel] = &[
     &indirect::WRITE_G_BUFFER,
     &shade::SHADE,
+    &compose::COMPOSE,
     &history::AVERAGE_FRAMES,
     &history::REPROJECT_FRAMES,
     &output::METER,

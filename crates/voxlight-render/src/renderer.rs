@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 
 use glam::{Mat4, UVec2, Vec2, Vec3};
-use voxlight_gi::{Baked, Gi, PunctualLight, Settings};
+use voxlight_gi::{Baked, FogGrid, Gi, PunctualLight, Settings};
 use voxlight_plan::{Binding, Buffer, Format, Plan, Texture, TextureDesc};
-use voxlight_scene::{Camera, Image, Scene};
+use voxlight_scene::{BitGrid, Camera, Image, Scene};
 use voxlight_wgpu::Gpu;
 
 use crate::history::History;
@@ -17,7 +17,7 @@ use crate::scene::{GpuScene, create, write};
 use crate::shade::Shading;
 use crate::sky::Backdrop;
 use crate::view::{Frame, jitter, split};
-use crate::{Error, Exposure, Show, View, output};
+use crate::{Effects, Error, Exposure, Show, View, output};
 
 /// Pixels a side. A square picture of this size already takes over 4 GiB.
 const MAX_SIDE: u32 = 8192;
@@ -40,6 +40,7 @@ pub struct Renderer {
     raster: Raster,
     normal_roughness: Option<Texture>,
     illumination: Option<Illumination>,
+    effects: Effects,
     shading: Shading,
     history: History,
     frames: u32,
@@ -77,6 +78,7 @@ impl Renderer {
             frame_buffer,
             normal_roughness: None,
             illumination: None,
+            effects: Effects::default(),
             shading,
             history,
             frames: 0,
@@ -109,6 +111,16 @@ impl Renderer {
     pub fn show(&mut self, show: Show) {
         self.shading.show = show;
         self.restart_picture();
+    }
+
+    /// Replaces the effects. They show only with global illumination.
+    pub fn set_effects(&mut self, effects: Effects) {
+        self.changed |= std::mem::replace(&mut self.effects, effects) != effects;
+    }
+
+    /// Copies voxels to the GPU, as a shape for fog.
+    pub fn add_fog_grid(&mut self, voxels: &BitGrid) -> Result<FogGrid, Error> {
+        Ok(FogGrid::from_voxels(&mut self.plan, voxels)?)
     }
 
     /// Chooses whether punctual lights take the BRDF's terms from a table, in place of formulas.
@@ -177,7 +189,8 @@ impl Renderer {
             return self.shade(gpu, encoder, Indirect::default(), 1.0);
         };
         illumination.gi.set_lights(&self.lights)?;
-        let indirect = illumination.light(&g_buffer)?;
+        let effects = self.effects.request(&self.lights, self.shading.radiance);
+        let indirect = illumination.light(&g_buffer, effects)?;
         gpu.backend.record(&mut self.plan, &mut encoder)?;
         gpu.backend.record(illumination.gi.plan(), &mut encoder)?;
         self.shade(gpu, encoder, indirect, g_buffer.pre_exposure)
@@ -265,8 +278,8 @@ impl Renderer {
         pre_exposure: f32,
     ) -> Result<(), Error> {
         let (bindings, changed) = (self.bindings(), std::mem::take(&mut self.changed));
-        self.shading.run(&mut self.plan, &bindings, indirect, pre_exposure);
-        self.history.add(&mut self.plan, &bindings, self.shading.radiance, changed);
+        let picture = self.shading.run(&mut self.plan, &bindings, indirect, pre_exposure);
+        self.history.add(&mut self.plan, &bindings, picture, changed);
         gpu.backend.record(&mut self.plan, &mut encoder)?;
         self.in_flight.push_back(gpu.submit_encoder(encoder)?);
         Ok(())

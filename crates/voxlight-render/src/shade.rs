@@ -1,12 +1,13 @@
 //! The shading pass: emission, shadowed punctual lights and indirect light, at each pixel.
 
-use glam::UVec2;
+use glam::{UVec2, UVec3, UVec4};
 use voxlight_brdf::{BRDF, Tables};
 use voxlight_gi::PUNCTUAL;
 use voxlight_plan::{
     Binding, Format, Groups, Kernel, Module, Plan, Shared, Texture, TextureDesc, shared_struct,
 };
 
+use crate::compose::Layer;
 use crate::indirect::Indirect;
 use crate::scene::{SURFACE, TRACE};
 use crate::sky::SKY;
@@ -24,6 +25,10 @@ shared_struct! {
         direct: u32,
         /// Whether punctual lights take their terms from the table.
         from_table: u32,
+        /// The lights whose shadows are in a channel of `soft_shadows`.
+        soft_lights: UVec4,
+        padding: UVec3,
+        occluded: u32,
     }
 }
 
@@ -44,6 +49,14 @@ pub enum Show {
     Indirect,
     /// The specular indirect light.
     Specular,
+    /// The share of directions that are open. This and the next three are black without their effect.
+    Occlusion,
+    /// The mean open direction, from −1..1 to 0..1.
+    BentNormal,
+    /// The mean of the soft shadows.
+    Shadow,
+    /// The light that fog adds.
+    Fog,
 }
 
 pub(crate) struct Shading {
@@ -52,6 +65,8 @@ pub(crate) struct Shading {
     pub tables: Tables,
     /// This frame's radiance: linear and unexposed, so in full floats.
     pub radiance: Texture,
+    /// The picture, where that is not `radiance` as it is.
+    shown: Option<Texture>,
     /// Bound in place of indirect light that is absent.
     black: Texture,
     size: UVec2,
@@ -65,6 +80,7 @@ impl Shading {
             tables: Tables::new(plan, "render.brdf"),
             radiance: plan
                 .create_texture("render.radiance", TextureDesc::image(size, Format::Rgba32Float)),
+            shown: None,
             black: plan.create_texture(
                 "render.black",
                 TextureDesc::image(UVec2::ONE, Format::Rgba16Float),
@@ -73,14 +89,44 @@ impl Shading {
         }
     }
 
+    /// Returns the frame's picture.
     pub fn run(
-        &self,
+        &mut self,
         plan: &mut Plan,
         bindings: &[Binding],
         indirect: Indirect,
         pre_exposure: f32,
+    ) -> Texture {
+        let layer = Layer::choose(self.show, &indirect, pre_exposure, self.size);
+        // The next frame's reflections need all the light, whichever part is shown.
+        let shades_twice = indirect.reflects_picture && self.show != Show::Final;
+        let desc = TextureDesc::image(self.size, Format::Rgba32Float);
+        let shown = match layer.is_some() || shades_twice {
+            true => *self.shown.get_or_insert_with(|| plan.create_texture("render.shown", desc)),
+            false => self.radiance,
+        };
+        let inputs = (bindings, indirect, pre_exposure);
+        match layer {
+            Some(layer) => {
+                self.shade(plan, inputs, self.show, self.radiance);
+                layer.compose(plan, self.radiance, shown);
+            }
+            None => self.shade(plan, inputs, self.show, shown),
+        }
+        if shades_twice {
+            self.shade(plan, inputs, Show::Final, self.radiance);
+        }
+        shown
+    }
+
+    fn shade(
+        &self,
+        plan: &mut Plan,
+        (bindings, indirect, pre_exposure): (&[Binding], Indirect, f32),
+        show: Show,
+        target: Texture,
     ) {
-        let shown = |part| self.show == Show::Final || self.show == part;
+        let shown = |part| show == Show::Final || show == part;
         let scale = |texture: Option<Texture>, part| {
             texture.filter(|_| shown(part)).map_or(0.0, |_| pre_exposure.recip())
         };
@@ -91,12 +137,17 @@ impl Shading {
                 specular_scale: scale(indirect.specular, Show::Specular),
                 direct: shown(Show::Direct).into(),
                 from_table: self.from_table.into(),
+                soft_lights: indirect.shadows.map_or(UVec4::MAX, |_| indirect.soft_lights),
+                padding: UVec3::ZERO,
+                occluded: indirect.occlusion.is_some().into(),
             })
             .bind_all(bindings)
             .bind_all(&self.tables.bindings())
             .bind("indirect_diffuse", indirect.diffuse.unwrap_or(self.black))
             .bind("indirect_specular", indirect.specular.unwrap_or(self.black))
-            .bind("radiance", self.radiance)
+            .bind("occlusion", indirect.occlusion.unwrap_or(self.black))
+            .bind("soft_shadows", indirect.shadows.unwrap_or(self.black))
+            .bind("radiance", target)
             .run(Groups::image(self.size, TILE));
     }
 }

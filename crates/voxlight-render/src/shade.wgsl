@@ -2,6 +2,8 @@ var<uniform> params: ShadeParams;
 var<storage> lights: array<PunctualLight>;
 var indirect_diffuse: texture_2d<f32>;
 var indirect_specular: texture_2d<f32>;
+var occlusion: texture_2d<f32>;
+var soft_shadows: texture_2d<f32>;
 var radiance: texture_storage_2d<rgba32float, write>;
 
 // A pixel that more lights reach than this draws among them, and frames average the noise away.
@@ -51,7 +53,10 @@ fn direct_light(surface: Surface, brdf: Brdf, pixel: vec2u) -> vec3f {
             let unshadowed = evaluate_brdf(brdf, surface.normal, surface.to_viewer, arrival.to_light, params.from_table != 0u) * arrival.irradiance / chance;
             // A light that lies in a surface is not shadowed by it.
             let reach = arrival.distance * 0.9999;
-            if !is_blocked(Ray(surface.ray_origin, arrival.to_light), reach, pixel) {
+            let soft = params.soft_lights == vec4u(light - 1u);
+            if any(soft) {
+                reflected += unshadowed * dot(textureLoad(soft_shadows, pixel, 0), vec4f(soft));
+            } else if !is_blocked(Ray(surface.ray_origin, arrival.to_light), reach, pixel) {
                 reflected += unshadowed;
             }
         }
@@ -65,6 +70,9 @@ fn shade_surface(surface: Surface, pixel: vec2u) -> vec3f {
     var outgoing = vec3f();
     if params.diffuse_scale > 0.0 {
         outgoing += brdf.diffuse_albedo * textureLoad(indirect_diffuse, pixel, 0).rgb * params.diffuse_scale;
+        if params.occluded != 0u {
+            outgoing *= textureLoad(occlusion, pixel, 0).w;
+        }
     }
     if params.specular_scale > 0.0 && any(brdf.specular_albedo > vec3f()) {
         outgoing += brdf.specular_albedo * textureLoad(indirect_specular, pixel, 0).rgb * params.specular_scale;

@@ -1,5 +1,6 @@
 //! `voxlight render`: a scene to a picture.
 
+mod effects;
 mod options;
 mod stage;
 mod timing;
@@ -93,6 +94,9 @@ fn light(args: &Args, stage: &Stage, gpu: &mut Gpu, renderer: &mut Renderer) -> 
                 .with_context(|| path.display().to_string())?;
         }
         None => renderer.set_sky(gpu, stage.sky)?,
+    }
+    if let Some(settings) = args.gi_settings() {
+        args.effects.apply(args.chosen_effects(), &settings, stage, renderer)?;
     }
     match (args.gi_settings(), &args.baked) {
         (None, _) => Ok(()),

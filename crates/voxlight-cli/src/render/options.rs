@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use voxlight::glam::{UVec2, Vec3};
 use voxlight::{gi, render};
 
+use super::effects::EffectOptions;
 use crate::detail::Detail;
 
 /// Past this many stops either way, every picture is black or white.
@@ -61,6 +62,8 @@ pub struct Args {
     /// What the picture shows
     #[arg(long, value_enum, default_value_t = Show::Final)]
     show: Show,
+    #[command(flatten)]
+    pub effects: EffectOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -92,17 +95,36 @@ enum Show {
     Indirect,
     /// Specular indirect light
     Specular,
+    /// Ambient occlusion
+    Ao,
+    /// The mean open direction, as a colour
+    BentNormal,
+    /// Soft shadows
+    Shadow,
+    /// The light that fog adds
+    Fog,
 }
 
 impl Args {
-    /// `None` with no global illumination.
+    /// `None` if nothing needs voxels.
     pub fn gi_settings(&self) -> Option<gi::Settings> {
-        match self.gi {
+        let effects = self.effects.chosen(self.show());
+        let settings = match self.gi {
             Gi::On => Some(self.detail.settings()),
             Gi::Grid => Some(gi::Settings { gather: gi::Gather::Grid, ..self.detail.settings() }),
             Gi::Textbook => Some(self.detail.applied_to(gi::Settings::textbook())),
-            Gi::Off => None,
-        }
+            Gi::Off => (effects != Default::default()).then(|| self.detail.settings()),
+        }?;
+        let indirect = self.gi != Gi::Off;
+        Some(gi::Settings {
+            reflections: indirect && self.effects.wants_specular(),
+            irradiance: indirect && effects.fog.is_some(),
+            ..settings
+        })
+    }
+
+    pub fn chosen_effects(&self) -> render::Effects {
+        render::Effects { quality: self.detail.quality(), ..self.effects.chosen(self.show()) }
     }
 
     fn builds_up(&self) -> bool {
@@ -125,10 +147,15 @@ impl Args {
 
     pub fn show(&self) -> render::Show {
         match self.show {
+            Show::Final if self.gi == Gi::Off => render::Show::Direct,
             Show::Final => render::Show::Final,
             Show::Direct => render::Show::Direct,
             Show::Indirect => render::Show::Indirect,
             Show::Specular => render::Show::Specular,
+            Show::Ao => render::Show::Occlusion,
+            Show::BentNormal => render::Show::BentNormal,
+            Show::Shadow => render::Show::Shadow,
+            Show::Fog => render::Show::Fog,
         }
     }
 }

@@ -11,6 +11,10 @@ fn is_gi(label: &str) -> bool {
     label.starts_with("gi.")
 }
 
+fn is_effect(label: &str) -> bool {
+    label.starts_with("fx.")
+}
+
 fn is_raster(label: &str) -> bool {
     label == "raster"
 }
@@ -60,7 +64,8 @@ impl Timing {
             "raster": median(self.sums(is_raster)),
             "gi": median(self.sums(is_gi)),
             "gi_worst": self.sums(is_gi).reduce(f64::max),
-            "shading": median(self.sums(|label| !is_raster(label) && !is_gi(label))),
+            "shading": median(self.sums(|label| !is_raster(label) && !is_gi(label) && !is_effect(label))),
+            "effects": median(self.sums(is_effect)),
             "total": self.total_ms(),
         })
     }

@@ -14,7 +14,7 @@ fn filter_probes(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     let own = unpack_probe(words);
-    let tile = f32(params.probe_spacing) * params.pixel_size * mix(1.0, abs(dot(params.ahead.xyz, own.position)), params.eye.w);
+    let tile = tile_size(own.position);
     // A narrow lobe shows detail, and has little noise to lose.
     let specular_radius = min(f32(params.filter_radius), 0.5 + 12.0 * max(own.roughness, 0.0));
     let centre = vec2i(thread.xy);

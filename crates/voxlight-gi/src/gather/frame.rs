@@ -3,6 +3,8 @@
 use glam::{DAffine3, DMat4, DVec3, DVec4, Mat4, UVec2, Vec3, Vec4};
 use voxlight_plan::{Texture, shared_struct};
 
+use crate::Effects;
+use crate::effects::EffectParams;
 use crate::error::{Error, require};
 
 /// A camera and what it sees. Textures have their first row at the top.
@@ -22,11 +24,13 @@ pub struct Frame {
     /// The projection that drew `depth`, jitter included: perspective or orthographic, symmetric or
     /// not, with depth from 0 to 1 either way round.
     pub clip_from_view: Mat4,
+    /// What to work out beside indirect light.
+    pub effects: Effects,
 }
 
 shared_struct! {
     /// Positions are relative to the camera, on the world's axes.
-    pub(super) struct ViewParams {
+    pub(crate) struct ViewParams {
         pub position_from_clip: Mat4,
         /// To the earlier frame's clip space.
         pub earlier_clip_from_position: Mat4,
@@ -62,6 +66,7 @@ shared_struct! {
         /// Whether the next frame will want this one's geometry.
         pub remembered: u32,
         pub padding: u32,
+        pub effects: EffectParams,
     }
 }
 
@@ -73,7 +78,8 @@ impl Frame {
         world_from_view: DAffine3,
         clip_from_view: Mat4,
     ) -> Self {
-        Self { size, viewport: size, depth, normals: None, world_from_view, clip_from_view }
+        let (normals, effects) = (None, Effects::default());
+        Self { size, viewport: size, depth, normals, world_from_view, clip_from_view, effects }
     }
 
     pub(super) fn validate(&self) -> Result<(), Error> {

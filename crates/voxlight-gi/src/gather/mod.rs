@@ -7,14 +7,15 @@ use glam::{DVec3, UVec2};
 use voxlight_plan::{Binding, Groups, Kernel, Module, Plan, Shared, Texture};
 
 pub use frame::Frame;
-use frame::ViewParams;
+pub(crate) use frame::ViewParams;
 use targets::{Shape, Targets};
 
+use crate::effects::{EFFECT_PARAMS, Job, Stages};
 use crate::lights::{LIGHTS, SKY};
 use crate::math::{COLOR, SAMPLING};
 use crate::{CONE, Error, Gather, IRRADIANCE, Settings};
 
-const TILE: u32 = 8;
+pub(crate) const TILE: u32 = 8;
 /// Threads for each probe, and the probes that one workgroup traces.
 const PROBE_LANES: u32 = 4;
 const GROUP_PROBES: UVec2 = UVec2::new(8, 4);
@@ -27,19 +28,21 @@ const MOVING_SPECULAR_FRAMES: f32 = 6.0;
 const SHARP_FRAMES: f32 = 18.0;
 
 static SCREEN: Module = Module::new(include_str!("screen.wgsl"))
-    .imports(&[&COLOR, &SAMPLING])
+    .imports(&[&COLOR, &SAMPLING, &EFFECT_PARAMS])
     .structs(&[ViewParams::LAYOUT])
     .constants(&[("TILE", TILE)]);
-static PROBES: Module = Module::new(include_str!("probes.wgsl")).imports(&[&SCREEN]);
+pub(crate) static PROBES: Module = Module::new(include_str!("probes.wgsl")).imports(&[&SCREEN]);
+pub(crate) static HISTORY: Module = Module::new(include_str!("history.wgsl")).imports(&[&SCREEN]);
+pub(crate) static GLOSSY: Module = Module::new(include_str!("glossy.wgsl")).imports(&[&LIGHTS]);
 static NORMALS: Module = Module::new(include_str!("normals.wgsl")).imports(&[&SCREEN]);
 static TRACE: Module =
-    Module::new(include_str!("trace.wgsl")).imports(&[&PROBES, &LIGHTS]).constants(&[
+    Module::new(include_str!("trace.wgsl")).imports(&[&PROBES, &GLOSSY]).constants(&[
         ("PROBE_LANES", PROBE_LANES),
         ("GROUP_COLUMNS", GROUP_PROBES.x),
         ("GROUP_ROWS", GROUP_PROBES.y),
     ]);
 static FILTER: Module = Module::new(include_str!("filter.wgsl")).imports(&[&PROBES]);
-static RESOLVING: Module = Module::new(include_str!("resolve.wgsl")).imports(&[&PROBES]);
+static RESOLVING: Module = Module::new(include_str!("resolve.wgsl")).imports(&[&PROBES, &HISTORY]);
 static CONES: Module = Module::new(include_str!("cones.wgsl")).imports(&[&SCREEN, &CONE, &SKY]);
 static GRID: Module = Module::new(include_str!("grid.wgsl")).imports(&[&SCREEN, &IRRADIANCE]);
 
@@ -60,6 +63,14 @@ pub struct Lighting {
     pub diffuse: Texture,
     /// The mean over the specular lobe. Multiply by the split-sum term. `None` with no reflections.
     pub specular: Option<Texture>,
+    /// The world-space bent normal and, in w, the cosine-weighted share of directions that are open.
+    /// It has no exposure. `diffuse` is already occluded: use this on light that was not traced.
+    pub occlusion: Option<Texture>,
+    /// For each of [`Effects::shadows`](crate::Effects::shadows), the share of the light that is in sight.
+    /// It has no exposure.
+    pub shadows: Option<Texture>,
+    /// The light that fog adds and, in w, its transmittance: show `color * fog.a + fog.rgb`.
+    pub fog: Option<Texture>,
 }
 
 /// What one camera keeps from frame to frame. Any number share one [`Gi`](crate::Gi).
@@ -69,6 +80,7 @@ pub struct View {
     /// The last frame, and its exposure.
     earlier: Option<(Frame, f32)>,
     frames: u32,
+    effects: Stages,
 }
 
 /// What a view needs from the world.
@@ -93,11 +105,12 @@ impl View {
 
     /// GPU memory in bytes.
     pub fn bytes(&self) -> u64 {
-        self.targets.as_ref().map_or(0, |targets| targets.bytes)
+        self.targets.as_ref().map_or(0, |targets| targets.bytes) + self.effects.bytes()
     }
 
     /// Releases its textures through the plan of the [`Gi`](crate::Gi) that lit it.
     pub fn free(&mut self, plan: &mut Plan) {
+        self.effects.free(plan);
         if let Some(targets) = std::mem::take(self).targets {
             targets.free(plan);
         }
@@ -110,12 +123,13 @@ impl View {
         frame: &Frame,
     ) -> Result<Lighting, Error> {
         frame.validate()?;
+        Stages::check(frame, world.settings)?;
         let shape = shape(world.settings, frame);
         if self.targets.as_ref().is_some_and(|targets| targets.shape != shape) {
             self.free(plan);
         }
         let params = self.params(world, frame, shape);
-        self.earlier = Some((*frame, world.exposure));
+        let (earlier, _) = self.earlier.replace((*frame, world.exposure)).unwrap_or((*frame, 1.0));
         self.frames = self.frames.wrapping_add(1);
         let targets = self.targets.get_or_insert_with(|| Targets::new(plan, shape));
         if shape.history {
@@ -123,10 +137,21 @@ impl View {
         }
         dispatch(plan, world, frame, targets, &params);
         let results = targets.current;
-        Ok(Lighting {
+        let mut lighting = Lighting {
             diffuse: results.diffuse,
             specular: shape.reflections.then_some(results.specular),
-        })
+            occlusion: None,
+            shadows: None,
+            fog: None,
+        };
+        let screen = [
+            ("depth", frame.depth.into()),
+            ("normals", frame.normals.unwrap_or(targets.derived_normals).into()),
+            ("earlier_geometry", targets.earlier.geometry.into()),
+        ];
+        let job = Job { world, frame, earlier: &earlier.effects, params: &params, screen: &screen };
+        self.effects.plan(plan, &job, &mut lighting);
+        Ok(lighting)
     }
 
     fn params(&self, world: &Surroundings, frame: &Frame, shape: Shape) -> ViewParams {
@@ -164,9 +189,7 @@ impl View {
 fn shape(settings: &Settings, frame: &Frame) -> Shape {
     let (probe_spacing, history) = match settings.gather {
         Gather::Rays { probe_rows, history, .. } => {
-            // By area, so that wide and tall views get as many probes as one of 16:9.
-            let height = (frame.size.as_vec2().element_product() * 9.0 / 16.0).sqrt();
-            (Some(((height / probe_rows as f32).round() as u32).max(2)), history)
+            (Some(probe_spacing(frame.size, probe_rows).max(2)), history)
         }
         Gather::Cones | Gather::Grid => (None, false),
     };
@@ -180,8 +203,14 @@ fn shape(settings: &Settings, frame: &Frame) -> Shape {
     }
 }
 
+/// Pixels between probes. By area, so that wide and tall views get as many as one of 16:9.
+pub(crate) fn probe_spacing(size: UVec2, rows: u32) -> u32 {
+    let height = (size.as_vec2().element_product() * 9.0 / 16.0).sqrt();
+    ((height / rows as f32).round() as u32).max(1)
+}
+
 /// Roberts' R2 sequence, from the middle of the tile.
-fn probe_offset(sequence: u32, spacing: u32) -> UVec2 {
+pub(crate) fn probe_offset(sequence: u32, spacing: u32) -> UVec2 {
     let fixed_point = |step: u32| step.wrapping_mul(sequence).wrapping_add(1 << 31);
     UVec2::new(0xc13f_a9a9, 0x91e1_0da6)
         .map(|step| ((u64::from(fixed_point(step)) * u64::from(spacing)) >> 32) as u32)

@@ -19,6 +19,33 @@ struct ProbeLight {
 // The roughness from which a specular lobe is wide enough to take the diffuse light.
 const ROUGH = 0.7;
 
+fn probe_pixel(place: vec2u) -> Pixel {
+    // Where the chosen pixel is sky, try the other quarters of the tile.
+    var pixel = Pixel();
+    for (var quarter = 0u; quarter < 4u && pixel.size <= 0.0; quarter++) {
+        let offset = params.probe_offset + vec2u(quarter & 1u, quarter >> 1u) * (params.probe_spacing / 2u);
+        pixel = read_pixel(min(place * params.probe_spacing + offset % params.probe_spacing, params.viewport - 1u));
+    }
+    return pixel;
+}
+
+// Where a pixel lies among the probes.
+fn probe_grid_point(pixel: vec2u) -> vec2f {
+    return (vec2f(pixel) - vec2f(params.probe_offset)) / f32(params.probe_spacing);
+}
+
+// Metres across a tile at this position.
+fn tile_size(position: vec3f) -> f32 {
+    return f32(params.probe_spacing) * params.pixel_size * mix(1.0, abs(dot(params.ahead.xyz, position)), params.eye.w);
+}
+
+// Each 2 × 2 and 4 × 4 of probes takes a whole run of the lattice, so filtering them loses no
+// evenness. A probe visits all 16 places in the run over as many frames.
+fn probe_random(place: vec2u, rays: u32, ray: u32) -> vec3f {
+    let bayer = (place.x & 1u) | ((place.y & 1u) << 1u) | ((place.x & 2u) << 1u) | ((place.y & 2u) << 2u);
+    return lattice_point((params.sequence * 16u + (bayer ^ (params.sequence & 15u))) * rays + ray, OFF_AXIS);
+}
+
 // A word of 0 means that the tile shows only sky.
 fn pack_probe(pixel: Pixel) -> vec4u {
     let roughness = u32(select(1.0, 2.5 + 253.0 * pixel.roughness, pixel.roughness >= 0.0));
@@ -53,6 +80,17 @@ fn likeness(probe: Probe, position: vec3f, normal: vec3f, tile: f32) -> f32 {
     let in_plane = saturate(1.0 - off_plane);
     let facing = saturate(2.0 * dot(probe.normal, normal) - 1.0);
     return in_plane * in_plane * facing * facing;
+}
+
+// `likeness` to a pixel. `least` is the weight that even an unlike probe gets.
+fn probe_weight(probe: Probe, pixel: Pixel, least: f32) -> f32 {
+    let tile = pixel.size * f32(params.probe_spacing);
+    var alike = likeness(probe, pixel.position, pixel.normal, tile);
+    if least > 0.0 {
+        let apart = distance(probe.position, pixel.position) / tile;
+        alike += least * (1.5 + dot(probe.normal, pixel.normal)) / (1.0 + apart * apart);
+    }
+    return alike;
 }
 
 // The same for its specular light, given `likeness`: the lobes must overlap.

@@ -15,11 +15,16 @@ struct Pixel {
     roughness: f32,
 }
 
+// A homogeneous position.
+fn unproject(pixel: vec2u, depth_value: f32) -> vec4f {
+    let ndc = (vec2f(pixel) + 0.5) / vec2f(params.viewport) * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
+    return params.position_from_clip * vec4f(ndc, depth_value, 1.0);
+}
+
 // The position, and in w the pixel's size.
 fn pixel_position(pixel: vec2u) -> vec4f {
     let value = textureLoad(depth, pixel, 0).x;
-    let ndc = (vec2f(pixel) + 0.5) / vec2f(params.viewport) * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
-    let point = params.position_from_clip * vec4f(ndc, value, 1.0);
+    let point = unproject(pixel, value);
     // Comparing bits also turns away NaN.
     let drawn = bitcast<u32>(value) <= bitcast<u32>(1.0) && value != params.far_depth;
     return select(vec4f(), vec4f(point.xyz, params.pixel_size) / point.w, drawn);

@@ -1,7 +1,5 @@
 // Places the probes, and traces their rays with a team of threads each.
 
-var<storage> surfaces: array<Surface>;
-var<storage> radiance: array<u32>;
 var probe_starts: texture_2d<f32>;
 var surfaces_out: texture_storage_2d<rgba32uint, write>;
 var starts_out: texture_storage_2d<rgba32float, write>;
@@ -16,12 +14,7 @@ fn place_probes(@builtin(global_invocation_id) thread: vec3u) {
     if any(thread.xy >= params.probes) {
         return;
     }
-    // Where the chosen pixel is sky, try the other quarters of the tile.
-    var pixel = Pixel();
-    for (var quarter = 0u; quarter < 4u && pixel.size <= 0.0; quarter++) {
-        let offset = params.probe_offset + vec2u(quarter & 1u, quarter >> 1u) * (params.probe_spacing / 2u);
-        pixel = read_pixel(min(thread.xy * params.probe_spacing + offset % params.probe_spacing, params.viewport - 1u));
-    }
+    let pixel = probe_pixel(thread.xy);
     if pixel.size <= 0.0 {
         textureStore(surfaces_out, thread.xy, vec4u());
         return;
@@ -29,22 +22,6 @@ fn place_probes(@builtin(global_invocation_id) thread: vec3u) {
     let start = start_from_view(params.camera + pixel.position, pixel.normal, toward_viewer(pixel.position));
     textureStore(surfaces_out, thread.xy, pack_probe(pixel));
     textureStore(starts_out, thread.xy, vec4f(start.point, f32(start.level)));
-}
-
-// Each 2 × 2 and 4 × 4 of probes takes a whole run of the lattice, so filtering them loses no
-// evenness. A probe visits all 16 places in the run over as many frames.
-fn probe_random(place: vec2u, rays: u32, ray: u32) -> vec3f {
-    let bayer = (place.x & 1u) | ((place.y & 1u) << 1u) | ((place.x & 2u) << 1u) | ((place.y & 2u) << 2u);
-    return lattice_point((params.sequence * 16u + (bayer ^ (params.sequence & 15u))) * rays + ray, OFF_AXIS);
-}
-
-fn reflected_light(start: RayStart, direction: vec3f) -> vec3f {
-    let hit = trace_ray(start, ray_exit(start, direction));
-    if hit.blocked {
-        let surfel = hit_surfel(hit);
-        return unpack_rgbe(radiance[lights.newest_radiance + surfel]) + surface_emission(surfaces[surfel]);
-    }
-    return sky_texel(direction).rgb;
 }
 
 // The mean over this thread's rays: several diffuse ones, one to a sampled light and a specular one.
@@ -69,9 +46,8 @@ fn trace_lane(place: vec2u, probe: Probe, lane: u32) -> ProbeLight {
         light.lean += reservoir.kept.direction * luminance(sampled);
     }
     if params.reflections != 0u && probe.roughness >= 0.0 && probe.roughness < ROUGH {
-        let mirrored = glossy_direction(probe.normal, toward_viewer(probe.position), probe.roughness, random.xy);
-        // A ray that a facet sends into the surface bounces out again.
-        light.specular = reflected_light(start, mirrored - 2.0 * min(dot(mirrored, probe.normal), 0.0) * probe.normal);
+        let direction = glossy_ray(probe.normal, toward_viewer(probe.position), probe.roughness, random.xy);
+        light.specular = hit_light(trace_ray(start, ray_exit(start, direction)), direction);
     }
     return light;
 }

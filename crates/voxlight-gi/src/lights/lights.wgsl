@@ -157,8 +157,7 @@ fn found_light(start: RayStart, direction: vec3f, first_radiance: u32) -> vec3f 
         let surfel = hit_surfel(hit);
         var light = unpack_rgbe(radiance[first_radiance + surfel]);
         if lights.emitters != 0u && surfaces[surfel].emission != 0u {
-            let face = vec3f(hit.node) + 0.5 + 0.5 * vec3f(axis_step(hit.face / 2u));
-            let travelled = distance(world_point(hit.level, face), world_point(start.level, start.point));
+            let travelled = distance(hit_position(hit), world_point(start.level, start.point));
             light += surface_emission(surfaces[surfel]) * found_share(bitcast<f32>(surfaces[surfel].emitter_area), travelled);
         }
         return light;

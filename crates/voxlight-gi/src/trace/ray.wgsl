@@ -108,6 +108,11 @@ fn octet_is_empty(word: u32, index: u32) -> bool {
     return ((word >> (index & 10u)) & 0x00330033u) == 0u;
 }
 
+// The middle of the face that a blocked ray met, relative to the reference point.
+fn hit_position(hit: Hit) -> vec3f {
+    return world_point(hit.level, vec3f(hit.node) + 0.5 + 0.5 * vec3f(axis_step(hit.face / 2u)));
+}
+
 // The surfel that a blocked ray met, or 0, which is always black.
 fn hit_surfel(hit: Hit) -> u32 {
     var index = cells[2u * cell_address(hit.level, hit.node >> vec3u(2u)) + (hit.face & 1u)].w;

@@ -2,7 +2,9 @@
 
 mod baking;
 mod changes;
+mod effects;
 mod energy;
+mod fog;
 mod hosts;
 mod leaks;
 mod rig;

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3, Mat4, UVec2, Vec3, Vec4};
 use half::f16;
-use voxlight_gi::{Frame, Gi, SceneIds, Settings, View};
+use voxlight_gi::{Frame, Gi, Lighting, SceneIds, Settings, View};
 use voxlight_plan::Texture;
 use voxlight_scene::{AlphaMode, Scene};
 use voxlight_wgpu::Gpu;
@@ -10,12 +10,15 @@ use voxlight_wgpu::Gpu;
 pub const SIZE: UVec2 = UVec2::new(64, 36);
 
 /// What a pixel sees.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Seen {
     pub position: DVec3,
     pub normal: Vec3,
     pub diffuse: Vec3,
     pub specular: Vec3,
+    pub occlusion: Vec4,
+    pub shadows: Vec4,
+    pub fog: Vec4,
 }
 
 /// The pixels that show a surface.
@@ -30,6 +33,10 @@ impl Picture {
 
     pub fn mean(&self) -> Vec3 {
         self.0.iter().map(|seen| seen.diffuse).sum::<Vec3>() / self.0.len() as f32
+    }
+
+    pub fn mean_of(&self, value: impl Fn(&Seen) -> f32) -> f32 {
+        self.0.iter().map(value).sum::<f32>() / self.0.len() as f32
     }
 
     pub fn brightest(&self) -> f32 {
@@ -124,15 +131,23 @@ impl Rig {
             lighting
         };
         let lighting = (0..count).map(|_| run_frame()).reduce(|_, newer| newer).unwrap();
-        let diffuse = self.read(lighting.diffuse);
-        let specular = lighting.specular.map_or(vec![Vec3::ZERO; diffuse.len()], |t| self.read(t));
-        let lit = pixels.iter().zip(diffuse.into_iter().zip(specular));
-        Picture(
-            lit.filter_map(|(pixel, (diffuse, specular))| {
-                Some(Seen { diffuse, specular, ..pixel.1? })
+        let Lighting { diffuse, specular, occlusion, shadows, fog } = lighting;
+        let results = [Some(diffuse), specular, occlusion, shadows, fog]
+            .map(|texture| texture.map_or(vec![Vec4::ZERO; pixels.len()], |t| self.read(t)));
+        let lit = |(index, pixel): (usize, &(f32, Option<Seen>))| {
+            let [diffuse, specular, occlusion, shadows, fog] = results.each_ref().map(|r| r[index]);
+            let [diffuse, specular, glow] =
+                [diffuse, specular, fog].map(|light| light.truncate() / self.exposure);
+            Some(Seen {
+                diffuse,
+                specular,
+                occlusion,
+                shadows,
+                fog: glow.extend(fog.w),
+                ..pixel.1?
             })
-            .collect(),
-        )
+        };
+        Picture(pixels.iter().enumerate().filter_map(lit).collect())
     }
 
     /// Depth and surface for each pixel of the textures. Masked surfaces are left out.
@@ -165,7 +180,7 @@ impl Rig {
             let point = near + distance * direction;
             let normal = world_from_view.transform_vector3(normal).as_vec3();
             let position = world_from_view.transform_point3(point);
-            let seen = Seen { position, normal, diffuse: Vec3::ZERO, specular: Vec3::ZERO };
+            let seen = Seen { position, normal, ..Seen::default() };
             (
                 projection.project_point3(point).z as f32,
                 (index % size.x < viewport.x && index / size.x < viewport.y).then_some(seen),
@@ -196,8 +211,7 @@ impl Rig {
         self.gpu.backend.import_texture(handle, &texture.create_view(&Default::default()));
     }
 
-    /// A result, less its exposure.
-    fn read(&mut self, handle: Texture) -> Vec<Vec3> {
+    fn read(&mut self, handle: Texture) -> Vec<Vec4> {
         let [width, height] = self.frame.size.into();
         let row_texels = width.next_multiple_of(32);
         let plan = self.gi.plan();
@@ -218,7 +232,7 @@ impl Rig {
         self.gpu.run(plan).unwrap();
         let texels: Vec<[f16; 4]> = bytemuck::pod_collect_to_vec(readback.bytes().unwrap());
         let rows = texels.chunks(row_texels as usize).flat_map(|row| &row[..width as usize]);
-        rows.map(|texel| Vec4::from(texel.map(f32::from)).truncate() / self.exposure).collect()
+        rows.map(|texel| Vec4::from(texel.map(f32::from))).collect()
     }
 }
 

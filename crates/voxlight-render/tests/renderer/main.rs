@@ -1,5 +1,6 @@
 //! Pictures with no indirect light, against closed forms.
 
+mod effects;
 mod furnace;
 mod lights;
 mod materials;

@@ -1,0 +1,120 @@
+//! The options of `voxlight render` for reflections, occlusion, soft shadows and fog.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use voxlight::gi::{self, Fog, FogShape};
+use voxlight::io;
+use voxlight::render::{self, Renderer, Show, has_smooth_material};
+
+use super::stage::Stage;
+use crate::detail::length;
+
+/// What a `--show` view uses where its effect has no option.
+const SHOWN_OCCLUSION: f32 = 1.0;
+const SHOWN_SUN_DEGREES: f32 = 1.0;
+const SHOWN_LAMP_RADIUS: f32 = 0.1;
+const SHOWN_FOG: f32 = 0.02;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Effects")]
+pub struct EffectOptions {
+    /// How glossy surfaces get their light [default: sharp if the scene has a smooth material]
+    #[arg(long, value_enum)]
+    reflections: Option<Reflections>,
+    /// Darken indirect light by the surfaces within this distance
+    #[arg(long, value_name = "RADIUS", value_parser = length)]
+    ao: Option<f64>,
+    /// Give directional lights this angular radius, and soft shadows
+    #[arg(long, value_name = "DEGREES", value_parser = within(0.0, 80.0), allow_negative_numbers = true)]
+    sun_radius: Option<f32>,
+    /// Give point and spot lights this radius, and soft shadows
+    #[arg(long, value_name = "R", value_parser = within(0.0, 1e6), allow_negative_numbers = true)]
+    lamp_radius: Option<f32>,
+    /// Add fog of this extinction per unit of length
+    #[arg(long, value_name = "DENSITY", value_parser = within(0.0, 1e6), allow_negative_numbers = true)]
+    fog: Option<f32>,
+    /// Thin the fog by a factor of e for each such height above the scene's lowest point
+    #[arg(long, value_name = "HEIGHT", value_parser = length, requires = "fog")]
+    fog_falloff: Option<f64>,
+    /// Keep the fog to the voxels of a .vox or .binvox file
+    #[arg(long, value_name = "FILE", requires = "fog", conflicts_with = "fog_falloff")]
+    fog_grid: Option<PathBuf>,
+    /// How much the fog scatters light onward (up to 0.95) or back (down to -0.95)
+    #[arg(long, value_name = "G", default_value_t = Fog::new(0.0).anisotropy, value_parser = within(-0.95, 0.95), allow_negative_numbers = true)]
+    fog_anisotropy: f32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Reflections {
+    /// A ray from nearly every smooth pixel, lit from the screen where it can be
+    Sharp,
+    /// Only the sparse rays that gather indirect light
+    Blurred,
+    /// No indirect specular light
+    Off,
+}
+
+fn within(least: f32, most: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or(format!("expected a number from {least} to {most}"))
+    }
+}
+
+impl EffectOptions {
+    /// The effects that take voxels even with `--gi off`. Fog is uniform as yet.
+    pub fn chosen(&self, show: Show) -> render::Effects {
+        let shown = |wanted: bool, value| wanted.then_some(value);
+        let occluded = matches!(show, Show::Occlusion | Show::BentNormal);
+        let sizeless = show == Show::Shadow && self.sun_radius.or(self.lamp_radius).is_none();
+        let density = self.fog.or(shown(show == Show::Fog, SHOWN_FOG)).filter(|&it| it > 0.0);
+        render::Effects {
+            occlusion: self.ao.map(|radius| radius as f32).or(shown(occluded, SHOWN_OCCLUSION)),
+            sun_radius: self.sun_radius.or(shown(sizeless, SHOWN_SUN_DEGREES)).map(f32::to_radians),
+            lamp_radius: self.lamp_radius.or(shown(sizeless, SHOWN_LAMP_RADIUS)),
+            fog: density.map(|it| Fog { anisotropy: self.fog_anisotropy, ..Fog::new(it) }),
+            ..Default::default()
+        }
+    }
+
+    pub fn wants_specular(&self) -> bool {
+        self.reflections != Some(Reflections::Off)
+    }
+
+    /// Completes `effects` for the scene, and gives them to a renderer that has `settings`.
+    pub fn apply(
+        &self,
+        mut effects: render::Effects,
+        settings: &gi::Settings,
+        stage: &Stage,
+        renderer: &mut Renderer,
+    ) -> Result<()> {
+        let can_sharpen = settings.can_sharpen_reflections();
+        effects.reflections = match self.reflections {
+            None => can_sharpen && has_smooth_material(stage.scene()),
+            Some(choice) => choice == Reflections::Sharp,
+        };
+        ensure!(
+            can_sharpen || !effects.reflections,
+            "sharp reflections need --gi on, at balanced or high quality"
+        );
+        if let Some(fog) = &mut effects.fog {
+            let mut bounds = stage.scene().bounds();
+            fog.indirect = settings.irradiance;
+            if let Some(falloff) = self.fog_falloff {
+                fog.shape = FogShape::Height { base: bounds.min.y, falloff: falloff as f32 };
+            } else if let Some(path) = &self.fog_grid {
+                let grid = renderer.add_fog_grid(&io::read_voxels(path)?.bits);
+                let grid = grid.with_context(|| path.display().to_string())?;
+                (fog.shape, bounds) = (FogShape::Grid(grid), bounds.union(grid.bounds));
+            }
+            // To the far side of the scene, so that the sky still shows through thin fog.
+            let away = bounds.centre().distance(stage.camera().transform.translation);
+            fog.reach = (away + bounds.size().length() / 2.0) as f32;
+        }
+        renderer.set_effects(effects);
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+// Probes hold the fog's glow: the radiance that it would have if it were opaque, and in w the length
+// of the line. The glow changes little at a depth edge. Each pixel finds its own opacity exactly.
+
+var traced: texture_2d<f32>;
+var glow: texture_2d<f32>;
+var earlier_glow: texture_2d<f32>;
+var glow_out: texture_storage_2d<rgba32float, write>;
+var fog_out: texture_storage_2d<rgba16float, write>;
+
+// The tent takes in a whole run of the lattice.
+const FOG_RADIUS = 4;
+
+fn fog_probe_pixel(place: vec2u) -> vec2u {
+    return min(place * params.probe_spacing + params.probe_offset, params.viewport - 1u);
+}
+
+fn line_of_sight(pixel: vec2u) -> Line {
+    let point = unproject(pixel, 0.5);
+    let within = point.xyz / point.w;
+    let direction = -toward_viewer(within);
+    // An orthographic camera's lines start on its plane.
+    let origin = (within - params.ahead.xyz * dot(params.ahead.xyz, within)) * (1.0 - params.eye.w);
+    let surface = pixel_position(pixel);
+    let to_surface = select(ENDLESS, dot(surface.xyz - origin, direction), surface.w > 0.0);
+    return Line(origin, direction, clamp(to_surface, 1e-12, params.effects.fog.reach));
+}
+
+// Lines share their glow as far as they run together. It never quite reaches 0.
+fn length_likeness(a: f32, b: f32) -> f32 {
+    let ratio = min(a, b) / max(a, b);
+    let fourth = ratio * ratio * ratio * ratio;
+    return max(fourth * fourth * fourth * fourth, 1e-20);
+}
+
+// The glow that the end of this line had, and in w how far it holds.
+fn glow_before(line: Line) -> vec4f {
+    let place = earlier_place(line.origin + line.length * line.direction);
+    let grid = (place.xy - vec2f(params.probe_offset)) / f32(params.probe_spacing);
+    let last = vec2i((params.earlier_viewport - 1u) / params.probe_spacing);
+    var sum = vec4f();
+    for (var i = 0; i < 4; i++) {
+        let corner = vec2i(i & 1, i >> 1u);
+        let texel = textureLoad(earlier_glow, clamp(vec2i(floor(grid)) + corner, vec2i(), last), 0);
+        sum += vec4f(texel.rgb, 1.0) * ((bilinear_weight(fract(grid), corner) + 1e-5) * length_likeness(texel.w, line.length));
+    }
+    return select(vec4f(), vec4f(sum.rgb / sum.w * params.exposure_change, saturate(4.0 * sum.w)), place.z > 0.0);
+}
+
+@compute @workgroup_size(TILE, TILE)
+fn filter_fog(@builtin(global_invocation_id) thread: vec3u) {
+    if any(thread.xy >= params.probes) {
+        return;
+    }
+    let line = line_of_sight(fog_probe_pixel(thread.xy));
+    let centre = vec2i(thread.xy);
+    var sum = vec4f();
+    for (var y = 1 - FOG_RADIUS; y < FOG_RADIUS; y++) {
+        for (var x = 1 - FOG_RADIUS; x < FOG_RADIUS; x++) {
+            let texel = textureLoad(traced, clamp(centre + vec2i(x, y), vec2i(), vec2i(params.probes) - 1), 0);
+            let tent = f32((FOG_RADIUS - abs(x)) * (FOG_RADIUS - abs(y)));
+            sum += vec4f(texel.rgb, 1.0) * (tent * length_likeness(texel.w, line.length));
+        }
+    }
+    var mean = sum.rgb / sum.w;
+    // Shafts slide over what is behind them as the camera moves, like reflections.
+    if params.specular_kept > 0.0 {
+        let before = glow_before(line);
+        mean = mix(mean, before.rgb, params.specular_kept * before.w);
+    }
+    textureStore(glow_out, thread.xy, vec4f(mean, line.length));
+}
+
+@compute @workgroup_size(TILE, TILE)
+fn resolve_fog(@builtin(global_invocation_id) thread: vec3u) {
+    if any(thread.xy >= params.viewport) {
+        return;
+    }
+    let line = line_of_sight(thread.xy);
+    let grid = probe_grid_point(thread.xy);
+    var sum = vec4f();
+    for (var i = 0; i < 4; i++) {
+        let corner = vec2i(i & 1, i >> 1u);
+        let texel = textureLoad(glow, clamp(vec2i(floor(grid)) + corner, vec2i(), vec2i(params.probes) - 1), 0);
+        sum += vec4f(texel.rgb, 1.0) * ((bilinear_weight(fract(grid), corner) + 1e-3) * length_likeness(texel.w, line.length));
+    }
+    let passed = transmittance(line);
+    let added = params.effects.fog.albedo * sum.rgb / sum.w * (1.0 - passed);
+    textureStore(fog_out, thread.xy, vec4f(min(added, vec3f(MAX_HALF)), passed));
+}

@@ -1,0 +1,118 @@
+//! Occlusion, soft shadows, fog and sharp reflections.
+//!
+//! Each traces rays from a sparse grid of pixels, as indirect light does, and shares what they find
+//! among neighbours and frames.
+
+pub(crate) mod fog;
+mod options;
+pub(crate) mod reflections;
+mod stage;
+pub(crate) mod visibility;
+
+use glam::{Mat4, UVec2};
+use voxlight_plan::{Binding, Module, Plan, Shared, shared_struct};
+
+pub use fog::FogGrid;
+use fog::FogParams;
+pub use options::{EarlierPicture, Effects, Fog, FogShape, MAX_SHADOWS, SizedLight};
+pub use reflections::SHARPENED_ROUGHNESS;
+use stage::Stage;
+use visibility::ShadowParams;
+
+use crate::error::{Error, require};
+use crate::gather::{Surroundings, ViewParams, probe_offset, probe_spacing};
+use crate::{Frame, Lighting, Settings};
+
+/// The share of an effect's history that is kept in a frame that changes its options.
+const CHANGED_KEPT: f32 = 0.8;
+
+shared_struct! {
+    /// Each effect fills its own part.
+    pub(crate) struct EffectParams {
+        clip_from_position: Mat4,
+        shadows: [ShadowParams; MAX_SHADOWS],
+        fog: FogParams,
+        /// 0 with no occlusion.
+        occlusion_radius: f32,
+        /// Channels up to the last that has a light.
+        shadow_count: u32,
+        /// From the earlier picture to this frame's exposure.
+        picture_scale: f32,
+        padding: u32,
+    }
+}
+
+pub(crate) static EFFECT_PARAMS: Module =
+    Module::new("").structs(&[ShadowParams::LAYOUT, FogParams::LAYOUT, EffectParams::LAYOUT]);
+
+/// What the effects of one view keep from frame to frame.
+#[derive(Debug, Default)]
+pub(crate) struct Stages {
+    visibility: Stage,
+    fog: Stage,
+    reflections: Stage,
+}
+
+/// What an effect needs of a frame whose indirect light has been planned.
+pub(crate) struct Job<'a> {
+    pub world: &'a Surroundings<'a>,
+    pub frame: &'a Frame,
+    /// The effects of the frame before.
+    pub earlier: &'a Effects,
+    pub params: &'a ViewParams,
+    /// The depth, the normals and the earlier frame's geometry.
+    pub screen: &'a [Binding],
+}
+
+impl Job<'_> {
+    /// The parameters for about `rows` rows of probes, and the size of their textures.
+    fn grid(&self, rows: u32, changed: bool) -> (ViewParams, UVec2) {
+        let spacing = probe_spacing(self.frame.size, rows);
+        let most_kept = if changed { CHANGED_KEPT } else { 1.0 };
+        let params = ViewParams {
+            probes: self.frame.viewport.map(|side| side.div_ceil(spacing)),
+            probe_offset: probe_offset(self.params.sequence, spacing),
+            probe_spacing: spacing,
+            rounds: self.frame.effects.rays,
+            diffuse_kept: self.params.diffuse_kept.min(most_kept),
+            specular_kept: self.params.specular_kept.min(most_kept),
+            ..*self.params
+        };
+        (params, self.frame.size.map(|side| side.div_ceil(spacing)))
+    }
+}
+
+impl Stages {
+    /// Refuses effects that are out of range, or that the settings cannot give.
+    pub fn check(frame: &Frame, settings: &Settings) -> Result<(), Error> {
+        let effects = &frame.effects;
+        effects.validate()?;
+        require(
+            settings.wants_irradiance() || !effects.fog.is_some_and(|fog| fog.indirect),
+            "fog with indirect light needs Settings::irradiance",
+        )?;
+        require(
+            effects.reflections.is_none()
+                || settings.can_sharpen_reflections() && frame.normals.is_some(),
+            "sharp reflections need normals, Settings::reflections, and rays with history",
+        )
+    }
+
+    /// Adds the effects that the frame asks for to `lighting`, and frees the others.
+    pub fn plan(&mut self, plan: &mut Plan, job: &Job, lighting: &mut Lighting) {
+        (lighting.occlusion, lighting.shadows) = visibility::plan(&mut self.visibility, plan, job);
+        lighting.fog = fog::plan(&mut self.fog, plan, job);
+        let sharpened = reflections::plan(&mut self.reflections, plan, job, lighting.specular);
+        lighting.specular = sharpened.or(lighting.specular);
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.visibility.bytes() + self.fog.bytes() + self.reflections.bytes()
+    }
+
+    pub fn free(&mut self, plan: &mut Plan) {
+        for stage in [&mut self.visibility, &mut self.fog, &mut self.reflections] {
+            stage.free(plan);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The textures of one effect, and the passes that fill them.
+
+use glam::{UVec2, UVec3};
+use voxlight_plan::{Binding, Format, Groups, Kernel, Plan, Texture, TextureDesc};
+
+use crate::gather::{TILE, ViewParams};
+
+/// A texture, by the names that kernels read and write it under.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Slot {
+    read: &'static str,
+    written: &'static str,
+    desc: TextureDesc,
+    /// A second texture to read, which takes turns with the first if it is as large.
+    earlier: Option<TextureDesc>,
+}
+
+impl Slot {
+    /// One that later passes of the same frame read.
+    pub fn new(read: &'static str, written: &'static str, size: UVec2, format: Format) -> Self {
+        Self { read, written, desc: TextureDesc::image(size, format), earlier: None }
+    }
+
+    /// One black voxel, to bind where a kernel has no use for a volume.
+    pub fn volume(name: &'static str, format: Format) -> Self {
+        let desc = TextureDesc::volume(UVec3::ONE, 1, format);
+        Self { read: name, written: name, desc, earlier: None }
+    }
+
+    /// Has `read` name what the earlier frame wrote or, with no history, one black texel.
+    pub fn remembered(self, params: &ViewParams) -> Self {
+        let unused = TextureDesc::image(UVec2::ONE, self.desc.format);
+        Self { earlier: Some(if params.remembered != 0 { self.desc } else { unused }), ..self }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Stage {
+    slots: Vec<Slot>,
+    /// For each slot, the texture that is written and the one that is read.
+    textures: Vec<[Texture; 2]>,
+}
+
+impl Stage {
+    /// Starts a frame with these textures, which are black if the last frame had others.
+    pub fn begin(&mut self, plan: &mut Plan, slots: &[Slot]) {
+        if self.slots != slots {
+            self.free(plan);
+            self.slots.extend(slots);
+            self.textures.extend(slots.iter().map(|slot| {
+                let written = plan.create_texture(slot.written, slot.desc);
+                [written, slot.earlier.map_or(written, |desc| plan.create_texture(slot.read, desc))]
+            }));
+        }
+        for (slot, pair) in slots.iter().zip(&mut self.textures) {
+            if slot.earlier == Some(slot.desc) {
+                pair.reverse();
+            }
+        }
+    }
+
+    /// The texture that this frame writes for the slot at `index`.
+    pub fn written(&self, index: usize) -> Texture {
+        self.textures[index][0]
+    }
+
+    /// Runs `kernel` with a thread for each of `size`.
+    pub fn run(
+        &self,
+        plan: &mut Plan,
+        kernel: &'static Kernel,
+        (params, bindings): (&ViewParams, &[&[Binding]]),
+        size: UVec2,
+    ) {
+        let mut dispatch = plan.dispatch(kernel).params(params);
+        for set in bindings {
+            dispatch = dispatch.bind_all(set);
+        }
+        for (slot, &[written, read]) in self.slots.iter().zip(&self.textures) {
+            dispatch = dispatch.bind(slot.written, written).bind(slot.read, read);
+        }
+        dispatch.run(Groups::image(size, TILE));
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let descs = self.slots.iter().flat_map(|slot| slot.earlier.into_iter().chain([slot.desc]));
+        descs.map(|desc| desc.bytes()).sum()
+    }
+
+    pub fn free(&mut self, plan: &mut Plan) {
+        self.slots.clear();
+        for [written, read] in self.textures.drain(..) {
+            plan.free(written);
+            if read != written {
+                plan.free(read);
+            }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Ambient occlusion and soft shadows, which share their probes and passes.
+
+use bytemuck::Zeroable;
+use glam::{DVec3, UVec2, Vec3};
+use voxlight_plan::{Format, Kernel, Module, Plan, Texture, shared_struct};
+
+use super::stage::{Slot, Stage};
+use super::{Job, SizedLight};
+use crate::gather::{HISTORY, PROBES};
+use crate::trace::RAY;
+
+shared_struct! {
+    /// A ball, relative to the camera. A distant light is one at a distance of 1 from every point.
+    pub(crate) struct ShadowParams {
+        centre: Vec3,
+        radius: f32,
+        /// 1 for a ball that has a place.
+        is_local: f32,
+        is_used: u32,
+        padding: UVec2,
+    }
+}
+
+static MODULE: Module =
+    Module::new(include_str!("visibility.wgsl")).imports(&[&PROBES, &HISTORY, &RAY]);
+pub(crate) static TRACE: Kernel = Kernel::new("trace_visibility", &MODULE);
+pub(crate) static FILTER: Kernel = Kernel::new("filter_visibility", &MODULE);
+pub(crate) static RESOLVE: Kernel = Kernel::new("resolve_visibility", &MODULE);
+
+impl ShadowParams {
+    fn new(light: SizedLight, camera: DVec3) -> Self {
+        let (centre, radius, is_local) = match light {
+            SizedLight::Distant { direction, angular_radius } => {
+                (-direction.normalize(), angular_radius.sin(), 0.0)
+            }
+            SizedLight::Sphere { centre, radius } => ((centre - camera).as_vec3(), radius, 1.0),
+        };
+        Self { centre, radius, is_local, is_used: 1, padding: UVec2::ZERO }
+    }
+}
+
+/// Returns the occlusion and the shadows.
+pub(super) fn plan(
+    stage: &mut Stage,
+    plan: &mut Plan,
+    job: &Job,
+) -> (Option<Texture>, Option<Texture>) {
+    let effects = &job.frame.effects;
+    let last_shadow = effects.shadows.iter().rposition(Option::is_some);
+    let (occlusion, shadows) = (effects.occlusion.is_some(), last_shadow.is_some());
+    if !occlusion && !shadows {
+        stage.free(plan);
+        return (None, None);
+    }
+    let changed =
+        (effects.occlusion, effects.shadows) != (job.earlier.occlusion, job.earlier.shadows);
+    let (mut params, probes) = job.grid(effects.rows, changed);
+    let camera = job.frame.world_from_view.translation;
+    let shadow = |light| ShadowParams::new(light, camera);
+    params.effects.shadows = effects.shadows.map(|light| light.map_or(Zeroable::zeroed(), shadow));
+    params.effects.shadow_count = last_shadow.map_or(0, |last| last as u32 + 1);
+    params.effects.occlusion_radius = effects.occlusion.unwrap_or(0.0);
+
+    let result = |read, written, wanted: bool, format| {
+        let size = if wanted { job.frame.size } else { UVec2::ONE };
+        Slot::new(read, written, size, format).remembered(&params)
+    };
+    let slots = [
+        result("earlier_occlusion", "occlusion_out", occlusion, Format::Rgba16Float),
+        result("earlier_shadows", "shadows_out", shadows, Format::Rgba16Float),
+        result("earlier_weights", "weights_out", params.remembered != 0, Format::R32Float),
+        Slot::new("probe_surfaces", "surfaces_out", probes, Format::Rgba32Uint),
+        Slot::new("traced", "traced_out", probes, Format::Rgba32Uint),
+        Slot::new("filtered", "filtered_out", probes, Format::Rgba32Uint),
+    ];
+    stage.begin(plan, &slots);
+    let inputs = (&params, &[job.world.bindings, job.screen][..]);
+    plan.pass("fx.visibility");
+    stage.run(plan, &TRACE, inputs, params.probes);
+    plan.pass("fx.visibility.filter");
+    stage.run(plan, &FILTER, inputs, params.probes);
+    plan.pass("fx.visibility.resolve");
+    stage.run(plan, &RESOLVE, inputs, params.viewport);
+    (occlusion.then(|| stage.written(0)), shadows.then(|| stage.written(1)))
+}

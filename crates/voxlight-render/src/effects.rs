@@ -1,0 +1,63 @@
+//! Which of voxlight's effects the renderer asks for.
+
+use glam::UVec4;
+use voxlight_gi::{EarlierPicture, Fog, Quality, SHARPENED_ROUGHNESS, SizedLight};
+use voxlight_plan::Texture;
+use voxlight_scene::{Light, LightKind, Scene};
+
+/// Additions to global illumination, which must be enabled. All are off by default.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Effects {
+    /// How many rays they trace.
+    pub quality: Quality,
+    /// Darkens diffuse indirect light by the surfaces within this many metres.
+    pub occlusion: Option<f32>,
+    /// Gives directional lights this angular radius, in radians, and soft shadows from the voxels.
+    pub sun_radius: Option<f32>,
+    /// The same for point and spot lights, in metres. Only the first four sized lights are soft.
+    pub lamp_radius: Option<f32>,
+    /// Fog between the camera and all that it sees.
+    pub fog: Option<Fog>,
+    /// Sharpens reflections from the last frame's picture.
+    pub reflections: bool,
+}
+
+/// Whether the scene has a material that [`Effects::reflections`] might sharpen.
+pub fn has_smooth_material(scene: &Scene) -> bool {
+    scene.instances.iter().filter_map(|instance| scene.materials.get(instance.material)).any(|it| {
+        let has_lobe = it.metallic > 0.0 || it.specular > 0.0;
+        has_lobe && (it.roughness < SHARPENED_ROUGHNESS || it.metallic_roughness_texture.is_some())
+    })
+}
+
+impl Effects {
+    /// What to ask of one frame, and the index of the light in each channel of the shadows.
+    pub(crate) fn request(
+        &self,
+        lights: &[Light],
+        earlier_radiance: Texture,
+    ) -> (voxlight_gi::Effects, UVec4) {
+        let picture = EarlierPicture { color: earlier_radiance, exposure: 1.0 };
+        let mut request = voxlight_gi::Effects {
+            occlusion: self.occlusion,
+            fog: self.fog,
+            reflections: self.reflections.then_some(picture),
+            ..self.quality.into()
+        };
+        let mut soft_lights = UVec4::MAX;
+        let sized = (0..).zip(lights).filter_map(|(index, light)| Some((index, self.size(light)?)));
+        for (channel, (index, light)) in (0..request.shadows.len()).zip(sized) {
+            (request.shadows[channel], soft_lights[channel]) = (Some(light), index);
+        }
+        (request, soft_lights)
+    }
+
+    fn size(&self, light: &Light) -> Option<SizedLight> {
+        Some(match light.kind {
+            LightKind::Directional => {
+                SizedLight::Distant { direction: light.direction, angular_radius: self.sun_radius? }
+            }
+            _ => SizedLight::Sphere { centre: light.position, radius: self.lamp_radius? },
+        })
+    }
+}
