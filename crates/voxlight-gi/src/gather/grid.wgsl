@@ -13,10 +13,20 @@ fn look_up_grid(@builtin(global_invocation_id) thread: vec3u) {
         let position = params.camera + pixel.position;
         let level = min(level_at(position, clipmap.finest, START_MARGIN), clipmap.coarsest);
         let to_viewer = toward_viewer(pixel.position);
-        let backed = position + to_viewer * 2.0 / clipmap.levels[level].scale;
-        diffuse = irradiance_at(backed, pixel.normal);
+        var place = position + to_viewer * 2.0 / clipmap.levels[level].scale;
+        var lift = 1.0;
+        for (var attempt = 0; attempt < 2; attempt++) {
+            diffuse = irradiance_above(place, pixel.normal, lift);
+            if luminance(diffuse) * params.exposure > 1e-3 {
+                break;
+            }
+            // Beside a silhouette, that may be inside the object in front. Search more carefully.
+            let start = start_from_view(position, pixel.normal, to_viewer);
+            place = select(place, world_point(level, start.point), start.level == level);
+            lift = 0.0;
+        }
         if params.reflections != 0u && pixel.roughness >= 0.0 {
-            specular = irradiance_at(backed, normalize(mix(reflect(-to_viewer, pixel.normal), pixel.normal, max(pixel.roughness, 0.3))));
+            specular = irradiance_above(place, normalize(mix(reflect(-to_viewer, pixel.normal), pixel.normal, max(pixel.roughness, 0.3))), lift);
         }
     }
     store_light(thread.xy, diffuse * params.exposure, specular * params.exposure);

@@ -19,35 +19,42 @@ fn grid_probe_light(probe: u32, normal: vec3f) -> vec3f {
     return light;
 }
 
-// A cell whose middle node is in the same air as `node`: its own, or the next one away from a wall.
-fn cell_in_same_air(level: u32, node: vec3i) -> vec4i {
+// The corners of its brick that a cell sees and that are in the level.
+fn cell_sight(level: u32, cell: vec3i) -> u32 {
+    let address = cell_address(level, cell);
+    let last = (cell >> vec3u(2u)) - (clipmap.levels[level].low >> vec3u(4u)) == vec3i((1 << clipmap.brick_bits) - 1);
+    let beyond = select(vec3u(), vec3u(0xaau, 0xccu, 0xf0u), last);
+    return (grid_sight[address / 4u] >> (8u * (address % 4u))) & 0xffu & ~(beyond.x | beyond.y | beyond.z);
+}
+
+// A nearby cell whose middle is in the same air as `node` and sees a probe, with its sight in w. The
+// search backs away from walls, and out of crevices along `normal`.
+fn cell_with_sight(level: u32, node: vec3i, normal: vec3f) -> vec4i {
     var cell = node >> vec3u(2u);
     var reached = node;
-    for (var attempt = 0u; attempt < 3u; attempt++) {
+    for (var attempt = 0u; attempt < 6u; attempt++) {
         let middle = 4 * cell + 2;
-        reached = vec3i(approach(level, reached, vec3f(middle) + 0.5, 4u).point);
-        if all(reached == middle) {
-            return vec4i(cell, 1);
+        reached = vec3i(approach(level, reached, vec3f(middle) + 0.5, 6u).point);
+        if any(reached != middle) {
+            cell += sign(reached - middle);
+        } else if cell_sight(level, cell) == 0u {
+            cell += vec3i(round(normal + unit_floats(hash3(vec3u(attempt))) - 0.5));
+        } else {
+            return vec4i(cell, i32(cell_sight(level, cell)));
         }
-        cell += sign(reached - middle);
     }
     return vec4i();
 }
 
 // The light, and in w whether any probe of this level was in sight.
 fn level_irradiance(level: u32, point: vec3f, normal: vec3f) -> vec4f {
-    let cell = cell_in_same_air(level, vec3i(point));
-    if cell.w == 0 {
-        return vec4f();
-    }
-    let address = cell_address(level, cell.xyz);
-    let sight = grid_sight[address / 4u] >> (8u * (address % 4u));
+    let cell = cell_with_sight(level, vec3i(point), normal);
     let brick = cell.xyz >> vec3u(2u);
     let within = clamp((point - 0.5) / 16.0 - vec3f(brick), vec3f(0.02), vec3f(0.98));
     var sum = vec4f();
     for (var corner = 0u; corner < 8u; corner++) {
         let offset = corner_offset(corner);
-        if ((sight >> corner) & 1u) != 0u && level_holds(level, 16 * (brick + offset), 0) {
+        if ((cell.w >> corner) & 1) != 0 {
             let nearness = select(1.0 - within, within, offset == vec3i(1));
             let light = grid_probe_light(brick_address(level, brick + offset), normal);
             sum += vec4f(light, 1.0) * (nearness.x * nearness.y * nearness.z);
@@ -67,11 +74,17 @@ fn level_fade(level: u32, point: vec3f) -> f32 {
 }
 
 fn irradiance_at(position: vec3f, normal: vec3f) -> vec3f {
+    return irradiance_above(position, normal, 2.0);
+}
+
+// `lift` is how far to move off the surface in the finest level there, in staircase heights.
+fn irradiance_above(position: vec3f, normal: vec3f, lift: f32) -> vec3f {
     let inside = clamp(position, clipmap.least, clipmap.greatest);
     var sum = vec4f();
-    for (var level = min(level_at(inside, clipmap.finest, START_MARGIN), clipmap.coarsest); level <= clipmap.coarsest && sum.w < 0.999; level++) {
+    let finest = min(level_at(inside, clipmap.finest, START_MARGIN), clipmap.coarsest);
+    for (var level = finest; level <= clipmap.coarsest && sum.w < 0.999; level++) {
         let low = vec3f(clipmap.levels[level].low);
-        let lifted = level_point(level, inside) + normal * 2.0 * staircase_height(normal);
+        let lifted = level_point(level, inside) + normal * select(2.0, lift, level == finest) * staircase_height(normal);
         let point = clamp(lifted, low + 0.5, low + f32(clipmap.side) - 0.5);
         sum += level_irradiance(level, point, normal) * (level_fade(level, point) * (1.0 - sum.w));
     }

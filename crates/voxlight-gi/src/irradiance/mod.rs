@@ -8,6 +8,7 @@ use voxlight_plan::{
 
 use crate::clipmap::{BRICK_CELLS, Clipmap};
 use crate::lights::LIGHTS;
+use crate::math::SAMPLING;
 use crate::settling::Settling;
 use crate::trace::{NODES, RAY};
 
@@ -49,7 +50,8 @@ pub(crate) static BLEND_GRID: Kernel = Kernel::new("blend_grid", &UPDATE);
 /// is relative to [`Gi::reference`](crate::Gi::reference). A zero `normal` gives the mean over all
 /// directions, for particles and fog. Bind [`Gi::bindings`](crate::Gi::bindings), and set
 /// [`Settings::irradiance`](crate::Settings::irradiance).
-pub static IRRADIANCE: Module = Module::new(include_str!("irradiance.wgsl")).imports(&[&NODES]);
+pub static IRRADIANCE: Module =
+    Module::new(include_str!("irradiance.wgsl")).imports(&[&NODES, &SAMPLING]);
 
 pub(crate) struct ProbeGrid {
     probes: u32,
