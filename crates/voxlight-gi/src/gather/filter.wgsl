@@ -1,44 +1,68 @@
-// Averages each probe with those around it on the same surface. The tent's radius is 2 or 4, so it
-// weighs every part of the ray lattice alike.
+// Averages each probe with those around it on the same surface, in two steps. Each is a tent of radius
+// 2 or 4, so together they weigh every part of the ray lattice alike.
 
 var traced_light: texture_2d<u32>;
 var light_out: texture_storage_2d<rgba32uint, write>;
 
-@compute @workgroup_size(TILE, TILE)
-fn filter_probes(@builtin(global_invocation_id) thread: vec3u) {
-    if any(thread.xy >= params.probes) {
-        return;
-    }
-    let words = textureLoad(probe_surfaces, thread.xy, 0);
-    if words.w == 0u {
-        return;
-    }
-    let own = unpack_probe(words);
+// The mean over every `stride`-th probe within `radius` strides.
+fn tent_mean(centre: vec2i, own: Probe, stride: i32, radius: i32) -> TracedLight {
     let tile = tile_size(own.position);
     // A narrow lobe shows detail, and has little noise to lose.
-    let specular_radius = min(f32(params.filter_radius), 0.5 + 12.0 * max(own.roughness, 0.0));
-    let centre = vec2i(thread.xy);
-    let first = max(centre - params.filter_radius + 1, vec2i());
-    let end = min(centre + params.filter_radius, vec2i(params.probes));
-    var diffuse = vec4f();
-    var specular = vec4f();
-    var lean = vec3f();
-    for (var y = first.y; y < end.y; y++) {
-        for (var x = first.x; x < end.x; x++) {
-            let other_words = textureLoad(probe_surfaces, vec2i(x, y), 0);
-            let light = unpack_probe_light(textureLoad(traced_light, vec2i(x, y), 0));
-            let other = unpack_probe(other_words);
-            let alike = select(likeness(other, own.position, own.normal, tile), 0.0, other_words.w == 0u);
-            let apart = vec2f(abs(vec2i(x, y) - centre));
-            let tent = f32(params.filter_radius) - apart;
-            diffuse += vec4f(light.diffuse, 1.0) * (alike * tent.x * tent.y);
-            lean += light.lean * (luminance(light.diffuse) * alike * tent.x * tent.y);
+    let specular_radius = min(f32(radius), (0.5 + 12.0 * max(own.roughness, 0.0)) / f32(stride * stride));
+    var sums = TracedLight();
+    var total = 0.0;
+    var specular_total = 0.0;
+    for (var y = 1 - radius; y < radius; y++) {
+        for (var x = 1 - radius; x < radius; x++) {
+            let wanted = centre + stride * vec2i(x, y);
+            let place = min(vec2u(wanted), params.probes - 1u);
+            let words = textureLoad(probe_surfaces, place, 0);
+            let light = unpack_traced(textureLoad(traced_light, place, 0));
+            let other = unpack_probe(words);
+            let usable = words.w != 0u && all(vec2i(place) == wanted);
+            let alike = select(0.0, likeness(other, own.position, own.normal, tile), usable);
+            let apart = vec2f(abs(vec2i(x, y)));
+            let tent = f32(radius) - apart;
+            let weight = alike * tent.x * tent.y;
+            total += weight;
+            sums.near += light.near * weight;
+            sums.far += light.far * weight;
+            sums.open += light.open * weight;
+            sums.lean += light.lean * (luminance(light.near + light.far) * weight);
             if own.roughness >= 0.0 {
                 let narrow = max(specular_radius - apart, vec2f());
-                specular += vec4f(light.specular, 1.0) * (alike * narrow.x * narrow.y * lobe_likeness(other, own.normal, own.roughness));
+                let lobe_weight = alike * narrow.x * narrow.y * lobe_likeness(other, own.normal, own.roughness);
+                sums.specular += light.specular * lobe_weight;
+                specular_total += lobe_weight;
             }
         }
     }
-    let filtered = ProbeLight(diffuse.rgb / diffuse.w, specular.rgb / max(specular.w, 1e-30), lean / max(luminance(diffuse.rgb), 1e-30));
-    textureStore(light_out, thread.xy, pack_probe_light(filtered));
+    let lean = sums.lean / max(luminance(sums.near + sums.far), 1e-30);
+    return TracedLight(sums.near / total, sums.far / total, sums.open / total, sums.specular / max(specular_total, 1e-30), lean);
+}
+
+// The probe's words, or zeros if there is none here.
+fn own_words(place: vec2u) -> vec4u {
+    return select(vec4u(), textureLoad(probe_surfaces, min(place, params.probes - 1u), 0), all(place < params.probes));
+}
+
+@compute @workgroup_size(TILE, TILE)
+fn filter_near(@builtin(global_invocation_id) thread: vec3u) {
+    let words = own_words(thread.xy);
+    if words.w != 0u {
+        textureStore(light_out, thread.xy, pack_traced(tent_mean(vec2i(thread.xy), unpack_probe(words), 1, 2)));
+    }
+}
+
+@compute @workgroup_size(TILE, TILE)
+fn filter_far(@builtin(global_invocation_id) thread: vec3u) {
+    let words = own_words(thread.xy);
+    if words.w != 0u {
+        let own = unpack_probe(words);
+        let narrow = unpack_traced(textureLoad(traced_light, thread.xy, 0));
+        let wide = tent_mean(vec2i(thread.xy), own, 2, params.filter_radius);
+        let diffuse = narrow.near + wide.far * (narrow.open / max(wide.open, 1e-3));
+        let lean = wide.lean - own.normal * dot(wide.lean, own.normal);
+        textureStore(light_out, thread.xy, pack_probe_light(ProbeLight(diffuse, select(wide.specular, diffuse, own.roughness >= ROUGH), lean)));
+    }
 }

@@ -39,7 +39,8 @@ fn reproject(pixel: Pixel) -> Reprojection {
     let place = earlier_place(pixel.position);
     let ahead = dot(params.earlier_ahead, vec4f(pixel.position, 1.0));
     let slope = 1.0 / max(dot(pixel.normal, toward_viewer(pixel.position)), 0.05);
-    let tolerance = 2.0 * pixel.size * (1.0 + slope) + 0.002 * abs(ahead);
+    // In motion, a surface a little nearer or farther is likely the same one, and has like light.
+    let tolerance = 2.0 * pixel.size * (1.0 + slope) + select(0.002, 0.02, is_changing()) * abs(ahead);
     let earlier = Reprojection(vec2i(floor(place.xy)), vec4f());
     var weights = vec4f();
     for (var i = 0; i < 4; i++) {

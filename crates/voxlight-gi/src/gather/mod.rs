@@ -35,13 +35,14 @@ pub(crate) static PROBES: Module = Module::new(include_str!("probes.wgsl")).impo
 pub(crate) static HISTORY: Module = Module::new(include_str!("history.wgsl")).imports(&[&SCREEN]);
 pub(crate) static GLOSSY: Module = Module::new(include_str!("glossy.wgsl")).imports(&[&LIGHTS]);
 static NORMALS: Module = Module::new(include_str!("normals.wgsl")).imports(&[&SCREEN]);
+static TRACED: Module = Module::new(include_str!("traced.wgsl")).imports(&[&COLOR]);
 static TRACE: Module =
-    Module::new(include_str!("trace.wgsl")).imports(&[&PROBES, &GLOSSY]).constants(&[
+    Module::new(include_str!("trace.wgsl")).imports(&[&PROBES, &TRACED, &GLOSSY]).constants(&[
         ("PROBE_LANES", PROBE_LANES),
         ("GROUP_COLUMNS", GROUP_PROBES.x),
         ("GROUP_ROWS", GROUP_PROBES.y),
     ]);
-static FILTER: Module = Module::new(include_str!("filter.wgsl")).imports(&[&PROBES]);
+static FILTER: Module = Module::new(include_str!("filter.wgsl")).imports(&[&PROBES, &TRACED]);
 static RESOLVING: Module = Module::new(include_str!("resolve.wgsl")).imports(&[&PROBES, &HISTORY]);
 static CONES: Module = Module::new(include_str!("cones.wgsl")).imports(&[&SCREEN, &CONE, &SKY]);
 static GRID: Module = Module::new(include_str!("grid.wgsl")).imports(&[&SCREEN, &IRRADIANCE]);
@@ -50,7 +51,8 @@ pub(crate) static LOOK_UP_GRID: Kernel = Kernel::new("look_up_grid", &GRID);
 pub(crate) static NORMALS_FROM_DEPTH: Kernel = Kernel::new("normals_from_depth", &NORMALS);
 pub(crate) static PLACE_PROBES: Kernel = Kernel::new("place_probes", &TRACE);
 pub(crate) static TRACE_PROBES: Kernel = Kernel::new("trace_probes", &TRACE);
-pub(crate) static FILTER_PROBES: Kernel = Kernel::new("filter_probes", &FILTER);
+pub(crate) static FILTER_NEAR: Kernel = Kernel::new("filter_near", &FILTER);
+pub(crate) static FILTER_FAR: Kernel = Kernel::new("filter_far", &FILTER);
 pub(crate) static RESOLVE: Kernel = Kernel::new("resolve", &RESOLVING);
 pub(crate) static TRACE_CONES: Kernel = Kernel::new("trace_cones", &CONES);
 
@@ -223,7 +225,7 @@ fn dispatch(
     targets: &Targets,
     params: &ViewParams,
 ) {
-    let run = |plan: &mut Plan, kernel, written: &[(&'static str, Texture)], groups| {
+    let run = |plan: &mut Plan, kernel, more: &[(&'static str, Texture)], groups| {
         let mut dispatch = (plan.dispatch(kernel).params(params).bind_all(world.bindings))
             .bind("depth", frame.depth)
             .bind("normals", frame.normals.unwrap_or(targets.derived_normals))
@@ -234,7 +236,7 @@ fn dispatch(
             .bind("earlier_diffuse", targets.earlier.diffuse)
             .bind("earlier_specular", targets.earlier.specular)
             .bind("earlier_geometry", targets.earlier.geometry);
-        for &(name, texture) in written {
+        for &(name, texture) in more {
             dispatch = dispatch.bind(name, texture);
         }
         dispatch.run(groups);
@@ -263,11 +265,17 @@ fn dispatch(
         probes,
     );
     plan.pass("gi.trace");
-    let blocks = (params.probes + 4 * GROUP_PROBES - 1) / (4 * GROUP_PROBES);
-    let probe_groups = Groups::Direct((4 * blocks).extend(1));
+    let probe_groups =
+        Groups::Direct(((params.probes + GROUP_PROBES - 1) / GROUP_PROBES).extend(1));
     run(plan, &TRACE_PROBES, &[("light_out", targets.traced_light)], probe_groups);
     plan.pass("gi.filter");
-    run(plan, &FILTER_PROBES, &[("light_out", targets.filtered_light)], probes);
+    run(plan, &FILTER_NEAR, &[("light_out", targets.narrow_light)], probes);
+    run(
+        plan,
+        &FILTER_FAR,
+        &[("traced_light", targets.narrow_light), ("light_out", targets.filtered_light)],
+        probes,
+    );
     plan.pass("gi.resolve");
     run(plan, &RESOLVE, &results, pixels);
 }

@@ -39,11 +39,16 @@ fn tile_size(position: vec3f) -> f32 {
     return f32(params.probe_spacing) * params.pixel_size * mix(1.0, abs(dot(params.ahead.xyz, position)), params.eye.w);
 }
 
-// Each 2 × 2 and 4 × 4 of probes takes a whole run of the lattice, so filtering them loses no
-// evenness. A probe visits all 16 places in the run over as many frames.
+// Each square of probes, up to `side` (4 or 8), takes a whole run of the lattice, so filtering them
+// loses no evenness. A probe visits every place in the run over as many frames.
+fn pattern_random(place: vec2u, side: u32, rays: u32, ray: u32) -> vec3f {
+    let spread = (place & vec2u(1u)) | ((place & vec2u(2u)) << vec2u(1u)) | ((place & vec2u(4u)) << vec2u(2u));
+    let slot = ((spread.x | (spread.y << 1u)) ^ params.sequence) & (side * side - 1u);
+    return lattice_point((params.sequence * side * side + slot) * rays + ray, OFF_AXIS);
+}
+
 fn probe_random(place: vec2u, rays: u32, ray: u32) -> vec3f {
-    let bayer = (place.x & 1u) | ((place.y & 1u) << 1u) | ((place.x & 2u) << 1u) | ((place.y & 2u) << 2u);
-    return lattice_point((params.sequence * 16u + (bayer ^ (params.sequence & 15u))) * rays + ray, OFF_AXIS);
+    return pattern_random(place, 4u, rays, ray);
 }
 
 // A word of 0 means that the tile shows only sky.

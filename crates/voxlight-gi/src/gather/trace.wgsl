@@ -5,9 +5,11 @@ var surfaces_out: texture_storage_2d<rgba32uint, write>;
 var starts_out: texture_storage_2d<rgba32float, write>;
 var light_out: texture_storage_2d<rgba32uint, write>;
 
+// Light from this many tiles away changes little across the wide filter.
+const FAR_TILES = 24.0;
 const GROUP_PROBES = GROUP_COLUMNS * GROUP_ROWS;
 
-var<workgroup> lane_light: array<ProbeLight, PROBE_LANES * GROUP_PROBES>;
+var<workgroup> lane_light: array<TracedLight, PROBE_LANES * GROUP_PROBES>;
 
 @compute @workgroup_size(TILE, TILE)
 fn place_probes(@builtin(global_invocation_id) thread: vec3u) {
@@ -25,24 +27,28 @@ fn place_probes(@builtin(global_invocation_id) thread: vec3u) {
 }
 
 // The mean over this thread's rays: several diffuse ones, one to a sampled light and a specular one.
-fn trace_lane(place: vec2u, probe: Probe, lane: u32) -> ProbeLight {
+fn trace_lane(place: vec2u, probe: Probe, lane: u32) -> TracedLight {
     let stored = textureLoad(probe_starts, place, 0);
     let start = RayStart(stored.xyz, u32(stored.w));
-    var light = ProbeLight();
+    var light = TracedLight();
     for (var round = 0u; round < params.rounds; round++) {
-        let random = probe_random(place, params.rounds * PROBE_LANES, round * PROBE_LANES + lane);
+        let random = pattern_random(place, 8u, params.rounds * PROBE_LANES, round * PROBE_LANES + lane);
         let direction = cosine_direction(probe.normal, random.xy);
-        let found = found_light(start, direction, lights.newest_radiance) / f32(params.rounds);
-        light.diffuse += found;
-        light.lean += direction * luminance(found);
+        let found = found_light(start, direction, lights.newest_radiance);
+        let share = 1.0 / f32(params.rounds);
+        let far_share = share * saturate(found.w / (FAR_TILES * tile_size(probe.position)) * 1.5 - 0.5);
+        light.near += found.rgb * (share - far_share);
+        light.far += found.rgb * far_share;
+        light.open += far_share;
+        light.lean += direction * luminance(found.rgb) * share;
     }
-    let random = probe_random(place, PROBE_LANES, lane);
+    let random = pattern_random(place, 8u, PROBE_LANES, lane);
     if has_sampled_lights() {
         let position = params.camera + probe.position;
         var reservoir = Reservoir(LightSample(), 0.0, fract(random.y + random.z));
         offer_sampled(&reservoir, position, probe.normal, random);
         let sampled = shadowed_light(reservoir, position, start);
-        light.diffuse += sampled;
+        light.near += sampled;
         light.lean += reservoir.kept.direction * luminance(sampled);
     }
     if params.reflections != 0u && probe.roughness >= 0.0 && probe.roughness < ROUGH {
@@ -52,11 +58,10 @@ fn trace_lane(place: vec2u, probe: Probe, lane: u32) -> ProbeLight {
     return light;
 }
 
-// A workgroup takes every fourth probe of a block. Those share their directions, so the threads that
-// run together follow nearly parallel rays.
+// Each probe has several threads, a whole row of the workgroup apart.
 @compute @workgroup_size(GROUP_COLUMNS, GROUP_ROWS, PROBE_LANES)
 fn trace_probes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let place = 4u * ((group.xy / 4u) * vec2u(GROUP_COLUMNS, GROUP_ROWS) + local.xy) + group.xy % 4u;
+    let place = group.xy * vec2u(GROUP_COLUMNS, GROUP_ROWS) + local.xy;
     var words = vec4u();
     if all(place < params.probes) {
         words = textureLoad(probe_surfaces, place, 0);
@@ -69,14 +74,13 @@ fn trace_probes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
     if words.w == 0u || local.z != 0u {
         return;
     }
-    var sums = ProbeLight();
+    var sums = TracedLight();
     for (var lane = 0u; lane < PROBE_LANES; lane++) {
-        sums.diffuse += lane_light[thread + lane * GROUP_PROBES].diffuse;
-        sums.specular += lane_light[thread + lane * GROUP_PROBES].specular;
-        sums.lean += lane_light[thread + lane * GROUP_PROBES].lean;
+        let more = lane_light[thread + lane * GROUP_PROBES];
+        sums = TracedLight(sums.near + more.near, sums.far + more.far, sums.open + more.open, sums.specular + more.specular, sums.lean + more.lean);
     }
     let scale = params.exposure / f32(PROBE_LANES);
-    let lean = (sums.lean - probe.normal * dot(sums.lean, probe.normal)) / max(luminance(sums.diffuse), 1e-30);
-    let specular = select(sums.specular, sums.diffuse, probe.roughness >= ROUGH);
-    textureStore(light_out, place, pack_probe_light(ProbeLight(scale * sums.diffuse, scale * specular, lean)));
+    let lean = (sums.lean - probe.normal * dot(sums.lean, probe.normal)) / max(luminance(sums.near + sums.far), 1e-30);
+    let mean = TracedLight(scale * sums.near, scale * sums.far, sums.open / f32(PROBE_LANES), scale * sums.specular, lean);
+    textureStore(light_out, place, pack_traced(mean));
 }

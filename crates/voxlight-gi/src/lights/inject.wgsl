@@ -72,7 +72,7 @@ fn light_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     offer_sampled(&reservoir, position, normal, for_light);
     var arriving = shadowed_light(reservoir, position, start);
     if params.bounces != 0u {
-        arriving += found_light(start, cosine_direction(normal, for_bounce.xy), lights.older_radiance);
+        arriving += found_light(start, cosine_direction(normal, for_bounce.xy), lights.older_radiance).rgb;
     }
 
     let age = surface.light.y >> 24u;

@@ -150,18 +150,20 @@ fn shadowed_light(reservoir: Reservoir, position: vec3f, start: RayStart) -> vec
     return select(kept.light * (reservoir.total / luminance(kept.light)), vec3f(), trace_ray(start, end).blocked);
 }
 
-// What a diffuse ray finds, with the surfels' radiance read from the copy at `first_radiance`.
-fn found_light(start: RayStart, direction: vec3f, first_radiance: u32) -> vec3f {
+// What a diffuse ray finds, with the surfels' radiance read from the copy at `first_radiance`, and in
+// w how far it went.
+fn found_light(start: RayStart, direction: vec3f, first_radiance: u32) -> vec4f {
     let hit = trace_ray(start, ray_exit(start, direction));
-    if hit.blocked {
-        let surfel = hit_surfel(hit);
-        var light = unpack_rgbe(radiance[first_radiance + surfel]);
-        if lights.emitters != 0u && surfaces[surfel].emission != 0u {
-            let travelled = distance(hit_position(hit), world_point(start.level, start.point));
-            light += surface_emission(surfaces[surfel]) * found_share(bitcast<f32>(surfaces[surfel].emitter_area), travelled);
-        }
-        return light;
+    if !hit.blocked {
+        let sky = sky_texel(direction);
+        return vec4f(sky.rgb * sky.w, 1e30);
     }
-    let sky = sky_texel(direction);
-    return sky.rgb * sky.w;
+    let face = vec3f(hit.node) + 0.5 + 0.5 * vec3f(axis_step(hit.face / 2u));
+    let travelled = distance(world_point(hit.level, face), world_point(start.level, start.point));
+    let surfel = hit_surfel(hit);
+    var light = unpack_rgbe(radiance[first_radiance + surfel]);
+    if lights.emitters != 0u && surfaces[surfel].emission != 0u {
+        light += surface_emission(surfaces[surfel]) * found_share(bitcast<f32>(surfaces[surfel].emitter_area), travelled);
+    }
+    return vec4f(light, travelled);
 }
