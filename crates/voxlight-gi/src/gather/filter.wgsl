@@ -1,5 +1,5 @@
-// Averages each probe with those around it on the same surface, in two steps. Each is a tent of radius
-// 2 or 4, so together they weigh every part of the ray lattice alike.
+// Averages each probe with those around it on the same surface, in two steps. The first is a tent of
+// radius 2 or 4, and the second doubles it, so each weighs every part of a run of the lattice alike.
 
 var traced_light: texture_2d<u32>;
 var light_out: texture_storage_2d<rgba32uint, write>;
@@ -8,7 +8,7 @@ var light_out: texture_storage_2d<rgba32uint, write>;
 fn tent_mean(centre: vec2i, own: Probe, stride: i32, radius: i32) -> TracedLight {
     let tile = tile_size(own.position);
     // A narrow lobe shows detail, and has little noise to lose.
-    let specular_radius = min(f32(radius), (0.5 + 12.0 * max(own.roughness, 0.0)) / f32(stride * stride));
+    let specular_radius = min(f32(radius), 0.5 + 12.0 * max(own.roughness, 0.0));
     var sums = TracedLight();
     var total = 0.0;
     var specular_total = 0.0;
@@ -50,7 +50,7 @@ fn own_words(place: vec2u) -> vec4u {
 fn filter_near(@builtin(global_invocation_id) thread: vec3u) {
     let words = own_words(thread.xy);
     if words.w != 0u {
-        textureStore(light_out, thread.xy, pack_traced(tent_mean(vec2i(thread.xy), unpack_probe(words), 1, 2)));
+        textureStore(light_out, thread.xy, pack_traced(tent_mean(vec2i(thread.xy), unpack_probe(words), 1, params.filter_radius)));
     }
 }
 
@@ -60,9 +60,9 @@ fn filter_far(@builtin(global_invocation_id) thread: vec3u) {
     if words.w != 0u {
         let own = unpack_probe(words);
         let narrow = unpack_traced(textureLoad(traced_light, thread.xy, 0));
-        let wide = tent_mean(vec2i(thread.xy), own, 2, params.filter_radius);
+        let wide = tent_mean(vec2i(thread.xy), own, params.filter_radius, 2);
         let diffuse = narrow.near + wide.far * (narrow.open / max(wide.open, 1e-3));
         let lean = wide.lean - own.normal * dot(wide.lean, own.normal);
-        textureStore(light_out, thread.xy, pack_probe_light(ProbeLight(diffuse, select(wide.specular, diffuse, own.roughness >= ROUGH), lean)));
+        textureStore(light_out, thread.xy, pack_probe_light(ProbeLight(diffuse, select(narrow.specular, diffuse, own.roughness >= ROUGH), lean)));
     }
 }

@@ -42,7 +42,7 @@ fn trace_lane(place: vec2u, probe: Probe, lane: u32) -> TracedLight {
         light.open += far_share;
         light.lean += direction * luminance(found.rgb) * share;
     }
-    let random = pattern_random(place, 8u, PROBE_LANES, lane);
+    let random = probe_random(place, PROBE_LANES, lane);
     if has_sampled_lights() {
         let position = params.camera + probe.position;
         var reservoir = Reservoir(LightSample(), 0.0, fract(random.y + random.z));

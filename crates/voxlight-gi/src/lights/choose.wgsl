@@ -1,7 +1,8 @@
-// Lists the surfels to light this frame: the new ones, and the others in turn.
+// Lists the surfels to light this frame: those of bricks that changed, and the others in turn.
 
 // The radiance buffer: two copies, then two counts that frames use in turn, then the list.
 var<uniform> params: InjectParams;
+var<storage> dirty_bits: array<u32>;
 var<storage> surfels: array<Surfel>;
 var<storage, read_write> radiance: array<atomic<u32>>;
 
@@ -21,10 +22,10 @@ fn choose_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     workgroupBarrier();
     var slot = ~0u;
     if index < params.surfel_capacity && any_part(surfels[index].links) {
-        // Only a surfel that was never lit has a word of zero.
-        let older = atomicLoad(&radiance[lights.older_radiance + index]);
-        atomicStore(&radiance[lights.newest_radiance + index], older);
-        if older == 0u || (surfels[index].cell / BRICK_CELLS + params.frame) % params.period == 0u {
+        atomicStore(&radiance[lights.newest_radiance + index], atomicLoad(&radiance[lights.older_radiance + index]));
+        let brick = surfels[index].cell / BRICK_CELLS;
+        let voxelized = (params.voxelized_levels >> cell_level(surfels[index].cell)) & (dirty_bits[brick / 32u] >> (brick % 32u));
+        if (voxelized & 1u) != 0u || (brick + params.frame) % params.period == 0u {
             slot = atomicAdd(&group_count, 1u);
         }
     }

@@ -50,8 +50,11 @@ fn light_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     let level = cell_level(surfel.cell);
     let face = surfel_face(surfel);
     let seed = hash3(vec3u(surfel.cell, face, surfel.links.x ^ surfel.links.y));
-    let for_bounce = lattice_point(params.frame / params.period, seed);
-    let for_light = lattice_point(params.frame / params.period, hash3(seed));
+    // A surfel that is lit out of turn takes a ray from far along the sequence.
+    let frame = params.frame + surfel.cell / BRICK_CELLS;
+    let turn = frame / params.period + (frame % params.period) * 0x5555u;
+    let for_bounce = lattice_point(turn, seed);
+    let for_light = lattice_point(turn, hash3(seed));
     let jitter = unit_floats(hash3(seed + params.frame));
 
     // One of its faces stands for the surfel this frame.

@@ -6,6 +6,8 @@
 
 // With more punctual lights than this, each estimate weighs a different subset.
 const MAX_CANDIDATES = 32u;
+// Most points on an emitter face away or lie far off, and weighing one costs far less than a ray.
+const EMITTER_CANDIDATES = 4u;
 
 struct LightSample {
     // What would arrive with nothing in the way, over the chance of drawing this sample.
@@ -123,8 +125,11 @@ fn has_sampled_lights() -> bool {
 
 // Emitters and spots of the sky: the lights that a host does not draw itself.
 fn offer_sampled(reservoir: ptr<function, Reservoir>, position: vec3f, normal: vec3f, random: vec3f) {
-    if lights.emitters != 0u {
-        offer(reservoir, emitter_sample(position, normal, random));
+    for (var i = 0u; i < select(0u, EMITTER_CANDIDATES, lights.emitters != 0u); i++) {
+        let share = 1.0 / f32(EMITTER_CANDIDATES);
+        var candidate = emitter_sample(position, normal, vec3f((random.x + f32(i)) * share, fract(random.yz + f32(i) * vec2f(0.75, 0.25))));
+        candidate.light *= share;
+        offer(reservoir, candidate);
     }
     if lights.spots != 0u {
         let record = choose_record(lights.first_spot, 2u, lights.spots, random.x);
@@ -147,7 +152,20 @@ fn shadowed_light(reservoir: Reservoir, position: vec3f, start: RayStart) -> vec
         let level = min(level_at(end, start.level, 0), clipmap.coarsest);
         end += kept.normal * staircase_height(kept.normal) / clipmap.levels[level].scale;
     }
-    return select(kept.light * (reservoir.total / luminance(kept.light)), vec3f(), trace_ray(start, end).blocked);
+    let hit = trace_ray(start, end);
+    let shadowed = hit.blocked && !is_the_emitter(hit, end, kept.normal);
+    return select(kept.light * (reservoir.total / luminance(kept.light)), vec3f(), shadowed);
+}
+
+// The middle of the face that a ray met.
+fn hit_position(hit: Hit) -> vec3f {
+    return world_point(hit.level, vec3f(hit.node) + 0.5 + 0.5 * vec3f(axis_step(hit.face / 2u)));
+}
+
+// An emitter about as thin as a voxel can stand out of its own plane, and must not shadow itself.
+fn is_the_emitter(hit: Hit, end: vec3f, normal: vec3f) -> bool {
+    let off_plane = abs(dot(hit_position(hit) - end, normal)) * clipmap.levels[hit.level].scale;
+    return any(normal != vec3f()) && off_plane < 1.5 && surfaces[hit_surfel(hit)].emission != 0u;
 }
 
 // What a diffuse ray finds, with the surfels' radiance read from the copy at `first_radiance`, and in
@@ -158,8 +176,7 @@ fn found_light(start: RayStart, direction: vec3f, first_radiance: u32) -> vec4f 
         let sky = sky_texel(direction);
         return vec4f(sky.rgb * sky.w, 1e30);
     }
-    let face = vec3f(hit.node) + 0.5 + 0.5 * vec3f(axis_step(hit.face / 2u));
-    let travelled = distance(world_point(hit.level, face), world_point(start.level, start.point));
+    let travelled = distance(hit_position(hit), world_point(start.level, start.point));
     let surfel = hit_surfel(hit);
     var light = unpack_rgbe(radiance[first_radiance + surfel]);
     if lights.emitters != 0u && surfaces[surfel].emission != 0u {

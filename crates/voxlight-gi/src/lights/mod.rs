@@ -46,7 +46,9 @@ shared_struct! {
         period: u32,
         /// 0 and 1 in turn.
         turn: u32,
-        padding: UVec2,
+        /// A bit for each level whose dirty bits are this frame's.
+        voxelized_levels: u32,
+        padding: u32,
     }
 }
 
@@ -220,7 +222,8 @@ impl Lights {
             bounces: bounces.into(),
             period: settling.relight_period(),
             turn: self.newest,
-            padding: UVec2::ZERO,
+            voxelized_levels: voxels.voxelized_levels,
+            padding: 0,
         };
         plan.pass("gi.inject");
         for (kernel, threads) in

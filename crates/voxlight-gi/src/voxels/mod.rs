@@ -101,6 +101,8 @@ pub(crate) static PAINT_LARGE: Kernel = Kernel::new("walk_listed", &PAINT);
 
 pub(crate) struct Voxels {
     pub surfel_capacity: u32,
+    /// A bit for each level in the last batch.
+    pub voxelized_levels: u32,
     uniform: Buffer,
     bricks: Buffer,
     occupied_bricks: Buffer,
@@ -131,6 +133,7 @@ impl Voxels {
         let mut empty = |label| plan.create_buffer(label, 0);
         let mut voxels = Self {
             surfel_capacity,
+            voxelized_levels: 0,
             bricks: empty("bricks"),
             occupied_bricks: empty("occupied_bricks"),
             cells: empty("cells"),
@@ -214,6 +217,7 @@ impl Voxels {
     /// Voxelizes `clipmap`'s batch, with as many dispatches for any scene.
     pub fn voxelize(&mut self, plan: &mut Plan, clipmap: &Clipmap, content: &Content) {
         let batch = &clipmap.batch;
+        self.voxelized_levels = batch.levels;
         if !batch.bricks.is_empty() {
             let cluster_slots = content.cluster_slots();
             let culled_bytes = 16 + 16 * u64::from(cluster_slots);
