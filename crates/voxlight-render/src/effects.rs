@@ -1,7 +1,7 @@
 //! Which of voxlight's effects the renderer asks for.
 
 use glam::UVec4;
-use voxlight_gi::{EarlierPicture, Fog, Quality, SHARPENED_ROUGHNESS, SizedLight};
+use voxlight_gi::{EarlierPicture, Fog, Quality, SizedLight};
 use voxlight_plan::Texture;
 use voxlight_scene::{Light, LightKind, Scene};
 
@@ -22,11 +22,14 @@ pub struct Effects {
     pub reflections: bool,
 }
 
-/// Whether the scene has a material that [`Effects::reflections`] might sharpen.
+/// The roughness below which a lobe is narrower than the probes can show.
+const BLURRED_BY_PROBES: f32 = 0.3;
+
+/// Whether the scene has a material for which [`Effects::reflections`] is worth its time.
 pub fn has_smooth_material(scene: &Scene) -> bool {
     scene.instances.iter().filter_map(|instance| scene.materials.get(instance.material)).any(|it| {
         let has_lobe = it.metallic > 0.0 || it.specular > 0.0;
-        has_lobe && (it.roughness < SHARPENED_ROUGHNESS || it.metallic_roughness_texture.is_some())
+        has_lobe && (it.roughness < BLURRED_BY_PROBES || it.metallic_roughness_texture.is_some())
     })
 }
 

@@ -157,11 +157,6 @@ fn shadowed_light(reservoir: Reservoir, position: vec3f, start: RayStart) -> vec
     return select(kept.light * (reservoir.total / luminance(kept.light)), vec3f(), shadowed);
 }
 
-// The middle of the face that a ray met.
-fn hit_position(hit: Hit) -> vec3f {
-    return world_point(hit.level, vec3f(hit.node) + 0.5 + 0.5 * vec3f(axis_step(hit.face / 2u)));
-}
-
 // An emitter about as thin as a voxel can stand out of its own plane, and must not shadow itself.
 fn is_the_emitter(hit: Hit, end: vec3f, normal: vec3f) -> bool {
     let off_plane = abs(dot(hit_position(hit) - end, normal)) * clipmap.levels[hit.level].scale;
