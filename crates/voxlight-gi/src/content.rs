@@ -320,7 +320,10 @@ impl Content {
         let area = placed_area(mesh, transform);
         if !(0.5 * area..=2.0 * area).contains(&instance.area) {
             instance.area = area;
-            instance.placement.tag = (area as f32).to_bits();
+            // For `found_share` in `lights.wgsl`. Voxels miss thin things, so a strip counts as a
+            // square of its width.
+            let width = area / new.size().max_element();
+            instance.placement.tag = (area.min(width * width) as f32).to_bits();
             self.emitters_stale |= emits;
         }
         self.geometry.place(plan, &instance.pooled, mesh, &instance.placement);
