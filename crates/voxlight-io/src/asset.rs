@@ -60,6 +60,12 @@ const READERS: &[(&str, Reader)] = &[
     ("binvox", |bytes, loader| grid::read_faces(grid::binvox::read, bytes, loader).and_then(still)),
 ];
 
+/// Whether the name is that of a file of triangles that [`Asset`] reads. Voxel files are not.
+pub fn is_mesh_file(path: impl AsRef<Path>) -> bool {
+    let path = input::without_gz(path.as_ref());
+    input::format_of(&path, READERS).is_ok() && !input::extension(&path).ends_with("vox")
+}
+
 fn still(scene: Scene) -> Result<(Scene, Rig), Cause> {
     if scene.triangle_count() == 0 {
         fail!(Invalid, "it holds no faces");

@@ -14,6 +14,10 @@ pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+pub(crate) fn without_gz(path: &Path) -> PathBuf {
+    if extension(path) == "gz" { path.with_extension("") } else { path.into() }
+}
+
 /// The value that `formats` pairs with the path's extension.
 pub(crate) fn format_of<T: Copy>(path: &Path, formats: &[(&str, T)]) -> Result<T, Cause> {
     let found = extension(path);
@@ -35,7 +39,7 @@ pub(crate) struct Input {
 pub(crate) fn read<T: Copy>(path: &Path, formats: &[(&str, T)]) -> Result<(T, Input), Cause> {
     let gzipped = extension(path) == "gz";
     require_regular(path)?;
-    let format = format_of(&if gzipped { path.with_extension("") } else { path.into() }, formats)?;
+    let format = format_of(&without_gz(path), formats)?;
     let bytes = std::fs::read(path)?;
     let stored = bytes.len();
     let bytes = if gzipped { gunzip(&bytes)? } else { bytes };

@@ -25,11 +25,13 @@ mod output;
 mod table;
 mod text;
 
-pub use asset::{Asset, LoadOptions};
+pub use asset::{Asset, LoadOptions, is_mesh_file};
 pub use byte_map::{ByteMap, check_byte_map_path, write_byte_map};
 pub use environment::{Environment, read_environment};
 pub use error::{Cause, Error, Result};
+pub use grid::npy::{write_distance_array, write_voxel_array};
 pub use grid::{GridFormat, read_voxels, write_distances, write_voxels};
 pub use image::{ImageFormat, read_image, write_exr, write_png};
+pub use mesh::scene_from_arrays;
 pub use output::{check_output, write_bytes};
 pub use table::{table_precision, write_table};

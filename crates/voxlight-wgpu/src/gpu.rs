@@ -38,6 +38,10 @@ pub fn adapters() -> Vec<wgpu::Adapter> {
     adapters
 }
 
+fn best_adapter() -> Result<wgpu::Adapter, Error> {
+    adapters().into_iter().next().ok_or(Error::NoAdapter)
+}
+
 /// An open device with a back end on it. Device errors come back from [`Gpu::wait`].
 pub struct Gpu {
     /// The adapter that was chosen.
@@ -54,20 +58,25 @@ pub struct Gpu {
 impl Gpu {
     /// Opens the best adapter, with its own limits and every feature that voxlight can use.
     pub fn open() -> Result<Self, Error> {
-        Self::open_with(wgpu::Features::SUBGROUP, wgpu::Adapter::limits)
+        Self::open_on(best_adapter()?)
+    }
+
+    /// As [`Self::open`], on any one of the [`adapters`].
+    pub fn open_on(adapter: wgpu::Adapter) -> Result<Self, Error> {
+        Self::open_with(adapter, wgpu::Features::SUBGROUP, wgpu::Adapter::limits)
     }
 
     /// Opens the best adapter with wgpu's default limits and only timestamps: the least that
     /// voxlight runs on.
     pub fn open_portable() -> Result<Self, Error> {
-        Self::open_with(wgpu::Features::empty(), |_| wgpu::Limits::default())
+        Self::open_with(best_adapter()?, wgpu::Features::empty(), |_| wgpu::Limits::default())
     }
 
     fn open_with(
+        adapter: wgpu::Adapter,
         features: wgpu::Features,
         limits: fn(&wgpu::Adapter) -> wgpu::Limits,
     ) -> Result<Self, Error> {
-        let adapter = adapters().into_iter().next().ok_or(Error::NoAdapter)?;
         let (device, queue) =
             pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
                 label: Some("voxlight"),

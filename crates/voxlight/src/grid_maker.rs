@@ -73,6 +73,11 @@ impl GridMaker {
         &self.runner.gpu
     }
 
+    /// Its device, for other work between jobs. While it is timed, use [`Gpu::run_untimed`].
+    pub fn gpu_mut(&mut self) -> &mut Gpu {
+        &mut self.runner.gpu
+    }
+
     /// Has `progress` called as each job advances.
     pub fn on_progress(&mut self, progress: Progress) {
         self.runner.progress = progress;

@@ -5,7 +5,7 @@ mod faces;
 mod glb;
 mod ktx2;
 mod mips;
-mod npy;
+pub(crate) mod npy;
 mod transpose;
 pub(crate) mod vox;
 

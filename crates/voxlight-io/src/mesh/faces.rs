@@ -19,6 +19,12 @@ pub(super) struct Faces {
     fans: Vec<Range<usize>>,
 }
 
+impl From<Vec<[u32; 3]>> for Faces {
+    fn from(triangles: Vec<[u32; 3]>) -> Self {
+        Self { triangles, fans: Vec::new() }
+    }
+}
+
 impl Faces {
     /// Adds a polygon. Points and lines are left out.
     #[inline]

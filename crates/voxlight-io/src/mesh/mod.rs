@@ -34,6 +34,18 @@ struct Corners {
     colors: Vec<Vec4>,
 }
 
+/// The scene that a mesh file with these contents would give: far from the origin it keeps its
+/// precision. `colors` is empty, or has 8-bit sRGB and alpha for each position.
+pub fn scene_from_arrays(
+    positions: Vec<DVec3>,
+    triangles: Vec<[u32; 3]>,
+    colors: &[[u8; 4]],
+) -> Result<Scene, Cause> {
+    let colors = colors.iter().map(|color| Vec4::from(color.map(f32::from)) / 255.0).collect();
+    let mesh = RawMesh { positions, colors, faces: triangles.into(), ..RawMesh::default() };
+    mesh.into_scene(Material::default())
+}
+
 impl RawMesh {
     /// Adds a face whose corners are not shared with other faces.
     fn push_separate_face(&mut self, vertices: &[u32]) {

@@ -85,6 +85,11 @@ impl Volume {
     /// Releases its GPU memory.
     pub fn free(mut self, plan: &mut Plan) {
         plan.free(self.field);
+        self.release_scratch(plan);
+    }
+
+    /// Releases the working memory that edits and queries keep. It is made again when needed.
+    pub fn release_scratch(&mut self, plan: &mut Plan) {
         self.voxelizer.free(plan);
         self.input.free(plan);
         self.output.free(plan);
