@@ -48,3 +48,19 @@ need_adapter() {
         "mesa-vulkan-drivers vulkan-loader" "vulkan-swrast vulkan-icd-loader"
     "$voxlight" doctor
 }
+
+# Puts Python and the pinned tools on the path, from a virtual environment in .venv.
+need_python_tools() {
+    pins=integrations/python/requirements-dev.txt
+    export PIP_DISABLE_PIP_VERSION_CHECK=1
+    if ! cmp -s "$pins" .venv/installed.txt; then
+        python3 -c "import ensurepip" 2>/dev/null ||
+            install_packages "Python" "python3 python3-venv" python3 python
+        python3 -c "import sys; sys.exit(sys.version_info < (3, 11))" ||
+            fail "the pinned tools need Python 3.11 or later as python3"
+        python3 -m venv --clear .venv
+        .venv/bin/pip install --quiet --no-compile --requirement "$pins"
+        cp "$pins" .venv/installed.txt
+    fi
+    PATH="$PWD/.venv/bin:$PATH"
+}

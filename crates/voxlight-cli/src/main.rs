@@ -9,6 +9,7 @@ mod rates;
 mod render;
 mod report;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -46,12 +47,12 @@ enum Command {
 fn main() -> ExitCode {
     silence_device_select_layer();
     // Wrong usage ends here, with status 2.
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(arguments());
     let report = match cli.command {
         Command::Render(args) => render::run(&args),
         Command::Bake(args) => bake::run(&args),
-        Command::Voxelize(args) => grid::voxelize::run(&args),
-        Command::Sdf(args) => grid::sdf::run(&args),
+        Command::Voxelize(args) => grid::voxelize::run(&args, cli.json),
+        Command::Sdf(args) => grid::sdf::run(&args, cli.json),
         Command::Brdf(args) => brdf::run(&args),
         Command::Rates(args) => rates::run(&args),
         Command::Doctor(trial) => doctor::run(&trial),
@@ -59,10 +60,24 @@ fn main() -> ExitCode {
     match report.and_then(|report| report.print(cli.json)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
+            if let Some(usage) = error.downcast_ref::<clap::Error>() {
+                usage.exit();
+            }
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
         }
     }
+}
+
+/// clap checks a subcommand's requirements before it hands it the global options, so a `--json`
+/// that comes before the subcommand is moved to the end of the options.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    let end = arguments.iter().position(|argument| argument == "--").unwrap_or(arguments.len());
+    if let Some(index) = arguments[..end].iter().position(|argument| argument == "--json") {
+        arguments[index..end].rotate_left(1);
+    }
+    arguments
 }
 
 /// Mesa's layer looks for a display to choose a GPU by, and prints an error when there is none.

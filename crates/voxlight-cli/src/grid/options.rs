@@ -1,6 +1,4 @@
-//! The meshes, and the options that place their grid.
-
-use std::path::PathBuf;
+//! The options that place a grid.
 
 use clap::{Args, value_parser};
 use voxlight::glam::DVec3;
@@ -10,9 +8,6 @@ use voxlight::voxel::{GridFit, GridSize};
 #[derive(Args)]
 #[command(next_help_heading = "Grid")]
 pub struct GridOptions {
-    /// glTF, GLB, OBJ, PLY, STL or OFF files, gzipped or not. They share one grid
-    #[arg(required = true, value_name = "MESH", help_heading = None::<&str>)]
-    pub meshes: Vec<PathBuf>,
     /// Voxels along the longest side
     #[arg(long, value_name = "N", default_value_t = 128, value_parser = value_parser!(u32).range(1..))]
     resolution: u32,

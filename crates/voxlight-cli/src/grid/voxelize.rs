@@ -1,19 +1,15 @@
 //! `voxlight voxelize`: meshes to voxels.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
-use voxlight::io::{GridFormat, write_voxels};
-use voxlight::voxel::{Fill, Needs, Thickness};
+use voxlight::voxel::{Fill, Thickness};
 
-use super::{GridOptions, Job, show};
+use super::job::Product;
 use crate::report::Report;
 
 #[derive(clap::Args)]
+#[command(mut_arg("output", |arg| arg.help(super::output_help(".vox, .binvox, .ktx2, .npy or .glb"))))]
+#[group(skip)]
 pub struct Args {
-    /// The file to write: .vox, .binvox, .ktx2, .npy or .glb. Optional with --json
-    #[arg(short, long, value_name = "OUT", required_unless_present = "json", value_parser = output)]
-    output: Option<(PathBuf, GridFormat)>,
     /// Fill the inside too
     #[arg(long)]
     solid: bool,
@@ -24,29 +20,15 @@ pub struct Args {
     #[arg(long)]
     thin: bool,
     #[command(flatten)]
-    grid: GridOptions,
+    shared: super::Args,
 }
 
-fn output(path: &str) -> voxlight::io::Result<(PathBuf, GridFormat)> {
-    Ok((path.into(), GridFormat::for_voxels(path)?))
-}
-
-pub fn run(args: &Args) -> Result<Report> {
+pub fn run(args: &Args, as_json: bool) -> Result<Report> {
     let thickness = if args.thin { Thickness::Thin } else { Thickness::Conservative };
     let fill = match (args.centres, args.solid) {
         (true, _) => Fill::Inside,
         (_, true) => Fill::Solid(thickness),
         _ => Fill::Surface(thickness),
     };
-    let attributes = args.output.as_ref().is_some_and(|(_, format)| format.holds_color());
-    let needs = Needs { inside: fill.needs_inside(), attributes };
-    let mut job = Job::new(&args.grid, needs, args.output.as_ref())?;
-    let voxels = if let Some((path, _)) = &args.output {
-        let grid = job.maker.voxelize(&job.triangles, job.layout, fill)?;
-        write_voxels(path, &grid, |done| show(&job.progress, "writing", done))?;
-        grid.bits.count()
-    } else {
-        job.maker.count(&job.triangles, job.layout, fill)?
-    };
-    Ok(job.report(voxels, "set"))
+    super::run(&args.shared, Product::Voxels(fill), as_json)
 }

@@ -1,5 +1,7 @@
 //! `voxlight voxelize` and `voxlight sdf`, from files to files.
 
+mod data_sets;
+
 use std::path::Path;
 use std::process::{Command, Output};
 
@@ -22,7 +24,9 @@ impl Folder {
     }
 
     fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        std::fs::write(self.0.path().join(name), bytes).unwrap();
+        let path = self.0.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
     }
 
     /// Writes a glTF file whose accessors are `floats`, each with its type and its components.
@@ -49,9 +53,14 @@ impl Folder {
         self.write(name, gltf.to_string());
     }
 
-    fn run<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Output {
+    fn command<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_voxlight"));
-        command.args(arguments).current_dir(self.0.path()).output().unwrap()
+        command.args(arguments).current_dir(self.0.path());
+        command
+    }
+
+    fn run<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Output {
+        self.command(arguments).output().unwrap()
     }
 
     fn report(&self, line: &str) -> Value {
@@ -89,6 +98,12 @@ fn options_place_and_fill_the_grid() {
 }
 
 #[test]
+fn json_before_the_subcommand_makes_the_output_optional() {
+    let output = Folder::new().run("--json voxelize --resolution 10 -- cube.obj".split(' '));
+    assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["voxels"], 488);
+}
+
+#[test]
 fn an_open_mesh_is_reported() {
     let folder = Folder::new();
     folder.write("open.obj", CUBE.replace("f 5 6 7 8\n", ""));
@@ -118,6 +133,11 @@ fn a_refusal_names_its_cause_and_leaves_the_old_file() {
         ("voxelize cube.obj -o old.vox --voxel-size -1", 2, "above 0"),
         ("voxelize cube.obj -o old.vox --voxel-size 1 --resolution 8", 2, "cannot be used with"),
         ("voxelize cube.obj -o old.vox --bounds 1,0,0,0,1,1", 2, "least corner"),
+        ("voxelize . -o old.vox", 2, "give a folder"),
+        ("sdf . -o grids --format vox", 2, ".ktx2 .npy"),
+        ("voxelize . -o grids --report old.vox", 1, "not JSON Lines"),
+        ("voxelize --list gone.txt -o grids", 1, "gone.txt"),
+        ("voxelize grids -o more", 1, "no mesh files"),
     ];
     for (line, status, cause) in cases {
         let output = folder.run(line.split(' '));
