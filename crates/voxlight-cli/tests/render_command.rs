@@ -88,6 +88,29 @@ fn with_no_scene_it_renders_the_built_in_one_quietly() {
 }
 
 #[test]
+fn effects_have_their_own_views_and_fog_works_with_no_indirect_light() {
+    let folder = folder();
+    let middle = |options: &str| {
+        let arguments = format!("render scene.gltf -o out.exr --size 9x9 --frames 2 {options}");
+        succeed(&mut voxlight(folder.path(), &arguments));
+        exr_pixels(&folder.path().join("out.exr"))[40]
+    };
+    assert!(middle("--show ao")[2] > 0.99);
+    // The glowing triangle is 1 m away, and its plane reaches 9 m below the camera.
+    for (options, depth) in [("", 0.5), ("--fog-falloff 9", 0.5 / std::f32::consts::E)] {
+        let red = middle(&format!("--gi off --fog 0.5 {options}"))[0];
+        assert!((red / (-depth).exp() - 1.0).abs() < 0.01, "{red} with {options}");
+    }
+    // One voxel, half a metre deep, on the line of sight.
+    let binvox = b"#binvox 1\ndim 1 1 1\ntranslate -0.25 -0.25 0.25\nscale 0.5\ndata\n\x01\x01";
+    std::fs::write(folder.path().join("smoke.binvox"), binvox).unwrap();
+    let red = middle("--gi off --fog 2 --fog-grid smoke.binvox")[0];
+    assert!((red * std::f32::consts::E - 1.0).abs() < 0.01, "{red}");
+    let arguments = "render scene.gltf --json --quality fast --reflections sharp";
+    assert_fails_in_one_line(&mut voxlight(folder.path(), arguments), &["sharp", "quality"]);
+}
+
+#[test]
 fn json_is_one_object_whose_times_add_up() {
     let arguments = "render scene.gltf --json --size 16x16 --frames 1 --gi off";
     let output = succeed(&mut voxlight(folder().path(), arguments));

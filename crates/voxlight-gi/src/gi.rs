@@ -234,7 +234,11 @@ impl Gi {
         self.bindings.extend(grid.iter().flat_map(ProbeGrid::bindings));
         if relight {
             self.lights.inject(plan, &self.bindings, voxels, &self.settling, self.settings.bounces);
-            grid.iter().for_each(|grid| grid.update(plan, &self.bindings, clipmap, &self.settling));
+            if let Some(grid) = grid {
+                // Pixels that are lit from the grid alone would show its noise.
+                let in_turns = self.settings.gather != Gather::Grid;
+                grid.update(plan, &self.bindings, clipmap, &self.settling, in_turns);
+            }
         }
         if let Some(pyramid) = &self.pyramid {
             let bounds = clipmap.outer_bounds();

@@ -25,7 +25,7 @@ use voxlight_plan::Kernel;
 pub use bake::{BakeError, Baked, Baker};
 pub use content::{InstanceId, MaterialId, MeshId, SceneIds};
 pub use effects::{
-    EarlierPicture, Effects, Fog, FogGrid, FogShape, MAX_SHADOWS, SHARPENED_ROUGHNESS, SizedLight,
+    Effects, Fog, FogGrid, FogShape, MAX_SHADOWS, ScreenLight, SizedLight, is_sharpened,
 };
 pub use error::Error;
 pub use gather::{Frame, Lighting, View};
@@ -72,5 +72,6 @@ pub static KERNELS: &[&Kernel] = &[
     &effects::fog::RESOLVE,
     &effects::fog::EXPAND,
     &effects::reflections::TRACE,
+    &effects::reflections::FILTER,
     &effects::reflections::RESOLVE,
 ];

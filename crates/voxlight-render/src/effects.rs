@@ -1,7 +1,7 @@
 //! Which of voxlight's effects the renderer asks for.
 
 use glam::UVec4;
-use voxlight_gi::{EarlierPicture, Fog, Quality, SizedLight};
+use voxlight_gi::{Fog, Quality, ScreenLight, SizedLight, is_sharpened};
 use voxlight_plan::Texture;
 use voxlight_scene::{Light, LightKind, Scene};
 
@@ -22,14 +22,12 @@ pub struct Effects {
     pub reflections: bool,
 }
 
-/// The roughness below which a lobe is narrower than the probes can show.
-const BLURRED_BY_PROBES: f32 = 0.3;
-
 /// Whether the scene has a material for which [`Effects::reflections`] is worth its time.
 pub fn has_smooth_material(scene: &Scene) -> bool {
     scene.instances.iter().filter_map(|instance| scene.materials.get(instance.material)).any(|it| {
         let has_lobe = it.metallic > 0.0 || it.specular > 0.0;
-        has_lobe && (it.roughness < BLURRED_BY_PROBES || it.metallic_roughness_texture.is_some())
+        let smoothest = if it.metallic_roughness_texture.is_some() { 0.0 } else { it.roughness };
+        has_lobe && is_sharpened(smoothest, it.metallic)
     })
 }
 
@@ -39,8 +37,9 @@ impl Effects {
         &self,
         lights: &[Light],
         earlier_radiance: Texture,
+        metal: Option<Texture>,
     ) -> (voxlight_gi::Effects, UVec4) {
-        let picture = EarlierPicture { color: earlier_radiance, exposure: 1.0 };
+        let picture = ScreenLight { color: earlier_radiance, exposure: 1.0, metal };
         let mut request = voxlight_gi::Effects {
             occlusion: self.occlusion,
             fog: self.fog,

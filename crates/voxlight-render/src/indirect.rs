@@ -13,6 +13,8 @@ static MODULE: Module = Module::new(include_str!("indirect.wgsl")).imports(&[
     &voxlight_brdf::FORMULAS,
 ]);
 pub(crate) static WRITE_G_BUFFER: Kernel = Kernel::new("write_g_buffer", &MODULE);
+pub(crate) static WRITE_G_BUFFER_AND_METAL: Kernel =
+    Kernel::new("write_g_buffer_and_metal", &MODULE);
 
 /// What the renderer knows of a frame before it shades it.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +24,8 @@ pub(crate) struct GBuffer {
     /// `Rgba16Float`: the world-space unit shading normal, facing the viewer, and perceptual
     /// roughness, which is −1 where there is no specular lobe. The sky has (0, 0, 0, −1).
     pub normal_roughness: Texture,
+    /// `Rgba8Unorm`, for sharp reflections: see [`voxlight_gi::ScreenLight::metal`].
+    pub metal: Option<Texture>,
     /// The frame's camera.
     pub view: View,
     /// The factor by which radiance in [`Indirect`] is multiplied. It is a power of two, and
@@ -49,7 +53,9 @@ pub(crate) struct Indirect {
 impl GBuffer {
     pub(crate) fn write(&self, plan: &mut Plan, bindings: &[Binding]) {
         plan.pass("g_buffer");
-        plan.dispatch(&WRITE_G_BUFFER)
+        let metal = self.metal.map(|texture| ("metal", texture.into()));
+        plan.dispatch(if metal.is_some() { &WRITE_G_BUFFER_AND_METAL } else { &WRITE_G_BUFFER })
+            .bind_all(metal.as_slice())
             .bind_all(bindings)
             .bind("normal_roughness", self.normal_roughness)
             .run(Groups::image(self.view.size, TILE));

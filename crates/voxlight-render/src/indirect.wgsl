@@ -1,20 +1,38 @@
 var normal_roughness: texture_storage_2d<rgba16float, write>;
+var metal: texture_storage_2d<rgba8unorm, write>;
 
 const NO_SPECULAR_LOBE = -1.0;
 
-@compute @workgroup_size(TILE, TILE)
-fn write_g_buffer(@builtin(global_invocation_id) id: vec3u) {
-    let pixel = id.xy;
-    if any(pixel >= frame.size) {
-        return;
-    }
+// Returns the pixel's texel of `metal`.
+fn write_normal_roughness(pixel: vec2u) -> vec4f {
     let seen = textureLoad(visibility, pixel, 0).xy;
     var texel = vec4f(0.0, 0.0, 0.0, NO_SPECULAR_LOBE);
+    var finish = vec4f();
     if seen.x != 0u {
         let surface = visible_surface(pixel, seen);
         let has_lobe = surface.metallic > 0.0 || surface.specular > 0.0;
         let roughness = clamp(surface.roughness, MIN_ROUGHNESS, 1.0);
         texel = vec4f(surface.normal, select(NO_SPECULAR_LOBE, roughness, has_lobe));
+        // Asking again leaves the colour maps of all other surfaces unread.
+        if surface.metallic > 0.0 {
+            let again = visible_surface(pixel, textureLoad(visibility, pixel, 0).xy);
+            finish = vec4f(again.base_color, select(surface.metallic, 0.0, any(again.emission > vec3f())));
+        }
     }
     textureStore(normal_roughness, pixel, texel);
+    return finish;
+}
+
+@compute @workgroup_size(TILE, TILE)
+fn write_g_buffer(@builtin(global_invocation_id) id: vec3u) {
+    if all(id.xy < frame.size) {
+        _ = write_normal_roughness(id.xy);
+    }
+}
+
+@compute @workgroup_size(TILE, TILE)
+fn write_g_buffer_and_metal(@builtin(global_invocation_id) id: vec3u) {
+    if all(id.xy < frame.size) {
+        textureStore(metal, id.xy, write_normal_roughness(id.xy));
+    }
 }

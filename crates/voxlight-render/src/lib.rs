@@ -36,6 +36,7 @@ pub use view::View;
 /// Every kernel in this crate.
 pub static KERNELS: &[&voxlight_plan::Kernel] = &[
     &indirect::WRITE_G_BUFFER,
+    &indirect::WRITE_G_BUFFER_AND_METAL,
     &shade::SHADE,
     &compose::COMPOSE,
     &history::AVERAGE_FRAMES,

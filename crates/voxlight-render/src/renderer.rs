@@ -39,6 +39,7 @@ pub struct Renderer {
     frame_buffer: Buffer,
     raster: Raster,
     normal_roughness: Option<Texture>,
+    metal: Option<Texture>,
     illumination: Option<Illumination>,
     effects: Effects,
     shading: Shading,
@@ -77,6 +78,7 @@ impl Renderer {
             light_buffer,
             frame_buffer,
             normal_roughness: None,
+            metal: None,
             illumination: None,
             effects: Effects::default(),
             shading,
@@ -189,7 +191,7 @@ impl Renderer {
             return self.shade(gpu, encoder, Indirect::default(), 1.0);
         };
         illumination.gi.set_lights(&self.lights)?;
-        let effects = self.effects.request(&self.lights, self.shading.radiance);
+        let effects = self.effects.request(&self.lights, self.shading.radiance, g_buffer.metal);
         let indirect = illumination.light(&g_buffer, effects)?;
         gpu.backend.record(&mut self.plan, &mut encoder)?;
         gpu.backend.record(illumination.gi.plan(), &mut encoder)?;
@@ -203,6 +205,10 @@ impl Renderer {
             normal_roughness: *self
                 .normal_roughness
                 .get_or_insert_with(|| self.plan.create_texture("render.normal_roughness", desc)),
+            metal: self.effects.reflections.then(|| {
+                let desc = TextureDesc { format: Format::Rgba8Unorm, ..desc };
+                *self.metal.get_or_insert_with(|| self.plan.create_texture("render.metal", desc))
+            }),
             view,
             pre_exposure: self.choose_pre_exposure(),
         };

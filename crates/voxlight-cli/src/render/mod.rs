@@ -42,7 +42,7 @@ pub fn run(args: &Args) -> Result<Report> {
         }
         Some((path, ImageFormat::Png)) => {
             let exposure =
-                if args.no_auto_exposure { Exposure::Fixed } else { Exposure::Automatic };
+                if args.fixes_exposure() { Exposure::Fixed } else { Exposure::Automatic };
             let (image, used) = renderer.read_display(&mut gpu, exposure(args.exposure))?;
             io::write_png(path, args.size, &image.texels)?;
             stops = Some(used);

@@ -47,7 +47,7 @@ pub struct Args {
     pub exposure: f32,
     /// Scale radiance by 2^EV alone, so that several PNGs match
     #[arg(long)]
-    pub no_auto_exposure: bool,
+    no_auto_exposure: bool,
     /// Global illumination
     #[arg(long, value_enum, default_value_t = Gi::On)]
     gi: Gi,
@@ -125,6 +125,11 @@ impl Args {
 
     pub fn chosen_effects(&self) -> render::Effects {
         render::Effects { quality: self.detail.quality(), ..self.effects.chosen(self.show()) }
+    }
+
+    /// Views that show no light are never metered.
+    pub fn fixes_exposure(&self) -> bool {
+        self.no_auto_exposure || matches!(self.show, Show::Ao | Show::BentNormal | Show::Shadow)
     }
 
     fn builds_up(&self) -> bool {

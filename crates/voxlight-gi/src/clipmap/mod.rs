@@ -75,6 +75,8 @@ pub(crate) struct Batch {
     pub cells: [DirtyCells; MAX_LEVELS as usize],
     /// A bit for each level that has any.
     pub levels: u32,
+    /// And for each that has any whose old light is worthless.
+    pub scrolled_levels: u32,
 }
 
 pub(crate) struct Clipmap {
@@ -85,8 +87,13 @@ pub(crate) struct Clipmap {
 
 impl Clipmap {
     pub fn new(lattice: Lattice) -> Self {
-        let batch =
-            Batch { bricks: Vec::new(), bits: Vec::new(), cells: Zeroable::zeroed(), levels: 0 };
+        let batch = Batch {
+            bricks: Vec::new(),
+            bits: Vec::new(),
+            cells: Zeroable::zeroed(),
+            levels: 0,
+            scrolled_levels: 0,
+        };
         let levels = (0..lattice.levels).map(|_| Level::new(lattice.bricks)).collect();
         Self { lattice, batch, levels }
     }
@@ -127,7 +134,7 @@ impl Clipmap {
         let words = levels[0].dirty.len();
         batch.bricks.clear();
         batch.bits.resize(words * levels.len(), 0);
-        batch.levels = 0;
+        (batch.levels, batch.scrolled_levels) = (0, 0);
         if levels.iter().all(|level| level.origin.is_none()) {
             budget = u32::MAX;
         }
@@ -248,6 +255,7 @@ impl Batch {
         self.cells[index as usize] =
             DirtyCells { first: cell(dirty.start), last: cell(dirty.end) - 1 };
         self.levels |= 1 << index;
+        self.scrolled_levels |= u32::from(level.entering.iter().any(|&word| word != 0)) << index;
         let first_word = index as usize * level.dirty.len();
         self.bits[first_word..][..level.dirty.len()].copy_from_slice(&level.dirty);
         for (word, (&dirty, &entering)) in

@@ -14,8 +14,8 @@ use voxlight_plan::{Binding, Module, Plan, Shared, shared_struct};
 
 pub use fog::FogGrid;
 use fog::FogParams;
-pub use options::{EarlierPicture, Effects, Fog, FogShape, MAX_SHADOWS, SizedLight};
-pub use reflections::SHARPENED_ROUGHNESS;
+pub use options::{Effects, Fog, FogShape, MAX_SHADOWS, ScreenLight, SizedLight};
+pub use reflections::is_sharpened;
 use stage::Stage;
 use visibility::ShadowParams;
 
@@ -38,7 +38,7 @@ shared_struct! {
         shadow_count: u32,
         /// From the earlier picture to this frame's exposure.
         picture_scale: f32,
-        padding: u32,
+        has_metal: u32,
     }
 }
 

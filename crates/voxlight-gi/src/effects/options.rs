@@ -19,9 +19,10 @@ pub struct Effects {
     pub shadows: [Option<SizedLight>; MAX_SHADOWS],
     /// Asks for [`Lighting::fog`](crate::Lighting::fog).
     pub fog: Option<Fog>,
-    /// Sharpens [`Lighting::specular`](crate::Lighting::specular) on smooth surfaces, with this picture.
-    pub reflections: Option<EarlierPicture>,
-    /// About this many rows of pixels trace rays, whatever the resolution. Reflections take twice as many.
+    /// Sharpens [`Lighting::specular`](crate::Lighting::specular) on smooth surfaces, from the screen.
+    pub reflections: Option<ScreenLight>,
+    /// About this many rows of pixels trace rays, whatever the resolution. Reflections take twice as
+    /// many, and fog two thirds.
     pub rows: u32,
     /// Rays that each of those pixels traces in a frame, for occlusion, for fog and for each shadow.
     pub rays: u32,
@@ -46,13 +47,16 @@ pub enum SizedLight {
     },
 }
 
-/// The view's last frame as it was lit, before fog, tone mapping and overlays.
+/// What the screen can tell reflections.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct EarlierPicture {
-    /// Linear colour, in any float texture.
+pub struct ScreenLight {
+    /// The view's last frame in linear colour, before fog, tone mapping and overlays.
     pub color: Texture,
     /// The factor by which it differs from radiance.
     pub exposure: f32,
+    /// This frame's linear base colour and, in alpha, metalness, which must be 0 where a surface glows.
+    /// With it, a ray that meets a smooth metal is reflected again. Without it, all are dielectrics.
+    pub metal: Option<Texture>,
 }
 
 /// Air that scatters light once.
@@ -164,7 +168,7 @@ impl Effects {
         )?;
         require(
             self.reflections.is_none_or(|seen| seen.exposure.is_normal() && seen.exposure > 0.0),
-            "the earlier picture's exposure must be positive and finite",
+            "the screen's exposure must be positive and finite",
         )?;
         self.fog.iter().try_for_each(Fog::validate)
     }

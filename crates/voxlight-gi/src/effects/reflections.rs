@@ -1,20 +1,28 @@
 //! Reflections on smooth surfaces: a ray from nearly every pixel, lit from the screen where it can be.
 
+use glam::UVec2;
+use voxlight_brdf::FORMULAS;
 use voxlight_plan::{Binding, Format, Kernel, Module, Plan, Texture};
 
 use super::Job;
 use super::stage::{Slot, Stage};
 use crate::gather::{GLOSSY, HISTORY, PROBES};
 
-const SHARPENED_PERCENT: u32 = 55;
-/// Surfaces this rough or rougher gain nothing from [`Effects::reflections`](crate::Effects::reflections).
-pub const SHARPENED_ROUGHNESS: f32 = SHARPENED_PERCENT as f32 / 100.0;
+/// Percentages of roughness. A dielectric reflects so little that a blur shows only when it is smoother.
+const SHARP_DIELECTRIC: u32 = 35;
+const SHARP_METAL: u32 = 55;
+
+/// Whether [`Effects::reflections`](crate::Effects::reflections) does anything for such a material.
+pub fn is_sharpened(roughness: f32, metallic: f32) -> bool {
+    100.0 * roughness < SHARP_DIELECTRIC as f32 + metallic * (SHARP_METAL - SHARP_DIELECTRIC) as f32
+}
 
 static SCREEN_RAY: Module = Module::new(include_str!("screen_ray.wgsl")).imports(&[&HISTORY]);
 static MODULE: Module = Module::new(include_str!("reflections.wgsl"))
-    .imports(&[&PROBES, &GLOSSY, &SCREEN_RAY])
-    .constants(&[("SHARPENED_PERCENT", SHARPENED_PERCENT)]);
+    .imports(&[&PROBES, &GLOSSY, &SCREEN_RAY, &FORMULAS])
+    .constants(&[("SHARP_DIELECTRIC", SHARP_DIELECTRIC), ("SHARP_METAL", SHARP_METAL)]);
 pub(crate) static TRACE: Kernel = Kernel::new("trace_reflections", &MODULE);
+pub(crate) static FILTER: Kernel = Kernel::new("filter_reflections", &MODULE);
 pub(crate) static RESOLVE: Kernel = Kernel::new("resolve_reflections", &MODULE);
 
 /// `blurred` is the specular light of the probes that gather indirect light.
@@ -30,20 +38,28 @@ pub(super) fn plan(
     };
     let (mut params, probes) = job.grid(job.frame.effects.rows.saturating_mul(2), false);
     params.effects.clip_from_position = params.position_from_clip.as_dmat4().inverse().as_mat4();
+    params.effects.has_metal = picture.metal.is_some().into();
     params.effects.picture_scale = params.exposure / picture.exposure;
     let slots = [
         Slot::new("earlier_sharp", "sharp_out", job.frame.size, Format::Rgba16Float)
             .remembered(&params),
         Slot::new("probe_surfaces", "surfaces_out", probes, Format::Rgba32Uint),
         Slot::new("traced", "traced_out", probes, Format::Rgba16Float),
+        Slot::new("filtered", "filtered_out", probes, Format::Rgba16Float),
+        Slot::new("no_metal", "no_metal", UVec2::ONE, Format::Rgba8Unorm),
     ];
     stage.begin(plan, &slots);
-    let own: [Binding; 2] =
-        [("earlier_picture", picture.color.into()), ("blurred", blurred.into())];
+    let own: [Binding; 3] = [
+        ("earlier_picture", picture.color.into()),
+        ("metal", picture.metal.unwrap_or(stage.written(4)).into()),
+        ("blurred", blurred.into()),
+    ];
     let inputs = (&params, &[job.world.bindings, job.screen, &own][..]);
     plan.pass("gi.reflect");
     stage.run(plan, &TRACE, inputs, params.probes);
-    plan.pass("gi.sharpen");
+    plan.pass("gi.reflect.filter");
+    stage.run(plan, &FILTER, inputs, params.probes);
+    plan.pass("gi.reflect.resolve");
     stage.run(plan, &RESOLVE, inputs, params.viewport);
     Some(stage.written(0))
 }

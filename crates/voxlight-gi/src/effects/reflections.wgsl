@@ -1,49 +1,120 @@
 // Voxels say how far a glossy ray goes. The screen then says exactly what it meets, if it shows it.
 
 var traced: texture_2d<f32>;
+var filtered: texture_2d<f32>;
+var metal: texture_2d<f32>;
 var blurred: texture_2d<f32>;
 var earlier_sharp: texture_2d<f32>;
 var surfaces_out: texture_storage_2d<rgba32uint, write>;
 var traced_out: texture_storage_2d<rgba16float, write>;
+var filtered_out: texture_storage_2d<rgba16float, write>;
 var sharp_out: texture_storage_2d<rgba16float, write>;
 
-const SHARPENED = f32(SHARPENED_PERCENT) / 100.0;
 // The screen is searched this many voxels past a face, which stands for a surface nearby.
 const OVERSHOOT = 3.0;
 
-fn is_sharpened(roughness: f32) -> bool {
-    return roughness >= 0.0 && roughness < SHARPENED;
+// A highlight that is seen in a reflection is at least this rough, or it would sparkle.
+const REFLECTED_ROUGHNESS = 0.25;
+
+// Base colour and metalness.
+fn metal_at(place: vec2u) -> vec4f {
+    if params.effects.has_metal == 0u {
+        return vec4f();
+    }
+    return textureLoad(metal, place, 0);
 }
 
-fn sharp_light(pixel: Pixel, direction: vec3f) -> vec3f {
-    var start = start_from_view(params.camera + pixel.position, pixel.normal, toward_viewer(pixel.position));
+// 1 for a smooth surface, falling to 0 where the blurred light is as good.
+fn sharpness(place: vec2u) -> f32 {
+    let roughness = textureLoad(normals, place, 0).w;
+    if !(roughness >= 0.0) {
+        return 0.0;
+    }
+    let limit = mix(f32(SHARP_DIELECTRIC), f32(SHARP_METAL), metal_at(place).a) / 100.0;
+    return saturate(10.0 * (limit - roughness));
+}
+
+struct Met {
+    light: vec3f,
+    on_screen: ScreenHit,
+}
+
+fn follow_reflection(pixel: Pixel, first: RayStart, direction: vec3f) -> Met {
+    var start = first;
     var origin = pixel.position + 1.5 * pixel.size * pixel.normal;
     var hit: Hit;
+    var found: ScreenHit;
     // A ray may clip the voxels of an outline that the screen shows it to clear. Then it goes on.
     for (var leg = 0u; leg < 2u; leg++) {
         let exit = ray_exit(start, direction);
         hit = trace_ray(start, exit);
-        // With no history, the earlier picture may be of another place or other light.
-        if params.diffuse_kept == 0.0 || (hit.blocked && hit.face == NO_FACE) {
+        if hit.blocked && hit.face == NO_FACE {
             break;
         }
         let voxel = 1.0 / clipmap.levels[min(max(hit.level, start.level), clipmap.coarsest)].scale;
         let end = select(exit, hit_position(hit), hit.blocked) - params.camera;
         let reach = max(dot(end - origin, direction), 0.0) + OVERSHOOT * voxel;
-        let found = trace_screen(origin, direction, reach, 0.5 * voxel);
-        if found.pixel.size > 0.0 {
-            let light = earlier_light(found.pixel);
-            if light.w > 0.5 {
-                return light.rgb;
-            }
-        }
+        found = trace_screen(origin, direction, reach, 0.5 * voxel);
         if !hit.blocked || !found.ends_in_open {
             break;
         }
         origin += reach * direction;
         start = start_from_view(params.camera + origin, vec3f(), toward_viewer(origin));
     }
-    return params.exposure * hit_light(hit, direction);
+    // With no history, the earlier picture may be of another place or other light.
+    if found.pixel.size > 0.0 && params.diffuse_kept > 0.0 {
+        let light = earlier_light(found.pixel);
+        if light.w > 0.5 {
+            return Met(light.rgb, found);
+        }
+    }
+    return Met(params.exposure * hit_light(hit, direction), found);
+}
+
+// What a white metal reflects of the punctual lights.
+fn highlight(pixel: Pixel, start: RayStart, to_viewer: vec3f, random: vec2f) -> vec3f {
+    let position = params.camera + pixel.position;
+    var reservoir = Reservoir(LightSample(), 0.0, random.x);
+    offer_punctual(&reservoir, position, pixel.normal, pixel.size, random.y);
+    let to_light = reservoir.kept.direction;
+    let across = cross(pixel.normal, normalize(to_viewer + to_light));
+    let roughness = max(pixel.roughness, REFLECTED_ROUGHNESS);
+    let lobe = ggx_distribution(roughness * roughness, dot(across, across))
+        * smith_visibility(roughness * roughness, dot(pixel.normal, to_viewer), dot(pixel.normal, to_light));
+    return sound_light(params.exposure * PI * lobe * shadowed_light(reservoir, position, start));
+}
+
+// Lobes differ too much for probes to share one pattern. Irrational steps spread neighbours evenly
+// at the first bounce; the second must be unrelated to it.
+fn lattice_shift(place: vec2u, bounce: u32) -> vec3u {
+    let even = place.x * vec3u(0xc13fa9a9u, 0x6a09e667u, 0xd1b54a32u) + place.y * vec3u(0x91e10da5u, 0xbb67ae85u, 0xabc98388u);
+    return select(hash3(vec3u(place, bounce)), even + OFF_AXIS, bounce == 0u);
+}
+
+// A metal looks different from each side, so where a ray meets one the screen's colour is no answer.
+fn sharp_light(first: Pixel, place: vec2u) -> vec3f {
+    var pixel = first;
+    var to_viewer = toward_viewer(pixel.position);
+    var tint = vec3f(1.0);
+    var light = vec3f();
+    for (var bounce = 0u; bounce < 2u; bounce++) {
+        let random = lattice_point(params.sequence, lattice_shift(place, bounce));
+        let start = start_from_view(params.camera + pixel.position, pixel.normal, toward_viewer(pixel.position));
+        if bounce == 1u {
+            light = highlight(pixel, start, to_viewer, random.zy);
+        }
+        let direction = glossy_ray(pixel.normal, to_viewer, pixel.roughness, random.xy);
+        let met = follow_reflection(pixel, start, direction);
+        let finish = metal_at(met.on_screen.place);
+        if bounce == 1u || met.on_screen.pixel.size <= 0.0 || finish.a * sharpness(met.on_screen.place) <= random.z {
+            light += met.light;
+            break;
+        }
+        pixel = met.on_screen.pixel;
+        to_viewer = -direction;
+        tint = mix(finish.rgb, vec3f(1.0), schlick_weight(dot(pixel.normal, to_viewer)));
+    }
+    return tint * light;
 }
 
 @compute @workgroup_size(TILE, TILE)
@@ -51,48 +122,66 @@ fn trace_reflections(@builtin(global_invocation_id) thread: vec3u) {
     if any(thread.xy >= params.probes) {
         return;
     }
-    let pixel = probe_pixel(thread.xy);
-    if pixel.size <= 0.0 || !is_sharpened(pixel.roughness) {
+    let place = min(thread.xy * params.probe_spacing + params.probe_offset, params.viewport - 1u);
+    let pixel = read_pixel(place);
+    if pixel.size <= 0.0 || sharpness(place) == 0.0 {
         textureStore(surfaces_out, thread.xy, vec4u());
         return;
     }
     textureStore(surfaces_out, thread.xy, pack_probe(pixel));
-    let random = probe_random(thread.xy, 1u, 0u);
-    let direction = glossy_ray(pixel.normal, toward_viewer(pixel.position), pixel.roughness, random.xy);
-    textureStore(traced_out, thread.xy, vec4f(min(sound_light(sharp_light(pixel, direction)), vec3f(MAX_HALF)), 1.0));
+    textureStore(traced_out, thread.xy, vec4f(min(sound_light(sharp_light(pixel, thread.xy)), vec3f(MAX_HALF)), 1.0));
+}
+
+@compute @workgroup_size(TILE, TILE)
+fn filter_reflections(@builtin(global_invocation_id) thread: vec3u) {
+    if any(thread.xy >= params.probes) {
+        return;
+    }
+    let words = textureLoad(probe_surfaces, thread.xy, 0);
+    if words.w == 0u {
+        return;
+    }
+    let own = unpack_probe(words);
+    let tile = tile_size(own.position);
+    // A wider lobe has more noise and less detail.
+    let radius = clamp(14.0 * own.roughness, 1.0, 4.0);
+    let centre = vec2i(thread.xy);
+    let first = max(centre - i32(ceil(radius)) + 1, vec2i());
+    let end = min(centre + i32(ceil(radius)), vec2i(params.probes));
+    var sum = vec4f();
+    for (var y = first.y; y < end.y; y++) {
+        for (var x = first.x; x < end.x; x++) {
+            let other_words = textureLoad(probe_surfaces, vec2i(x, y), 0);
+            let other = unpack_probe(other_words);
+            let tent = radius - vec2f(abs(vec2i(x, y) - centre));
+            let alike = likeness(other, own.position, own.normal, tile) * lobe_likeness(other, own.normal, own.roughness);
+            sum += vec4f(textureLoad(traced, vec2i(x, y), 0).rgb, 1.0) * select(alike * tent.x * tent.y, 0.0, other_words.w == 0u);
+        }
+    }
+    textureStore(filtered_out, thread.xy, sum / sum.w);
 }
 
 // Light times weight, and the weight, from the probes around a pixel and from its history.
 fn sharp_sum(pixel: Pixel, place: vec2u) -> vec4f {
-    // A wider lobe has more noise and less detail. The widest tent takes in a run of the lattice.
-    let radius = min(1.0 + 5.0 * pixel.roughness, 2.0);
     let grid = probe_grid_point(place);
-    let first = max(vec2i(floor(grid - radius)) + 1, vec2i());
-    let end = min(vec2i(ceil(grid + radius)), vec2i(params.probes));
     var sum = vec4f();
     var least = vec3f(MAX_HALF);
     var greatest = vec3f();
-    for (var y = first.y; y < end.y; y++) {
-        for (var x = first.x; x < end.x; x++) {
-            let words = textureLoad(probe_surfaces, vec2i(x, y), 0);
-            let light = textureLoad(traced, vec2i(x, y), 0).rgb;
-            if words.w != 0u {
-                let probe = unpack_probe(words);
-                let tent = 1.0 - abs(vec2f(vec2i(x, y)) - grid) / radius;
-                let alike = probe_weight(probe, pixel, 0.0) * lobe_likeness(probe, pixel.normal, pixel.roughness);
-                sum += vec4f(light, 1.0) * (alike * tent.x * tent.y);
-                least = min(least, light);
-                greatest = max(greatest, light);
-            }
+    for (var i = 0; i < 4; i++) {
+        let corner = vec2i(i & 1, i >> 1u);
+        let texel = clamp(vec2i(floor(grid)) + corner, vec2i(), vec2i(params.probes) - 1);
+        let words = textureLoad(probe_surfaces, texel, 0);
+        let light = textureLoad(filtered, texel, 0).rgb;
+        if words.w != 0u {
+            let probe = unpack_probe(words);
+            let alike = probe_weight(probe, pixel, 0.0) * lobe_likeness(probe, pixel.normal, pixel.roughness);
+            sum += vec4f(light, 1.0) * (alike * bilinear_weight(fract(grid), corner));
+            least = min(least, light);
+            greatest = max(greatest, light);
         }
     }
-    sum /= max(sum.w, 0.5);
     if params.specular_kept > 0.0 {
-        let earlier = reproject(pixel);
-        var before = vec4f();
-        for (var i = 0; i < 4; i++) {
-            before += earlier.weights[i] * textureLoad(earlier_sharp, earlier_texel(earlier, i), 0);
-        }
+        let before = earlier_value(earlier_sharp, reproject(pixel));
         var light = before.rgb * params.exposure_change;
         // A mirror's picture does not move with its surface, and has no noise to mistake for change.
         if is_changing() && sum.w > 0.0 {
@@ -108,17 +197,16 @@ fn resolve_reflections(@builtin(global_invocation_id) thread: vec3u) {
     if any(thread.xy >= params.viewport) {
         return;
     }
-    let pixel = read_pixel(thread.xy);
-    var result = vec4f();
-    if pixel.size > 0.0 && pixel.roughness >= 0.0 {
-        result = vec4f(textureLoad(blurred, thread.xy, 0).rgb, 0.0);
-        if is_sharpened(pixel.roughness) {
+    var result = vec4f(textureLoad(blurred, thread.xy, 0).rgb, 0.0);
+    let sharp = sharpness(thread.xy);
+    if sharp > 0.0 {
+        let pixel = read_pixel(thread.xy);
+        if pixel.size > 0.0 {
             // The blurred light counts for more toward the limit, and stands in where no probe fits.
-            let fading = saturate((pixel.roughness - SHARPENED) / 0.1 + 1.0);
-            let sum = sharp_sum(pixel, thread.xy);
-            let weight = 1e-4 + fading / max(1.0 - fading, 1e-3);
-            result = vec4f((sum.rgb + weight * result.rgb) / (sum.w + weight), min(sum.w + weight, 1000.0));
+            let weight = 1.0 / max(sharp, 0.01) - 0.9999;
+            let sum = sharp_sum(pixel, thread.xy) + vec4f(result.rgb, 1.0) * weight;
+            result = dithered(vec4f(min(sum.rgb / sum.w, vec3f(MAX_HALF)), sum.w), thread.xy);
         }
     }
-    textureStore(sharp_out, thread.xy, dithered(vec4f(min(result.rgb, vec3f(MAX_HALF)), result.w), thread.xy));
+    textureStore(sharp_out, thread.xy, result);
 }

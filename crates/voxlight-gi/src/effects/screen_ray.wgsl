@@ -9,6 +9,7 @@ const BISECTIONS = 7u;
 struct ScreenHit {
     // Its size is 0 if the ray met nothing that the screen shows.
     pixel: Pixel,
+    place: vec2u,
     // Whether the ray's end is in plain sight, with nothing there.
     ends_in_open: bool,
 }
@@ -52,15 +53,16 @@ fn trace_screen(origin: vec3f, direction: vec3f, reach: f32, slack: f32) -> Scre
                 along -= select(0.0, width, is_hidden(start + (along - width) * span));
             }
             // A ray that only passes behind an outline is far from the surface that hides it.
-            let met = read_pixel(pixel_under(start + along * span));
+            let place = pixel_under(start + along * span);
+            let met = read_pixel(place);
             let off_ray = length(cross(met.position - origin, direction));
             if off_ray < max(slack, 4.0 * met.size) && dot(met.normal, direction) < 0.0 {
-                return ScreenHit(met, false);
+                return ScreenHit(met, place, false);
             }
         }
         was_hidden = hidden;
     }
-    return ScreenHit(Pixel(), exit >= 1.0 && !was_hidden);
+    return ScreenHit(Pixel(), vec2u(), exit >= 1.0 && !was_hidden);
 }
 
 // The light that left this surface in the earlier frame, and in w whether it was seen.

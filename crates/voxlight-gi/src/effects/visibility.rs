@@ -9,6 +9,9 @@ use super::{Job, SizedLight};
 use crate::gather::{HISTORY, PROBES};
 use crate::trace::RAY;
 
+/// Rays for shadows lie below those for occlusion.
+const STACKED: UVec2 = UVec2::new(1, 2);
+
 shared_struct! {
     /// A ball, relative to the camera. A distant light is one at a distance of 1 from every point.
     pub(crate) struct ShadowParams {
@@ -70,13 +73,13 @@ pub(super) fn plan(
         result("earlier_shadows", "shadows_out", shadows, Format::Rgba16Float),
         result("earlier_weights", "weights_out", params.remembered != 0, Format::R32Float),
         Slot::new("probe_surfaces", "surfaces_out", probes, Format::Rgba32Uint),
-        Slot::new("traced", "traced_out", probes, Format::Rgba32Uint),
+        Slot::new("traced", "traced_out", probes * STACKED, Format::Rgba16Float),
         Slot::new("filtered", "filtered_out", probes, Format::Rgba32Uint),
     ];
     stage.begin(plan, &slots);
     let inputs = (&params, &[job.world.bindings, job.screen][..]);
     plan.pass("fx.visibility");
-    stage.run(plan, &TRACE, inputs, params.probes);
+    stage.run(plan, &TRACE, inputs, params.probes * STACKED);
     plan.pass("fx.visibility.filter");
     stage.run(plan, &FILTER, inputs, params.probes);
     plan.pass("fx.visibility.resolve");

@@ -1,12 +1,13 @@
 // How much of its surroundings, and of each light, a surface can see.
 
-var traced: texture_2d<u32>;
+// Occlusion, then below it the shadows.
+var traced: texture_2d<f32>;
 var filtered: texture_2d<u32>;
 var earlier_occlusion: texture_2d<f32>;
 var earlier_shadows: texture_2d<f32>;
 var earlier_weights: texture_2d<f32>;
 var surfaces_out: texture_storage_2d<rgba32uint, write>;
-var traced_out: texture_storage_2d<rgba32uint, write>;
+var traced_out: texture_storage_2d<rgba16float, write>;
 var filtered_out: texture_storage_2d<rgba32uint, write>;
 var occlusion_out: texture_storage_2d<rgba16float, write>;
 var shadows_out: texture_storage_2d<rgba16float, write>;
@@ -31,6 +32,11 @@ fn has_shadows() -> bool {
     return params.effects.shadow_count != 0u;
 }
 
+// Probes that are averaged along each axis. Shadows have edges, so they always take 2.
+fn occlusion_run() -> u32 {
+    return select(2u, 4u, is_changing());
+}
+
 // A direction within the cone that the light fills, and in w the distance to its surface.
 fn toward_light(light: ShadowParams, position: vec3f, random: vec2f) -> vec4f {
     let offset = light.centre - position * light.is_local;
@@ -46,42 +52,49 @@ fn escapes(start: RayStart, ray: vec4f) -> bool {
     return reach <= 0.0 || !trace_ray(start, origin + reach * ray.xyz).blocked;
 }
 
+// Occlusion and shadows take different threads, since a pass lasts as long as its slowest.
 @compute @workgroup_size(TILE, TILE)
 fn trace_visibility(@builtin(global_invocation_id) thread: vec3u) {
-    if any(thread.xy >= params.probes) {
+    let for_shadows = thread.y >= params.probes.y;
+    let place = thread.xy - vec2u(0u, select(0u, params.probes.y, for_shadows));
+    if any(place >= params.probes) || !select(has_occlusion(), has_shadows(), for_shadows) {
         return;
     }
-    let pixel = probe_pixel(thread.xy);
+    let pixel = probe_pixel(place);
+    if for_shadows == has_shadows() {
+        textureStore(surfaces_out, place, select(vec4u(), pack_probe(pixel), pixel.size > 0.0));
+    }
     if pixel.size <= 0.0 {
-        textureStore(surfaces_out, thread.xy, vec4u());
         return;
     }
-    textureStore(surfaces_out, thread.xy, pack_probe(pixel));
     let start = start_from_view(params.camera + pixel.position, pixel.normal, toward_viewer(pixel.position));
-    let level = min(start.level, clipmap.coarsest);
-    var open = vec4f();
-    var lit = vec4f();
+    let voxel = 1.0 / clipmap.levels[min(start.level, clipmap.coarsest)].scale;
+    var sum = vec4f();
     for (var round = 0u; round < params.rounds; round++) {
-        let random = probe_random(thread.xy, params.rounds, round);
-        if has_occlusion() {
-            let direction = cosine_direction(pixel.normal, random.xy);
-            open += vec4f(direction, 1.0) * f32(escapes(start, vec4f(direction, params.effects.occlusion_radius)));
-        }
-        for (var channel = 0u; channel < params.effects.shadow_count; channel++) {
-            let light = params.effects.shadows[channel];
-            var ray = toward_light(light, pixel.position, random.xy);
-            // Stop clear of the staircase that stands for a bulb.
-            ray.w -= 2.0 / clipmap.levels[level].scale;
-            // A bumped normal may face away from a light that its neighbours see.
-            if light.is_used != 0u && dot(ray.xyz, pixel.normal) > -0.25 {
-                lit += vec4f(vec4u(0u, 1u, 2u, 3u) == vec4u(channel)) * f32(escapes(start, ray));
+        let random = pattern_random(place, select(occlusion_run(), 2u, for_shadows), params.rounds, round).xy;
+        for (var channel = 0u; channel < select(1u, params.effects.shadow_count, for_shadows); channel++) {
+            var ray = vec4f(cosine_direction(pixel.normal, random), params.effects.occlusion_radius);
+            var value = vec4f(ray.xyz, 1.0);
+            var wanted = true;
+            if for_shadows {
+                let light = params.effects.shadows[channel];
+                ray = toward_light(light, pixel.position, random);
+                // Stop clear of the staircase that stands for a bulb.
+                ray.w -= 2.0 * voxel;
+                value = vec4f(vec4u(0u, 1u, 2u, 3u) == vec4u(channel));
+                // A bumped normal may face away from a light that its neighbours see.
+                wanted = light.is_used != 0u && dot(ray.xyz, pixel.normal) > -0.25;
+            }
+            if wanted && escapes(start, ray) {
+                sum += value;
             }
         }
     }
-    textureStore(traced_out, thread.xy, pack_visibility(Visibility(open, lit) * (1.0 / f32(params.rounds))));
+    textureStore(traced_out, thread.xy, sum / f32(params.rounds));
 }
 
-// Shadows have edges, so they always take the narrow tent.
+// A tent of 3 × 3 probes weighs a run of 2 × 2 evenly, and a box of 4 × 4 a run of that size. The box
+// has no middle, so it leans each way in turn.
 @compute @workgroup_size(TILE, TILE)
 fn filter_visibility(@builtin(global_invocation_id) thread: vec3u) {
     if any(thread.xy >= params.probes) {
@@ -93,20 +106,20 @@ fn filter_visibility(@builtin(global_invocation_id) thread: vec3u) {
     }
     let own = unpack_probe(words);
     let tile = tile_size(own.position);
-    let radius = select(2, params.filter_radius, has_occlusion());
-    let centre = vec2i(thread.xy);
-    let first = max(centre - radius + 1, vec2i());
-    let end = min(centre + radius, vec2i(params.probes));
+    let boxed = has_occlusion() && occlusion_run() == 4u;
+    let lean = 2 * i32(params.sequence & 1u) - 1;
     var sums = Visibility();
     var totals = vec2f();
-    for (var y = first.y; y < end.y; y++) {
-        for (var x = first.x; x < end.x; x++) {
-            let other = textureLoad(probe_surfaces, vec2i(x, y), 0);
-            let seen = unpack_visibility(textureLoad(traced, vec2i(x, y), 0));
+    for (var y = -1; y <= 1 + i32(boxed); y++) {
+        for (var x = -1; x <= 1 + i32(boxed); x++) {
+            let place = clamp(vec2i(thread.xy) + lean * vec2i(x, y), vec2i(), vec2i(params.probes) - 1);
+            let other = textureLoad(probe_surfaces, place, 0);
+            let tent = f32((2 - abs(x)) * (2 - abs(y)));
             let alike = select(likeness(unpack_probe(other), own.position, own.normal, tile), 0.0, other.w == 0u);
-            let tents = vec2f(max(vec2i(radius, 2) - abs(x - centre.x), vec2i()) * max(vec2i(radius, 2) - abs(y - centre.y), vec2i()));
-            sums += Visibility(seen[0] * (alike * tents.x), seen[1] * (alike * tents.y));
-            totals += alike * tents;
+            let weights = alike * vec2f(select(tent, 1.0, boxed), tent);
+            let shadows = textureLoad(traced, place + vec2i(0, i32(params.probes.y)), 0);
+            sums += Visibility(textureLoad(traced, place, 0) * weights.x, shadows * weights.y);
+            totals += weights;
         }
     }
     textureStore(filtered_out, thread.xy, pack_visibility(Visibility(sums[0] / totals.x, sums[1] / totals.y)));
@@ -128,20 +141,15 @@ fn add_seen(seen: ptr<function, Seen>, pixel: Pixel, wanted: vec2i, nearness: f3
 fn earlier_seen(pixel: Pixel) -> Seen {
     let earlier = reproject(pixel);
     var mean = Visibility();
-    var weight = 0.0;
-    for (var i = 0; i < 4; i++) {
-        let texel = earlier_texel(earlier, i);
-        weight += earlier.weights[i] * textureLoad(earlier_weights, texel, 0).x;
-        if has_occlusion() {
-            mean[0] += earlier.weights[i] * textureLoad(earlier_occlusion, texel, 0);
-        }
-        if has_shadows() {
-            mean[1] += earlier.weights[i] * textureLoad(earlier_shadows, texel, 0);
-        }
+    if has_occlusion() {
+        mean[0] = earlier_value(earlier_occlusion, earlier);
+    }
+    if has_shadows() {
+        mean[1] = earlier_value(earlier_shadows, earlier);
     }
     // Under an open sky, cosine-weighted rays have a mean length of 2/3.
     mean[0] = vec4f(mean[0].xyz * mean[0].w * (2.0 / 3.0), mean[0].w);
-    return Seen(mean, weight * params.diffuse_kept);
+    return Seen(mean, earlier_value(earlier_weights, earlier).x * params.diffuse_kept);
 }
 
 @compute @workgroup_size(TILE, TILE)

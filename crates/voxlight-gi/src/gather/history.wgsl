@@ -54,6 +54,15 @@ fn reproject(pixel: Pixel) -> Reprojection {
     return Reprojection(earlier.first, weights * (place.z / max(dot(weights, vec4f(1.0)), 1e-30)));
 }
 
+// A result of the earlier frame, or zero.
+fn earlier_value(result: texture_2d<f32>, earlier: Reprojection) -> vec4f {
+    var sum = vec4f();
+    for (var i = 0; i < 4; i++) {
+        sum += earlier.weights[i] * textureLoad(result, earlier_texel(earlier, i), 0);
+    }
+    return sum;
+}
+
 // Rounds to half floats at random: rounding to the nearest would stall a long average, and some
 // devices round down.
 fn dithered(value: vec4f, pixel: vec2u) -> vec4f {

@@ -25,6 +25,12 @@ shared_struct! {
         frame: u32,
         /// The share of earlier light that is kept.
         kept: f32,
+        /// The probes to trace, and a bit for each level whose others are traced too.
+        first_due: u32,
+        end_due: u32,
+        scrolled_levels: u32,
+        /// The probe of the first workgroup that traces.
+        first_traced: u32,
         padding: u32,
     }
 }
@@ -83,25 +89,38 @@ impl ProbeGrid {
         old.free(plan);
     }
 
-    /// Follows the batch that was just voxelized, and adds a frame's rays.
+    /// Follows the batch that was just voxelized, and adds a frame's rays: with `in_turns`, to as
+    /// large a share of the probes as of the surfels.
     pub fn update(
         &self,
         plan: &mut Plan,
         world: &[Binding],
         clipmap: &Clipmap,
         settling: &Settling,
+        in_turns: bool,
     ) {
+        let period = if in_turns { settling.relight_period() } else { 1 };
+        let (share, turn) = (self.probes.div_ceil(period), settling.frame() % period);
+        let (first_traced, traced) = if clipmap.batch.scrolled_levels == 0 {
+            (turn * share, share)
+        } else {
+            (0, self.probes)
+        };
         let params = |count| GridParams {
             count,
-            frame: settling.frame(),
+            frame: settling.frame() / period,
             kept: 1.0 - settling.averaged_frames().recip(),
+            first_due: turn * share,
+            end_due: (turn + 1) * share,
+            scrolled_levels: clipmap.batch.scrolled_levels,
+            first_traced,
             padding: 0,
         };
         let dirty = clipmap.batch.bricks.len() as u32;
         plan.pass("gi.grid");
         for (kernel, count, groups) in [
             (&FIND_GRID_SIGHT, dirty, dirty),
-            (&TRACE_GRID, self.probes, self.probes),
+            (&TRACE_GRID, self.probes, traced),
             (&BLEND_GRID, self.probes, (self.probes * GRID_FACES).div_ceil(BLEND_THREADS)),
         ] {
             let dispatch = plan.dispatch(kernel).params(&params(count)).bind_all(world);

@@ -21,6 +21,12 @@ fn face_texel(face: u32) -> vec2u {
     return vec2u(face % (6u * GRID_ROW), face / (6u * GRID_ROW));
 }
 
+fn is_due(probe: u32) -> bool {
+    let level = cell_level(probe * BRICK_CELLS);
+    let in_turn = probe >= params.first_due && probe < params.end_due;
+    return probe < params.count && level >= clipmap.finest && (in_turn || ((params.scrolled_levels >> level) & 1u) != 0u);
+}
+
 // Every probe takes the same directions, so what noise is left is smooth in space.
 fn trace_grid_ray(probe: u32, lane: u32) -> GridRay {
     let level = cell_level(probe * BRICK_CELLS);
@@ -41,13 +47,13 @@ fn trace_grid_ray(probe: u32, lane: u32) -> GridRay {
 
 @compute @workgroup_size(GRID_RAYS)
 fn trace_grid(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let probe = folded_group(group);
+    let probe = params.first_traced + folded_group(group);
     grid_rays[lane] = GridRay();
-    if probe < params.count && cell_level(probe * BRICK_CELLS) >= clipmap.finest {
+    if is_due(probe) {
         grid_rays[lane] = trace_grid_ray(probe, lane);
     }
     workgroupBarrier();
-    if probe >= params.count || lane >= 6u {
+    if !is_due(probe) || lane >= 6u {
         return;
     }
     let normal = vec3f(axis_step(lane / 2u)) * select(-1.0, 1.0, lane % 2u == 1u);
@@ -64,6 +70,6 @@ fn trace_grid(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
 fn blend_grid(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let face = folded_group(group) * BLEND_THREADS + lane;
     if face < 6u * params.count {
-        grid_light[face] = grid_light[face] * params.kept + textureLoad(traced, face_texel(face), 0);
+        grid_light[face] = grid_light[face] * params.kept + select(vec4f(), textureLoad(traced, face_texel(face), 0), is_due(face / 6u));
     }
 }

@@ -1,7 +1,7 @@
 //! Occlusion and soft shadows against geometry, and what all effects have in common.
 
 use glam::{DAffine3, DVec3, Vec3, vec3};
-use voxlight_gi::{EarlierPicture, Effects, Fog, Quality, Settings, SizedLight};
+use voxlight_gi::{Effects, Fog, Quality, ScreenLight, Settings, SizedLight};
 use voxlight_plan::Command;
 use voxlight_scene::Mesh;
 
@@ -113,7 +113,7 @@ fn effects_that_are_off_take_no_passes_and_no_memory() {
         (dispatches, rig.view.bytes(), allocated)
     };
     let before = cost(&mut rig, Effects::default());
-    let picture = EarlierPicture { color: rig.frame.depth, exposure: 1.0 };
+    let picture = ScreenLight { color: rig.frame.depth, exposure: 1.0, metal: None };
     let all = Effects {
         occlusion: Some(1.0),
         shadows: [sun(0.1); 4],
@@ -132,7 +132,7 @@ fn effects_that_are_out_of_range_or_not_set_up_are_refused() {
     let mut rig = Rig::with(scene([(floor(0.0, 1.0), grey(0.5))]), Quality::Fast.into());
     rig.gi.update(DVec3::Y).unwrap();
     let (none, fog) = (Effects::default(), Fog { indirect: false, ..Fog::new(0.1) });
-    let picture = EarlierPicture { color: rig.frame.depth, exposure: 1.0 };
+    let picture = ScreenLight { color: rig.frame.depth, exposure: 1.0, metal: None };
     for (effects, words) in [
         (Effects { occlusion: Some(0.0), ..none }, "radius"),
         (Effects { shadows: [sun(f32::NAN); 4], ..none }, "radius"),
