@@ -23,18 +23,19 @@ fn render_with(scene: &Scene, effects: Effects, show: Show) -> Picture {
     Picture::read(gpu, &renderer)
 }
 
+/// The left (−1) or right (1) face of a groove with a right angle, so that each reflects the other.
+fn groove_face(side: f32, half_height: f32) -> Mesh {
+    Mesh::quad(vec3(side / 2.0, 0.0, -0.5), vec3(0.5, 0.0, side / 2.0), Vec3::Y * half_height)
+}
+
 #[test]
 fn a_mirror_shows_detail_from_the_screen_and_the_sky_beyond_it() {
-    // A groove of two faces at right angles: each is seen head on in the other. The left is a mirror.
-    let face = |x: f32, half_height| {
-        Mesh::quad(vec3(x / 2.0, 0.0, -0.5), vec3(0.5, 0.0, x / 2.0), Vec3::Y * half_height)
-    };
-    // Stripes of one cell of the voxels, which hold only their mean.
+    // Stripes that are finer than the voxels' light.
     let texels = (0..8).map(|row| [255 * (row % 2), 0, 0, 255]).flat_map(|it| [it; 8]).collect();
     let stripes = Texture::new(Image { size: uvec2(1, 64), texels });
     let mut scene = Scene { cameras: vec![front_camera()], ..Scene::default() };
-    scene.add(face(-1.0, 1.0), Material { metallic: 1.0, roughness: 0.0, ..white() });
-    scene.add(face(1.0, 0.5), Material { emission_texture: Some(stripes), ..glowing(Vec3::X) });
+    scene.add(groove_face(-1.0, 1.0), Material { metallic: 1.0, roughness: 0.0, ..white() });
+    scene.add(groove_face(1.0, 0.5), Material { emission_texture: Some(stripes), ..glowing(Vec3::X) });
 
     let error = |reflections, show| {
         let picture = render_with(&scene, Effects { reflections, ..Effects::default() }, show);
@@ -76,4 +77,19 @@ fn a_sized_light_takes_its_shadow_from_the_voxels() {
     }
     let hard = render_with(&scene, Effects::default(), Show::Direct);
     assert!(hard.mean_difference(&expected) > 0.06);
+}
+
+#[test]
+fn two_mirrors_at_a_right_angle_show_what_is_behind_the_camera() {
+    let grey_mirror = Material { metallic: 1.0, roughness: 0.0, ..Material::diffuse(Vec3::splat(0.5)) };
+    let mut scene = Scene { cameras: vec![front_camera()], ..Scene::default() };
+    for side in [-1.0, 1.0] {
+        scene.add(groove_face(side, 1.0), grey_mirror.clone());
+    }
+    scene.add(square(2.0 * Vec3::Z, 1.2), Material { double_sided: true, ..glowing(4.0 * Vec3::X) });
+    let red = |reflections| {
+        render_with(&scene, Effects { reflections, ..Effects::default() }, Show::Final).mean().x
+    };
+    let (sharp, blurred) = (red(true), red(false));
+    assert!((sharp - 1.0).abs() < 0.1 && blurred < 0.5, "{sharp} sharp, {blurred} blurred");
 }
