@@ -62,7 +62,9 @@ fn trace_screen(origin: vec3f, direction: vec3f, reach: f32, slack: f32) -> Scre
         }
         was_hidden = hidden;
     }
-    return ScreenHit(Pixel(), vec2u(), exit >= 1.0 && !was_hidden);
+    // The screen says nothing of what is nearer than the near plane or past the far one.
+    let end_depth = start.z + span.z;
+    return ScreenHit(Pixel(), vec2u(), exit >= 1.0 && end_depth == saturate(end_depth) && !was_hidden);
 }
 
 // The light that left this surface in the earlier frame, and in w whether it was seen.
