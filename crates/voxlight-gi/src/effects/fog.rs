@@ -115,7 +115,7 @@ pub(super) fn plan(stage: &mut Stage, plan: &mut Plan, job: &Job) -> Option<Text
         return None;
     };
     let (mut params, probes) =
-        job.grid(effects.rows - effects.rows / 3, effects.fog != job.earlier.fog);
+        job.grid(effects.rows - effects.rows / 3, stage.most_kept(effects.fog != job.earlier.fog));
     // Its history is that of its probes, so they stay put.
     params.probe_offset = UVec2::splat(params.probe_spacing / 2);
     params.effects.fog = FogParams::new(fog, job.frame.world_from_view.translation);

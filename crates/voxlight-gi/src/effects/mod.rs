@@ -23,9 +23,6 @@ use crate::error::{Error, require};
 use crate::gather::{Surroundings, ViewParams, probe_offset, probe_spacing};
 use crate::{Frame, Lighting, Settings};
 
-/// The share of an effect's history that is kept in a frame that changes its options.
-const CHANGED_KEPT: f32 = 0.8;
-
 shared_struct! {
     /// Each effect fills its own part.
     pub(crate) struct EffectParams {
@@ -66,9 +63,8 @@ pub(crate) struct Job<'a> {
 
 impl Job<'_> {
     /// The parameters for about `rows` rows of probes, and the size of their textures.
-    fn grid(&self, rows: u32, changed: bool) -> (ViewParams, UVec2) {
+    fn grid(&self, rows: u32, most_kept: f32) -> (ViewParams, UVec2) {
         let spacing = probe_spacing(self.frame.size, rows);
-        let most_kept = if changed { CHANGED_KEPT } else { 1.0 };
         let params = ViewParams {
             probes: self.frame.viewport.map(|side| side.div_ceil(spacing)),
             probe_offset: probe_offset(self.params.sequence, spacing),

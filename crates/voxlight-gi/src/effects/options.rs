@@ -38,7 +38,7 @@ pub enum SizedLight {
         /// Half its width in the sky, in radians. The sun's is 0.0047.
         angular_radius: f32,
     },
-    /// A ball. What is inside it, such as its bulb, casts no shadow.
+    /// A ball. What is within two voxels of it, such as its bulb, casts no shadow.
     Sphere {
         /// Where it is.
         centre: DVec3,

@@ -36,7 +36,7 @@ pub(super) fn plan(
         stage.free(plan);
         return None;
     };
-    let (mut params, probes) = job.grid(job.frame.effects.rows.saturating_mul(2), false);
+    let (mut params, probes) = job.grid(job.frame.effects.rows.saturating_mul(2), 1.0);
     params.effects.clip_from_position = params.position_from_clip.as_dmat4().inverse().as_mat4();
     params.effects.has_metal = picture.metal.is_some().into();
     params.effects.picture_scale = params.exposure / picture.exposure;

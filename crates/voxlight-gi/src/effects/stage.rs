@@ -39,9 +39,19 @@ pub(super) struct Stage {
     slots: Vec<Slot>,
     /// For each slot, the texture that is written and the one that is read.
     textures: Vec<[Texture; 2]>,
+    frames_since_change: u32,
 }
 
 impl Stage {
+    /// The most of its history that this frame may keep, given whether the effect's options changed.
+    pub fn most_kept(&mut self, changed: bool) -> f32 {
+        /// Frames that are averaged while the options keep changing, as for a moving light.
+        const CHANGING_FRAMES: f32 = 5.0;
+        self.frames_since_change =
+            if changed { 0 } else { self.frames_since_change.saturating_add(1) };
+        1.0 - (CHANGING_FRAMES + self.frames_since_change as f32 / 3.0).recip()
+    }
+
     /// Starts a frame with these textures, which are black if the last frame had others.
     pub fn begin(&mut self, plan: &mut Plan, slots: &[Slot]) {
         if self.slots != slots {

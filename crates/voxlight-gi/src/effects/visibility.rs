@@ -57,7 +57,14 @@ pub(super) fn plan(
     }
     let changed =
         (effects.occlusion, effects.shadows) != (job.earlier.occlusion, job.earlier.shadows);
-    let (mut params, probes) = job.grid(effects.rows, changed);
+    // A channel that has just gained its light has no history.
+    let gained = effects
+        .shadows
+        .iter()
+        .zip(job.earlier.shadows)
+        .any(|(now, then)| now.is_some() && then.is_none());
+    let most_kept = stage.most_kept(changed) * f32::from(!gained);
+    let (mut params, probes) = job.grid(effects.rows, most_kept);
     let camera = job.frame.world_from_view.translation;
     let shadow = |light| ShadowParams::new(light, camera);
     params.effects.shadows = effects.shadows.map(|light| light.map_or(Zeroable::zeroed(), shadow));

@@ -99,6 +99,21 @@ fn a_shadow_leaves_no_trail_behind_what_moves() {
 }
 
 #[test]
+fn a_new_light_and_a_new_viewport_are_right_in_their_first_frame() {
+    let mut rig = Rig::new(scene([(floor(0.0, 2.0), grey(0.5))]));
+    rig.frame.effects.shadows[0] = sun(0.1);
+    rig.frame.effects.occlusion = Some(1.0);
+    rig.look([0.0, 1.0, 0.0], [0.0; 3]).frames(60);
+    rig.frame.effects.shadows[1] = sun(0.1);
+    for viewport in [SIZE, (17, 9).into(), (1, 1).into(), SIZE] {
+        rig.frame.viewport = viewport;
+        for seen in rig.frames(1).0 {
+            assert!(seen.shadows.x.min(seen.shadows.y).min(seen.occlusion.w) > 0.99, "{viewport}");
+        }
+    }
+}
+
+#[test]
 fn effects_that_are_off_take_no_passes_and_no_memory() {
     let settings = Settings { irradiance: true, ..Settings::default() };
     let mut rig = Rig::with(scene([(floor(0.0, 1.0), grey(0.5))]), settings);

@@ -35,7 +35,10 @@ fn a_mirror_shows_detail_from_the_screen_and_the_sky_beyond_it() {
     let stripes = Texture::new(Image { size: uvec2(1, 64), texels });
     let mut scene = Scene { cameras: vec![front_camera()], ..Scene::default() };
     scene.add(groove_face(-1.0, 1.0), Material { metallic: 1.0, roughness: 0.0, ..white() });
-    scene.add(groove_face(1.0, 0.5), Material { emission_texture: Some(stripes), ..glowing(Vec3::X) });
+    scene.add(
+        groove_face(1.0, 0.5),
+        Material { emission_texture: Some(stripes), ..glowing(Vec3::X) },
+    );
 
     let error = |reflections, show| {
         let picture = render_with(&scene, Effects { reflections, ..Effects::default() }, show);
@@ -81,12 +84,14 @@ fn a_sized_light_takes_its_shadow_from_the_voxels() {
 
 #[test]
 fn two_mirrors_at_a_right_angle_show_what_is_behind_the_camera() {
-    let grey_mirror = Material { metallic: 1.0, roughness: 0.0, ..Material::diffuse(Vec3::splat(0.5)) };
+    let grey_mirror =
+        Material { metallic: 1.0, roughness: 0.0, ..Material::diffuse(Vec3::splat(0.5)) };
     let mut scene = Scene { cameras: vec![front_camera()], ..Scene::default() };
     for side in [-1.0, 1.0] {
         scene.add(groove_face(side, 1.0), grey_mirror.clone());
     }
-    scene.add(square(2.0 * Vec3::Z, 1.2), Material { double_sided: true, ..glowing(4.0 * Vec3::X) });
+    scene
+        .add(square(2.0 * Vec3::Z, 1.2), Material { double_sided: true, ..glowing(4.0 * Vec3::X) });
     let red = |reflections| {
         render_with(&scene, Effects { reflections, ..Effects::default() }, Show::Final).mean().x
     };

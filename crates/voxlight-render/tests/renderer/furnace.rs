@@ -1,6 +1,8 @@
 //! The BRDF's tables, in whole pictures.
 
 use glam::vec3;
+use voxlight_gi::Settings;
+use voxlight_render::Effects;
 
 use crate::*;
 
@@ -20,12 +22,16 @@ fn in_perspective(mesh: Mesh, material: Material) -> Scene {
 #[test]
 fn a_white_metal_sphere_and_plane_vanish_in_a_white_furnace() {
     let gpu = &mut *gpu();
+    let settings = Settings { cells: 16, ..Settings::default() };
     for mesh in [Mesh::sphere(Vec3::ZERO, 1.0, 48), square(Vec3::ZERO, 1.0)] {
-        for roughness in [0.0, 0.3, 0.6, 1.0] {
+        for (roughness, reflections) in
+            [(0.0, true), (0.0, false), (0.3, true), (0.6, false), (1.0, false)]
+        {
             let scene = in_perspective(mesh.clone(), white_metal(roughness));
             let mut renderer = Renderer::new(gpu, &scene, SIZE).unwrap();
             renderer.set_sky(gpu, Vec3::ONE).unwrap();
-            renderer.enable_gi(gpu, &scene, voxlight_gi::Quality::Fast.into(), None).unwrap();
+            renderer.enable_gi(gpu, &scene, settings, None).unwrap();
+            renderer.set_effects(Effects { reflections, ..Effects::default() });
             for _ in 0..12 {
                 renderer.restart_picture();
                 renderer.draw(gpu, &scene.cameras[0]).unwrap();
