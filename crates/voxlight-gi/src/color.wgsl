@@ -15,11 +15,11 @@ fn sound_light(color: vec3f) -> vec3f {
 }
 
 // xyz: mantissas of `bits` bits. w: the biased exponent of the largest channel.
-fn share_exponent(color: vec3f, bits: u32) -> vec4u {
+fn share_exponent(color: vec3f, bits: u32, rounding: f32) -> vec4u {
     let sound = sound_light(color);
     let exponent = max(bitcast<u32>(max(sound.r, max(sound.g, sound.b))) >> 23u, bits + 1u);
     let scale = bitcast<f32>((253u + bits - exponent) << 23u);
-    return vec4u(min(vec3u(sound * scale + 0.5), vec3u((1u << bits) - 1u)), exponent);
+    return vec4u(min(vec3u(sound * scale + rounding), vec3u((1u << bits) - 1u)), exponent);
 }
 
 fn apply_exponent(shared_exponent: vec4u, bits: u32) -> vec3f {
@@ -29,7 +29,12 @@ fn apply_exponent(shared_exponent: vec4u, bits: u32) -> vec3f {
 
 // Ward 1991, "Real Pixels". The exponent is on top, so a brighter colour is a greater word.
 fn pack_rgbe(color: vec3f) -> u32 {
-    let parts = share_exponent(color, 8u);
+    return pack_rgbe_dithered(color, 0.5);
+}
+
+// With `dither` uniform in [0, 1), a running average does not stall on the rounding.
+fn pack_rgbe_dithered(color: vec3f, dither: f32) -> u32 {
+    let parts = share_exponent(color, 8u, dither);
     return parts.x | (parts.y << 8u) | (parts.z << 16u) | (parts.w << 24u);
 }
 

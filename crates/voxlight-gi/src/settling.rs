@@ -3,9 +3,13 @@
 /// Calm frames after which the voxels' light has converged and is no longer updated.
 const FROZEN: u32 = 256;
 /// Frames of an unchanged scene after which a picture is within its noise of the final one.
-pub const SETTLING_FRAMES: u32 = 96;
-/// The calm that continuous motion allows: it keeps the lag to about ten frames.
-const IN_MOTION: u32 = 32;
+pub const SETTLING_FRAMES: u32 = 120;
+/// The calm that continuous motion allows.
+pub(crate) const IN_MOTION: u32 = 56;
+/// Calm frames after which light has caught up with a switch.
+const CAUGHT_UP: u32 = 32;
+/// The most frames that pixels average during such motion.
+const MOTION_FRAMES: f32 = 7.0;
 
 #[derive(Default)]
 pub(crate) struct Settling {
@@ -38,17 +42,18 @@ impl Settling {
 
     /// Every surfel is lit each frame after a switch, and a third of them once light has caught up.
     pub fn relight_period(&self) -> u32 {
-        if self.calm_frames < IN_MOTION { 1 } else { 3 }
+        if self.calm_frames < CAUGHT_UP { 1 } else { 3 }
     }
 
     pub fn calm_frames(&self) -> u32 {
         self.calm_frames
     }
 
-    /// Frames for pixels and probes to average: a third of the time since light changed, so that
-    /// they lag little behind it.
+    /// Frames for pixels and probes to average: few while light is changing, so that they lag
+    /// little behind it, and up to 64 once it has stopped.
     pub fn averaged_frames(&self) -> f32 {
-        (1.0 + self.calm_frames as f32 / 3.0).min(64.0)
+        let at_rest = self.calm_frames.saturating_sub(IN_MOTION) as f32;
+        (1.0 + self.calm_frames as f32 / 3.0).min(MOTION_FRAMES) + at_rest.min(64.0 - MOTION_FRAMES)
     }
 
     pub fn is_settled(&self) -> bool {

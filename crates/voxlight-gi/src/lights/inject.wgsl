@@ -7,7 +7,7 @@ var<storage, read_write> radiance: array<u32>;
 
 // Three mantissas of 16 bits, their exponent, and an age in frames.
 fn pack_light(light: vec3f, age: u32) -> vec2u {
-    let parts = share_exponent(light, 16u);
+    let parts = share_exponent(light, 16u, 0.5);
     return vec2u(parts.x | (parts.y << 16u), parts.z | (parts.w << 16u) | (min(age, 255u) << 24u));
 }
 
@@ -73,15 +73,25 @@ fn light_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     var reservoir = Reservoir(LightSample(), 0.0, dot(jitter, vec3f(up)));
     offer_punctual(&reservoir, position, normal, 1.0 / clipmap.levels[level].scale, for_light.y);
     offer_sampled(&reservoir, position, normal, for_light);
-    var arriving = shadowed_light(reservoir, position, start);
-    if params.bounces != 0u {
-        arriving += found_light(start, cosine_direction(normal, for_bounce.xy), lights.older_radiance).rgb;
-    }
+    let direct = shadowed_light(reservoir, position, start);
 
+    // The bounce ray is far noisier than the shadow ray and its light changes more slowly, so it has a
+    // longer average of its own.
     let age = surface.light.y >> 24u;
-    let blend = min(f32(params.period) / averaged_frames(min(age, params.calm_frames)), 1.0);
-    let light = unpack_light(surface.light) * (1.0 - blend) + sound_light(arriving) * blend;
-    surfaces[index].light = pack_light(light, age + params.period);
+    let calm = min(age, params.calm_frames);
+    var bounced = vec3f();
+    if params.bounces != 0u {
+        let found = found_light(start, cosine_direction(normal, for_bounce.xy), lights.older_radiance).rgb;
+        bounced = blended(unpack_light(surface.light), found, averaged_frames(calm));
+    }
+    surfaces[index].light = pack_light(bounced, age + params.period);
     let albedo = vec3f(surface.albedo) / (f32(SUM_STEPS) * f32(max(surface.weight, 1u)));
-    radiance[lights.newest_radiance + index] = pack_rgbe(albedo * light);
+    let before = unpack_rgbe(radiance[lights.older_radiance + index]);
+    let reflected = blended(before, albedo * (direct + bounced), 0.5 * (f32(calm) - f32(IN_MOTION)));
+    radiance[lights.newest_radiance + index] = pack_rgbe_dithered(reflected, for_light.z);
+}
+
+fn blended(before: vec3f, now: vec3f, frames: f32) -> vec3f {
+    let share = f32(params.period) / max(frames, f32(params.period));
+    return before * (1.0 - share) + sound_light(now) * share;
 }

@@ -13,7 +13,7 @@ pub use sky::Sky;
 
 use crate::content::Content;
 use crate::math::{SAMPLING, luminance};
-use crate::settling::Settling;
+use crate::settling::{IN_MOTION, Settling};
 use crate::trace::RAY;
 use crate::voxels::{RECORDS, Voxels};
 
@@ -67,7 +67,7 @@ pub(crate) static CHOOSE_SURFELS: Kernel = Kernel::new("choose_surfels", &CHOOSE
 static INJECT: Module = Module::new(include_str!("inject.wgsl"))
     .imports(&[&LIGHTS, &FOLD])
     .structs(&[InjectParams::LAYOUT])
-    .constants(&[("SURFEL_THREADS", SURFEL_THREADS)]);
+    .constants(&[("SURFEL_THREADS", SURFEL_THREADS), ("IN_MOTION", IN_MOTION)]);
 pub(crate) static LIGHT_SURFELS: Kernel = Kernel::new("light_surfels", &INJECT);
 
 pub(crate) struct Lights {

@@ -43,7 +43,7 @@ shared_struct! {
         pub weight: u32,
         pub normal: IVec3,
         emitting_weight: u32,
-        /// The mean radiance arriving, and its age: see `pack_light`.
+        /// The mean radiance that bounce rays find, and its age: see `pack_light`.
         light: UVec2,
         /// The brightest emission, as RGBE.
         emission: u32,
