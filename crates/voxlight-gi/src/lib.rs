@@ -20,6 +20,7 @@ mod trace;
 mod volume;
 mod voxels;
 
+use voxels::passes;
 use voxlight_plan::Kernel;
 
 pub use bake::{BakeError, Baked, Baker};
@@ -38,14 +39,18 @@ pub use settling::SETTLING_FRAMES;
 
 /// Every kernel in this crate.
 pub static KERNELS: &[&Kernel] = &[
-    &voxels::CLEAR_BRICKS,
-    &voxels::CULL_CLUSTERS,
-    &voxels::LINKS_SMALL,
-    &voxels::LINKS_LARGE,
-    &voxels::BUILD_SURFELS,
-    &voxels::FIND_SKIPS,
-    &voxels::PAINT_SMALL,
-    &voxels::PAINT_LARGE,
+    &passes::CLEAR_BRICKS,
+    &passes::CULL_CLUSTERS,
+    &passes::LIST_WALK[0],
+    &passes::LIST_WALK[1],
+    &passes::LINK_FRAGMENTS,
+    &passes::LINKS_WALK[0],
+    &passes::LINKS_WALK[1],
+    &passes::BUILD_SURFELS,
+    &passes::FIND_SKIPS,
+    &passes::PAINT_FRAGMENTS,
+    &passes::PAINT_WALK[0],
+    &passes::PAINT_WALK[1],
     &lights::CHOOSE_SURFELS,
     &lights::LIGHT_SURFELS,
     &bake::BAKED_LINKS,

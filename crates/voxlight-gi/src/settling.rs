@@ -9,7 +9,7 @@ pub(crate) const IN_MOTION: u32 = 56;
 /// Calm frames after which light has caught up with a switch.
 const CAUGHT_UP: u32 = 32;
 /// The most frames that pixels average during such motion.
-const MOTION_FRAMES: f32 = 7.0;
+const MOTION_FRAMES: f32 = 6.0;
 
 #[derive(Default)]
 pub(crate) struct Settling {

@@ -3,11 +3,11 @@
 use voxlight_plan::{Capabilities, Plan};
 use voxlight_scene::Bounds;
 
-use crate::Settings;
 use crate::clipmap::{Clipmap, Lattice};
 use crate::content::Content;
 use crate::irradiance::ProbeGrid;
 use crate::voxels::{CELL_BYTES, Voxels};
+use crate::{Revoxelize, Settings};
 
 /// A cell on a slanted surface has faces on three axes, each with two sides.
 const SURFELS_PER_CELL_AREA: f64 = 4.0;
@@ -64,7 +64,16 @@ impl Volume {
             surfels.max(expected_surfels(&lattice, content)).min(Voxels::max_surfels(capabilities));
         let clipmap = Clipmap::new(lattice);
         let grid = settings.wants_irradiance().then(|| ProbeGrid::new(plan, &clipmap));
-        *volume = Some(Self { voxels: Voxels::new(plan, &clipmap, surfels), grid, clipmap });
+        *volume = Some(Self {
+            voxels: Voxels::new(
+                plan,
+                &clipmap,
+                surfels,
+                settings.revoxelize == Revoxelize::EveryFrame,
+            ),
+            grid,
+            clipmap,
+        });
         true
     }
 

@@ -97,7 +97,8 @@ impl Baker {
             fingerprint: fingerprint(scene, &instances).unwrap_or_default(),
         };
         let windows = windows(&lattice, header.levels, &content.changes.regions)?;
-        let voxels = Voxels::new(&mut plan, &Clipmap::new(lattice.one_level(0)), FIRST_SURFELS);
+        let voxels =
+            Voxels::new(&mut plan, &Clipmap::new(lattice.one_level(0)), FIRST_SURFELS, true);
         let baked = Baked { header, instances, bricks: Vec::new(), records: Vec::new() };
         let work = Some(Work { content, voxels, baked, readbacks: None });
         Ok(Self { plan, lattice, capabilities, window_count: windows.len(), windows, work })
@@ -146,7 +147,7 @@ impl Baker {
         };
         let (plan, mut clipmap) = (&mut self.plan, Clipmap::new(self.lattice.one_level(level)));
         if surfel_capacity > work.voxels.surfel_capacity {
-            std::mem::replace(&mut work.voxels, Voxels::new(plan, &clipmap, surfel_capacity))
+            std::mem::replace(&mut work.voxels, Voxels::new(plan, &clipmap, surfel_capacity, true))
                 .free(plan);
         }
         clipmap.schedule_window(origin);

@@ -15,7 +15,7 @@ use file::Header;
 pub use file::{BakeError, Baked};
 
 use crate::clipmap::{Clipmap, Lattice};
-use crate::voxels::{BLOCKING, SUMS};
+use crate::voxels::passes::{BLOCKING, SUMS};
 
 static MERGE: Module = Module::new(include_str!("merge.wgsl")).imports(&[&FOLD]);
 static LINKS: Module = Module::new(include_str!("links.wgsl")).imports(&[&MERGE, &BLOCKING]);

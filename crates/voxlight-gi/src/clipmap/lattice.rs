@@ -18,7 +18,7 @@ pub(crate) struct Lattice {
     pub levels: u32,
     /// Bricks along each side of a level.
     pub bricks: i64,
-    /// The first level in which openings err small: see `current_stray` in `crossings.wgsl`.
+    /// The first level in which openings err small: see `current_stray` in `current.wgsl`.
     pub first_coarse: u32,
 }
 

@@ -43,13 +43,6 @@ fn history(pixel: Pixel) -> Sums {
     return Sums(faded(sums.diffuse, params.diffuse_kept), faded(sums.specular, params.specular_kept));
 }
 
-// Less of the history is kept where this frame differs from it by more than noise would.
-fn still_holds(earlier: vec4f, now: vec4f) -> f32 {
-    let levels = vec2f(luminance(earlier.rgb) * now.w, luminance(now.rgb) * earlier.w);
-    let change = abs(levels.x - levels.y) / max(max(levels.x, levels.y), 1e-30);
-    return 1.0 - 0.6 * smoothstep(0.2, 0.5, change);
-}
-
 fn faded(result: vec4f, kept: f32) -> vec4f {
     return vec4f(result.rgb * params.exposure_change, 1.0) * (result.a * kept);
 }
@@ -81,8 +74,7 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
         sums = Sums(capped(sums.diffuse), capped(sums.specular));
         if params.diffuse_kept > 0.0 {
             let earlier = history(pixel);
-            let trust = select(1.0, still_holds(earlier.diffuse, sums.diffuse), is_changing());
-            sums = Sums(sums.diffuse + trust * earlier.diffuse, sums.specular + trust * earlier.specular);
+            sums = Sums(sums.diffuse + earlier.diffuse, sums.specular + earlier.specular);
         }
         // Something thin, or just uncovered, that no probe has fitted: look wider, and take the nearest.
         if sums.diffuse.w < 0.02 {

@@ -6,7 +6,7 @@ var starts_out: texture_storage_2d<rgba32float, write>;
 var light_out: texture_storage_2d<rgba32uint, write>;
 
 // Light from this many tiles away changes little across the wide filter.
-const FAR_TILES = 24.0;
+const FAR_TILES = 48.0;
 const GROUP_PROBES = GROUP_COLUMNS * GROUP_ROWS;
 
 var<workgroup> lane_light: array<TracedLight, PROBE_LANES * GROUP_PROBES>;

@@ -18,7 +18,7 @@ fn unpack_light(words: vec2u) -> vec3f {
 // Frames to average over. An error in a room of albedo a shrinks by (1 - a) / frames each frame, so
 // the average stays short until the bounces have built up, and only then grows to remove noise.
 fn averaged_frames(age: u32) -> f32 {
-    return max(1.0 + f32(age) / 16.0, 0.5 * f32(age) - 20.0);
+    return max(1.0 + f32(age) / 16.0, 0.5 * f32(age) - 16.0);
 }
 
 // The index of the set bit that has `skipped` below it.

@@ -1,70 +1,30 @@
-// Finds the links that triangles cross. The walker visits each cell that a triangle overlaps, and the
-// importer's `store_crossings(cell: vec3i, links: Links)` keeps the result.
+// Finds the links that the current triangle crosses in a cell, for the importer's
+// `store_crossings(cell: vec3i, links: Links)`.
 
-struct CulledClusters {
-    counts: vec4u,
-    clusters: array<vec4u>,
+// `Fragments` in listing.wgsl, to read.
+struct ListedFragments {
+    header: array<vec4u, 3>,
+    items: array<array<u32, 3>>,
 }
 
-var<storage> culled: CulledClusters;
+var<storage> listed_fragments: ListedFragments;
 
-// The triangle that this thread is on, in node coordinates.
-struct Current {
-    instance: u32,
-    triangle: u32,
-    level: u32,
-    corners: mat3x3f,
-    // Along the front normal, and twice as long as the triangle's area in voxel faces.
-    normal: vec3f,
-}
-
-var<private> current: Current;
-
-// Links round a doorway to whole voxels, up as often as down. In coarse levels that would brighten
-// distant rooms, so there a wall also blocks its share of the links that it partly covers.
-fn current_stray() -> f32 {
-    return select(0.0, level_stray(current.level), dot(current.normal, current.normal) >= 1.0);
-}
-
-fn walk_rules() -> WalkRules {
-    return WalkRules(0u, false, 0.25 * (SEAM + current_stray()), 1.5, 0.5);
-}
-
-// An item is the instance above four bits of level, and the triangle.
-fn walk_load(item: vec2u) -> WalkTriangle {
-    let level = item.x & 15u;
-    let world = triangle_corners(item.x >> 4u, item.y, clipmap.reference);
-    let corners = mat3x3f(node_point(level, world[0]), node_point(level, world[1]), node_point(level, world[2]));
-    current = Current(item.x >> 4u, item.y, level, corners, cross(corners[1] - corners[0], corners[2] - corners[0]));
-    let dirty = params.dirty[level];
-    return WalkTriangle(0.25 * corners[0], 0.25 * corners[1], 0.25 * corners[2], dirty.first.xyz, dirty.last.xyz);
-}
-
-fn walk_emit(item: vec2u, triangle: WalkTriangle, cell: vec3i, count: u32) {
-    if brick_is_dirty(current.level, cell >> vec3u(2u)) && dot(current.normal, current.normal) > 1e-20 {
-        let links = without_holes(cell, crossed_links(cell));
-        if any_part(linked_nodes(links)) {
-            store_crossings(cell, links);
-        }
+fn visit_cell(item: vec2u, cell: vec3i) {
+    let links = without_holes(cell, crossed_links(cell));
+    if any_part(linked_nodes(links)) {
+        store_crossings(cell, links);
     }
 }
 
-// A fixed number of workgroups stride over the list, a row of them for each level, with a thread for
-// each triangle of a cluster.
-@compute @workgroup_size(CLUSTER_TRIANGLES)
-fn walk_clusters(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let level = group.y;
-    for (var slot = group.x; slot < culled.counts[params.turn]; slot += params.cluster_groups) {
-        let cluster = culled.clusters[slot];
-        let triangle = cluster.y * CLUSTER_TRIANGLES + lane;
-        if ((cluster.z >> level) & 1u) != 0u && triangle < instance_triangle_count(cluster.x) {
-            let item = vec2u((cluster.x << 4u) | level, triangle);
-            let loaded = walk_load(item);
-            let corners = current.corners;
-            if may_block_dirty_links(level, min(corners[0], min(corners[1], corners[2])), max(corners[0], max(corners[1], corners[2]))) {
-                walk_triangle(item, loaded);
-            }
-        }
+// A thread for each fragment, unless there were too many to list.
+@compute @workgroup_size(FRAGMENT_THREADS)
+fn visit_fragments(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let slot = folded_group(group) * FRAGMENT_THREADS + lane;
+    let count = listed_fragments.header[0].x;
+    if slot < count && count <= params.fragment_capacity {
+        let fragment = listed_fragments.items[slot];
+        make_current(vec2u(fragment[0], fragment[1]));
+        visit_cell(vec2u(fragment[0], fragment[1]), cell_place(fragment[2]));
     }
 }
 

@@ -1,27 +1,23 @@
-//! The clipmap's GPU storage, and the passes that voxelize its dirty bricks.
+//! The clipmap's GPU storage, and keeping it up to date.
+
+pub(crate) mod passes;
 
 use glam::{IVec3, UVec2, UVec3};
-use voxlight_plan::{
-    Binding, Buffer, Capabilities, FOLD, Groups, Kernel, Module, Plan, Readback, Shared,
-    shared_struct,
-};
-use voxlight_voxel::pool::ATLAS;
-use voxlight_voxel::{WALK, WalkList};
+use voxlight_plan::{Binding, Buffer, Capabilities, Module, Plan, Readback, Shared, shared_struct};
+use voxlight_voxel::WalkList;
 
-use crate::bake::{BAKED_LINKS, BAKED_PAINT};
-use crate::clipmap::{BRICK_CELLS, CLIPMAP, Clipmap, ClipmapUniform, DirtyCells, MAX_LEVELS};
+use crate::clipmap::{BRICK_CELLS, CLIPMAP, Clipmap, ClipmapUniform};
 use crate::content::Content;
-use crate::math::{COLOR, SAMPLING};
+use crate::math::COLOR;
 
 /// Two halves of `Links`, each with the start of a chain.
 pub(crate) const CELL_BYTES: u64 = 32;
 /// Albedo and normals are summed in steps of one over this.
 pub(crate) const SUM_STEPS: u32 = 1023;
 
-const CULL_THREADS: u32 = 64;
-const SKIP_THREADS: u32 = 64;
-/// Enough to fill the largest GPUs.
-const MAX_CLUSTER_GROUPS: u32 = 2048;
+/// `Fragments` in `listing.wgsl`.
+const FRAGMENTS_HEADER_BYTES: u64 = 48;
+const FRAGMENT_BYTES: u64 = 12;
 const LARGE_TRIANGLES: u32 = 1 << 16;
 /// Updates between two looks at how full the surfel pool is.
 const DEMAND_INTERVAL: u32 = 16;
@@ -52,52 +48,10 @@ shared_struct! {
     }
 }
 
-shared_struct! {
-    struct VoxelizeParams {
-        brick_count: u32,
-        /// A bit for each level that has dirty bricks.
-        levels: u32,
-        cluster_slots: u32,
-        cluster_groups: u32,
-        surfel_capacity: u32,
-        recycled_mask: u32,
-        /// 0 and 1 in turn.
-        turn: u32,
-        padding: u32,
-        dirty: [DirtyCells; MAX_LEVELS as usize],
-    }
-}
-
 pub(crate) static RECORDS: Module = Module::new(include_str!("records.wgsl"))
     .imports(&[&CLIPMAP, &COLOR])
     .structs(&[Surfel::LAYOUT, Surface::LAYOUT])
     .constants(&[("SUM_STEPS", SUM_STEPS)]);
-static DIRTY: Module = Module::new(include_str!("dirty.wgsl"))
-    .imports(&[&RECORDS, &FOLD])
-    .structs(&[VoxelizeParams::LAYOUT]);
-static SURFELS: Module = Module::new(include_str!("surfels.wgsl")).imports(&[&DIRTY]);
-static CULL: Module = Module::new(include_str!("cull.wgsl"))
-    .imports(&[&SURFELS])
-    .constants(&[("CULL_THREADS", CULL_THREADS)]);
-static SKIPS: Module = Module::new(include_str!("skips.wgsl"))
-    .imports(&[&DIRTY])
-    .constants(&[("SKIP_THREADS", SKIP_THREADS)]);
-static CROSSINGS: Module =
-    Module::new(include_str!("crossings.wgsl")).imports(&[&DIRTY, &WALK, &ATLAS, &SAMPLING]);
-pub(crate) static BLOCKING: Module =
-    Module::new(include_str!("blocking.wgsl")).imports(&[&RECORDS]);
-pub(crate) static SUMS: Module = Module::new(include_str!("sums.wgsl")).imports(&[&RECORDS]);
-static LINKS: Module = Module::new(include_str!("links.wgsl")).imports(&[&CROSSINGS, &BLOCKING]);
-static PAINT: Module = Module::new(include_str!("paint.wgsl")).imports(&[&CROSSINGS, &SUMS]);
-
-pub(crate) static CLEAR_BRICKS: Kernel = Kernel::new("clear_bricks", &SURFELS);
-pub(crate) static CULL_CLUSTERS: Kernel = Kernel::new("cull_clusters", &CULL);
-pub(crate) static LINKS_SMALL: Kernel = Kernel::new("walk_clusters", &LINKS);
-pub(crate) static LINKS_LARGE: Kernel = Kernel::new("walk_listed", &LINKS);
-pub(crate) static BUILD_SURFELS: Kernel = Kernel::new("build_surfels", &SURFELS);
-pub(crate) static FIND_SKIPS: Kernel = Kernel::new("find_skips", &SKIPS);
-pub(crate) static PAINT_SMALL: Kernel = Kernel::new("walk_clusters", &PAINT);
-pub(crate) static PAINT_LARGE: Kernel = Kernel::new("walk_listed", &PAINT);
 
 pub(crate) struct Voxels {
     pub surfel_capacity: u32,
@@ -115,7 +69,9 @@ pub(crate) struct Voxels {
     dirty_bits: Buffer,
     dirty_bricks: Buffer,
     culled: Buffer,
-    /// One for each walk, so that both can be emptied ahead of time.
+    fragments: Buffer,
+    fragment_capacity: u32,
+    /// Walks take them in turn, so that one is emptied while the other is in use.
     large_triangles: [WalkList; 2],
     updates: u32,
     /// Updates since the pool's use was last asked for, and the answer.
@@ -128,7 +84,10 @@ impl Voxels {
         (capabilities.max_buffer_bytes / size_of::<Surface>() as u64).min(1 << 23) as u32
     }
 
-    pub fn new(plan: &mut Plan, clipmap: &Clipmap, surfel_capacity: u32) -> Self {
+    /// With `whole`, every batch is the whole clipmap, and its fragments get room to match.
+    pub fn new(plan: &mut Plan, clipmap: &Clipmap, surfel_capacity: u32, whole: bool) -> Self {
+        let fragment_capacity =
+            if whole { 2 * surfel_capacity } else { surfel_capacity / 4 }.max(1 << 16);
         let surfels = u64::from(surfel_capacity);
         let mut empty = |label| plan.create_buffer(label, 0);
         let mut voxels = Self {
@@ -140,6 +99,11 @@ impl Voxels {
             dirty_bits: empty("dirty_bits"),
             dirty_bricks: empty("dirty_bricks"),
             culled: empty("culled"),
+            fragments: plan.create_buffer(
+                "fragments",
+                FRAGMENTS_HEADER_BYTES + FRAGMENT_BYTES * u64::from(fragment_capacity),
+            ),
+            fragment_capacity,
             uniform: plan.create_buffer("clipmap", size_of::<ClipmapUniform>() as u64),
             surfels: plan.create_buffer("surfels", surfels * size_of::<Surfel>() as u64),
             surfaces: plan.create_buffer("surfaces", surfels * size_of::<Surface>() as u64),
@@ -164,7 +128,7 @@ impl Voxels {
         plan.grow_buffer("dirty_bricks", &mut self.dirty_bricks, bricks * 4);
     }
 
-    fn buffers(&self) -> [(&'static str, Buffer); 11] {
+    fn buffers(&self) -> [(&'static str, Buffer); 12] {
         [
             ("clipmap", self.uniform),
             ("bricks", self.bricks),
@@ -177,10 +141,11 @@ impl Voxels {
             ("dirty_bits", self.dirty_bits),
             ("dirty_bricks", self.dirty_bricks),
             ("culled", self.culled),
+            ("fragments", self.fragments),
         ]
     }
 
-    pub fn bindings(&self) -> [Binding; 11] {
+    pub fn bindings(&self) -> [Binding; 12] {
         self.buffers().map(|(name, buffer)| (name, buffer.into()))
     }
 
@@ -219,25 +184,13 @@ impl Voxels {
         let batch = &clipmap.batch;
         self.voxelized_levels = batch.levels;
         if !batch.bricks.is_empty() {
-            let cluster_slots = content.cluster_slots();
-            let culled_bytes = 16 + 16 * u64::from(cluster_slots);
+            let culled_bytes = 16 + 16 * u64::from(content.cluster_slots());
             if self.culled.size() < culled_bytes {
                 plan.grow_buffer("culled", &mut self.culled, culled_bytes);
             }
             plan.write_buffer(self.dirty_bits, 0, &batch.bits);
             plan.write_buffer(self.dirty_bricks, 0, &batch.bricks);
-            let params = VoxelizeParams {
-                brick_count: batch.bricks.len() as u32,
-                levels: batch.levels,
-                cluster_slots,
-                cluster_groups: cluster_slots.min(MAX_CLUSTER_GROUPS),
-                surfel_capacity: self.surfel_capacity,
-                recycled_mask: self.surfel_capacity.next_power_of_two() - 1,
-                turn: self.updates % 2,
-                padding: 0,
-                dirty: batch.cells,
-            };
-            self.dispatch_all(plan, &params, clipmap, content);
+            self.dispatch_all(plan, clipmap, content);
             self.updates = self.updates.wrapping_add(1);
             self.unchecked_updates += 1;
         }
@@ -246,37 +199,5 @@ impl Voxels {
             self.demand = Some(plan.read_buffer(self.surfel_pool, 0..4));
             self.unchecked_updates = 0;
         }
-    }
-
-    fn dispatch_all(
-        &self,
-        plan: &mut Plan,
-        params: &VoxelizeParams,
-        clipmap: &Clipmap,
-        content: &Content,
-    ) {
-        let run = |plan: &mut Plan, kernel, more: &[Binding], groups| {
-            let dispatch = plan.dispatch(kernel).params(params).bind_all(&self.bindings());
-            dispatch.bind_all(&content.bindings()).bind_all(more).run(groups);
-        };
-        let walk = |plan: &mut Plan, small, large, list: &WalkList| {
-            let clusters = UVec3::new(params.cluster_groups, params.levels.ilog2() + 1, 1);
-            run(plan, small, &list.bindings(), Groups::Direct(clusters));
-            run(plan, large, &list.bindings(), WalkList::GROUPS);
-        };
-        let bricks = Groups::folded(params.brick_count);
-        plan.pass("gi.cull");
-        self.large_triangles.iter().for_each(|list| list.reset(plan));
-        run(plan, &CLEAR_BRICKS, &[], bricks);
-        run(plan, &CULL_CLUSTERS, &[], Groups::folded(params.cluster_slots.div_ceil(CULL_THREADS)));
-        plan.pass("gi.links");
-        walk(plan, &LINKS_SMALL, &LINKS_LARGE, &self.large_triangles[0]);
-        content.baked.iter().for_each(|baked| baked.merge(plan, &BAKED_LINKS, &self.bindings()));
-        plan.pass("gi.surfels");
-        run(plan, &BUILD_SURFELS, &[], bricks);
-        plan.pass("gi.paint");
-        run(plan, &FIND_SKIPS, &[], Groups::folded(8 * clipmap.brick_count() / SKIP_THREADS));
-        walk(plan, &PAINT_SMALL, &PAINT_LARGE, &self.large_triangles[1]);
-        content.baked.iter().for_each(|baked| baked.merge(plan, &BAKED_PAINT, &self.bindings()));
     }
 }

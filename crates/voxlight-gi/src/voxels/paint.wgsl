@@ -1,5 +1,5 @@
-// The second walk over the triangles: it sums their colour, normal and emission into surfels. Each
-// face counts once, so the result follows area and not tessellation.
+// Sums the colour, normal and emission of triangles into surfels. Each face
+// counts once, so the result follows area and not tessellation.
 
 // Where both skins of a thin wall cross one link, each side takes the one that faces it.
 const FRONT_WEIGHT = 32u;

@@ -1,0 +1,44 @@
+// Walks the culled triangles, and calls the importer's `visit_cell(item, cell)` for each cell of a
+// dirty brick that one overlaps.
+
+struct CulledClusters {
+    counts: vec4u,
+    clusters: array<vec4u>,
+}
+
+var<storage> culled: CulledClusters;
+
+fn walk_rules() -> WalkRules {
+    return WalkRules(0u, false, 0.25 * (SEAM + current_stray()), 1.5, 0.5);
+}
+
+fn walk_load(item: vec2u) -> WalkTriangle {
+    make_current(item);
+    let cells = 0.25 * current.corners;
+    return WalkTriangle(cells[0], cells[1], cells[2], params.dirty[current.level].first.xyz, params.dirty[current.level].last.xyz);
+}
+
+fn walk_emit(item: vec2u, triangle: WalkTriangle, cell: vec3i, count: u32) {
+    if brick_is_dirty(current.level, cell >> vec3u(2u)) && dot(current.normal, current.normal) > 1e-20 {
+        visit_cell(item, cell);
+    }
+}
+
+// A fixed number of workgroups stride over the list, a row of them for each level, with a thread for
+// each triangle of a cluster.
+@compute @workgroup_size(CLUSTER_TRIANGLES)
+fn walk_clusters(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let level = group.y;
+    for (var slot = group.x; slot < culled.counts[params.turn]; slot += params.cluster_groups) {
+        let cluster = culled.clusters[slot];
+        let triangle = cluster.y * CLUSTER_TRIANGLES + lane;
+        if ((cluster.z >> level) & 1u) != 0u && triangle < instance_triangle_count(cluster.x) {
+            let item = vec2u((cluster.x << 4u) | level, triangle);
+            let loaded = walk_load(item);
+            let corners = current.corners;
+            if may_block_dirty_links(level, min(corners[0], min(corners[1], corners[2])), max(corners[0], max(corners[1], corners[2]))) {
+                walk_triangle(item, loaded);
+            }
+        }
+    }
+}
