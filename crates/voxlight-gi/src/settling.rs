@@ -31,7 +31,7 @@ impl Settling {
     }
 
     pub fn advance(&mut self) {
-        self.calm_frames = self.calm_frames.saturating_add(1);
+        self.calm_frames = self.calm_frames.min(FROZEN) + 1;
         self.frame = self.frame.wrapping_add(1);
     }
 
@@ -57,7 +57,7 @@ impl Settling {
     }
 
     pub fn is_settled(&self) -> bool {
-        self.calm_frames >= SETTLING_FRAMES
+        self.calm_frames + 1 >= SETTLING_FRAMES
     }
 
     pub fn is_frozen(&self) -> bool {

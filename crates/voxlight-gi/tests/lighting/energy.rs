@@ -158,7 +158,7 @@ fn a_sun_in_a_sky_image_lights_evenly_and_casts_a_shadow() {
     pixels[32 * 256 + 192] = Vec3::splat(10.0 / solid_angle);
     let mut rig = Rig::new(scene([(floor(0.0, 4.0), grey(0.0)), (floor(2.0, 0.5), grey(0.0))]));
     rig.gi.set_sky(Sky::equirectangular(size, &pixels).unwrap());
-    let picture = rig.look([-1.0, 1.9, 0.0], [-1.0, 0.0, 0.0]).frames(64);
+    let picture = rig.look([-1.0, 1.9, 0.0], [-1.0, 0.0, 0.0]).frames(96);
     let sunlit = 0.1 + 10.0 * (PI * 32.5 / 128.0).cos() / PI;
     for seen in picture.only(|seen| seen.position.x > -0.8).0 {
         assert_near(seen.diffuse.x, sunlit, 0.03);
