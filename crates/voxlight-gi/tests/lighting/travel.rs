@@ -92,7 +92,6 @@ fn hut_light<const N: usize>(width: f32, height: f32, distances: [f64; N]) -> [f
 fn a_hut_keeps_its_light_from_afar() {
     for (width, height) in [(1.4, 2.2), (0.9, 2.0)] {
         let [far @ .., near] = hut_light(width, height, [40.0, 16.0, 6.0, 2.0]);
-        println!("{:?}", far.map(|light| light / near));
         far.into_iter().for_each(|light| assert_near(light, near, 0.15));
     }
 }
