@@ -202,19 +202,19 @@ impl Gi {
             region
         };
         require(region.size().max_element() < 1e15, "the scene is too large to light")?;
-        let (plan, content) = (&mut self.plan, &mut self.content);
-        let rebuilt = Volume::fit(
-            &mut self.volume,
-            plan,
-            (&self.settings, self.capabilities),
-            content,
-            region,
-        );
+        let device = (&self.settings, self.capabilities);
+        let rebuilt = Volume::fit(&mut self.volume, &mut self.plan, device, &self.content, region);
         self.settling.advance();
         self.lights.refresh_emitters(&mut self.content);
         self.apply_changes(rebuilt || afresh, held);
-        let Some(Volume { clipmap, voxels, grid }) = &mut self.volume else { return Ok(()) };
+        self.voxelize(focus, region);
+        self.refresh_bindings();
+        self.light_voxels();
+        Ok(())
+    }
 
+    fn voxelize(&mut self, focus: DVec3, region: Bounds) {
+        let Some(Volume { clipmap, voxels, .. }) = &mut self.volume else { return };
         let (plan, content) = (&mut self.plan, &mut self.content);
         clipmap.schedule(focus, region, self.settings.brick_budget);
         if !clipmap.batch.bricks.is_empty() {
@@ -225,14 +225,29 @@ impl Gi {
         self.lights.upload(plan, content, voxels, clipmap.reference(), relight);
         voxels.write_uniform(plan, &clipmap.uniform(region));
         voxels.voxelize(plan, clipmap, content);
+    }
 
+    /// Buffers are replaced as they grow, which any change to the scene may cause.
+    fn refresh_bindings(&mut self) {
+        let Some(Volume { voxels, grid, .. }) = &self.volume else { return };
         self.bindings.clear();
         self.bindings.extend(
-            voxels.bindings().into_iter().chain(content.bindings()).chain(self.lights.bindings()),
+            voxels
+                .bindings()
+                .into_iter()
+                .chain(self.content.bindings())
+                .chain(self.lights.bindings()),
         );
         self.bindings.extend(self.pyramid.iter().flat_map(Pyramid::bindings));
         self.bindings.extend(grid.iter().flat_map(ProbeGrid::bindings));
-        if relight {
+    }
+
+    fn light_voxels(&mut self) {
+        let (Some(Volume { clipmap, voxels, grid }), plan) = (&mut self.volume, &mut self.plan)
+        else {
+            return;
+        };
+        if !self.settling.is_frozen() {
             self.lights.inject(plan, &self.bindings, voxels, &self.settling, self.settings.bounces);
             if let Some(grid) = grid {
                 // Pixels that are lit from the grid alone would show its noise.
@@ -245,7 +260,6 @@ impl Gi {
             let place = ((bounds.min - clipmap.reference()).as_vec3(), bounds.size().x as f32);
             pyramid.build(plan, &self.bindings, &self.settings, place, self.exposure);
         }
-        Ok(())
     }
 
     /// Marks the bricks that changes have outdated, or with `all`, every one.
@@ -271,6 +285,7 @@ impl Gi {
     /// Plans the lighting of one view, after [`Self::update`].
     pub fn gather(&mut self, view: &mut View, frame: &Frame) -> Result<Lighting, Error> {
         require(self.volume.is_some(), "call update before gather")?;
+        self.refresh_bindings();
         let world = Surroundings {
             settings: &self.settings,
             bindings: &self.bindings,
@@ -298,7 +313,7 @@ impl Gi {
         self.volume.as_ref().map_or(DVec3::ZERO, |volume| volume.clipmap.reference())
     }
 
-    /// What your own kernels bind to use this crate's WGSL modules, as of the last update.
+    /// What your own kernels bind to use this crate's WGSL modules, as of the last update or gather.
     pub fn bindings(&self) -> &[Binding] {
         &self.bindings
     }

@@ -120,7 +120,7 @@ impl Default for Settings {
             revoxelize: Revoxelize::Changes,
             brick_budget: 4096,
             bounces: true,
-            gather: Gather::Rays { probe_rows: 135, rays: 8, history: true },
+            gather: Gather::Rays { probe_rows: 135, rays: 12, history: true },
             reflections: true,
             pyramid: false,
             irradiance: false,

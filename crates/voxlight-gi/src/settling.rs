@@ -41,8 +41,15 @@ impl Settling {
     }
 
     /// Every surfel is lit each frame after a switch, and a third of them once light has caught up.
+    /// When motion stops, the time that voxelizing took goes to lighting them all until they settle.
     pub fn relight_period(&self) -> u32 {
-        if self.calm_frames < CAUGHT_UP { 1 } else { 3 }
+        if self.calm_frames < CAUGHT_UP
+            || (IN_MOTION + 1..SETTLING_FRAMES).contains(&self.calm_frames)
+        {
+            1
+        } else {
+            3
+        }
     }
 
     pub fn calm_frames(&self) -> u32 {

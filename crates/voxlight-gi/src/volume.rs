@@ -41,27 +41,19 @@ impl Volume {
                 .map_or(free, |baked| baked.lattice_like(&free, max_levels, region))
         };
         let mut lattice = choose(region);
-        let mut surfels = 0;
         if let Some(current) = volume {
-            let demand = current.voxels.take_demand().unwrap_or(0);
-            let capacity = current.voxels.surfel_capacity;
-            let outgrown = demand >= capacity && capacity < Voxels::max_surfels(capabilities);
-            if !current.stretch(plan, &lattice, max_levels, region) {
-                // Room to spare, or a scene that keeps growing would be rebuilt every frame.
-                let margin = region.size() / 8.0;
-                let roomy = Bounds { min: region.min - margin, max: region.max + margin };
-                lattice = choose(roomy);
-            } else if outgrown {
-                (lattice, surfels) = (current.clipmap.lattice, demand.saturating_add(demand / 2));
-            } else {
+            if current.stretch(plan, &lattice, max_levels, region) {
+                current.grow_surfel_pool(plan, capabilities);
                 return false;
             }
+            // Room to spare, or a scene that keeps growing would be rebuilt every frame.
+            let margin = region.size() / 8.0;
+            lattice = choose(Bounds { min: region.min - margin, max: region.max + margin });
         }
         if let Some(old) = volume.take() {
             old.free(plan);
         }
-        let surfels =
-            surfels.max(expected_surfels(&lattice, content)).min(Voxels::max_surfels(capabilities));
+        let surfels = expected_surfels(&lattice, content).min(Voxels::max_surfels(capabilities));
         let clipmap = Clipmap::new(lattice);
         let grid = settings.wants_irradiance().then(|| ProbeGrid::new(plan, &clipmap));
         *volume = Some(Self {
@@ -84,6 +76,19 @@ impl Volume {
     pub fn free(self, plan: &mut Plan) {
         self.voxels.free(plan);
         self.grid.into_iter().for_each(|grid| grid.free(plan));
+    }
+
+    /// Grows a pool that is nearly full, and voxelizes again in case it had run out. Light is kept.
+    fn grow_surfel_pool(&mut self, plan: &mut Plan, capabilities: Capabilities) {
+        let (Some(demand), capacity) = (self.voxels.take_demand(), self.voxels.surfel_capacity)
+        else {
+            return;
+        };
+        let wanted = demand.saturating_add(demand / 3).min(Voxels::max_surfels(capabilities));
+        if demand > capacity - capacity / 8 && wanted > capacity {
+            self.voxels.grow_pool(plan, wanted, demand >= capacity);
+            self.clipmap.mark(self.clipmap.outer_bounds());
+        }
     }
 
     /// Keeps the present voxels if they are about as `wanted`, adding a level if the scene has grown.

@@ -18,7 +18,6 @@ pub(crate) const SUM_STEPS: u32 = 1023;
 /// `Fragments` in `listing.wgsl`.
 const FRAGMENTS_HEADER_BYTES: u64 = 48;
 const FRAGMENT_BYTES: u64 = 12;
-const LARGE_TRIANGLES: u32 = 1 << 16;
 /// Updates between two looks at how full the surfel pool is.
 const DEMAND_INTERVAL: u32 = 16;
 
@@ -87,11 +86,10 @@ impl Voxels {
     /// With `whole`, every batch is the whole clipmap, and its fragments get room to match.
     pub fn new(plan: &mut Plan, clipmap: &Clipmap, surfel_capacity: u32, whole: bool) -> Self {
         let fragment_capacity =
-            if whole { 2 * surfel_capacity } else { surfel_capacity / 4 }.max(1 << 16);
-        let surfels = u64::from(surfel_capacity);
+            if whole { 2 * surfel_capacity } else { surfel_capacity / 4 }.max(1 << 17);
         let mut empty = |label| plan.create_buffer(label, 0);
         let mut voxels = Self {
-            surfel_capacity,
+            surfel_capacity: 0,
             voxelized_levels: 0,
             bricks: empty("bricks"),
             occupied_bricks: empty("occupied_bricks"),
@@ -99,22 +97,24 @@ impl Voxels {
             dirty_bits: empty("dirty_bits"),
             dirty_bricks: empty("dirty_bricks"),
             culled: empty("culled"),
+            surfels: empty("surfels"),
+            surfaces: empty("surfaces"),
+            radiance: empty("radiance"),
+            surfel_pool: empty("surfel_pool"),
             fragments: plan.create_buffer(
                 "fragments",
                 FRAGMENTS_HEADER_BYTES + FRAGMENT_BYTES * u64::from(fragment_capacity),
             ),
             fragment_capacity,
             uniform: plan.create_buffer("clipmap", size_of::<ClipmapUniform>() as u64),
-            surfels: plan.create_buffer("surfels", surfels * size_of::<Surfel>() as u64),
-            surfaces: plan.create_buffer("surfaces", surfels * size_of::<Surface>() as u64),
-            radiance: plan.create_buffer("radiance", surfels * 12 + 8),
-            surfel_pool: plan.create_buffer("surfel_pool", 16 + surfels.next_power_of_two() * 4),
-            large_triangles: [(); 2].map(|()| WalkList::new(plan, LARGE_TRIANGLES)),
+            large_triangles: [(); 2]
+                .map(|()| WalkList::new(plan, (surfel_capacity / 8).clamp(1 << 15, 1 << 18))),
             updates: 0,
             unchecked_updates: 0,
             demand: None,
         };
         voxels.fit(plan, clipmap);
+        voxels.grow_pool(plan, surfel_capacity, false);
         voxels
     }
 
@@ -126,6 +126,35 @@ impl Voxels {
         plan.grow_buffer("cells", &mut self.cells, bricks * u64::from(BRICK_CELLS) * CELL_BYTES);
         plan.grow_buffer("dirty_bits", &mut self.dirty_bits, bricks / 8);
         plan.grow_buffer("dirty_bricks", &mut self.dirty_bricks, bricks * 4);
+    }
+
+    /// Makes room for `capacity` surfels and keeps those in use. `ran_out` if all were taken.
+    pub fn grow_pool(&mut self, plan: &mut Plan, capacity: u32, ran_out: bool) {
+        let old = u64::from(std::mem::replace(&mut self.surfel_capacity, capacity));
+        let new = u64::from(capacity);
+        plan.grow_buffer("surfels", &mut self.surfels, new * size_of::<Surfel>() as u64);
+        plan.grow_buffer("surfaces", &mut self.surfaces, new * size_of::<Surface>() as u64);
+        let radiance =
+            std::mem::replace(&mut self.radiance, plan.create_buffer("radiance", 12 * new + 8));
+        for copy in 0..2 {
+            plan.copy_buffer(
+                radiance,
+                4 * copy * old..4 * (copy + 1) * old,
+                self.radiance,
+                4 * copy * new,
+            );
+        }
+        // The few surfels that wait to be recycled are given up, since their ring changes length.
+        let pool = std::mem::replace(
+            &mut self.surfel_pool,
+            plan.create_buffer("surfel_pool", 16 + 4 * new.next_power_of_two()),
+        );
+        match ran_out {
+            true => plan.write_buffer(self.surfel_pool, 0, &[old as u32 - 1]),
+            false => plan.copy_buffer(pool, 0..4, self.surfel_pool, 0),
+        }
+        plan.free(radiance);
+        plan.free(pool);
     }
 
     fn buffers(&self) -> [(&'static str, Buffer); 12] {

@@ -199,6 +199,6 @@ fn the_surfel_pool_grows_for_a_scene_that_needs_more_than_expected() {
     rig.scene.instances.truncate(1);
     rig.look([0.0, 0.05, 0.0], [0.0, 1.0, 0.0]).frames(1);
     let first_bytes = rig.gi.stats().bytes;
-    assert_near(rig.frames(3).mean().x, 1.0, 0.02);
+    assert_near(rig.frames(24).mean().x, 1.0, 0.02);
     assert!(rig.gi.stats().bytes > first_bytes);
 }

@@ -89,6 +89,23 @@ fn a_skipped_plan_loses_no_update() {
 }
 
 #[test]
+fn the_scene_may_grow_between_update_and_gather() {
+    let mut rig = half_lit(Settings::default());
+    rig.frames(4);
+    rig.gi.add_mesh(&voxlight_scene::Mesh::sphere(Vec3::ZERO, 1.0, 64)).unwrap();
+    assert_lit_by_a_half_plane(&rig.gather_again());
+}
+
+#[test]
+fn freeing_releases_all_gpu_memory() {
+    let mut rig = half_lit(Settings { pyramid: true, irradiance: true, ..Quality::Fast.into() });
+    rig.frames(2);
+    rig.view.free(rig.gi.plan());
+    rig.gpu.run(&mut rig.gi.free()).unwrap();
+    assert_eq!(rig.gpu.backend.allocations().filter(|(label, _)| *label != "params").count(), 0);
+}
+
+#[test]
 fn a_change_of_exposure_keeps_the_light() {
     let mut rig = half_lit(Settings::default());
     let before = rig.frames(16).mean().x;

@@ -42,7 +42,7 @@ impl Heap {
             return Ok(range);
         }
         let capacity = u64::from(self.capacity());
-        let wanted = capacity + u64::from(quads).max(capacity / 4);
+        let wanted = capacity + u64::from(quads).max(capacity / 8);
         let grown = wanted.min(self.max_bytes / QUAD_BYTES);
         if grown > capacity {
             plan.grow_buffer(self.label, &mut self.buffer, grown * QUAD_BYTES);
