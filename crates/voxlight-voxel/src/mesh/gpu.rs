@@ -1,10 +1,11 @@
 //! Triangles in GPU memory.
 
 use bytemuck::Zeroable;
-use glam::{DVec3, Vec2, Vec3, Vec4};
+use glam::{DVec3, Vec2, Vec4};
 use voxlight_plan::{Binding, Buffer, Capabilities, Plan, shared_struct};
 use voxlight_scene::Bounds;
 
+use super::numbers::Numbers;
 use super::{Needs, Triangles};
 use crate::VoxelError;
 use crate::pool::Atlas;
@@ -80,7 +81,7 @@ impl GpuMesh {
         let textured = triangles.needs.attributes;
         let atlas = textured.then(|| upload_atlas(plan, capabilities, triangles)).transpose()?;
         let addresses = atlas.as_ref().map(|(_, addresses)| addresses.as_slice());
-        let mut numbers = vec![None; triangles.positions.len()];
+        let mut numbers = Numbers::new(triangles.positions.len());
         let all = triangles.surface.len() + triangles.caps.len();
         let (mut batches, mut start) = (Vec::new(), 0);
         while start < all {
@@ -132,55 +133,56 @@ fn upload_atlas(
     Ok((atlas.buffer(), addresses))
 }
 
-/// `numbers` is working memory: `None` for each vertex, before and after.
+/// `numbers` is working memory, which is empty before and after.
 fn upload_batch(
     plan: &mut Plan,
     triangles: &Triangles,
     start: usize,
     addresses: Option<&[u32]>,
-    numbers: &mut [Option<u32>],
+    numbers: &mut Numbers,
 ) -> Batch {
     let members = triangles.surface.iter().chain(&triangles.caps).skip(start).take(BATCH_TRIANGLES);
-    let (mut vertices, mut indices) = (Vec::new(), Vec::new());
-    for triangle in members {
-        if vertices.len() + 3 > 1 << INDEX_BITS {
+    let surface = triangles.surface.len().saturating_sub(start);
+    let (mut indices, mut surface_vertices) = (Vec::with_capacity(members.size_hint().0), 0);
+    for &triangle in members {
+        if numbers.used().len() + 3 > 1 << INDEX_BITS {
             break;
         }
-        indices.push(triangle.map(|index| {
-            *numbers[index as usize].get_or_insert_with(|| {
-                vertices.push(index as usize);
-                vertices.len() as u32 - 1
-            })
-        }));
+        let [a, b, c] = numbers.of(triangle).map(u64::from);
+        indices.push(a | b << INDEX_BITS | c << (2 * INDEX_BITS));
+        if indices.len() <= surface {
+            surface_vertices = numbers.used().len() as u32;
+        }
     }
-    vertices.iter().for_each(|&index| numbers[index] = None);
 
-    let positions: Vec<_> = vertices.iter().map(|&i| triangles.positions[i].extend(0.0)).collect();
+    let vertices = numbers.used();
+    let position = |&i: &u32| triangles.positions[i as usize].extend(0.0);
+    let positions: Vec<_> = vertices.iter().map(position).collect();
     let looks = addresses.map(|addresses| {
         // The middles of caps have no look.
-        let look = |&i: &usize| triangles.looks.get(i).copied().unwrap_or(VertexLook::zeroed());
+        let look =
+            |&i: &u32| triangles.looks.get(i as usize).copied().unwrap_or(VertexLook::zeroed());
         let addressed =
             |look: VertexLook| VertexLook { material: addresses[look.material as usize], ..look };
         let looks: Vec<_> = vertices.iter().map(look).map(addressed).collect();
         plan.create_buffer_from("vertex looks", &looks)
     });
-    let width = |triangle: &[u32; 3]| {
-        let [a, b, c]: [Vec3; 3] = triangle.map(|index| positions[index as usize].truncate());
+    numbers.clear();
+    let width = |packed: &u64| {
+        let corner =
+            |nth: u32| positions[(packed >> (nth * INDEX_BITS)) as usize % (1 << INDEX_BITS)];
+        let (a, b, c) = (corner(0), corner(1), corner(2));
         (a.max(b).max(c) - a.min(b).min(c)).max_element()
     };
     let samples = indices.iter().step_by(indices.len().div_ceil(SIZE_SAMPLES));
     let mut widths: Vec<_> = samples.map(width).collect();
     widths.sort_by(f32::total_cmp);
-    let pack = |&[a, b, c]: &[u32; 3]| {
-        u64::from(a) | u64::from(b) << INDEX_BITS | u64::from(c) << (2 * INDEX_BITS)
-    };
-    let surface = triangles.surface.len().saturating_sub(start).min(indices.len());
     Batch {
         positions: plan.create_buffer_from("positions", &positions),
-        indices: plan.create_buffer_from("indices", &indices.iter().map(pack).collect::<Vec<_>>()),
+        indices: plan.create_buffer_from("indices", &indices),
         looks,
-        surface: surface as u32,
-        surface_vertices: indices[..surface].as_flattened().iter().max().map_or(0, |last| last + 1),
+        surface: surface.min(indices.len()) as u32,
+        surface_vertices,
         capped: indices.len() as u32,
         typical_width: widths[widths.len() / 2],
         greatest_width: indices.iter().map(width).fold(0.0, f32::max),

@@ -1,6 +1,7 @@
 //! From a scene to triangles in GPU memory.
 
 mod gpu;
+mod numbers;
 mod repair;
 mod triangles;
 

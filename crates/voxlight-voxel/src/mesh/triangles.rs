@@ -1,9 +1,10 @@
 //! A scene flattened to one list of usable triangles.
 
-use glam::{DVec3, Vec2, Vec3, Vec4};
+use glam::{DMat3, DVec3, Vec2, Vec3, Vec4};
 use voxlight_scene::{Bounds, Instance, Material, Mesh, Scene};
 
 use super::VertexLook;
+use super::numbers::Numbers;
 use super::repair::repair;
 use crate::VoxelError;
 
@@ -107,26 +108,26 @@ impl Triangles {
         if !transform.translation.as_vec3().is_finite() {
             return;
         }
-        let turned = |index: usize| transform.matrix3 * mesh.positions[index].as_dvec3();
+        let matrix = (transform.matrix3 != DMat3::IDENTITY).then_some(transform.matrix3);
+        let turned = |index: u32| {
+            let position = mesh.positions[index as usize].as_dvec3();
+            matrix.map_or(position, |matrix| matrix * position)
+        };
         let mirrored = transform.matrix3.determinant() < 0.0;
-        let mut numbers = vec![None; mesh.positions.len()];
-        world.reserve(mesh.positions.len());
+        let (mut numbers, first) = (Numbers::new(mesh.positions.len()), world.len() as u32);
         for &[a, b, c] in &mesh.triangles {
-            let corners = if mirrored { [a, c, b] } else { [a, b, c] }.map(|index| index as usize);
-            if !has_area(corners.map(turned)) {
-                continue;
+            let [b, c] = if mirrored { [c, b] } else { [b, c] };
+            if has_area([turned(a), turned(b), turned(c)]) {
+                self.surface.push(numbers.of([a, b, c]).map(|number| first + number));
             }
-            self.surface.push(corners.map(|index| {
-                *numbers[index].get_or_insert_with(|| {
-                    world.push(turned(index) + transform.translation);
-                    self.looks.extend(self.needs.attributes.then(|| VertexLook {
-                        color: mesh.colors.get(index).copied().unwrap_or(Vec4::ONE),
-                        uv: mesh.uvs.get(index).copied().unwrap_or(Vec2::ZERO),
-                        material: instance.material as u32,
-                        padding: 0,
-                    }));
-                    world.len() as u32 - 1
-                })
+        }
+        world.extend(numbers.used().iter().map(|&index| turned(index) + transform.translation));
+        if self.needs.attributes {
+            self.looks.extend(numbers.used().iter().map(|&index| VertexLook {
+                color: mesh.colors.get(index as usize).copied().unwrap_or(Vec4::ONE),
+                uv: mesh.uvs.get(index as usize).copied().unwrap_or(Vec2::ZERO),
+                material: instance.material as u32,
+                padding: 0,
             }));
         }
     }
