@@ -88,6 +88,7 @@ TRIANGLE = CORNERS, [[0, 1, 2]]
         ((CORNERS, np.empty((0, 3), int)), {}, ValueError, "no triangles"),
         ((CORNERS * np.nan, [[0, 1, 2]]), {}, ValueError, "no triangle with an area"),
         (TRIANGLE, {"resolution": 0}, ValueError, "above 0"),
+        (TRIANGLE, {"resolution": 12.5}, TypeError, "integer"),
         (TRIANGLE, {"padding": -1}, ValueError, "padding"),
         (TRIANGLE, {"resolution": 100_000}, ValueError, "would need"),
         (TRIANGLE, {"resolution": 8, "voxel_size": 1}, ValueError, "not both"),

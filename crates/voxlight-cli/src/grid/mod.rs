@@ -55,7 +55,7 @@ fn run(args: &Args, product: Product, as_json: bool) -> Result<Report> {
 /// Makes one grid of all the meshes.
 fn run_one(Args { meshes, output, grid, .. }: &Args, product: Product) -> Result<Report> {
     if let Some(path) = output {
-        product.format(path).map_err(usage)?;
+        product.format(path).map_err(|error| usage(format!("{error}, or in / for a folder")))?;
         check_output(path)?;
     }
     let style =

@@ -1,5 +1,6 @@
 """Voxels and signed distances."""
 
+import operator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -143,10 +144,10 @@ def fit(
     if bounds is not None and np.shape(bounds) not in {(2, 3), (6,)}:
         raise ValueError(f"bounds must have the shape (2, 3), not {np.shape(bounds)}")
     return {
-        "resolution": _DEFAULT_RESOLUTION if resolution is None else resolution,
+        "resolution": _DEFAULT_RESOLUTION if resolution is None else operator.index(resolution),
         "voxel_size": voxel_size,
         "bounds": None if bounds is None else np.ravel(bounds).tolist(),
-        "cubic": cubic,
-        "padding": padding,
+        "cubic": bool(cubic),
+        "padding": operator.index(padding),
         "time": time,
     }

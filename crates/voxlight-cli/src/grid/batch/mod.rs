@@ -120,7 +120,7 @@ impl<'a> Batch<'a> {
             std::fs::create_dir_all(folder).with_context(|| format!("cannot create {name}"))?;
         }
         let report = batch.report.clone().or(output.as_ref().map(|out| out.join("report.jsonl")));
-        let template = "{wide_bar} {human_pos}/{human_len} meshes, {per_sec}, {eta} left";
+        let template = "{wide_bar} {human_pos}/{human_len} meshes, {per_sec:0}, {eta} left";
         let progress = ProgressBar::no_length().with_style(ProgressStyle::with_template(template)?);
         Ok(Self {
             options: grid,
