@@ -61,7 +61,9 @@ fn filter_far(@builtin(global_invocation_id) thread: vec3u) {
         let own = unpack_probe(words);
         let narrow = unpack_traced(textureLoad(traced_light, thread.xy, 0));
         let wide = tent_mean(vec2i(thread.xy), own, params.filter_radius, 2);
-        let diffuse = narrow.near + wide.far * (narrow.open / max(wide.open, 1e-3));
+        // At the larger radius the second step blurs about as much as it smooths, so it counts for less.
+        let wide_share = select(1.0, 0.65, params.filter_radius > 2);
+        let diffuse = narrow.near + mix(narrow.far, wide.far * (narrow.open / max(wide.open, 1e-3)), wide_share);
         let lean = wide.lean - own.normal * dot(wide.lean, own.normal);
         textureStore(light_out, thread.xy, pack_probe_light(ProbeLight(diffuse, select(narrow.specular, diffuse, own.roughness >= ROUGH), lean)));
     }
