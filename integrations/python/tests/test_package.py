@@ -8,7 +8,7 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1]
 REPOSITORY = PACKAGE.parents[1]
-PAGES = [REPOSITORY / "docs/python.md"]
+PAGES = [REPOSITORY / "README.md", REPOSITORY / "docs/python.md"]
 
 
 @pytest.mark.skipif("VOXLIGHT_WHEEL" not in os.environ, reason="VOXLIGHT_WHEEL is not set")
