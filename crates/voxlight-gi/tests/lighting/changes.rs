@@ -5,7 +5,7 @@ use voxlight_gi::{Error, Revoxelize, Settings, Sky};
 use voxlight_plan::Command;
 use voxlight_scene::{Image, Instance, Light, Material, Scene, Texture};
 
-use crate::rig::{Rig, assert_near};
+use crate::rig::{Picture, Rig, assert_near};
 use crate::scenes::*;
 
 fn at(x: f64, y: f64, z: f64) -> DAffine3 {
@@ -151,14 +151,28 @@ fn on_request_a_change_waits_for_the_request() {
 }
 
 #[test]
-fn a_still_picture_stops_changing() {
-    let mut rig = lamp_room(grey(0.6));
-    let settled = rig.frames(120);
+fn a_still_picture_stops_changing_and_a_slow_move_does_not_smear_a_relief() {
+    let ridge = |i: i32| block([0.3 * i as f32, 0.0, -2.0], [0.3 * i as f32 + 0.15, 2.5, -1.85]);
+    let shell = room([-2.0, 0.0, -2.0], [2.0, 2.5, 2.0]);
+    let mut relief = scene((-6..6).map(ridge).chain([shell]).map(|mesh| (mesh, grey(0.6))));
+    relief.lights.push(Light::point(DVec3::new(1.0, 1.8, 0.0), Vec3::splat(5.0)));
+    let mut rig = Rig::new(relief);
+    let mut stand = |z: f64, frames| rig.look([0.1, 1.2, z], [0.0, 1.2, -2.0]).frames(frames);
+    let settled = stand(-0.8, 120);
+    let change = stand(-0.8, 1).difference(&settled);
+    assert!(change < 0.002, "{change}");
+
+    let moving =
+        (1..=30).map(|frame| stand(-0.8 - 0.005 * f64::from(frame), 1)).reduce(|_, last| last);
+    let (moving, rested) = (moving.unwrap(), stand(-0.95, 100));
+    assert!(moving.difference(&rested) < 0.03, "{}", moving.difference(&rested));
+    let groove = |picture: &Picture| {
+        picture.only(|seen| seen.position.z < -1.99).mean().x
+            / picture.only(|seen| seen.position.z > -1.851).mean().x
+    };
+    assert!(groove(&rested) < 0.9);
+    assert_near(1.0 - groove(&moving), 1.0 - groove(&rested), 0.2);
     assert!(rig.gi.is_settled());
-    let difference = rig.frames(1).difference(&settled);
-    assert!(difference < 0.002, "{difference}");
-    rig.look([0.0, 1.2, 1.799], [0.0, 0.8, 0.0]);
-    assert!(rig.frames(4).difference(&settled) < 0.02);
 }
 
 #[test]

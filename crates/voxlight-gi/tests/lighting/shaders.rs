@@ -119,3 +119,44 @@ fn a_users_cone_sees_a_sunlit_floor_from_above_only() {
     assert_near(met[0].x, 1.0 - met[0].w, 0.02);
     assert_eq!((met[1].x, met[2]), (0.0, Vec4::W));
 }
+
+#[test]
+fn irradiance_links_into_a_fragment_shader_within_default_limits() {
+    static FORWARD: Module = Module::new(
+        "
+@vertex
+fn place() -> @builtin(position) vec4f { return vec4f(); }
+@fragment
+fn shade(@builtin(position) at: vec4f) -> @location(0) vec4f {
+    return vec4f(irradiance_at(at.xyz, vec3f(0.0, 1.0, 0.0)), 1.0);
+}",
+    )
+    .imports(&[&IRRADIANCE]);
+    let gpu = voxlight_wgpu::Gpu::open_portable().unwrap();
+    let source = wgpu::ShaderSource::Wgsl(FORWARD.link().into());
+    let module =
+        &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+    let options = wgpu::PipelineCompilationOptions::default;
+    let _pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: None,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: options(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: options(),
+            targets: &[Some(wgpu::TextureFormat::Rgba16Float.into())],
+        }),
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    });
+    assert_eq!(gpu.wait().map_err(|error| error.to_string()), Ok(()));
+}

@@ -45,6 +45,23 @@ fn a_wall_keeps_its_light_as_levels_scroll_over_it() {
 }
 
 #[test]
+fn no_ring_shows_where_levels_meet() {
+    // Every stretch of the ground beside an endless wall has the same light.
+    let wall = block([-3.0, 0.0, -100.0], [-2.0, 3.0, 100.0]);
+    let mut rig = Rig::new(scene([(floor(0.0, 100.0), grey(0.5)), (wall, grey(0.5))]));
+    rig.gi.set_sky(Sky::uniform(Vec3::ONE));
+    rig.frame.clip_from_view = Mat4::orthographic_rh(-20.0, 20.0, -1.0, 1.0, 0.0, 5.0);
+    rig.frame.world_from_view =
+        DAffine3::look_at_rh(DVec3::Y * 1.5, DVec3::ZERO, DVec3::X).inverse();
+    let picture = rig.frames(16);
+    assert!(rig.gi.stats().levels > 3);
+    for stretch in -8..8 {
+        let there = picture.only(|seen| (seen.position.z / 2.5).floor() == f64::from(stretch));
+        assert_near(there.mean().x, picture.mean().x, 0.02);
+    }
+}
+
+#[test]
 fn flight_stays_within_the_budget_and_the_picture_settles_after_a_jump() {
     let mut rig = colonnade();
     let mut z = -90.0;

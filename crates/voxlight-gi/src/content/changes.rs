@@ -1,0 +1,40 @@
+//! What has changed in the scene, for the voxels to catch up with.
+
+use voxlight_scene::Bounds;
+
+/// How much moving or adding something that gives no light is taken to change the light.
+const GEOMETRY_CHANGE: f32 = 0.01;
+
+/// What has happened since lighting last looked.
+#[derive(Default)]
+pub(crate) struct Changes {
+    /// Where geometry was, or now is.
+    pub regions: Vec<Bounds>,
+    /// About the share by which the light has changed.
+    pub light_share: f32,
+    /// The farthest that an emitter has moved, in metres.
+    pub emitter_travel: f64,
+}
+
+impl Changes {
+    pub fn clear(&mut self) {
+        self.regions.clear();
+        (self.light_share, self.emitter_travel) = (0.0, 0.0);
+    }
+
+    /// Keeps the changes for later, in bounded memory.
+    pub fn hold(&mut self) {
+        const MAX_HELD_REGIONS: usize = 1 << 16;
+        if self.regions.len() > MAX_HELD_REGIONS {
+            let all = self.regions.drain(..).fold(Bounds::EMPTY, Bounds::union);
+            self.regions.push(all);
+        }
+    }
+
+    pub(super) fn note(&mut self, region: Bounds, light_share: f32) {
+        if !region.is_empty() {
+            self.regions.push(region);
+            self.light_share = self.light_share.max(light_share).max(GEOMETRY_CHANGE);
+        }
+    }
+}
