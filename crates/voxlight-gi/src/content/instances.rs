@@ -19,12 +19,6 @@ fn check_transform(transform: &DAffine3) -> Result<(), Error> {
     require(transform.is_finite(), "a transform must be finite")
 }
 
-fn forget(instances: &mut Vec<InstanceId>, id: InstanceId) {
-    if let Some(index) = instances.iter().rposition(|&known| known == id) {
-        instances.swap_remove(index);
-    }
-}
-
 impl Content {
     pub fn add_instance(
         &mut self,
@@ -41,8 +35,8 @@ impl Content {
         let entry =
             InstanceEntry { pooled, mesh, material, placement, bounds: Bounds::EMPTY, area: 0.0 };
         let id = self.instances.insert(entry);
-        mesh_entry.instances.push(id);
-        material_entry.instances.push(id);
+        mesh_entry.instances.insert(id);
+        material_entry.instances.insert(id);
         self.refit(plan, id);
         self.note_presence(id);
         Ok(id)
@@ -68,8 +62,8 @@ impl Content {
             self.note_presence(id);
         }
         let instance = self.instances.remove(id).ok_or(Error::Removed("instance"))?;
-        forget(&mut self.meshes[instance.mesh].instances, id);
-        forget(&mut self.materials[instance.material].instances, id);
+        self.meshes[instance.mesh].instances.remove(&id);
+        self.materials[instance.material].instances.remove(&id);
         self.changes.note(instance.bounds, 0.0);
         self.geometry.remove_instance(plan, instance.pooled);
         self.bounds = None;

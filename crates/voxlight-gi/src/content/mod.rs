@@ -3,6 +3,8 @@
 mod changes;
 mod instances;
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 use slotmap::{Key, SlotMap, new_key_type};
 use voxlight_plan::{Binding, Buffer, Capabilities, Plan};
@@ -43,13 +45,13 @@ pub struct SceneIds {
 
 struct MeshEntry {
     pooled: PooledMesh,
-    instances: Vec<InstanceId>,
+    instances: BTreeSet<InstanceId>,
 }
 
 struct MaterialEntry {
     pooled: AtlasMaterial,
     emission: Vec3,
-    instances: Vec<InstanceId>,
+    instances: BTreeSet<InstanceId>,
 }
 
 struct InstanceEntry {
@@ -145,7 +147,7 @@ impl Content {
 
     pub fn add_mesh(&mut self, plan: &mut Plan, mesh: &Mesh) -> Result<MeshId, Error> {
         let pooled = self.geometry.add_mesh(plan, mesh)?;
-        Ok(self.meshes.insert(MeshEntry { pooled, instances: Vec::new() }))
+        Ok(self.meshes.insert(MeshEntry { pooled, instances: BTreeSet::new() }))
     }
 
     pub fn update_mesh(&mut self, plan: &mut Plan, id: MeshId, mesh: &Mesh) -> Result<(), Error> {
@@ -163,8 +165,7 @@ impl Content {
             return Err(error.into());
         }
         self.geometry.remove_mesh(std::mem::replace(&mut entry.pooled, pooled));
-        for (index, pooled) in added.enumerate() {
-            let instance = self.meshes[id].instances[index];
+        for (instance, pooled) in entry.instances.clone().into_iter().zip(added) {
             let old = std::mem::replace(&mut self.instances[instance].pooled, pooled);
             self.geometry.remove_instance(plan, old);
             self.emitters_stale |= self.emits(instance);
@@ -193,7 +194,7 @@ impl Content {
         Ok(self.materials.insert(MaterialEntry {
             pooled,
             emission: material.emission,
-            instances: Vec::new(),
+            instances: BTreeSet::new(),
         }))
     }
 
