@@ -37,9 +37,13 @@ pub use image::{
     Acuity, Content, Eye, Foveation, LayerRate, Layers, MAX_LAYERS, Motion, RateImage, Sources,
 };
 pub use rate::{Rate, RateSet};
-pub use software::{BLOCKS, Edges, SAMPLES, SampleList, Samples};
+pub use software::{
+    Coverage, EVERY_PIXEL, Edges, LISTED_PIXELS, SampleList, SampledKernel, Samples,
+};
 pub use target::Target;
 pub use tracker::{Gaze, GazeTracker};
+#[doc(hidden)]
+pub use voxlight_plan as plan;
 
 /// Every kernel in this crate.
 pub static KERNELS: &[&voxlight_plan::Kernel] = &[

@@ -1,7 +1,7 @@
 //! Rates from the contrast and motion of the last frame.
 
 use glam::{Mat4, Vec2};
-use voxlight_plan::{Module, Shared, Texture, shared_struct};
+use voxlight_plan::{Buffer, Module, Shared, Texture, shared_struct};
 
 use crate::Error;
 use crate::error::{is_positive, require};
@@ -67,12 +67,15 @@ impl Motion {
 pub struct Content {
     /// The last frame in linear colour, best before anti-aliasing, which hides new detail.
     pub picture: Texture,
+    /// One `f32`: the stops that bring the picture's white to 1, for an exposure that is worked out
+    /// on the GPU.
+    pub exposure_stops: Option<Buffer>,
     /// How it has moved since.
     pub motion: Motion,
     /// The error that a coarse rate may add: its root mean square, as a share of the luminance.
     pub threshold: f32,
-    /// Added to the luminance that errors are a share of, so that shadows tolerate more. It is in
-    /// the picture's units; a twentieth of white suits.
+    /// Added to the luminance that errors are a share of, so that shadows tolerate more. A
+    /// twentieth of white suits.
     pub black_level: f32,
     /// The most by which motion multiplies the threshold. 1 ignores motion, as suits a display
     /// with low persistence.
@@ -90,6 +93,7 @@ impl Content {
     pub fn new(picture: Texture) -> Self {
         Self {
             picture,
+            exposure_stops: None,
             motion: Motion::Still,
             threshold: 0.03,
             black_level: 0.05,

@@ -6,6 +6,7 @@
 // either rate, which keeps a tile both from sticking and from swinging.
 
 var last_picture: texture_2d<f32>;
+var<storage> exposure_stops: f32;
 var motion_source: texture_2d<f32>;
 // A byte for each axis: the level in two bits, and above them the frames for which it has been too fine.
 var<storage, read_write> tile_memory: array<u32>;
@@ -71,7 +72,7 @@ fn block_detail(corner: vec2i) -> Detail {
     const Y = vec2i(0, 1);
     let rows = mat4x4f(four_luminances(corner, X), four_luminances(corner + Y, X), four_luminances(corner + 2 * Y, X), four_luminances(corner + 3 * Y, X));
     let mean = dot(rows * vec4f(0.25), vec4f(0.25));
-    let scale = 1.0 / (abs(mean) + params.content.black_level);
+    let scale = 1.0 / (abs(mean) + params.content.black_level * exp2(-exposure_stops));
     let across = line_detail(transpose(rows), four_luminances(corner + 4 * X, Y), luminance_at(corner - 4 * X), scale);
     let down = line_detail(rows, four_luminances(corner + 4 * Y, X), luminance_at(corner - 4 * Y), scale);
     return Detail(vec2f(across.x, down.x), vec2f(across.y, down.y), vec2f(across.z, down.z), vec2f(across.w, down.w), 1.0);

@@ -95,7 +95,8 @@ pub struct RateImage {
     /// Updates in a row that had content.
     content_frames: u32,
     densities: Option<Buffer>,
-    /// Bound in place of textures that are absent.
+    /// Bound in place of what is absent.
+    no_stops: Buffer,
     no_picture: Texture,
     no_mask: Texture,
 }
@@ -110,6 +111,7 @@ impl RateImage {
             fitted_codes: supported.fitted_codes(),
             no_picture: absent(Format::R32Float),
             no_mask: absent(Format::R32Uint),
+            no_stops: plan.create_buffer("rates.absent", 4),
             rates: plan.create_buffer("rates.image", grid.buffer_bytes()),
             memory: plan.create_buffer("rates.memory", 4 * grid.buffer_bytes()),
             content_frames: 0,
@@ -149,11 +151,13 @@ impl RateImage {
         };
         self.content_frames = content.map_or(0, |_| self.content_frames.wrapping_add(1));
         let motion = content.and_then(|content| content.motion.texture());
+        let stops = content.and_then(|content| content.exposure_stops);
         let tiles = self.grid.tiles();
         plan.pass("rates.image");
         plan.dispatch(&CHOOSE_RATES)
             .params(&params)
             .bind("last_picture", content.map_or(self.no_picture, |content| content.picture))
+            .bind("exposure_stops", stops.unwrap_or(self.no_stops))
             .bind("motion_source", motion.unwrap_or(self.no_picture))
             .bind("layer_mask", layers.map_or(self.no_mask, |layers| layers.mask))
             .bind("tile_memory", self.memory)
@@ -197,7 +201,10 @@ impl RateImage {
 
     /// Releases its buffers and textures.
     pub fn free(self, plan: &mut Plan) {
-        [self.rates, self.memory].into_iter().chain(self.densities).for_each(|it| plan.free(it));
+        [self.rates, self.memory, self.no_stops]
+            .into_iter()
+            .chain(self.densities)
+            .for_each(|it| plan.free(it));
         [self.no_picture, self.no_mask].into_iter().for_each(|texture| plan.free(texture));
     }
 

@@ -4,12 +4,15 @@
 //! that hold an edge are split until none does, so no colour ever crosses one and reconstruction
 //! needs neither depth nor materials.
 
+mod coverage;
+
 use glam::UVec2;
 use voxlight_plan::{
-    Binding, Buffer, FOLD, Format, Groups, Kernel, Module, Plan, Readback, Shared, Texture,
-    TextureDesc, shared_struct,
+    Buffer, FOLD, Format, Groups, Kernel, Module, Plan, Readback, Shared, Texture, TextureDesc,
+    shared_struct,
 };
 
+pub use self::coverage::{Coverage, EVERY_PIXEL, LISTED_PIXELS, SampledKernel};
 use crate::error::require;
 use crate::grid::{GRID, GridParams};
 use crate::rate::RATE;
@@ -21,8 +24,8 @@ const BLOCK: u32 = 4;
 /// Blocks along each side of a workgroup.
 const EDGE_GROUP: u32 = 8;
 const LIST_GROUP: u32 = 16;
-/// Threads in a workgroup of a kernel that runs on samples.
-const SAMPLE_GROUP: u32 = 64;
+/// Threads along each side of a workgroup of a kernel that runs on samples.
+const SAMPLE_TILE: u32 = 8;
 /// The list starts with three words of indirect arguments and its length.
 const HEADER_BYTES: u64 = 16;
 
@@ -39,28 +42,11 @@ shared_struct! {
     }
 }
 
-/// WGSL for reading what was written only at samples, given [`SampleList::blocks`] as a
-/// `texture_2d<u32>`: `is_sample`, `cell_at`, `sample_for` and `reconstructed`.
-pub static BLOCKS: Module =
+static BLOCKS: Module =
     Module::new(include_str!("blocks.wgsl")).imports(&[&RATE]).constants(&[("BLOCK", BLOCK)]);
-
-static LIST_FORMAT: Module =
-    Module::new("").imports(&[&FOLD, &RATE]).constants(&[("SAMPLE_GROUP", SAMPLE_GROUP)]);
-
-/// WGSL for a kernel that runs once for each sample. Bind [`SampleList::binding`], and run
-/// [`SampleList::groups`].
-///
-/// ```wgsl
-/// @compute @workgroup_size(SAMPLE_GROUP)
-/// fn shade(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-///     let listed = listed_sample(group, thread);
-///     if listed.exists {
-///         textureStore(sparse, listed.pixel, costly(listed.pixel, listed.size));
-///     }
-/// }
-/// ```
-pub static SAMPLES: Module = Module::new(include_str!("samples.wgsl")).imports(&[&LIST_FORMAT]);
-
+static LIST_FORMAT: Module = Module::new("")
+    .imports(&[&FOLD])
+    .constants(&[("SAMPLE_TILE", SAMPLE_TILE), ("SAMPLE_GROUP", SAMPLE_TILE * SAMPLE_TILE)]);
 static LISTING: Module =
     Module::new(concat!(include_str!("edges.wgsl"), include_str!("list.wgsl")))
         .imports(&[&GRID, &BLOCKS, &LIST_FORMAT])
@@ -97,12 +83,12 @@ impl Default for Edges {
     }
 }
 
-/// The pixels that one frame shades. Any number of passes can share it.
+/// The pixels that one frame shades. Any number of passes can share it, through [`Coverage`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SampleList {
-    /// Says of any pixel whether it is a sample; see [`BLOCKS`]. It stays valid through the next
-    /// frame, for passes that keep a history.
-    pub blocks: Texture,
+    /// Says of any pixel whether it is a sample, in this frame and in the one before.
+    blocks: Texture,
+    earlier_blocks: Texture,
     list: Buffer,
     grid: TileGrid,
 }
@@ -111,16 +97,6 @@ impl SampleList {
     /// The picture's pixels across and down.
     pub fn size(&self) -> UVec2 {
         self.grid.size()
-    }
-
-    /// What a kernel that imports [`SAMPLES`] needs.
-    pub fn binding(&self) -> Binding {
-        ("sample_list", self.list.into())
-    }
-
-    /// The indirect dispatch that gives each sample a thread.
-    pub fn groups(&self) -> Groups {
-        Groups::Indirect(self.list, 0)
     }
 
     /// Asks for the number of samples, as one `u32`.
@@ -146,7 +122,6 @@ impl SampleList {
 #[derive(Debug)]
 pub struct Samples {
     newest: SampleList,
-    earlier_blocks: Texture,
     /// Each block's cells, before its neighbours have asked for their corners.
     cells: Texture,
     /// Bound in place of what is absent.
@@ -167,8 +142,7 @@ impl Samples {
         let [blocks, earlier_blocks, cells] =
             [(); 3].map(|()| create("rates.blocks", block_count(size), Format::R32Uint));
         Ok(Self {
-            newest: SampleList { blocks, list, grid },
-            earlier_blocks,
+            newest: SampleList { blocks, earlier_blocks, list, grid },
             cells,
             no_rates,
             no_depth: create("rates.absent", UVec2::ONE, Format::R32Float),
@@ -186,7 +160,7 @@ impl Samples {
         let grid = rates.map_or(self.newest.grid, RateImage::grid);
         require(grid.size() == self.newest.size(), "the rate image is for another size")?;
         require(edges.depth_tolerance >= 0.0, "the depth tolerance must not be negative")?;
-        std::mem::swap(&mut self.newest.blocks, &mut self.earlier_blocks);
+        std::mem::swap(&mut self.newest.blocks, &mut self.newest.earlier_blocks);
         let params = SampleParams {
             grid: grid.params(),
             has_rates: rates.is_some().into(),
@@ -217,9 +191,9 @@ impl Samples {
 
     /// Releases its buffers and textures.
     pub fn free(self, plan: &mut Plan) {
-        let Self { newest, earlier_blocks, cells, no_rates, no_depth, no_materials } = self;
+        let Self { newest, cells, no_rates, no_depth, no_materials } = self;
         [newest.list, no_rates].into_iter().for_each(|buffer| plan.free(buffer));
-        for texture in [newest.blocks, earlier_blocks, cells, no_depth, no_materials] {
+        for texture in [newest.blocks, newest.earlier_blocks, cells, no_depth, no_materials] {
             plan.free(texture);
         }
     }

@@ -90,6 +90,21 @@ fn content_matches_the_reference_still_and_moving() {
 }
 
 #[test]
+fn an_exposure_on_the_gpu_makes_a_dim_picture_count_as_a_bright_one() {
+    let mut rig = Rig::new();
+    let mut image = RateImage::new(&mut rig.plan, TileGrid::new(SIZE, 16).unwrap(), RateSet::ALL);
+    let [bright, dim] = [1.0, 1.0 / 256.0].map(|scale| rig.grey(SIZE, |p| scale * ripples(p)));
+    let stops = Some(rig.plan.create_buffer_from("stops", &[8f32]));
+    let mut rates = |picture, exposure_stops| {
+        let content = Some(Content { exposure_stops, ..Content::new(picture) });
+        image.reset();
+        rig.rates(&mut image, &Sources { content, ..Sources::default() })
+    };
+    assert_eq!(rates(dim, stops), rates(bright, None));
+    assert_ne!(rates(dim, None), rates(bright, None));
+}
+
+#[test]
 fn all_three_sources_together_match_the_reference_for_each_set_of_rates() {
     let mut rig = Rig::new();
     let rules = [

@@ -3,8 +3,8 @@
 use glam::{UVec2, Vec2, Vec4};
 use voxlight_plan::{Buffer, Format, Groups, Kernel, Module, Texture, TextureDesc};
 use voxlight_vrs::{
-    Edges, LayerRate, Layers, Rate, RateImage, RateSet, SAMPLES, SampleList, Samples, Sources,
-    Target, TileGrid,
+    Coverage, Edges, LayerRate, Layers, Rate, RateImage, RateSet, SampleList, SampledKernel,
+    Samples, Sources, Target, TileGrid, sampled_kernel,
 };
 use wgpu::TextureFormat;
 
@@ -16,11 +16,11 @@ var source: texture_2d<f32>;
 var sparse: texture_storage_2d<rgba32float, write>;
 var<storage, read_write> texels: array<vec4f>;
 
-@compute @workgroup_size(SAMPLE_GROUP)
-fn copy_samples(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let listed = listed_sample(group, thread);
-    if listed.exists {
-        textureStore(sparse, listed.pixel, textureLoad(source, listed.pixel, 0));
+@compute @workgroup_size(SAMPLE_TILE, SAMPLE_TILE)
+fn copy_samples(thread: SampleThread) {
+    let own = thread_sample(thread, textureDimensions(source));
+    if own.exists {
+        textureStore(sparse, own.pixel, textureLoad(source, own.pixel, 0));
     }
 }
 
@@ -38,11 +38,10 @@ fn read(@builtin(global_invocation_id) thread: vec3u) {
         texels[thread.y * size.x + thread.x] = textureLoad(source, thread.xy, 0);
     }
 }",
-)
-.imports(&[&SAMPLES]);
-static COPY_SAMPLES: Kernel = Kernel::new("copy_samples", &MODULE);
-static POISON: Kernel = Kernel::new("poison", &MODULE);
-static READ: Kernel = Kernel::new("read", &MODULE);
+);
+static COPY_SAMPLES: SampledKernel = sampled_kernel!("copy_samples", MODULE);
+static POISON: Kernel = Kernel::new("poison", COPY_SAMPLES.every_pixel.module);
+static READ: Kernel = Kernel::new("read", COPY_SAMPLES.every_pixel.module);
 
 /// Shades by looking each sample up in a picture of the truth.
 pub struct Shader {
@@ -72,8 +71,9 @@ impl Shader {
             plan.dispatch(&POISON).bind("sparse", texture).run(Groups::image(self.size, 8));
         }
         let list = self.samples.update(plan, rates, edges).unwrap();
-        let dispatch = plan.dispatch(&COPY_SAMPLES).bind_all(&[list.binding()]);
-        dispatch.bind("source", truth).bind("sparse", self.sparse).run(list.groups());
+        let coverage = Coverage::Listed(list);
+        let dispatch = coverage.dispatch(plan, &COPY_SAMPLES);
+        dispatch.bind("source", truth).bind("sparse", self.sparse).run(coverage.groups());
         list.reconstruct(plan, self.sparse, Target::Rgba32Float(self.picture));
         list
     }

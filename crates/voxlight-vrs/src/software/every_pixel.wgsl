@@ -1,0 +1,16 @@
+fn thread_sample(thread: SampleThread, size: vec2u) -> Sample {
+    return Sample(all(thread.id.xy < size), thread.id.xy, vec2u(1u));
+}
+
+fn nearest_sample(pixel: vec2u) -> vec2u {
+    return pixel;
+}
+
+// `point` is in pixels from the first one's centre.
+fn earlier_corners(point: vec2f) -> Corners {
+    return Corners(vec2i(floor(point)), vec2i(1));
+}
+
+fn was_sample(pixel: vec2u) -> bool {
+    return true;
+}
