@@ -1,4 +1,4 @@
-//! `rates`, and what `doctor` says of hardware rates.
+//! `rates`, `render --rates`, and what `doctor` says of hardware rates.
 
 use std::path::Path;
 use std::process::{Command, Output};
@@ -86,4 +86,19 @@ fn doctor_says_why_a_pass_would_not_be_coarse() {
         let cause = if rates["tier"] == "image" { "combiner:" } else { "tier:" };
         assert!(rates["obstacles"][0].as_str().unwrap().starts_with(cause), "{rates}");
     }
+}
+
+#[test]
+fn render_shades_fewer_pixels_under_rates_and_the_governor_steers_them() {
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("a.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").unwrap();
+    let shaded = |more: &str| {
+        let arguments = format!("render a.obj --gi off --size 256x144 --frames 16 {more}");
+        report(folder.path(), &arguments)["shaded_fraction"].as_f64().unwrap()
+    };
+    assert_eq!(shaded("--fov 100 --show rates -o rates.png"), 1.0);
+    let foveated = shaded("--rates foveated --fov 100 --gaze 0.3,0.6");
+    assert!(foveated < 0.3 && shaded("--rates adaptive") < 0.4, "{foveated}");
+    // No frame takes a thousand seconds.
+    assert!(shaded("--rates foveated --fov 100 --gaze 0.3,0.6 --target-ms 1e6") > foveated);
 }

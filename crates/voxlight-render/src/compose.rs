@@ -1,11 +1,11 @@
 //! Lays fog over the shaded picture, or shows an effect's texture in its place.
 
 use glam::{Mat4, UVec2, Vec4};
-use voxlight_plan::{Groups, Kernel, Module, Plan, Shared, Texture, shared_struct};
+use voxlight_plan::{Module, Plan, Shared, Texture, shared_struct};
+use voxlight_vrs::{Coverage, SampledKernel, sampled_kernel};
 
 use crate::Show;
 use crate::indirect::Indirect;
-use crate::shade::{TILE, TILES};
 
 shared_struct! {
     struct ComposeParams {
@@ -17,9 +17,8 @@ shared_struct! {
     }
 }
 
-static MODULE: Module =
-    Module::new(include_str!("compose.wgsl")).imports(&[&TILES]).structs(&[ComposeParams::LAYOUT]);
-pub(crate) static COMPOSE: Kernel = Kernel::new("compose", &MODULE);
+static MODULE: Module = Module::new(include_str!("compose.wgsl")).structs(&[ComposeParams::LAYOUT]);
+pub(crate) static COMPOSE: SampledKernel = sampled_kernel!("compose", MODULE);
 
 /// An effect's texture, and how it is shown.
 pub(crate) struct Layer {
@@ -52,12 +51,12 @@ impl Layer {
         })
     }
 
-    pub fn compose(&self, plan: &mut Plan, shaded: Texture, composed: Texture) {
+    pub fn compose(&self, plan: &mut Plan, shaded: Texture, composed: Texture, coverage: Coverage) {
         plan.pass("fx.compose");
-        (plan.dispatch(&COMPOSE).params(&self.params))
+        (coverage.dispatch(plan, &COMPOSE).params(&self.params))
             .bind("layer", self.texture)
             .bind("shaded", shaded)
             .bind("composed", composed)
-            .run(Groups::image(self.params.size, TILE));
+            .run(coverage.groups());
     }
 }

@@ -9,6 +9,9 @@ pub enum Error {
     /// Global illumination refused the scene or its settings.
     #[error(transparent)]
     Gi(#[from] voxlight_gi::Error),
+    /// The rates' options are out of range.
+    #[error(transparent)]
+    Rates(#[from] voxlight_vrs::Error),
     /// The device or the back end failed.
     #[error(transparent)]
     Backend(#[from] voxlight_wgpu::Error),

@@ -9,15 +9,16 @@ var blended: texture_storage_2d<rgba32float, write>;
 const BLURRING_PIXELS = 0.5;
 const BLURRED_WEIGHT = 0.7;
 
-fn blend(pixel: vec2u, before: vec3f, weight: f32) {
-    let color = before * (1.0 - weight) + textureLoad(current, pixel, 0).rgb * weight;
-    textureStore(blended, pixel, vec4f(color, 1.0));
+fn blend(texel: vec2u, before: vec3f, weight: f32) {
+    let color = before * (1.0 - weight) + textureLoad(current, texel, 0).rgb * weight;
+    textureStore(blended, texel, vec4f(color, 1.0));
 }
 
-@compute @workgroup_size(TILE, TILE)
-fn average_frames(@builtin(global_invocation_id) id: vec3u) {
-    if all(id.xy < frame.size) {
-        blend(id.xy, textureLoad(history, id.xy, 0).rgb, params.weight);
+@compute @workgroup_size(SAMPLE_TILE, SAMPLE_TILE)
+fn average_frames(thread: SampleThread) {
+    let own = thread_sample(thread, frame.size);
+    if own.exists {
+        blend(own.texel, textureLoad(history, own.pixel, 0).rgb, params.weight);
     }
 }
 
@@ -62,19 +63,26 @@ fn sample_history(point: vec2f) -> vec3f {
 
 // Karis 2014, "High-Quality Temporal Supersampling": follow the nearest surface around the pixel,
 // and keep history within the range of this frame's neighbours.
-@compute @workgroup_size(TILE, TILE)
-fn reproject_frames(@builtin(global_invocation_id) id: vec3u) {
-    if any(id.xy >= frame.size) {
+@compute @workgroup_size(SAMPLE_TILE, SAMPLE_TILE)
+fn reproject_frames(thread: SampleThread) {
+    let own = thread_sample(thread, frame.size);
+    if !own.exists {
+        return;
+    }
+    // History between coarse samples is already interpolated, so moving it would only blur. They
+    // lie on no edge that it could smooth.
+    if any(own.size > vec2u(1u)) && length(motion(vec2i(own.pixel), textureLoad(depth, own.pixel, 0).x)) > BLURRING_PIXELS {
+        blend(own.texel, vec3f(), 1.0);
         return;
     }
     var least = vec3f(3e38);
     var greatest = vec3f();
-    var nearest = vec2i(id.xy);
+    var nearest = vec2i(own.pixel);
     var nearest_depth = 0.0;
     for (var y = -1; y <= 1; y++) {
         for (var x = -1; x <= 1; x++) {
-            let neighbour = in_image(vec2i(id.xy) + vec2i(x, y));
-            let color = textureLoad(current, neighbour, 0).rgb;
+            let neighbour = vec2i(nearest_sample(vec2u(in_image(vec2i(own.pixel) + vec2i(x, y) * vec2i(own.size)))));
+            let color = textureLoad(current, sample_texel(vec2u(neighbour)), 0).rgb;
             least = min(least, color);
             greatest = max(greatest, color);
             let neighbour_depth = textureLoad(depth, neighbour, 0).x;
@@ -82,12 +90,12 @@ fn reproject_frames(@builtin(global_invocation_id) id: vec3u) {
             nearest_depth = max(nearest_depth, neighbour_depth);
         }
     }
-    let before = vec2f(id.xy) + motion(nearest, nearest_depth);
+    let before = vec2f(own.pixel) + motion(nearest, nearest_depth);
     if all(before >= vec2f(-0.5)) && all(before <= vec2f(frame.size) - 0.5) {
-        let blur = saturate(distance(before, vec2f(id.xy)) / BLURRING_PIXELS);
+        let blur = saturate(distance(before, vec2f(own.pixel)) / BLURRING_PIXELS);
         let weight = mix(params.weight, BLURRED_WEIGHT, blur);
-        blend(id.xy, clamp(sample_history(before), least, greatest), weight);
+        blend(own.texel, clamp(sample_history(before), least, greatest), weight);
     } else {
-        blend(id.xy, vec3f(), 1.0);
+        blend(own.texel, vec3f(), 1.0);
     }
 }

@@ -55,6 +55,7 @@ impl Illumination {
         let frame = Frame {
             normals: Some(g_buffer.normal_roughness),
             effects,
+            samples: g_buffer.coverage.list(),
             ..Frame::new(view.size, g_buffer.depth, pose, view.clip_from_view)
         };
         self.gi.set_exposure(g_buffer.pre_exposure)?;

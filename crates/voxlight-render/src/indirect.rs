@@ -1,20 +1,17 @@
 //! Where indirect light plugs in: between rasterising and shading.
 
 use glam::UVec4;
-use voxlight_plan::{Binding, Groups, Kernel, Module, Plan, Texture};
+use voxlight_plan::{Binding, Module, Plan, Texture};
+use voxlight_vrs::{Coverage, SampledKernel, sampled_kernel};
 
 use crate::View;
 use crate::scene::SURFACE;
-use crate::shade::{TILE, TILES};
 
-static MODULE: Module = Module::new(include_str!("indirect.wgsl")).imports(&[
-    &TILES,
-    &SURFACE,
-    &voxlight_brdf::FORMULAS,
-]);
-pub(crate) static WRITE_G_BUFFER: Kernel = Kernel::new("write_g_buffer", &MODULE);
-pub(crate) static WRITE_G_BUFFER_AND_METAL: Kernel =
-    Kernel::new("write_g_buffer_and_metal", &MODULE);
+static MODULE: Module =
+    Module::new(include_str!("indirect.wgsl")).imports(&[&SURFACE, &voxlight_brdf::FORMULAS]);
+pub(crate) static WRITE_G_BUFFER: SampledKernel = sampled_kernel!("write_g_buffer", MODULE);
+pub(crate) static WRITE_G_BUFFER_AND_METAL: SampledKernel =
+    sampled_kernel!("write_g_buffer_and_metal", MODULE);
 
 /// What the renderer knows of a frame before it shades it.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +28,8 @@ pub(crate) struct GBuffer {
     /// The factor by which radiance in [`Indirect`] is multiplied. It is a power of two, and
     /// changes only when the scene's light changes severalfold.
     pub pre_exposure: f32,
+    /// The pixels of `normal_roughness` that are written, and that are to be lit.
+    pub coverage: Coverage,
 }
 
 /// Light that has bounced, or comes from emitters and the sky: full-size, pre-exposed textures.
@@ -54,10 +53,14 @@ impl GBuffer {
     pub(crate) fn write(&self, plan: &mut Plan, bindings: &[Binding]) {
         plan.pass("g_buffer");
         let metal = self.metal.map(|texture| ("metal", texture.into()));
-        plan.dispatch(if metal.is_some() { &WRITE_G_BUFFER_AND_METAL } else { &WRITE_G_BUFFER })
+        self.coverage
+            .dispatch(
+                plan,
+                if metal.is_some() { &WRITE_G_BUFFER_AND_METAL } else { &WRITE_G_BUFFER },
+            )
             .bind_all(metal.as_slice())
             .bind_all(bindings)
             .bind("normal_roughness", self.normal_roughness)
-            .run(Groups::image(self.view.size, TILE));
+            .run(self.coverage.groups());
     }
 }

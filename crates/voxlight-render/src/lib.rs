@@ -6,6 +6,8 @@
 //! 2. hands depth and normals to [`voxlight_gi`] for indirect light,
 //! 3. shades in compute, tracing shadow rays through a bounding volume hierarchy, and
 //! 4. blends the jittered frame into those before it, which smooths edges.
+//!
+//! Under [`Rates`], all but the first run only on a list of samples, and the picture is reconstructed last.
 
 mod built_in;
 mod compose;
@@ -18,6 +20,7 @@ mod indirect;
 mod lights;
 mod output;
 mod raster;
+mod rates;
 mod renderer;
 mod scene;
 mod shade;
@@ -29,18 +32,25 @@ pub use defaults::{DEFAULT_SKY, default_camera, default_sun, has_light};
 pub use effects::{Effects, has_smooth_material};
 pub use error::Error;
 pub use output::Exposure;
+pub use rates::{RateReport, Rates};
 pub use renderer::Renderer;
 pub use shade::Show;
 pub use view::View;
 
 /// Every kernel in this crate.
 pub static KERNELS: &[&voxlight_plan::Kernel] = &[
-    &indirect::WRITE_G_BUFFER,
-    &indirect::WRITE_G_BUFFER_AND_METAL,
-    &shade::SHADE,
-    &compose::COMPOSE,
-    &history::AVERAGE_FRAMES,
-    &history::REPROJECT_FRAMES,
+    &indirect::WRITE_G_BUFFER.every_pixel,
+    &indirect::WRITE_G_BUFFER.listed,
+    &indirect::WRITE_G_BUFFER_AND_METAL.every_pixel,
+    &indirect::WRITE_G_BUFFER_AND_METAL.listed,
+    &shade::SHADE.every_pixel,
+    &shade::SHADE.listed,
+    &compose::COMPOSE.every_pixel,
+    &compose::COMPOSE.listed,
+    &history::AVERAGE_FRAMES.every_pixel,
+    &history::AVERAGE_FRAMES.listed,
+    &history::REPROJECT_FRAMES.every_pixel,
+    &history::REPROJECT_FRAMES.listed,
     &output::METER,
     &output::TONE_MAP,
     &output::COPY_ROWS,

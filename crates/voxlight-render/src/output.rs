@@ -8,8 +8,9 @@ use voxlight_plan::{
 use voxlight_wgpu::Gpu;
 
 use crate::Error;
-use crate::shade::{TILE, TILES};
 
+/// Pixels along each side of a workgroup.
+const TILE: u32 = 8;
 /// Rows come back in bands of at most this many bytes, which every device can bind.
 const BAND_BYTES: u32 = 32 << 20;
 
@@ -30,8 +31,9 @@ shared_struct! {
     }
 }
 
-static MODULE: Module =
-    Module::new(include_str!("output.wgsl")).imports(&[&TILES]).structs(&[OutputParams::LAYOUT]);
+static MODULE: Module = Module::new(include_str!("output.wgsl"))
+    .constants(&[("TILE", TILE)])
+    .structs(&[OutputParams::LAYOUT]);
 pub(crate) static METER: Kernel = Kernel::new("meter", &MODULE);
 pub(crate) static TONE_MAP: Kernel = Kernel::new("tone_map", &MODULE);
 pub(crate) static COPY_ROWS: Kernel = Kernel::new("copy_rows", &MODULE);
@@ -55,15 +57,20 @@ pub(crate) fn read_display(
     let (Exposure::Automatic(given) | Exposure::Fixed(given)) = exposure;
     let stops = plan.create_buffer_from("render.exposure", &[given]);
     if matches!(exposure, Exposure::Automatic(_)) {
-        plan.dispatch(&METER)
-            .params(&OutputParams { size, first_row: 0, rows: size.y })
-            .bind("picture", picture)
-            .bind("stops", stops)
-            .run(Groups::folded(1));
+        meter(&mut plan, picture, size, stops);
     }
     let used = plan.read_buffer(stops, 0..4);
     let pixels = read_rows(gpu, &mut plan, &TONE_MAP, picture, size, Some(stops))?;
     Ok((pixels, bytemuck::pod_read_unaligned(arrived(&used)?)))
+}
+
+/// Adds to the `f32` in `stops` those that make the picture's typical radiance middle grey.
+pub(crate) fn meter(plan: &mut Plan, picture: Texture, size: UVec2, stops: Buffer) {
+    plan.dispatch(&METER)
+        .params(&OutputParams { size, first_row: 0, rows: size.y })
+        .bind("picture", picture)
+        .bind("stops", stops)
+        .run(Groups::folded(1));
 }
 
 /// Runs `plan` with `kernel` over each band of rows, and then frees `stops`.
@@ -99,6 +106,6 @@ fn read_rows<T: Pod>(
     Ok(pixels)
 }
 
-fn arrived(readback: &Readback) -> Result<&[u8], voxlight_wgpu::Error> {
+pub(crate) fn arrived(readback: &Readback) -> Result<&[u8], voxlight_wgpu::Error> {
     readback.bytes().ok_or_else(|| voxlight_wgpu::Error::Device("it returned no picture".into()))
 }

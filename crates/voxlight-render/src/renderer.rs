@@ -6,6 +6,7 @@ use glam::{Mat4, UVec2, Vec2, Vec3};
 use voxlight_gi::{Baked, FogGrid, Gi, PunctualLight, Settings};
 use voxlight_plan::{Binding, Buffer, Format, Plan, Texture, TextureDesc};
 use voxlight_scene::{BitGrid, Camera, Image, Scene};
+use voxlight_vrs::Coverage;
 use voxlight_wgpu::Gpu;
 
 use crate::history::History;
@@ -13,11 +14,12 @@ use crate::illumination::Illumination;
 use crate::indirect::{GBuffer, Indirect};
 use crate::lights;
 use crate::raster::Raster;
+use crate::rates::Sampling;
 use crate::scene::{GpuScene, create, write};
 use crate::shade::Shading;
 use crate::sky::Backdrop;
 use crate::view::{Frame, jitter, split};
-use crate::{Effects, Error, Exposure, Show, View, output};
+use crate::{Effects, Error, Exposure, RateReport, Rates, Show, View, output};
 
 /// Pixels a side. A square picture of this size already takes over 4 GiB.
 const MAX_SIDE: u32 = 8192;
@@ -44,6 +46,8 @@ pub struct Renderer {
     effects: Effects,
     shading: Shading,
     history: History,
+    /// `None` at full rate.
+    sampling: Option<Sampling>,
     frames: u32,
     last_camera: Option<Camera>,
     /// Whether the scene or the sky has changed since the last frame.
@@ -83,6 +87,7 @@ impl Renderer {
             effects: Effects::default(),
             shading,
             history,
+            sampling: None,
             frames: 0,
             last_camera: None,
             changed: false,
@@ -118,6 +123,26 @@ impl Renderer {
     /// Replaces the effects. They show only with global illumination.
     pub fn set_effects(&mut self, effects: Effects) {
         self.changed |= std::mem::replace(&mut self.effects, effects) != effects;
+    }
+
+    /// Shades at variable rates from the next frame on, or with `None` at every pixel.
+    pub fn set_rates(&mut self, rates: Option<Rates>) -> Result<(), Error> {
+        // A still picture's long average would keep what was coarse.
+        let gaze = |rates: Rates| rates.gaze;
+        self.changed |= self.sampling.as_ref().map(|old| gaze(old.rates)) != rates.map(gaze);
+        match (&mut self.sampling, rates) {
+            (Some(sampling), Some(rates)) => sampling.rates = rates,
+            (None, Some(rates)) => {
+                self.sampling = Some(Sampling::new(&mut self.plan, self.size, rates)?)
+            }
+            (old, None) => old.take().into_iter().for_each(|old| old.free(&mut self.plan)),
+        }
+        Ok(())
+    }
+
+    /// Waits for the last frame and says what it shaded. `None` if it had no rates.
+    pub fn read_rates(&self, gpu: &mut Gpu) -> Result<Option<RateReport>, Error> {
+        self.sampling.as_ref().map_or(Ok(None), |sampling| sampling.read(gpu))
     }
 
     /// Copies voxels to the GPU, as a shape for fog.
@@ -185,20 +210,30 @@ impl Renderer {
 
     /// Submits a frame.
     pub fn draw(&mut self, gpu: &mut Gpu, camera: &Camera) -> Result<(), Error> {
-        let (mut encoder, view) = self.rasterise(gpu, camera)?;
-        let g_buffer = self.illumination.is_some().then(|| self.write_g_buffer(view));
+        let (mut encoder, view, frame) = self.rasterise(gpu, camera)?;
+        let coverage = match &mut self.sampling {
+            Some(sampling) => sampling.update(
+                &mut self.plan,
+                &view,
+                &frame,
+                &self.raster,
+                self.history.picture(),
+            )?,
+            None => Coverage::EveryPixel(self.size),
+        };
+        let g_buffer = self.illumination.is_some().then(|| self.write_g_buffer(view, coverage));
         let Some((illumination, g_buffer)) = self.illumination.as_mut().zip(g_buffer) else {
-            return self.shade(gpu, encoder, Indirect::default(), 1.0);
+            return self.shade(gpu, encoder, Indirect::default(), 1.0, coverage);
         };
         illumination.gi.set_lights(&self.lights)?;
         let effects = self.effects.request(&self.lights, self.shading.radiance, g_buffer.metal);
         let indirect = illumination.light(&g_buffer, effects)?;
         gpu.backend.record(&mut self.plan, &mut encoder)?;
         gpu.backend.record(illumination.gi.plan(), &mut encoder)?;
-        self.shade(gpu, encoder, indirect, g_buffer.pre_exposure)
+        self.shade(gpu, encoder, indirect, g_buffer.pre_exposure, coverage)
     }
 
-    fn write_g_buffer(&mut self, view: View) -> GBuffer {
+    fn write_g_buffer(&mut self, view: View, coverage: Coverage) -> GBuffer {
         let desc = TextureDesc::image(self.size, Format::Rgba16Float);
         let g_buffer = GBuffer {
             depth: self.raster.depth,
@@ -211,6 +246,7 @@ impl Renderer {
             }),
             view,
             pre_exposure: self.choose_pre_exposure(),
+            coverage,
         };
         let bindings = self.bindings();
         g_buffer.write(&mut self.plan, &bindings);
@@ -219,13 +255,12 @@ impl Renderer {
 
     /// Waits for the picture and returns its linear, unexposed radiance, top row first.
     pub fn read_linear(&self, gpu: &mut Gpu) -> Result<Vec<[f32; 4]>, Error> {
-        output::read_linear(gpu, self.history.picture(), self.size)
+        output::read_linear(gpu, self.picture(), self.size)
     }
 
     /// Waits for the picture and returns it tone mapped in sRGB, with the stops that exposed it.
     pub fn read_display(&self, gpu: &mut Gpu, exposure: Exposure) -> Result<(Image, f32), Error> {
-        let (texels, stops) =
-            output::read_display(gpu, self.history.picture(), self.size, exposure)?;
+        let (texels, stops) = output::read_display(gpu, self.picture(), self.size, exposure)?;
         Ok((Image { size: self.size, texels }, stops))
     }
 
@@ -239,7 +274,7 @@ impl Renderer {
         &mut self,
         gpu: &mut Gpu,
         camera: &Camera,
-    ) -> Result<(wgpu::CommandEncoder, View), Error> {
+    ) -> Result<(wgpu::CommandEncoder, View, Frame), Error> {
         let bounds = self.scene.top_level.bounds();
         let view = View::new(camera, self.size, jitter(self.frames), &bounds);
         let last_camera = self.last_camera.replace(*camera).unwrap_or(*camera);
@@ -273,7 +308,7 @@ impl Renderer {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         gpu.backend.record(&mut self.plan, &mut encoder)?;
         self.raster.record(gpu, &mut encoder)?;
-        Ok((encoder, view))
+        Ok((encoder, view, frame))
     }
 
     fn shade(
@@ -282,13 +317,22 @@ impl Renderer {
         mut encoder: wgpu::CommandEncoder,
         indirect: Indirect,
         pre_exposure: f32,
+        coverage: Coverage,
     ) -> Result<(), Error> {
         let (bindings, changed) = (self.bindings(), std::mem::take(&mut self.changed));
-        let picture = self.shading.run(&mut self.plan, &bindings, indirect, pre_exposure);
-        self.history.add(&mut self.plan, &bindings, picture, changed);
+        let picture = self.shading.run(&mut self.plan, &bindings, indirect, pre_exposure, coverage);
+        self.history.add(&mut self.plan, &bindings, picture, changed, coverage);
+        if let Some(sampling) = &mut self.sampling {
+            sampling.overlay(&mut self.plan, self.history.picture(), self.history.spare());
+        }
         gpu.backend.record(&mut self.plan, &mut encoder)?;
         self.in_flight.push_back(gpu.submit_encoder(encoder)?);
         Ok(())
+    }
+
+    fn picture(&self) -> Texture {
+        let overlaid = self.sampling.as_ref().and_then(|sampling| sampling.overlaid);
+        overlaid.unwrap_or(self.history.picture())
     }
 
     fn choose_pre_exposure(&mut self) -> f32 {

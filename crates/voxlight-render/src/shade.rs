@@ -3,18 +3,13 @@
 use glam::{UVec2, UVec3, UVec4};
 use voxlight_brdf::{BRDF, Tables};
 use voxlight_gi::PUNCTUAL;
-use voxlight_plan::{
-    Binding, Format, Groups, Kernel, Module, Plan, Shared, Texture, TextureDesc, shared_struct,
-};
+use voxlight_plan::{Binding, Format, Module, Plan, Shared, Texture, TextureDesc, shared_struct};
+use voxlight_vrs::{Coverage, SampledKernel, sampled_kernel};
 
 use crate::compose::Layer;
 use crate::indirect::Indirect;
 use crate::scene::{SURFACE, TRACE};
 use crate::sky::SKY;
-
-/// Pixels along each side of a workgroup, in every pass of the renderer.
-pub(crate) const TILE: u32 = 8;
-pub(crate) static TILES: Module = Module::new("").constants(&[("TILE", TILE)]);
 
 shared_struct! {
     struct ShadeParams {
@@ -33,9 +28,9 @@ shared_struct! {
 }
 
 static MODULE: Module = Module::new(include_str!("shade.wgsl"))
-    .imports(&[&TILES, &SURFACE, &TRACE, &PUNCTUAL, &SKY, &BRDF])
+    .imports(&[&SURFACE, &TRACE, &PUNCTUAL, &SKY, &BRDF])
     .structs(&[ShadeParams::LAYOUT]);
-pub(crate) static SHADE: Kernel = Kernel::new("shade", &MODULE);
+pub(crate) static SHADE: SampledKernel = sampled_kernel!("shade", MODULE);
 
 /// Which light a picture shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -96,6 +91,7 @@ impl Shading {
         bindings: &[Binding],
         indirect: Indirect,
         pre_exposure: f32,
+        coverage: Coverage,
     ) -> Texture {
         let layer = Layer::choose(self.show, &indirect, pre_exposure, self.size);
         // The next frame's reflections need all the light, whichever part is shown.
@@ -105,11 +101,11 @@ impl Shading {
             true => *self.shown.get_or_insert_with(|| plan.create_texture("render.shown", desc)),
             false => self.radiance,
         };
-        let inputs = (bindings, indirect, pre_exposure);
+        let inputs = (bindings, indirect, pre_exposure, coverage);
         match layer {
             Some(layer) => {
                 self.shade(plan, inputs, self.show, self.radiance);
-                layer.compose(plan, self.radiance, shown);
+                layer.compose(plan, self.radiance, shown, coverage);
             }
             None => self.shade(plan, inputs, self.show, shown),
         }
@@ -122,7 +118,7 @@ impl Shading {
     fn shade(
         &self,
         plan: &mut Plan,
-        (bindings, indirect, pre_exposure): (&[Binding], Indirect, f32),
+        (bindings, indirect, pre_exposure, coverage): (&[Binding], Indirect, f32, Coverage),
         show: Show,
         target: Texture,
     ) {
@@ -131,7 +127,8 @@ impl Shading {
             texture.filter(|_| shown(part)).map_or(0.0, |_| pre_exposure.recip())
         };
         plan.pass("shade");
-        plan.dispatch(&SHADE)
+        coverage
+            .dispatch(plan, &SHADE)
             .params(&ShadeParams {
                 diffuse_scale: scale(indirect.diffuse, Show::Indirect),
                 specular_scale: scale(indirect.specular, Show::Specular),
@@ -148,6 +145,6 @@ impl Shading {
             .bind("occlusion", indirect.occlusion.unwrap_or(self.black))
             .bind("soft_shadows", indirect.shadows.unwrap_or(self.black))
             .bind("radiance", target)
-            .run(Groups::image(self.size, TILE));
+            .run(coverage.groups());
     }
 }

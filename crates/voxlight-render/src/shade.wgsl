@@ -23,7 +23,7 @@ fn importance(arrival: Arrival) -> f32 {
 
 // Systematic sampling: lights lie end to end, each as long as its chance, and a comb of unit pitch
 // picks among them. A light with its share of the total or more is never missed.
-fn direct_light(surface: Surface, brdf: Brdf, pixel: vec2u) -> vec3f {
+fn direct_light(surface: Surface, brdf: Brdf, own: Sample) -> vec3f {
     var total = 0.0;
     var reaching = 0u;
     if frame.light_count > MAX_SHADOW_RAYS {
@@ -34,7 +34,7 @@ fn direct_light(surface: Surface, brdf: Brdf, pixel: vec2u) -> vec3f {
         }
     }
     var reflected = vec3f();
-    var to_next_tooth = dither(pixel);
+    var to_next_tooth = dither(own.pixel);
     var light = 0u;
     while light < frame.light_count {
         // Each lane finds its next light first, so that all trace together.
@@ -55,8 +55,8 @@ fn direct_light(surface: Surface, brdf: Brdf, pixel: vec2u) -> vec3f {
             let reach = arrival.distance * 0.9999;
             let soft = params.soft_lights == vec4u(light - 1u);
             if any(soft) {
-                reflected += unshadowed * dot(textureLoad(soft_shadows, pixel, 0), vec4f(soft));
-            } else if !is_blocked(Ray(surface.ray_origin, arrival.to_light), reach, pixel) {
+                reflected += unshadowed * dot(textureLoad(soft_shadows, own.texel, 0), vec4f(soft));
+            } else if !is_blocked(Ray(surface.ray_origin, arrival.to_light), reach, own.pixel) {
                 reflected += unshadowed;
             }
         }
@@ -64,40 +64,41 @@ fn direct_light(surface: Surface, brdf: Brdf, pixel: vec2u) -> vec3f {
     return reflected;
 }
 
-fn shade_surface(surface: Surface, pixel: vec2u) -> vec3f {
+fn shade_surface(surface: Surface, own: Sample) -> vec3f {
     let nv = dot(surface.normal, surface.to_viewer);
     let brdf = make_brdf(surface.base_color, surface.metallic, surface.roughness, surface.specular, nv);
     var outgoing = vec3f();
     if params.diffuse_scale > 0.0 {
-        outgoing += brdf.diffuse_albedo * textureLoad(indirect_diffuse, pixel, 0).rgb * params.diffuse_scale;
+        outgoing += brdf.diffuse_albedo * textureLoad(indirect_diffuse, own.texel, 0).rgb * params.diffuse_scale;
         if params.occluded != 0u {
-            outgoing *= textureLoad(occlusion, pixel, 0).w;
+            outgoing *= textureLoad(occlusion, own.texel, 0).w;
         }
     }
     if params.specular_scale > 0.0 && any(brdf.specular_albedo > vec3f()) {
-        outgoing += brdf.specular_albedo * textureLoad(indirect_specular, pixel, 0).rgb * params.specular_scale;
+        outgoing += brdf.specular_albedo * textureLoad(indirect_specular, own.texel, 0).rgb * params.specular_scale;
     }
     if params.direct != 0u {
-        outgoing += surface.emission + direct_light(surface, brdf, pixel);
+        outgoing += surface.emission + direct_light(surface, brdf, own);
     }
     return outgoing;
 }
 
-@compute @workgroup_size(TILE, TILE)
-fn shade(@builtin(global_invocation_id) id: vec3u) {
-    let pixel = id.xy;
-    if any(pixel >= frame.size) {
+@compute @workgroup_size(SAMPLE_TILE, SAMPLE_TILE)
+fn shade(thread: SampleThread) {
+    let own = thread_sample(thread, frame.size);
+    if !own.exists {
         return;
     }
+    let pixel = own.pixel;
     let seen = textureLoad(visibility, pixel, 0).xy;
     var color = vec3f();
     if seen.x != 0u {
-        color = shade_surface(visible_surface(pixel, seen), pixel);
+        color = shade_surface(visible_surface(pixel, own.size, seen), own);
     } else if params.direct != 0u {
         color = sky_radiance(normalize(camera_ray(vec2f(pixel) + 0.5).direction));
     }
     // One bad sample would stay in the average for good. As integers, the bits of NaN, infinity and
     // negative numbers all lie above those of every usable value.
     color = select(vec3f(), color, bitcast<vec3u>(color) < vec3u(0x7f800000u));
-    textureStore(radiance, pixel, vec4f(color, 1.0));
+    textureStore(radiance, own.texel, vec4f(color, 1.0));
 }

@@ -19,7 +19,7 @@ use voxlight::vrs::{
 };
 use voxlight::wgpu::{self, TextureFormat, util::DeviceExt};
 
-pub use self::options::Args;
+pub use self::options::{Args, Sight, positive, size};
 pub use self::trial::Trial;
 use crate::report::{Report, median};
 

@@ -119,7 +119,7 @@ fn layer(text: &str) -> Result<(usize, LayerRate), &'static str> {
     Ok((number.ok_or("a layer's number is from 0 to 31")?, rule))
 }
 
-fn size(text: &str) -> Result<UVec2, &'static str> {
+pub fn size(text: &str) -> Result<UVec2, &'static str> {
     let side = |side: &str| side.trim().parse().ok().filter(|&pixels| pixels > 0);
     let sides =
         text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));

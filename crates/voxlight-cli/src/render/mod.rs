@@ -2,6 +2,7 @@
 
 mod effects;
 mod options;
+mod rates;
 mod stage;
 mod timing;
 
@@ -10,7 +11,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use serde_json::json;
-use voxlight::backend::{Gpu, Profiler};
+use voxlight::backend::{Gpu, PassTime, Profiler};
 use voxlight::gi::Baked;
 use voxlight::io::{self, ImageFormat};
 use voxlight::render::{Exposure, Renderer};
@@ -34,6 +35,7 @@ pub fn run(args: &Args) -> Result<Report> {
     light(args, &stage, &mut gpu, &mut renderer)?;
     gpu.backend.profiler = Profiler::new(&gpu.device, &gpu.queue);
     let timing = draw_frames(args, &mut stage, &mut gpu, &mut renderer)?;
+    let shaded = renderer.read_rates(&mut gpu)?;
 
     let mut stops = None;
     match args.output.as_ref().zip(format) {
@@ -72,11 +74,11 @@ pub fn run(args: &Args) -> Result<Report> {
                 json!({ "levels": stats.levels, "voxel_size": stats.voxel_size })
             }),
             "gpu_bytes": {
-                "gi": bytes(|label| !label.starts_with("render.") && label != "params"),
+                "gi": bytes(|label| !label.starts_with("render.") && !label.starts_with("rates.") && label != "params"),
                 "total": bytes(|_| true) + renderer.imported_bytes(),
             },
-            // Every pixel is shaded at full rate.
-            "shaded_fraction": 1.0,
+            "shaded_fraction": shaded.as_ref().map_or(1.0, |shaded| shaded.shaded_fraction),
+            "rate_shares": shaded.map(|shaded| crate::rates::shares(&shaded.map)),
             "cpu_ms": timing.cpu_ms(),
             "gpu_ms": timing.gpu_ms(),
             "passes": timing.passes(),
@@ -119,15 +121,24 @@ fn draw_frames(
 ) -> Result<Timing> {
     let mut timing = Timing::new(args.frames());
     let progress = ProgressBar::new(args.frames().into());
+    let mut rates = args.rates.chosen(args.shows_rates());
+    let mut governor = args.rates.governor(gpu.backend.profiler.is_some())?;
     for frame in 0..args.frames() {
         renderer.pace(gpu)?;
-        timing.collect(gpu);
+        let finished = timing.collect(gpu);
+        if let Some((governor, rates)) = governor.as_mut().zip(rates.as_mut()) {
+            for passes in finished {
+                governor.update(passes.iter().map(PassTime::ms).sum::<f64>() as f32);
+            }
+            rates.coarseness = governor.coarseness();
+        }
         let deformed =
             args.play.then(|| stage.pose(args.time + f64::from(frame) * SECONDS_PER_FRAME));
         let start = Instant::now();
         if let Some(deformed) = &deformed {
             renderer.update(stage.scene(), deformed)?;
         }
+        renderer.set_rates(rates)?;
         renderer.set_lights(stage.lights());
         if frame == args.first_shown_frame() {
             renderer.restart_picture();

@@ -7,7 +7,9 @@ use voxlight::glam::{UVec2, Vec3};
 use voxlight::{gi, render};
 
 use super::effects::EffectOptions;
+use super::rates::RateOptions;
 use crate::detail::Detail;
+use crate::rates::size;
 
 /// Past this many stops either way, every picture is black or white.
 const MAX_STOPS: f32 = 100.0;
@@ -64,6 +66,8 @@ pub struct Args {
     show: Show,
     #[command(flatten)]
     pub effects: EffectOptions,
+    #[command(flatten)]
+    pub rates: RateOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -103,6 +107,8 @@ enum Show {
     Shadow,
     /// The light that fog adds
     Fog,
+    /// All light, tinted by shading rate
+    Rates,
 }
 
 impl Args {
@@ -150,10 +156,14 @@ impl Args {
         }
     }
 
+    pub fn shows_rates(&self) -> bool {
+        self.show == Show::Rates
+    }
+
     pub fn show(&self) -> render::Show {
         match self.show {
-            Show::Final if self.gi == Gi::Off => render::Show::Direct,
-            Show::Final => render::Show::Final,
+            Show::Final | Show::Rates if self.gi == Gi::Off => render::Show::Direct,
+            Show::Final | Show::Rates => render::Show::Final,
             Show::Direct => render::Show::Direct,
             Show::Indirect => render::Show::Indirect,
             Show::Specular => render::Show::Specular,
@@ -163,13 +173,6 @@ impl Args {
             Show::Fog => render::Show::Fog,
         }
     }
-}
-
-fn size(text: &str) -> Result<UVec2, &'static str> {
-    let side = |side: &str| side.trim().parse().ok().filter(|&pixels| pixels > 0);
-    let sides =
-        text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
-    sides.map(UVec2::from).ok_or("expected a width and a height above zero, such as 1920x1080")
 }
 
 fn radiance(text: &str) -> Result<Vec3, &'static str> {

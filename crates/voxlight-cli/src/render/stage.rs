@@ -6,7 +6,7 @@ use voxlight::io::Asset;
 use voxlight::render::{
     BUILT_IN_SKY, DEFAULT_SKY, built_in_scene, default_camera, default_sun, has_light,
 };
-use voxlight::scene::{Camera, Light, Scene};
+use voxlight::scene::{Camera, Light, Projection, Scene};
 
 use super::Args;
 
@@ -28,6 +28,8 @@ pub struct Stage {
     pub sky: Vec3,
     source: Source,
     camera_index: usize,
+    /// Replaces that of a perspective camera.
+    vertical_fov: Option<f32>,
     default_camera: Option<Camera>,
     default_sun: Option<Light>,
 }
@@ -53,6 +55,11 @@ impl Stage {
         Ok(Self {
             sky: args.sky.unwrap_or(if needs_daylight { DEFAULT_SKY } else { sky }),
             camera_index: index,
+            vertical_fov: args
+                .rates
+                .sight
+                .fov
+                .map(|across| 2.0 * ((across.to_radians() / 2.0).tan() / aspect as f32).atan()),
             default_camera: scene
                 .cameras
                 .is_empty()
@@ -75,7 +82,12 @@ impl Stage {
     }
 
     pub fn camera(&self) -> Camera {
-        self.default_camera.unwrap_or_else(|| self.scene().cameras[self.camera_index])
+        let mut camera =
+            self.default_camera.unwrap_or_else(|| self.scene().cameras[self.camera_index]);
+        if let Projection::Perspective { vertical_fov } = &mut camera.projection {
+            *vertical_fov = self.vertical_fov.unwrap_or(*vertical_fov);
+        }
+        camera
     }
 
     pub fn lights(&self) -> &[Light] {

@@ -35,11 +35,13 @@ impl Timing {
         self.cpu.push(time);
     }
 
-    /// Takes the times of the frames that have finished.
-    pub fn collect(&mut self, gpu: &mut Gpu) {
+    /// Takes the times of the frames that have finished, and returns those.
+    pub fn collect(&mut self, gpu: &mut Gpu) -> &[Vec<PassTime>] {
+        let known = self.gpu.len();
         self.gpu.extend(std::iter::from_fn(|| {
             gpu.backend.profiler.as_mut().and_then(Profiler::take_frame)
         }));
+        &self.gpu[known..]
     }
 
     /// Each frame's time in the passes whose label `counts`.

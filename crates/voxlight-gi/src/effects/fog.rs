@@ -6,6 +6,7 @@ use voxlight_plan::{
     shared_struct,
 };
 use voxlight_scene::{BitGrid, Bounds};
+use voxlight_vrs::{EVERY_PIXEL, SampledKernel, sampled_kernel};
 
 use super::stage::{Slot, Stage};
 use super::{Fog, FogShape, Job};
@@ -44,7 +45,8 @@ shared_struct! {
 static MEDIUM: Module = Module::new(include_str!("medium.wgsl"));
 static MODULE: Module =
     Module::new(include_str!("fog.wgsl")).imports(&[&MEDIUM, &PROBES, &HISTORY]);
-static TRACING: Module = Module::new(include_str!("fog_trace.wgsl")).imports(&[&MODULE, &LIGHTS]);
+static TRACING: Module =
+    Module::new(include_str!("fog_trace.wgsl")).imports(&[&MODULE, &LIGHTS, &EVERY_PIXEL]);
 static WITH_INDIRECT: Module =
     Module::new("fn ambient_light(at: vec3f) -> vec3f { return irradiance_at(at, vec3f()); }")
         .imports(&[&TRACING, &IRRADIANCE]);
@@ -55,8 +57,8 @@ static EXPANDING: Module = Module::new(include_str!("fog_grid.wgsl"))
     .constants(&[("EXPAND_TILE", EXPAND_TILE)]);
 pub(crate) static TRACE: Kernel = Kernel::new("trace_fog", &WITH_INDIRECT);
 pub(crate) static TRACE_DIRECT: Kernel = Kernel::new("trace_fog", &WITHOUT_INDIRECT);
-pub(crate) static FILTER: Kernel = Kernel::new("filter_fog", &MODULE);
-pub(crate) static RESOLVE: Kernel = Kernel::new("resolve_fog", &MODULE);
+pub(crate) static FILTER: Kernel = Kernel::new("filter_fog", RESOLVE.every_pixel.module);
+pub(crate) static RESOLVE: SampledKernel = sampled_kernel!("resolve_fog", MODULE);
 pub(crate) static EXPAND: Kernel = Kernel::new("expand_fog_grid", &EXPANDING);
 
 /// A volume of smoke or mist.
@@ -134,10 +136,14 @@ pub(super) fn plan(stage: &mut Stage, plan: &mut Plan, job: &Job) -> Option<Text
     ];
     let inputs = (&params, &[job.world.bindings, job.screen, &own][..]);
     plan.pass("fx.fog");
-    stage.run(plan, if fog.indirect { &TRACE } else { &TRACE_DIRECT }, inputs, params.probes);
+    stage.run_grid(
+        plan.dispatch(if fog.indirect { &TRACE } else { &TRACE_DIRECT }),
+        inputs,
+        params.probes,
+    );
     plan.pass("fx.fog.filter");
-    stage.run(plan, &FILTER, inputs, params.probes);
+    stage.run_grid(plan.dispatch(&FILTER), inputs, params.probes);
     plan.pass("fx.fog.resolve");
-    stage.run(plan, &RESOLVE, inputs, params.viewport);
+    stage.run_pixels(plan, &RESOLVE, inputs, job.frame.coverage());
     Some(stage.written(0))
 }

@@ -70,13 +70,14 @@ fn filter_fog(@builtin(global_invocation_id) thread: vec3u) {
     textureStore(glow_out, thread.xy, vec4f(mean, line.length));
 }
 
-@compute @workgroup_size(TILE, TILE)
-fn resolve_fog(@builtin(global_invocation_id) thread: vec3u) {
-    if any(thread.xy >= params.viewport) {
+@compute @workgroup_size(SAMPLE_TILE, SAMPLE_TILE)
+fn resolve_fog(thread: SampleThread) {
+    let own = thread_sample(thread, params.viewport);
+    if !own.exists {
         return;
     }
-    let line = line_of_sight(thread.xy);
-    let grid = probe_grid_point(thread.xy);
+    let line = line_of_sight(own.pixel);
+    let grid = probe_grid_point(own.pixel);
     var sum = vec4f();
     for (var i = 0; i < 4; i++) {
         let corner = vec2i(i & 1, i >> 1u);
@@ -85,5 +86,5 @@ fn resolve_fog(@builtin(global_invocation_id) thread: vec3u) {
     }
     let passed = transmittance(line);
     let added = params.effects.fog.albedo * sum.rgb / sum.w * (1.0 - passed);
-    textureStore(fog_out, thread.xy, vec4f(min(added, vec3f(MAX_HALF)), passed));
+    textureStore(fog_out, own.texel, vec4f(min(added, vec3f(MAX_HALF)), passed));
 }

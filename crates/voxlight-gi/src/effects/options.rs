@@ -50,7 +50,8 @@ pub enum SizedLight {
 /// What the screen can tell reflections.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ScreenLight {
-    /// The view's last frame in linear colour, before fog, tone mapping and overlays.
+    /// The view's last frame in linear colour, before fog, tone mapping and overlays. Under
+    /// [`Frame::samples`](crate::Frame::samples) it is as it was shaded, before reconstruction.
     pub color: Texture,
     /// The factor by which it differs from radiance.
     pub exposure: f32,

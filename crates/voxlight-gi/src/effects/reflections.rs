@@ -3,6 +3,7 @@
 use glam::UVec2;
 use voxlight_brdf::FORMULAS;
 use voxlight_plan::{Binding, Format, Kernel, Module, Plan, Texture};
+use voxlight_vrs::{SampledKernel, sampled_kernel};
 
 use super::Job;
 use super::stage::{Slot, Stage};
@@ -21,9 +22,9 @@ static SCREEN_RAY: Module = Module::new(include_str!("screen_ray.wgsl")).imports
 static MODULE: Module = Module::new(include_str!("reflections.wgsl"))
     .imports(&[&PROBES, &GLOSSY, &SCREEN_RAY, &FORMULAS])
     .constants(&[("SHARP_DIELECTRIC", SHARP_DIELECTRIC), ("SHARP_METAL", SHARP_METAL)]);
-pub(crate) static TRACE: Kernel = Kernel::new("trace_reflections", &MODULE);
-pub(crate) static FILTER: Kernel = Kernel::new("filter_reflections", &MODULE);
-pub(crate) static RESOLVE: Kernel = Kernel::new("resolve_reflections", &MODULE);
+pub(crate) static TRACE: SampledKernel = sampled_kernel!("trace_reflections", MODULE);
+pub(crate) static FILTER: Kernel = Kernel::new("filter_reflections", RESOLVE.every_pixel.module);
+pub(crate) static RESOLVE: SampledKernel = sampled_kernel!("resolve_reflections", MODULE);
 
 /// `blurred` is the specular light of the probes that gather indirect light.
 pub(super) fn plan(
@@ -56,10 +57,10 @@ pub(super) fn plan(
     ];
     let inputs = (&params, &[job.world.bindings, job.screen, &own][..]);
     plan.pass("gi.reflect");
-    stage.run(plan, &TRACE, inputs, params.probes);
+    stage.run_grid(job.frame.coverage().dispatch(plan, &TRACE), inputs, params.probes);
     plan.pass("gi.reflect.filter");
-    stage.run(plan, &FILTER, inputs, params.probes);
+    stage.run_grid(plan.dispatch(&FILTER), inputs, params.probes);
     plan.pass("gi.reflect.resolve");
-    stage.run(plan, &RESOLVE, inputs, params.viewport);
+    stage.run_pixels(plan, &RESOLVE, inputs, job.frame.coverage());
     Some(stage.written(0))
 }

@@ -122,7 +122,7 @@ fn trace_reflections(@builtin(global_invocation_id) thread: vec3u) {
     if any(thread.xy >= params.probes) {
         return;
     }
-    let place = min(thread.xy * params.probe_spacing + params.probe_offset, params.viewport - 1u);
+    let place = nearest_sample(min(thread.xy * params.probe_spacing + params.probe_offset, params.viewport - 1u));
     let pixel = read_pixel(place);
     if pixel.size <= 0.0 || sharpness(place) == 0.0 {
         textureStore(surfaces_out, thread.xy, vec4u());
@@ -192,21 +192,22 @@ fn sharp_sum(pixel: Pixel, place: vec2u) -> vec4f {
     return sum;
 }
 
-@compute @workgroup_size(TILE, TILE)
-fn resolve_reflections(@builtin(global_invocation_id) thread: vec3u) {
-    if any(thread.xy >= params.viewport) {
+@compute @workgroup_size(SAMPLE_TILE, SAMPLE_TILE)
+fn resolve_reflections(thread: SampleThread) {
+    let own = thread_sample(thread, params.viewport);
+    if !own.exists {
         return;
     }
-    var result = vec4f(textureLoad(blurred, thread.xy, 0).rgb, 0.0);
-    let sharp = sharpness(thread.xy);
+    var result = vec4f(textureLoad(blurred, own.texel, 0).rgb, 0.0);
+    let sharp = sharpness(own.pixel);
     if sharp > 0.0 {
-        let pixel = read_pixel(thread.xy);
+        let pixel = read_pixel(own.pixel);
         if pixel.size > 0.0 {
             // The blurred light counts for more toward the limit, and stands in where no probe fits.
             let weight = 1.0 / max(sharp, 0.01) - 0.9999;
-            let sum = sharp_sum(pixel, thread.xy) + vec4f(result.rgb, 1.0) * weight;
-            result = dithered(vec4f(min(sum.rgb / sum.w, vec3f(MAX_HALF)), sum.w), thread.xy);
+            let sum = sharp_sum(pixel, own.pixel) + vec4f(result.rgb, 1.0) * weight;
+            result = dithered(vec4f(min(sum.rgb / sum.w, vec3f(MAX_HALF)), sum.w), own.pixel);
         }
     }
-    textureStore(sharp_out, thread.xy, result);
+    textureStore(sharp_out, own.texel, result);
 }

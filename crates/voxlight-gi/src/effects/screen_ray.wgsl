@@ -53,7 +53,7 @@ fn trace_screen(origin: vec3f, direction: vec3f, reach: f32, slack: f32) -> Scre
                 along -= select(0.0, width, is_hidden(start + (along - width) * span));
             }
             // A ray that only passes behind an outline is far from the surface that hides it.
-            let place = pixel_under(start + along * span);
+            let place = nearest_sample(pixel_under(start + along * span));
             let met = read_pixel(place);
             let off_ray = length(cross(met.position - origin, direction));
             if off_ray < max(slack, 4.0 * met.size) && dot(met.normal, direction) < 0.0 {

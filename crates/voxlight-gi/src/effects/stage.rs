@@ -1,9 +1,12 @@
 //! The textures of one effect, and the passes that fill them.
 
 use glam::{UVec2, UVec3};
-use voxlight_plan::{Binding, Format, Groups, Kernel, Plan, Texture, TextureDesc};
+use voxlight_plan::{Binding, DispatchBuilder, Format, Groups, Plan, Texture, TextureDesc};
+use voxlight_vrs::{Coverage, SampledKernel};
 
 use crate::gather::{TILE, ViewParams};
+
+type Inputs<'a> = (&'a ViewParams, &'a [&'a [Binding]]);
 
 /// A texture, by the names that kernels read and write it under.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,22 +77,31 @@ impl Stage {
         self.textures[index][0]
     }
 
-    /// Runs `kernel` with a thread for each of `size`.
-    pub fn run(
+    /// Runs a kernel with a thread for each of `size`.
+    pub fn run_grid(&self, dispatch: DispatchBuilder, inputs: Inputs, size: UVec2) {
+        self.run(dispatch, inputs, Groups::image(size, TILE));
+    }
+
+    /// Runs `kernel` with a thread for each pixel that the frame shades.
+    pub fn run_pixels(
         &self,
         plan: &mut Plan,
-        kernel: &'static Kernel,
-        (params, bindings): (&ViewParams, &[&[Binding]]),
-        size: UVec2,
+        kernel: &'static SampledKernel,
+        inputs: Inputs,
+        coverage: Coverage,
     ) {
-        let mut dispatch = plan.dispatch(kernel).params(params);
+        self.run(coverage.dispatch(plan, kernel), inputs, coverage.groups());
+    }
+
+    fn run(&self, dispatch: DispatchBuilder, (params, bindings): Inputs, groups: Groups) {
+        let mut dispatch = dispatch.params(params);
         for set in bindings {
             dispatch = dispatch.bind_all(set);
         }
         for (slot, &[written, read]) in self.slots.iter().zip(&self.textures) {
             dispatch = dispatch.bind(slot.written, written).bind(slot.read, read);
         }
-        dispatch.run(Groups::image(size, TILE));
+        dispatch.run(groups);
     }
 
     pub fn bytes(&self) -> u64 {

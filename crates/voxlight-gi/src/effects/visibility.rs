@@ -3,6 +3,7 @@
 use bytemuck::Zeroable;
 use glam::{DVec3, UVec2, Vec3};
 use voxlight_plan::{Format, Kernel, Module, Plan, Texture, shared_struct};
+use voxlight_vrs::{SampledKernel, sampled_kernel};
 
 use super::stage::{Slot, Stage};
 use super::{Job, SizedLight};
@@ -26,9 +27,9 @@ shared_struct! {
 
 static MODULE: Module =
     Module::new(include_str!("visibility.wgsl")).imports(&[&PROBES, &HISTORY, &RAY]);
-pub(crate) static TRACE: Kernel = Kernel::new("trace_visibility", &MODULE);
-pub(crate) static FILTER: Kernel = Kernel::new("filter_visibility", &MODULE);
-pub(crate) static RESOLVE: Kernel = Kernel::new("resolve_visibility", &MODULE);
+pub(crate) static TRACE: SampledKernel = sampled_kernel!("trace_visibility", MODULE);
+pub(crate) static FILTER: Kernel = Kernel::new("filter_visibility", RESOLVE.every_pixel.module);
+pub(crate) static RESOLVE: SampledKernel = sampled_kernel!("resolve_visibility", MODULE);
 
 impl ShadowParams {
     fn new(light: SizedLight, camera: DVec3) -> Self {
@@ -86,10 +87,10 @@ pub(super) fn plan(
     stage.begin(plan, &slots);
     let inputs = (&params, &[job.world.bindings, job.screen][..]);
     plan.pass("fx.visibility");
-    stage.run(plan, &TRACE, inputs, params.probes * STACKED);
+    stage.run_grid(job.frame.coverage().dispatch(plan, &TRACE), inputs, params.probes * STACKED);
     plan.pass("fx.visibility.filter");
-    stage.run(plan, &FILTER, inputs, params.probes);
+    stage.run_grid(plan.dispatch(&FILTER), inputs, params.probes);
     plan.pass("fx.visibility.resolve");
-    stage.run(plan, &RESOLVE, inputs, params.viewport);
+    stage.run_pixels(plan, &RESOLVE, inputs, job.frame.coverage());
     (occlusion.then(|| stage.written(0)), shadows.then(|| stage.written(1)))
 }

@@ -152,15 +152,16 @@ fn earlier_seen(pixel: Pixel) -> Seen {
     return Seen(mean, earlier_value(earlier_weights, earlier).x * params.diffuse_kept);
 }
 
-@compute @workgroup_size(TILE, TILE)
-fn resolve_visibility(@builtin(global_invocation_id) thread: vec3u) {
-    if any(thread.xy >= params.viewport) {
+@compute @workgroup_size(SAMPLE_TILE, SAMPLE_TILE)
+fn resolve_visibility(thread: SampleThread) {
+    let own = thread_sample(thread, params.viewport);
+    if !own.exists {
         return;
     }
-    let pixel = read_pixel(thread.xy);
+    let pixel = read_pixel(own.pixel);
     var seen = Seen();
     if pixel.size > 0.0 {
-        let grid = probe_grid_point(thread.xy);
+        let grid = probe_grid_point(own.pixel);
         let first = vec2i(floor(grid));
         for (var i = 0; i < 4; i++) {
             let corner = vec2i(i & 1, i >> 1u);
@@ -189,12 +190,12 @@ fn resolve_visibility(@builtin(global_invocation_id) thread: vec3u) {
     let mean = seen.sums * (1.0 / max(seen.weight, 1e-30));
     if has_occlusion() {
         let bent = select(vec3f(), normalize(mean[0].xyz + 1e-3 * pixel.normal), pixel.size > 0.0);
-        textureStore(occlusion_out, thread.xy, dithered(vec4f(bent, select(1.0, saturate(mean[0].w), known)), thread.xy));
+        textureStore(occlusion_out, own.texel, dithered(vec4f(bent, select(1.0, saturate(mean[0].w), known)), own.pixel));
     }
     if has_shadows() {
-        textureStore(shadows_out, thread.xy, dithered(select(vec4f(1.0), saturate(mean[1]), known), thread.xy));
+        textureStore(shadows_out, own.texel, dithered(select(vec4f(1.0), saturate(mean[1]), known), own.pixel));
     }
     if params.remembered != 0u {
-        textureStore(weights_out, thread.xy, vec4f(seen.weight));
+        textureStore(weights_out, own.texel, vec4f(seen.weight));
     }
 }

@@ -19,12 +19,13 @@ fn diffuse_cones(pixel: Pixel) -> vec3f {
     return sum;
 }
 
-@compute @workgroup_size(TILE, TILE)
-fn trace_cones(@builtin(global_invocation_id) thread: vec3u) {
-    if any(thread.xy >= params.viewport) {
+@compute @workgroup_size(SAMPLE_TILE, SAMPLE_TILE)
+fn trace_cones(thread: SampleThread) {
+    let own = thread_sample(thread, params.viewport);
+    if !own.exists {
         return;
     }
-    let pixel = read_pixel(thread.xy);
+    let pixel = read_pixel(own.pixel);
     var diffuse = vec3f();
     var specular = vec3f();
     if pixel.size > 0.0 {
@@ -34,5 +35,5 @@ fn trace_cones(@builtin(global_invocation_id) thread: vec3u) {
             specular = cone_light(pixel, mirrored, clamp(pixel.roughness * pixel.roughness, 0.02, 0.6));
         }
     }
-    store_light(thread.xy, diffuse, specular);
+    store_light(own.texel, diffuse, specular);
 }

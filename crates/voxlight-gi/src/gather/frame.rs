@@ -2,6 +2,7 @@
 
 use glam::{DAffine3, DMat4, DVec3, DVec4, Mat4, UVec2, Vec3, Vec4};
 use voxlight_plan::{Texture, shared_struct};
+use voxlight_vrs::{Coverage, SampleList};
 
 use crate::Effects;
 use crate::effects::EffectParams;
@@ -26,6 +27,10 @@ pub struct Frame {
     pub clip_from_view: Mat4,
     /// What to work out beside indirect light.
     pub effects: Effects,
+    /// Software rates: light only these pixels of the viewport, and read `normals` only there. Shade
+    /// the same ones, or [`reconstruct`](SampleList::reconstruct) the results. History needs each
+    /// frame's list to be the next from the same [`Samples`](voxlight_vrs::Samples).
+    pub samples: Option<SampleList>,
 }
 
 shared_struct! {
@@ -79,12 +84,27 @@ impl Frame {
         clip_from_view: Mat4,
     ) -> Self {
         let (normals, effects) = (None, Effects::default());
-        Self { size, viewport: size, depth, normals, world_from_view, clip_from_view, effects }
+        Self {
+            size,
+            viewport: size,
+            depth,
+            normals,
+            world_from_view,
+            clip_from_view,
+            effects,
+            samples: None,
+        }
+    }
+
+    pub(crate) fn coverage(&self) -> Coverage {
+        self.samples.map_or(Coverage::EveryPixel(self.viewport), Coverage::Listed)
     }
 
     pub(super) fn validate(&self) -> Result<(), Error> {
         let fits = self.viewport.min_element() > 0 && self.viewport.cmple(self.size).all();
         require(fits, "the viewport must have pixels, and fit its textures")?;
+        let listed = self.samples.map_or(self.viewport, |samples| samples.size());
+        require(listed == self.viewport, "the samples must be for the viewport's size")?;
         let invertible = |matrix: DMat4| matrix.is_finite() && matrix.determinant().is_normal();
         let matrices = [self.world_from_view.into(), self.clip_from_view.as_dmat4()];
         require(

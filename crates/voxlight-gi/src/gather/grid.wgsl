@@ -1,11 +1,12 @@
 // Lights each pixel from the probe grid, with no tracing.
 
-@compute @workgroup_size(TILE, TILE)
-fn look_up_grid(@builtin(global_invocation_id) thread: vec3u) {
-    if any(thread.xy >= params.viewport) {
+@compute @workgroup_size(SAMPLE_TILE, SAMPLE_TILE)
+fn look_up_grid(thread: SampleThread) {
+    let own = thread_sample(thread, params.viewport);
+    if !own.exists {
         return;
     }
-    let pixel = read_pixel(thread.xy);
+    let pixel = read_pixel(own.pixel);
     var diffuse = vec3f();
     var specular = vec3f();
     if pixel.size > 0.0 {
@@ -29,5 +30,5 @@ fn look_up_grid(@builtin(global_invocation_id) thread: vec3u) {
             specular = irradiance_above(place, normalize(mix(reflect(-to_viewer, pixel.normal), pixel.normal, max(pixel.roughness, 0.3))), lift);
         }
     }
-    store_light(thread.xy, diffuse * params.exposure, specular * params.exposure);
+    store_light(own.texel, diffuse * params.exposure, specular * params.exposure);
 }

@@ -2,9 +2,9 @@
 
 var earlier_geometry: texture_2d<u32>;
 
-// The four texels around where a surface was. The weights sum to 1, or to 0 if it was not seen.
+// The four samples around where a surface was. The weights sum to 1, or to 0 if it was not seen.
 struct Reprojection {
-    first: vec2i,
+    corners: Corners,
     weights: vec4f,
 }
 
@@ -31,8 +31,12 @@ fn earlier_place(position: vec3f) -> vec3f {
     return select(vec3f(), vec3f(place, 1.0), inside);
 }
 
-fn earlier_texel(earlier: Reprojection, i: i32) -> vec2i {
-    return clamp(earlier.first + vec2i(i & 1, i >> 1u), vec2i(), vec2i(params.earlier_viewport) - 1);
+fn earlier_pixel(earlier: Reprojection, i: i32) -> vec2u {
+    return vec2u(clamp(earlier.corners.first + earlier.corners.step * vec2i(i & 1, i >> 1u), vec2i(), vec2i(params.earlier_viewport) - 1));
+}
+
+fn earlier_texel(earlier: Reprojection, i: i32) -> vec2u {
+    return earlier_sample_texel(earlier_pixel(earlier, i));
 }
 
 fn reproject(pixel: Pixel) -> Reprojection {
@@ -41,17 +45,18 @@ fn reproject(pixel: Pixel) -> Reprojection {
     let slope = 1.0 / max(dot(pixel.normal, toward_viewer(pixel.position)), 0.05);
     // In motion, a surface a little nearer or farther is likely the same one, and has like light.
     let tolerance = 2.0 * pixel.size * (1.0 + slope) + select(0.002, 0.02, is_changing()) * abs(ahead);
-    let earlier = Reprojection(vec2i(floor(place.xy)), vec4f());
+    let earlier = Reprojection(earlier_corners(place.xy), vec4f());
+    let fraction = (place.xy - vec2f(earlier.corners.first)) / vec2f(earlier.corners.step);
     var weights = vec4f();
     for (var i = 0; i < 4; i++) {
-        let geometry = textureLoad(earlier_geometry, earlier_texel(earlier, i), 0).x;
+        let geometry = select(0u, textureLoad(earlier_geometry, earlier_texel(earlier, i), 0).x, was_sample(earlier_pixel(earlier, i)));
         let same = geometry != 0u && abs(bitcast<f32>(geometry & ~0xfffu) - ahead) < tolerance
             && dot(unpack_normal(geometry, 6u), pixel.normal) > 0.7;
         // The least weight lets a neighbour stand in where jitter has moved an edge.
-        let weight = bilinear_weight(fract(place.xy), vec2i(i & 1, i >> 1u)) + 1e-4;
+        let weight = bilinear_weight(fraction, vec2i(i & 1, i >> 1u)) + 1e-4;
         weights += select(vec4f(), vec4f(weight), vec4i(0, 1, 2, 3) == vec4i(select(-1, i, same)));
     }
-    return Reprojection(earlier.first, weights * (place.z / max(dot(weights, vec4f(1.0)), 1e-30)));
+    return Reprojection(earlier.corners, weights * (place.z / max(dot(weights, vec4f(1.0)), 1e-30)));
 }
 
 // A result of the earlier frame, or zero.

@@ -4,7 +4,8 @@ mod frame;
 mod targets;
 
 use glam::{DVec3, UVec2};
-use voxlight_plan::{Binding, Groups, Kernel, Module, Plan, Shared, Texture};
+use voxlight_plan::{Binding, DispatchBuilder, Groups, Kernel, Module, Plan, Shared, Texture};
+use voxlight_vrs::{EVERY_PIXEL, SampledKernel, sampled_kernel};
 
 pub use frame::Frame;
 pub(crate) use frame::ViewParams;
@@ -42,22 +43,26 @@ static TRACE: Module =
         ("GROUP_COLUMNS", GROUP_PROBES.x),
         ("GROUP_ROWS", GROUP_PROBES.y),
     ]);
-static FILTER: Module = Module::new(include_str!("filter.wgsl")).imports(&[&PROBES, &TRACED]);
+static FILTER: Module =
+    Module::new(include_str!("filter.wgsl")).imports(&[&PROBES, &EVERY_PIXEL, &TRACED]);
 static RESOLVING: Module = Module::new(include_str!("resolve.wgsl")).imports(&[&PROBES, &HISTORY]);
 static CONES: Module = Module::new(include_str!("cones.wgsl")).imports(&[&SCREEN, &CONE, &SKY]);
 static GRID: Module = Module::new(include_str!("grid.wgsl")).imports(&[&SCREEN, &IRRADIANCE]);
 
-pub(crate) static LOOK_UP_GRID: Kernel = Kernel::new("look_up_grid", &GRID);
-pub(crate) static NORMALS_FROM_DEPTH: Kernel = Kernel::new("normals_from_depth", &NORMALS);
-pub(crate) static PLACE_PROBES: Kernel = Kernel::new("place_probes", &TRACE);
-pub(crate) static TRACE_PROBES: Kernel = Kernel::new("trace_probes", &TRACE);
+pub(crate) static LOOK_UP_GRID: SampledKernel = sampled_kernel!("look_up_grid", GRID);
+pub(crate) static NORMALS_FROM_DEPTH: SampledKernel =
+    sampled_kernel!("normals_from_depth", NORMALS);
+pub(crate) static PLACE_PROBES: SampledKernel = sampled_kernel!("place_probes", TRACE);
+pub(crate) static TRACE_PROBES: Kernel =
+    Kernel::new("trace_probes", PLACE_PROBES.every_pixel.module);
 pub(crate) static FILTER_NEAR: Kernel = Kernel::new("filter_near", &FILTER);
 pub(crate) static FILTER_FAR: Kernel = Kernel::new("filter_far", &FILTER);
-pub(crate) static RESOLVE: Kernel = Kernel::new("resolve", &RESOLVING);
-pub(crate) static TRACE_CONES: Kernel = Kernel::new("trace_cones", &CONES);
+pub(crate) static RESOLVE: SampledKernel = sampled_kernel!("resolve", RESOLVING);
+pub(crate) static TRACE_CONES: SampledKernel = sampled_kernel!("trace_cones", CONES);
 
 /// A view's indirect light, in `Rgba16Float` textures times the exposure. They are valid until the
-/// view's next frame, which may use other textures.
+/// view's next frame, which may use other textures. Under [`Frame::samples`] they hold only
+/// those, each at its `texel`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lighting {
     /// The cosine-weighted mean of the radiance arriving from surfaces, emitters and the sky, but not
@@ -130,6 +135,7 @@ impl View {
         if self.targets.as_ref().is_some_and(|targets| targets.shape != shape) {
             self.free(plan);
         }
+        self.earlier.take_if(|(earlier, _)| !frame.coverage().follows(&earlier.coverage()));
         let params = self.params(world, frame, shape);
         let (earlier, _) = self.earlier.replace((*frame, world.exposure)).unwrap_or((*frame, 1.0));
         self.frames = self.frames.wrapping_add(1);
@@ -225,8 +231,9 @@ fn dispatch(
     targets: &Targets,
     params: &ViewParams,
 ) {
-    let run = |plan: &mut Plan, kernel, more: &[(&'static str, Texture)], groups| {
-        let mut dispatch = (plan.dispatch(kernel).params(params).bind_all(world.bindings))
+    let coverage = frame.coverage();
+    let run = |dispatch: DispatchBuilder, more: &[(&'static str, Texture)], groups| {
+        let mut dispatch = (dispatch.params(params).bind_all(world.bindings))
             .bind("depth", frame.depth)
             .bind("normals", frame.normals.unwrap_or(targets.derived_normals))
             .bind("probe_surfaces", targets.probe_surfaces)
@@ -241,8 +248,7 @@ fn dispatch(
         }
         dispatch.run(groups);
     };
-    let (pixels, probes) =
-        (Groups::image(params.viewport, TILE), Groups::image(params.probes, TILE));
+    let (pixels, probes) = (coverage.groups(), Groups::image(params.probes, TILE));
     let results = [
         ("diffuse_out", targets.current.diffuse),
         ("specular_out", targets.current.specular),
@@ -250,32 +256,38 @@ fn dispatch(
     ];
     if frame.normals.is_none() {
         plan.pass("gi.normals");
-        run(plan, &NORMALS_FROM_DEPTH, &[("normals_out", targets.derived_normals)], pixels);
+        run(
+            coverage.dispatch(plan, &NORMALS_FROM_DEPTH),
+            &[("normals_out", targets.derived_normals)],
+            pixels,
+        );
     }
     if targets.shape.probe_spacing.is_none() {
         let by_cones = world.settings.gather == Gather::Cones;
         plan.pass(if by_cones { "gi.cones" } else { "gi.look_up" });
-        return run(plan, if by_cones { &TRACE_CONES } else { &LOOK_UP_GRID }, &results, pixels);
+        return run(
+            coverage.dispatch(plan, if by_cones { &TRACE_CONES } else { &LOOK_UP_GRID }),
+            &results,
+            pixels,
+        );
     }
     plan.pass("gi.place");
     run(
-        plan,
-        &PLACE_PROBES,
+        coverage.dispatch(plan, &PLACE_PROBES),
         &[("surfaces_out", targets.probe_surfaces), ("starts_out", targets.probe_starts)],
         probes,
     );
     plan.pass("gi.trace");
     let probe_groups =
         Groups::Direct(((params.probes + GROUP_PROBES - 1) / GROUP_PROBES).extend(1));
-    run(plan, &TRACE_PROBES, &[("light_out", targets.traced_light)], probe_groups);
+    run(plan.dispatch(&TRACE_PROBES), &[("light_out", targets.traced_light)], probe_groups);
     plan.pass("gi.filter");
-    run(plan, &FILTER_NEAR, &[("light_out", targets.narrow_light)], probes);
+    run(plan.dispatch(&FILTER_NEAR), &[("light_out", targets.narrow_light)], probes);
     run(
-        plan,
-        &FILTER_FAR,
+        plan.dispatch(&FILTER_FAR),
         &[("traced_light", targets.narrow_light), ("light_out", targets.filtered_light)],
         probes,
     );
     plan.pass("gi.resolve");
-    run(plan, &RESOLVE, &results, pixels);
+    run(coverage.dispatch(plan, &RESOLVE), &results, pixels);
 }

@@ -23,12 +23,13 @@ fn tangent(pixel: vec2i, centre: vec3f, step: vec2i) -> vec3f {
     return best.xyz;
 }
 
-@compute @workgroup_size(TILE, TILE)
-fn normals_from_depth(@builtin(global_invocation_id) thread: vec3u) {
-    if any(thread.xy >= params.viewport) {
+@compute @workgroup_size(SAMPLE_TILE, SAMPLE_TILE)
+fn normals_from_depth(thread: SampleThread) {
+    let own = thread_sample(thread, params.viewport);
+    if !own.exists {
         return;
     }
-    let pixel = vec2i(thread.xy);
+    let pixel = vec2i(own.pixel);
     let centre = position_at(pixel).xyz;
     let normal = normalize(cross(tangent(pixel, centre, vec2i(0, 1)), tangent(pixel, centre, vec2i(1, 0))));
     textureStore(normals_out, pixel, vec4f(faceForward(normal, -toward_viewer(centre), normal), -1.0));

@@ -24,7 +24,7 @@ fn probe_pixel(place: vec2u) -> Pixel {
     var pixel = Pixel();
     for (var quarter = 0u; quarter < 4u && pixel.size <= 0.0; quarter++) {
         let offset = params.probe_offset + vec2u(quarter & 1u, quarter >> 1u) * (params.probe_spacing / 2u);
-        pixel = read_pixel(min(place * params.probe_spacing + offset % params.probe_spacing, params.viewport - 1u));
+        pixel = read_pixel(nearest_sample(min(place * params.probe_spacing + offset % params.probe_spacing, params.viewport - 1u)));
     }
     return pixel;
 }

@@ -56,16 +56,17 @@ fn capped(sum: vec4f) -> vec4f {
     return sum / max(sum.w, 0.5);
 }
 
-@compute @workgroup_size(TILE, TILE)
-fn resolve(@builtin(global_invocation_id) thread: vec3u) {
-    if any(thread.xy >= params.viewport) {
+@compute @workgroup_size(SAMPLE_TILE, SAMPLE_TILE)
+fn resolve(thread: SampleThread) {
+    let own = thread_sample(thread, params.viewport);
+    if !own.exists {
         return;
     }
-    let pixel = read_pixel(thread.xy);
+    let pixel = read_pixel(own.pixel);
     var sums = Sums();
     var geometry = 0u;
     if pixel.size > 0.0 {
-        let grid = probe_grid_point(thread.xy);
+        let grid = probe_grid_point(own.pixel);
         let first = vec2i(floor(grid));
         for (var i = 0; i < 4; i++) {
             let corner = vec2i(i & 1, i >> 1u);
@@ -84,12 +85,12 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
         }
         geometry = pack_geometry(pixel);
     }
-    textureStore(diffuse_out, thread.xy, result_of(sums.diffuse, thread.xy));
+    textureStore(diffuse_out, own.texel, result_of(sums.diffuse, own.pixel));
     if params.reflections != 0u {
         // Diffuse light stands in where no probe has a like lobe.
-        textureStore(specular_out, thread.xy, result_of(sums.specular + 1e-9 * sums.diffuse, thread.xy));
+        textureStore(specular_out, own.texel, result_of(sums.specular + 1e-9 * sums.diffuse, own.pixel));
     }
     if params.remembered != 0u {
-        textureStore(geometry_out, thread.xy, vec4u(geometry));
+        textureStore(geometry_out, own.texel, vec4u(geometry));
     }
 }

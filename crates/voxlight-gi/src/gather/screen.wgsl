@@ -46,9 +46,9 @@ fn read_pixel(pixel: vec2u) -> Pixel {
 }
 
 // For the ways of gathering that keep no history.
-fn store_light(pixel: vec2u, diffuse: vec3f, specular: vec3f) {
-    textureStore(diffuse_out, pixel, vec4f(min(diffuse, vec3f(MAX_HALF)), 1.0));
+fn store_light(texel: vec2u, diffuse: vec3f, specular: vec3f) {
+    textureStore(diffuse_out, texel, vec4f(min(diffuse, vec3f(MAX_HALF)), 1.0));
     if params.reflections != 0u {
-        textureStore(specular_out, pixel, vec4f(min(specular, vec3f(MAX_HALF)), 1.0));
+        textureStore(specular_out, texel, vec4f(min(specular, vec3f(MAX_HALF)), 1.0));
     }
 }

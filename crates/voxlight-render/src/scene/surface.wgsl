@@ -41,7 +41,8 @@ fn world_normal(instance: u32, normal: vec3f) -> vec3f {
 }
 
 // The surface at `pixel`, which sees a triangle; `seen` is its texel of `visibility`.
-fn visible_surface(pixel: vec2u, seen: vec2u) -> Surface {
+// Textures are filtered for a sample that stands for `size` pixels.
+fn visible_surface(pixel: vec2u, size: vec2u, seen: vec2u) -> Surface {
     let instance = seen.x - 1u;
     let placement = instances[instance].placement;
     let material = instances[instance].material;
@@ -56,8 +57,8 @@ fn visible_surface(pixel: vec2u, seen: vec2u) -> Surface {
     let point = vec2f(pixel) + 0.5;
     let ray = camera_ray(point);
     let hit = plane_weights(ray, corner, edges);
-    let across = plane_weights(camera_ray(point + vec2f(1.0, 0.0)), corner, edges) - hit;
-    let down = plane_weights(camera_ray(point + vec2f(0.0, 1.0)), corner, edges) - hit;
+    let across = plane_weights(camera_ray(point + vec2f(f32(size.x), 0.0)), corner, edges) - hit;
+    let down = plane_weights(camera_ray(point + vec2f(0.0, f32(size.y))), corner, edges) - hit;
     // The rasteriser snaps corners, so a ray can pass just outside the triangle that it reports.
     let inside = max(vec3f(1.0 - hit.x - hit.y, hit), vec3f());
     let weights = inside / (inside.x + inside.y + inside.z);

@@ -6,6 +6,7 @@ mod lights;
 mod materials;
 mod motion;
 mod output;
+mod rates;
 mod scale;
 
 use std::f32::consts::PI;

@@ -44,8 +44,8 @@ fn choose_rates(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
         let high = min(low + (1u << params.grid.tile_level), params.grid.size);
         var found = Findings();
         found.gaze_level = gaze_level(vec2f(low), vec2f(high), lane);
-        if params.content.threshold > 0.0 {
-            motion = motion_at((low + high) / 2u);
+        motion = motion_at((low + high) / 2u);
+        if is_looked_at(tile) {
             found.detail = tile_detail(low, motion, lane);
         }
         if params.has_layers != 0u {

@@ -22,7 +22,7 @@ shared_struct! {
         slope_weight: f32,
         /// 0 on the first frame, which reads all of each tile and has no memory.
         frame: u32,
-        recheck_frames: u32,
+        recheck_looks: u32,
         padding: u32,
         more_padding: Vec2,
     }
@@ -83,8 +83,8 @@ pub struct Content {
     /// Whether coarse pixels are interpolated, as software rates are. Hardware repeats them, which
     /// turns steep gradients into steps.
     pub interpolated: bool,
-    /// Each tile asks for full rate once in this many frames, since coarse samples can miss fine
-    /// detail altogether. An odd number checks each quarter of the tile in turn; 0 never does.
+    /// Each tile asks for full rate once in about this many frames, since coarse samples can miss
+    /// fine detail altogether. With 0 it never does.
     pub recheck_frames: u32,
 }
 
@@ -99,7 +99,7 @@ impl Content {
             black_level: 0.05,
             motion_tolerance: 1.5,
             interpolated: false,
-            recheck_frames: 61,
+            recheck_frames: 62,
         }
     }
 
@@ -124,7 +124,8 @@ impl Content {
             black_level: self.black_level,
             slope_weight: (!self.interpolated).into(),
             frame,
-            recheck_frames: self.recheck_frames,
+            // A look comes every second frame. An odd number of them meets each quarter in turn.
+            recheck_looks: if self.recheck_frames > 0 { (self.recheck_frames / 2) | 1 } else { 0 },
             ..bytemuck::Zeroable::zeroed()
         })
     }

@@ -8,12 +8,13 @@
 var last_picture: texture_2d<f32>;
 var<storage> exposure_stops: f32;
 var motion_source: texture_2d<f32>;
-// A byte for each axis: the level in two bits, and above them the frames for which it has been too fine.
+// A byte for each axis: the level in two bits, and above them the looks for which it has been too fine.
+// Frames take turns to write its two halves.
 var<storage, read_write> tile_memory: array<u32>;
 
-// A tile coarsens after this many frames in a row under this share of the threshold. They cover each
-// of its quarters twice.
-const CALM_FRAMES = 8u;
+// A tile coarsens after this many looks in a row under this share of the threshold. They cover each
+// of its quarters.
+const CALM_LOOKS = 4u;
 const CALM_SHARE = 0.8;
 
 // Sums over blocks of 4 × 4 pixels, of mean squares relative to the block's luminance.
@@ -78,12 +79,18 @@ fn block_detail(corner: vec2i) -> Detail {
     return Detail(vec2f(across.x, down.x), vec2f(across.y, down.y), vec2f(across.z, down.z), vec2f(across.w, down.w), 1.0);
 }
 
-// Reading the whole picture would take longer than all else here, so after the first frame each
-// reads one quarter of every tile. Blocks stay on the lattice that coarse shading samples.
+// Reading the whole picture would take far longer than all else here. So after the first frame, rows
+// of tiles take turns, and each look reads one quarter of a tile.
+fn is_looked_at(tile: vec2u) -> bool {
+    let content = params.content;
+    return content.threshold > 0.0 && (content.frame == 0u || (content.frame + tile.y) % 2u == 0u);
+}
+
+// Blocks stay on the lattice that coarse shading samples.
 fn tile_detail(low: vec2u, motion: vec2f, lane: vec2u) -> Detail {
     let frame = params.content.frame;
     let side = (1u << params.grid.tile_level) / select(8u, 4u, frame == 0u);
-    let quarter = vec2u(frame, frame ^ (frame >> 1u)) & vec2u(1u);
+    let quarter = vec2u(frame >> 1u, (frame >> 1u) ^ (frame >> 2u)) & vec2u(1u);
     let first = vec2i(low / 4u + quarter * side) + vec2i(round(motion / 4.0));
     let last = vec2i(params.grid.size - 1u) / 4;
     var detail = Detail();
@@ -102,7 +109,31 @@ fn levels_under(threshold: f32, half_error: vec2f, quarter_error: vec2f) -> vec2
     return halves + halves * vec2u(bitcast<vec2u>(quarter_error) < limit);
 }
 
+fn memory_slot(tile: vec2u, frame: u32) -> u32 {
+    return ((frame % 2u) * params.grid.tiles.y + tile.y) * params.grid.tiles.x + tile.x;
+}
+
+// The bytes of the tile that this one's content comes from.
+fn remembered(tile: vec2u, motion: vec2f) -> vec2u {
+    let moved = vec2i(tile) + vec2i(round(motion / f32(1u << params.grid.tile_level)));
+    let source = vec2u(clamp(moved, vec2i(), vec2i(params.grid.tiles) - 1));
+    return (vec2u(tile_memory[memory_slot(source, params.content.frame + 1u)]) >> vec2u(0u, 8u)) & vec2u(255u);
+}
+
 fn content_levels(tile: vec2u, detail: Detail, motion: vec2f) -> vec2u {
+    var bytes = remembered(tile, motion);
+    if is_looked_at(tile) {
+        bytes = judged(bytes, detail, motion);
+    }
+    tile_memory[memory_slot(tile, params.content.frame)] = bytes.x | (bytes.y << 8u);
+    // Tiles take their rechecks scattered over the picture, just before a look.
+    let looks = params.content.recheck_looks;
+    let due = looks > 0u && (params.content.frame / 2u + 7u * tile.x + 19u * tile.y) % looks == 0u;
+    return select(bytes & vec2u(3u), vec2u(), due && !is_looked_at(tile));
+}
+
+// A tile's bytes after a look.
+fn judged(bytes: vec2u, detail: Detail, motion: vec2f) -> vec2u {
     let content = params.content;
     // Repeating a pixel over n of a ramp errs by its slope times sqrt((n² - 1) / 12).
     let slope = content.slope_weight * detail.slope;
@@ -115,20 +146,13 @@ fn content_levels(tile: vec2u, detail: Detail, motion: vec2f) -> vec2u {
     let half_error = sqrt(half_squares / detail.blocks) * max(pow(1.0 + pow(1.05 * speed, vec2f(3.1)), vec2f(-0.35)), least);
     let quarter_error = sqrt(quarter_squares / detail.blocks) * max(pow(1.0 + pow(0.55 * speed, vec2f(2.41)), vec2f(-0.49)), least);
 
-    let index = tile.y * params.grid.tiles.x + tile.x;
     var levels = levels_under(content.threshold, half_error, quarter_error);
     var calm = vec2u();
     if content.frame > 0u {
-        let bytes = vec2u(tile_memory[index]) >> vec2u(0u, 8u);
         let held = bytes & vec2u(3u);
         let too_fine = levels_under(CALM_SHARE * content.threshold, half_error, quarter_error) > held;
-        calm = select(vec2u(), ((bytes & vec2u(255u)) >> vec2u(2u)) + 1u, too_fine);
-        levels = min(levels, held + calm / CALM_FRAMES);
+        calm = select(vec2u(), (bytes >> vec2u(2u)) + 1u, too_fine);
+        levels = min(levels, held + calm / CALM_LOOKS);
     }
-    let bytes = levels | ((calm % CALM_FRAMES) << vec2u(2u));
-    tile_memory[index] = bytes.x | (bytes.y << 8u);
-    // Tiles take their turns scattered over the picture.
-    let turn = content.frame + 7u * tile.x + 19u * tile.y;
-    let rechecked = content.frame > 0u && content.recheck_frames > 0u && turn % content.recheck_frames == 0u;
-    return select(levels, vec2u(), rechecked);
+    return levels | ((calm % CALM_LOOKS) << vec2u(2u));
 }

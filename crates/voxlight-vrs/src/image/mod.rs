@@ -113,7 +113,8 @@ impl RateImage {
             no_mask: absent(Format::R32Uint),
             no_stops: plan.create_buffer("rates.absent", 4),
             rates: plan.create_buffer("rates.image", grid.buffer_bytes()),
-            memory: plan.create_buffer("rates.memory", 4 * grid.buffer_bytes()),
+            memory: plan
+                .create_buffer("rates.memory", 8 * u64::from(grid.tiles().element_product())),
             content_frames: 0,
             densities: None,
         }

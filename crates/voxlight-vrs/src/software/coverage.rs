@@ -11,10 +11,11 @@ static THREADS: Module = Module::new(include_str!("threads.wgsl")).imports(&[&LI
 ///
 /// | Function | Gives |
 /// |---|---|
-/// | `thread_sample(thread, size)` | This thread's `pixel`, the `size` that it stands for, and whether it `exists` |
+/// | `thread_sample(thread, size)` | This thread's `pixel`, the `texel` for its values, the `size` that it stands for, and whether it `exists` |
 /// | `nearest_sample(pixel)` | A sample close to any pixel, on the same surface |
 /// | `earlier_corners(point)` | The `first` of the earlier frame's four samples around a point, and the `step` between them |
 /// | `was_sample(pixel)` | Whether the earlier frame shaded a pixel, which one of those four may not be |
+/// | `sample_texel(pixel)`, `earlier_sample_texel(pixel)` | The `texel` of any sample of this frame, or of the earlier one |
 pub static EVERY_PIXEL: Module = Module::new(include_str!("every_pixel.wgsl")).imports(&[&THREADS]);
 
 /// The functions of [`EVERY_PIXEL`], for a [`SampleList`].
@@ -43,7 +44,7 @@ pub struct SampledKernel {
 /// fn shade(thread: SampleThread) {
 ///     let own = thread_sample(thread, textureDimensions(sparse));
 ///     if own.exists {
-///         textureStore(sparse, own.pixel, sin(vec2f(own.pixel)).xyxy);
+///         textureStore(sparse, own.texel, sin(vec2f(own.pixel)).xyxy);
 ///     }
 /// }");
 /// static SHADE: SampledKernel = sampled_kernel!("shade", MODULE);

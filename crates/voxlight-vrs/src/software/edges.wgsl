@@ -11,8 +11,13 @@ const EDGE_THREADS = EDGE_GROUP * EDGE_GROUP;
 // Two steps of a 24-bit depth buffer, or of a float near 1.
 const DEPTH_ROUNDING = 1.2e-7;
 
-var<workgroup> depths: array<f32, SPAN * SPAN>;
-var<workgroup> surfaces: array<u32, SPAN * SPAN>;
+var<workgroup> depths: array<f32, SPAN * SPAN + EDGE_GROUP>;
+var<workgroup> surfaces: array<u32, SPAN * SPAN + EDGE_GROUP>;
+
+// A gap after each row of blocks puts a warp's blocks in different banks.
+fn staged_at(offset: vec2u) -> u32 {
+    return offset.y * SPAN + offset.y / BLOCK + offset.x;
+}
 
 fn three_depths(first: u32, stride: u32) -> vec3f {
     return vec3f(depths[first], depths[first + stride], depths[first + 2u * stride]);
@@ -25,7 +30,7 @@ fn three_surfaces(first: u32, stride: u32) -> vec3u {
 // Whether 3 × 3 pixels, `stride` apart, are in the picture and on one flat surface. A plane's
 // projected depth is linear across the screen, so any bend in it is a crease or a step.
 fn is_smooth(group_origin: vec2u, offset: vec2u, stride: u32) -> bool {
-    let rows = offset.y * SPAN + offset.x + vec3u(0u, 1u, 2u) * (stride * SPAN);
+    let rows = vec3u(staged_at(offset), staged_at(offset + vec2u(0u, stride)), staged_at(offset + vec2u(0u, 2u * stride)));
     let surface = vec3u(surfaces[rows.x]);
     let differences = (three_surfaces(rows.x, stride) ^ surface) | (three_surfaces(rows.y, stride) ^ surface) | (three_surfaces(rows.z, stride) ^ surface);
     let patch_depths = mat3x3f(three_depths(rows.x, stride), three_depths(rows.y, stride), three_depths(rows.z, stride));
@@ -50,8 +55,9 @@ fn find_edges(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id)
         for (var round = 0u; round < 6u; round++) {
             let index = first + round * EDGE_THREADS;
             if index < SPAN * SPAN {
-                depths[index] = bitcast<f32>(loaded[round].x);
-                surfaces[index] = loaded[round].y;
+                let slot = staged_at(vec2u(index % SPAN, index / SPAN));
+                depths[slot] = bitcast<f32>(loaded[round].x);
+                surfaces[slot] = loaded[round].y;
             }
         }
     }

@@ -1,5 +1,5 @@
 fn thread_sample(thread: SampleThread, size: vec2u) -> Sample {
-    return Sample(all(thread.id.xy < size), thread.id.xy, vec2u(1u));
+    return Sample(all(thread.id.xy < size), thread.id.xy, thread.id.xy, vec2u(1u));
 }
 
 fn nearest_sample(pixel: vec2u) -> vec2u {
@@ -13,4 +13,12 @@ fn earlier_corners(point: vec2f) -> Corners {
 
 fn was_sample(pixel: vec2u) -> bool {
     return true;
+}
+
+fn sample_texel(pixel: vec2u) -> vec2u {
+    return pixel;
+}
+
+fn earlier_sample_texel(pixel: vec2u) -> vec2u {
+    return pixel;
 }

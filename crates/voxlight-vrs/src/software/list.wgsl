@@ -9,8 +9,12 @@ struct GrowingList {
 var cells: texture_2d<u32>;
 var<storage, read_write> list: GrowingList;
 
-var<workgroup> group_count: atomic<u32>;
-var<workgroup> group_start: u32;
+const PATCH_BLOCKS = (PATCH / BLOCK) * (PATCH / BLOCK);
+const GROUP_PATCHES = LIST_GROUP * LIST_GROUP / PATCH_BLOCKS;
+
+var<workgroup> group_blocks: array<u32, LIST_GROUP * LIST_GROUP>;
+// Each patch's number of samples, and later its start in the list.
+var<workgroup> patch_slots: array<u32, GROUP_PATCHES>;
 
 fn start_list() {
     atomicStore(&list.groups[0], 0u);
@@ -43,41 +47,61 @@ fn sample_bits(place: vec2u, block: u32) -> u32 {
     return bits & (((1u << inside.x) - 1u) * (0x1111u >> (BLOCK * (BLOCK - inside.y))));
 }
 
-// Threads follow a Z curve, so that samples that are shaded together lie together at any rate.
-fn z_curve(index: u32) -> vec2u {
-    var bits = vec2u(index, index >> 1u) & vec2u(0x55u);
-    bits = (bits | (bits >> vec2u(1u))) & vec2u(0x33u);
-    return (bits | (bits >> vec2u(2u))) & vec2u(0x0fu);
+fn reserve_slots() {
+    var count = 0u;
+    for (var index = 0u; index < GROUP_PATCHES; index++) {
+        count += patch_slots[index];
+    }
+    var slot = atomicAdd(&list.count, count);
+    let groups = fold_groups((slot + count + SAMPLE_GROUP - 1u) / SAMPLE_GROUP);
+    atomicMax(&list.groups[0], groups.x);
+    atomicMax(&list.groups[1], groups.y);
+    for (var index = 0u; index < GROUP_PATCHES; index++) {
+        let start = slot;
+        slot += patch_slots[index];
+        patch_slots[index] = start;
+    }
 }
 
+// Threads follow a Z curve, so that samples that are shaded together lie together at any rate.
 @compute @workgroup_size(LIST_GROUP * LIST_GROUP)
 fn list_samples(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    if thread == 0u {
-        atomicExchange(&group_count, 0u);
-    }
     let place = group.xy * LIST_GROUP + z_curve(thread);
+    let inside = all(place * BLOCK < params.grid.size);
     var block = 0u;
-    if all(place * BLOCK < params.grid.size) {
+    if inside {
         block = textureLoad(cells, place, 0).x;
         block |= sample_bits(place, block);
-        textureStore(blocks_out, place, vec4u(block));
     }
+    group_blocks[thread] = block;
     workgroupBarrier();
-    var slot = atomicAdd(&group_count, countOneBits(block & 0xffffu));
+    let lane = thread % PATCH_BLOCKS;
+    let first = thread - lane;
+    var rank = 0u;
+    for (var other = 0u; other < PATCH_BLOCKS; other++) {
+        rank += select(0u, countOneBits(group_blocks[first + other] & 0xffffu), other < lane);
+    }
+    let patch_origin = place * BLOCK / PATCH * PATCH;
+    if inside {
+        let whole = all(patch_origin + PATCH <= params.grid.size);
+        textureStore(blocks_out, place, vec4u(block | (select(UNPACKED, rank, whole) << BLOCK_RANK_SHIFT)));
+    }
+    if lane == PATCH_BLOCKS - 1u {
+        patch_slots[thread / PATCH_BLOCKS] = rank + countOneBits(block & 0xffffu);
+    }
     workgroupBarrier();
     if thread == 0u {
-        let count = atomicLoad(&group_count);
-        group_start = atomicAdd(&list.count, count);
-        let groups = fold_groups((group_start + count + SAMPLE_GROUP - 1u) / SAMPLE_GROUP);
-        atomicMax(&list.groups[0], groups.x);
-        atomicMax(&list.groups[1], groups.y);
+        reserve_slots();
     }
     workgroupBarrier();
-    slot += group_start;
-    for (var left = block & 0xffffu; left != 0u; left &= left - 1u) {
-        let bit = firstTrailingBit(left);
-        let pixel = place * BLOCK + vec2u(bit % BLOCK, bit / BLOCK);
-        list.samples[slot] = pixel.x | (pixel.y << 14u) | (block_rate(block, pixel) << 28u);
-        slot++;
+    // Now each thread takes one pixel of every block in its patch, so that neighbours write together.
+    var slot = patch_slots[thread / PATCH_BLOCKS];
+    for (var other = 0u; other < PATCH_BLOCKS; other++) {
+        let listed = group_blocks[first + other];
+        let pixel = patch_origin + z_curve(other) * BLOCK + pixel_in_block(lane);
+        if extractBits(listed, lane, 1u) != 0u {
+            list.samples[slot + samples_before(listed, lane)] = pixel.x | (pixel.y << 14u) | (block_rate(listed, pixel) << 28u);
+        }
+        slot += countOneBits(listed & 0xffffu);
     }
 }

@@ -13,7 +13,7 @@ fn thread_sample(thread: SampleThread, size: vec2u) -> Sample {
     let index = folded_group(thread.group) * SAMPLE_GROUP + thread.index;
     let word = sample_list.samples[min(index, sample_list.count - 1u)];
     let pixel = vec2u(extractBits(word, 0u, 14u), extractBits(word, 14u, 14u));
-    return Sample(index < sample_list.count, pixel, rate_size(word >> 28u));
+    return Sample(index < sample_list.count, pixel, sample_texel(pixel), rate_size(word >> 28u));
 }
 
 fn nearest_sample(pixel: vec2u) -> vec2u {
@@ -29,4 +29,12 @@ fn earlier_corners(point: vec2f) -> Corners {
 
 fn was_sample(pixel: vec2u) -> bool {
     return block_has_sample(block_at(earlier_sample_blocks, pixel), pixel);
+}
+
+fn sample_texel(pixel: vec2u) -> vec2u {
+    return packed_texel(block_at(sample_blocks, pixel), pixel);
+}
+
+fn earlier_sample_texel(pixel: vec2u) -> vec2u {
+    return packed_texel(block_at(earlier_sample_blocks, pixel), pixel);
 }

@@ -104,8 +104,8 @@ impl SampleList {
         plan.read_buffer(self.list, HEADER_BYTES - 4..HEADER_BYTES)
     }
 
-    /// Plans to write every pixel of `target` from `sparse`, a float texture that has been written
-    /// at the samples. These keep their values exactly.
+    /// Plans to write every pixel of `target` from `sparse`, a float texture of the picture's size
+    /// that has been written at each sample's `texel`. Samples keep their values exactly.
     pub fn reconstruct(&self, plan: &mut Plan, sparse: Texture, target: Target) {
         let (written, kernel) = target.choose(&RECONSTRUCT);
         plan.pass("rates.reconstruct");
@@ -114,7 +114,7 @@ impl SampleList {
             .bind("blocks", self.blocks)
             .bind("sparse", sparse)
             .bind("written", written)
-            .run(Groups::image(self.size(), PICTURE_GROUP));
+            .run(Groups::image(2 * block_count(self.size()), PICTURE_GROUP));
     }
 }
 

@@ -9,6 +9,8 @@ struct Sample {
     // False for a thread that has nothing to shade.
     exists: bool,
     pixel: vec2u,
+    // Where its values go, in textures of the picture's size that hold only samples.
+    texel: vec2u,
     // The pixels that it stands for, across and down. Widen texture filters by this.
     size: vec2u,
 }

@@ -1,7 +1,7 @@
 //! Content rates over time, with each frame shaded at the rates that the one before asked for.
 
-use glam::UVec2;
-use voxlight_vrs::{Content, Edges, Rate, RateImage, RateSet, Sources, TileGrid};
+use glam::{UVec2, Vec2};
+use voxlight_vrs::{Content, Edges, Motion, Rate, RateImage, RateSet, Sources, TileGrid};
 
 use crate::Rig;
 use crate::software::Shader;
@@ -49,7 +49,7 @@ fn a_coarse_tile_into_which_detail_moves_returns_to_full_rate_and_coarsens_after
     let mut random = fastrand::Rng::with_seed(1);
     let rates: Vec<_> = (0..8).map(|_| run.frame(|_| random.f32())).collect();
     assert_eq!(rates[0], Rate::R4x4);
-    assert!(rates[2..].iter().all(|&rate| rate == Rate::R1x1), "{rates:?}");
+    assert!(rates[4..].iter().all(|&rate| rate == Rate::R1x1), "{rates:?}");
     let mut rates: Vec<_> = (0..20).map(|_| run.frame(|_| 0.5)).collect();
     rates.dedup();
     assert_eq!(rates, [Rate::R1x1, Rate::R2x2, Rate::R4x4]);
@@ -63,7 +63,7 @@ fn detail_that_every_coarse_sample_misses_is_found_by_the_recheck() {
         (0..20).map(|_| run.frame(hidden)).skip(12).collect::<Vec<_>>()
     };
     assert_eq!(settled(0), [Rate::R4x4; 8]);
-    assert_eq!(settled(9), [Rate::R1x1; 8]);
+    assert_eq!(settled(10), [Rate::R1x1; 8]);
 }
 
 #[test]
@@ -81,4 +81,22 @@ fn rates_come_to_rest_at_every_contrast_even_if_it_wavers() {
         seen.insert(rates[0].size().x);
     }
     assert_eq!(seen.len(), 3);
+}
+
+#[test]
+fn rates_move_with_their_content() {
+    let mut rig = Rig::new();
+    let size = UVec2::new(160, 32);
+    let mut image = RateImage::new(&mut rig.plan, TileGrid::new(size, 16).unwrap(), RateSet::ALL);
+    let texture = rig.grey(size, |_| 1.0);
+    let motion = Motion::Vectors { texture, scale: Vec2::new(-16.0, 0.0) };
+    for frame in 0..6 {
+        let striped = |x: u32| x / 16 == frame + 1 && (5..11).contains(&(x % 16)) && x % 2 == 1;
+        let picture = rig.grey(size, |pixel| if striped(pixel.x) { 1.0 } else { 0.2 });
+        let content = Some(Content { motion, recheck_frames: 0, ..Content::new(picture) });
+        let map = rig.rates(&mut image, &Sources { content, ..Sources::default() });
+        for (column, rate) in (0..10).cycle().zip(map.rates()) {
+            assert_eq!(rate.size().x == 1, column == frame + 2, "frame {frame}: {:?}", map.rates());
+        }
+    }
 }

@@ -20,7 +20,7 @@ var<storage, read_write> texels: array<vec4f>;
 fn copy_samples(thread: SampleThread) {
     let own = thread_sample(thread, textureDimensions(source));
     if own.exists {
-        textureStore(sparse, own.pixel, textureLoad(source, own.pixel, 0));
+        textureStore(sparse, own.texel, textureLoad(source, own.pixel, 0));
     }
 }
 
