@@ -1,10 +1,19 @@
-//! A camera, a sun and a sky for scenes that have none.
+//! What a still picture gets unless told otherwise: frames, a camera, a sun and a sky.
 
 use glam::{DAffine3, DMat4, DVec3, Vec3};
 use voxlight_scene::{Bounds, Camera, Light, Projection, Scene};
 
 /// A pale blue sky, in proportion to [`default_sun`].
 pub const DEFAULT_SKY: Vec3 = Vec3::new(0.42, 0.52, 0.7);
+
+/// Jittered frames that smooth the edges of a still picture.
+pub const SMOOTHING_FRAMES: u32 = 32;
+
+/// How many of a still picture's `frames` only build up indirect light. Call
+/// [`Renderer::restart_picture`](crate::Renderer::restart_picture) after them.
+pub fn warm_up_frames(frames: u32) -> u32 {
+    frames - frames.div_ceil(3).min(SMOOTHING_FRAMES)
+}
 
 /// Whether the scene has a light or an emitter of its own.
 pub fn has_light(scene: &Scene) -> bool {

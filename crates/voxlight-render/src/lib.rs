@@ -28,7 +28,9 @@ mod sky;
 mod view;
 
 pub use built_in::{BUILT_IN_SKY, built_in_scene};
-pub use defaults::{DEFAULT_SKY, default_camera, default_sun, has_light};
+pub use defaults::{
+    DEFAULT_SKY, SMOOTHING_FRAMES, default_camera, default_sun, has_light, warm_up_frames,
+};
 pub use effects::{Effects, has_smooth_material};
 pub use error::Error;
 pub use output::Exposure;

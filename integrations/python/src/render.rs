@@ -7,7 +7,7 @@ use voxlight::glam::{UVec2, Vec3};
 use voxlight::io::LoadOptions;
 use voxlight::render::{
     DEFAULT_SKY, Effects, Exposure, Renderer, default_camera, default_sun, has_light,
-    has_smooth_material,
+    has_smooth_material, warm_up_frames,
 };
 use voxlight::scene::{Camera, Scene};
 
@@ -59,8 +59,7 @@ pub fn render(py: Python<'_>, source: Source<'_>, shot: Shot) -> Result<Py<PyAny
         py.check_signals()?;
         detached(py, || {
             renderer.pace(&gpu)?;
-            // Indirect light builds up in the first two thirds.
-            if shot.gi && frame == frames - frames.div_ceil(3) {
+            if shot.gi && frame == warm_up_frames(frames) {
                 renderer.restart_picture();
             }
             Ok(renderer.draw(&mut gpu, &camera)?)

@@ -13,8 +13,6 @@ use crate::rates::size;
 
 /// Past this many stops either way, every picture is black or white.
 const MAX_STOPS: f32 = 100.0;
-/// Jittered frames that smooth the edges of a still picture.
-const SMOOTHING_FRAMES: u32 = 32;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -143,17 +141,17 @@ impl Args {
     }
 
     pub fn frames(&self) -> u32 {
-        self.frames.unwrap_or(if self.builds_up() { gi::SETTLING_FRAMES } else { SMOOTHING_FRAMES })
+        self.frames.unwrap_or(if self.builds_up() {
+            gi::SETTLING_FRAMES
+        } else {
+            render::SMOOTHING_FRAMES
+        })
     }
 
     /// The first frame that counts toward the picture. Indirect light builds up in those before.
     pub fn first_shown_frame(&self) -> u32 {
         let building_up = self.builds_up() && !self.play;
-        if building_up {
-            self.frames() - self.frames().div_ceil(3).min(SMOOTHING_FRAMES)
-        } else {
-            0
-        }
+        if building_up { render::warm_up_frames(self.frames()) } else { 0 }
     }
 
     pub fn shows_rates(&self) -> bool {
