@@ -6,7 +6,7 @@ var blended: texture_storage_2d<rgba32float, write>;
 
 // Resampling blurs history and moving shadows outrun it, so where the picture moves this far in a
 // frame, the new frame gets this larger share.
-const BLURRING_PIXELS = 0.5;
+const BLURRING_PIXELS = 0.75;
 const BLURRED_WEIGHT = 0.7;
 
 fn blend(texel: vec2u, before: vec3f, weight: f32) {

@@ -49,11 +49,12 @@ fn a_centimetre_casts_its_shadow_on_a_ground_of_kilometres() {
     render(&scene, 1).assert_is(1e-5, |point| lit(point.abs().max_element() > 0.5));
 }
 
-/// The mean indirect light after two frames.
-fn bounce_light(scene: &Scene) -> f32 {
+/// The mean blue of the indirect light under a sky of 1.
+fn sky_light(scene: &Scene) -> f32 {
     let gpu = &mut *gpu();
     let mut renderer = Renderer::new(gpu, scene, SIZE).unwrap();
     renderer.enable_gi(gpu, scene, Default::default(), None).unwrap();
+    renderer.set_sky(gpu, Vec3::ONE).unwrap();
     renderer.show(Show::Indirect);
     (0..2).for_each(|_| renderer.draw(gpu, &scene.cameras[0]).unwrap());
     Picture::read(gpu, &renderer).mean().z
@@ -82,7 +83,9 @@ fn a_thousand_textured_materials_on_ten_thousand_instances_each_show_and_shadow(
             * DAffine3::from_scale(DVec3::splat(1.0 / 32.0)),
     };
     scene.instances = centres.iter().copied().chain(above).take(10_000).map(tile).collect();
-    assert!(bounce_light(&scene) > 0.001);
+    // The tiles above hide about a tenth of the sky.
+    let light = sky_light(&scene);
+    assert!((0.8..0.98).contains(&light), "{light}");
     render(&scene, 1).assert_is(0.004, |point| {
         let [r, g, b, _] = texel(material_at(point)).map(fast_srgb8::srgb8_to_f32);
         vec3(r, g, b) * lit(material_at(point) % 3 != 0)
