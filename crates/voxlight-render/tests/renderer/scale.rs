@@ -83,9 +83,9 @@ fn a_thousand_textured_materials_on_ten_thousand_instances_each_show_and_shadow(
             * DAffine3::from_scale(DVec3::splat(1.0 / 32.0)),
     };
     scene.instances = centres.iter().copied().chain(above).take(10_000).map(tile).collect();
-    // The tiles above hide about a tenth of the sky.
+    // Every tile reflects all blue, so those above give back what they hide of the sky.
     let light = sky_light(&scene);
-    assert!((0.8..0.98).contains(&light), "{light}");
+    assert!((light - 1.0).abs() < 0.05, "{light}");
     render(&scene, 1).assert_is(0.004, |point| {
         let [r, g, b, _] = texel(material_at(point)).map(fast_srgb8::srgb8_to_f32);
         vec3(r, g, b) * lit(material_at(point) % 3 != 0)
