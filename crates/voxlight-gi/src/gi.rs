@@ -279,7 +279,9 @@ impl Gi {
     }
 
     fn switching_distance(&self) -> f64 {
-        SWITCHING_VOXELS * self.stats().voxel_size.max(f64::MIN_POSITIVE)
+        let voxel_size =
+            self.volume.as_ref().map_or(0.0, |volume| volume.clipmap.lattice.voxel_size(0));
+        SWITCHING_VOXELS * voxel_size.max(f64::MIN_POSITIVE)
     }
 
     /// Plans the lighting of one view, after [`Self::update`].

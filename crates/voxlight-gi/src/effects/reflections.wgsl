@@ -134,10 +134,7 @@ fn trace_reflections(@builtin(global_invocation_id) thread: vec3u) {
 
 @compute @workgroup_size(TILE, TILE)
 fn filter_reflections(@builtin(global_invocation_id) thread: vec3u) {
-    if any(thread.xy >= params.probes) {
-        return;
-    }
-    let words = textureLoad(probe_surfaces, thread.xy, 0);
+    let words = probe_words(thread.xy);
     if words.w == 0u {
         return;
     }

@@ -97,10 +97,7 @@ fn trace_visibility(@builtin(global_invocation_id) thread: vec3u) {
 // has no middle, so it leans each way in turn.
 @compute @workgroup_size(TILE, TILE)
 fn filter_visibility(@builtin(global_invocation_id) thread: vec3u) {
-    if any(thread.xy >= params.probes) {
-        return;
-    }
-    let words = textureLoad(probe_surfaces, thread.xy, 0);
+    let words = probe_words(thread.xy);
     if words.w == 0u {
         return;
     }

@@ -41,14 +41,9 @@ fn tent_mean(centre: vec2i, own: Probe, stride: i32, radius: i32) -> TracedLight
     return TracedLight(sums.near / total, sums.far / total, sums.open / total, sums.specular / max(specular_total, 1e-30), lean);
 }
 
-// The probe's words, or zeros if there is none here.
-fn own_words(place: vec2u) -> vec4u {
-    return select(vec4u(), textureLoad(probe_surfaces, min(place, params.probes - 1u), 0), all(place < params.probes));
-}
-
 @compute @workgroup_size(TILE, TILE)
 fn filter_near(@builtin(global_invocation_id) thread: vec3u) {
-    let words = own_words(thread.xy);
+    let words = probe_words(thread.xy);
     if words.w != 0u {
         textureStore(light_out, thread.xy, pack_traced(tent_mean(vec2i(thread.xy), unpack_probe(words), 1, params.filter_radius)));
     }
@@ -56,7 +51,7 @@ fn filter_near(@builtin(global_invocation_id) thread: vec3u) {
 
 @compute @workgroup_size(TILE, TILE)
 fn filter_far(@builtin(global_invocation_id) thread: vec3u) {
-    let words = own_words(thread.xy);
+    let words = probe_words(thread.xy);
     if words.w != 0u {
         let own = unpack_probe(words);
         let narrow = unpack_traced(textureLoad(traced_light, thread.xy, 0));

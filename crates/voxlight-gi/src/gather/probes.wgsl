@@ -57,6 +57,11 @@ fn pack_probe(pixel: Pixel) -> vec4u {
     return vec4u(bitcast<vec3u>(pixel.position), pack_normal(pixel.normal, 12u) | (roughness << 24u));
 }
 
+// The packed probe of a tile, or zeros if it has none or is off the screen.
+fn probe_words(place: vec2u) -> vec4u {
+    return select(vec4u(), textureLoad(probe_surfaces, min(place, params.probes - 1u), 0), all(place < params.probes));
+}
+
 fn unpack_probe(words: vec4u) -> Probe {
     return Probe(bitcast<vec3f>(words.xyz), unpack_normal(words.w, 12u), (f32(words.w >> 24u) - 2.0) / 253.0);
 }
