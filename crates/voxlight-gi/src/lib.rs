@@ -33,9 +33,11 @@ pub use gather::{Frame, Lighting, View};
 pub use gi::{Gi, Stats};
 pub use irradiance::IRRADIANCE;
 pub use lights::{EQUIRECTANGULAR, PUNCTUAL, PunctualLight, Sky};
+pub use math::SAMPLING;
 pub use pyramid::CONE;
 pub use settings::{Cones, Gather, Quality, Revoxelize, Settings, VoxelSize};
 pub use settling::SETTLING_FRAMES;
+pub use trace::voxel_view::{VoxelColors, VoxelView};
 
 /// Every kernel in this crate.
 pub static KERNELS: &[&Kernel] = &[
@@ -89,4 +91,5 @@ pub static KERNELS: &[&Kernel] = &[
     &effects::reflections::FILTER,
     &effects::reflections::RESOLVE.every_pixel,
     &effects::reflections::RESOLVE.listed,
+    &trace::voxel_view::DRAW_VOXELS,
 ];

@@ -1,5 +1,7 @@
 //! WGSL that follows rays through the clipmap's links.
 
+pub(crate) mod voxel_view;
+
 use voxlight_plan::Module;
 
 use crate::voxels::RECORDS;
