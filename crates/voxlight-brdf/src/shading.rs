@@ -34,6 +34,11 @@ impl Tables {
         self.terms.get_or_insert_with(|| TERMS.bake(plan, self.label).into_texture(plan));
     }
 
+    /// Releases the textures.
+    pub fn free(self, plan: &mut Plan) {
+        self.terms.into_iter().chain([self.dfg]).for_each(|table| plan.free(table));
+    }
+
     /// What a kernel that imports [`BRDF`] binds.
     pub fn bindings(&self) -> [Binding; 3] {
         [

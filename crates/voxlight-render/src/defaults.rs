@@ -1,13 +1,18 @@
 //! What a still picture gets unless told otherwise: frames, a camera, a sun and a sky.
 
-use glam::{DAffine3, DMat4, DVec3, Vec3};
+use glam::{DAffine3, DMat4, DVec3, UVec2, Vec3};
 use voxlight_scene::{Bounds, Camera, Light, Projection, Scene};
+
+use crate::Error;
 
 /// A pale blue sky, in proportion to [`default_sun`].
 pub const DEFAULT_SKY: Vec3 = Vec3::new(0.42, 0.52, 0.7);
 
 /// Jittered frames that smooth the edges of a still picture.
 pub const SMOOTHING_FRAMES: u32 = 32;
+
+/// Paths for each pixel of a reference picture.
+pub const REFERENCE_FRAMES: u32 = 1024;
 
 /// How many of a still picture's `frames` only build up indirect light. Call
 /// [`Renderer::restart_picture`](crate::Renderer::restart_picture) after them.
@@ -21,6 +26,26 @@ pub fn has_light(scene: &Scene) -> bool {
         scene.materials.get(material).is_some_and(|m| m.emission.max_element() > 0.0)
     };
     !scene.lights.is_empty() || scene.instances.iter().any(|instance| emits(instance.material))
+}
+
+/// The sky's radiance, and a sun to add to the scene's lights. With no `sky` given, a scene that
+/// has a light gets a black one, and a scene that has none gets daylight.
+pub fn sky_and_sun(scene: &Scene, sky: Option<Vec3>) -> (Vec3, Option<Light>) {
+    match sky {
+        None if !has_light(scene) => (DEFAULT_SKY, Some(default_sun())),
+        _ => (sky.unwrap_or_default(), None),
+    }
+}
+
+/// The scene's camera `index`, for a picture of `size`. A scene with none has [`default_camera`] as 0.
+pub fn choose_camera(scene: &Scene, index: usize, size: UVec2) -> Result<Camera, Error> {
+    match scene.cameras.get(index) {
+        Some(&camera) => Ok(camera),
+        None if index == 0 => {
+            Ok(default_camera(&scene.bounds(), f64::from(size.x) / f64::from(size.y)))
+        }
+        None => Err(Error::Camera { index, last: scene.cameras.len().saturating_sub(1) }),
+    }
 }
 
 /// A warm sun, high over the left shoulder of [`default_camera`].
@@ -48,7 +73,7 @@ pub fn default_camera(bounds: &Bounds, aspect: f64) -> Camera {
 }
 
 /// An upright perspective camera.
-pub(crate) fn camera_at(eye: DVec3, target: DVec3, vertical_fov: f32) -> Camera {
+pub fn camera_at(eye: DVec3, target: DVec3, vertical_fov: f32) -> Camera {
     Camera {
         transform: DAffine3::from_mat4(DMat4::look_at_rh(eye, target, DVec3::Y)).inverse(),
         projection: Projection::Perspective { vertical_fov },

@@ -48,7 +48,15 @@ pub enum Error {
         /// The most that fit.
         limit: u64,
     },
-    /// An update added or removed something. That takes a new renderer.
+    /// The scene lacks the camera that was asked for.
+    #[error("there is no camera {index}; the last is {last}")]
+    Camera {
+        /// What was asked for.
+        index: usize,
+        /// The highest index that has a camera.
+        last: usize,
+    },
+    /// An update added or removed something that it cannot follow.
     #[error("the scene's meshes or instances are not those that the renderer was made with")]
     Restructured,
 }

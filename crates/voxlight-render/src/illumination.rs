@@ -1,8 +1,8 @@
 //! Global illumination, driven as any engine would drive it.
 
-use glam::{DAffine3, UVec4};
+use glam::UVec4;
 use voxlight_gi::{Baked, Effects, Frame, Gi, Lighting, SceneIds, Settings, Sky, View};
-use voxlight_scene::Scene;
+use voxlight_scene::{Instance, Scene};
 use voxlight_wgpu::Gpu;
 
 use crate::Error;
@@ -10,8 +10,13 @@ use crate::indirect::{GBuffer, Indirect};
 
 pub(crate) struct Illumination {
     pub gi: Gi,
-    pub view: View,
     ids: SceneIds,
+    /// Each instance's mesh and material.
+    parts: Vec<(usize, usize)>,
+}
+
+fn parts(instance: &Instance) -> (usize, usize) {
+    (instance.mesh, instance.material)
 }
 
 impl Illumination {
@@ -28,7 +33,7 @@ impl Illumination {
             None => gi.add_scene(scene)?,
         };
         gi.set_sky(sky);
-        Ok(Self { gi, view: View::new(), ids })
+        Ok(Self { gi, ids, parts: scene.instances.iter().map(parts).collect() })
     }
 
     pub fn follow(&mut self, scene: &Scene, deformed: &[usize]) -> Result<(), Error> {
@@ -44,24 +49,56 @@ impl Illumination {
         Ok(())
     }
 
-    /// Plans a frame's light.
+    /// As [`Renderer::restructure`](crate::Renderer::restructure). Only what changed is voxelized.
+    pub fn restructure(&mut self, scene: &Scene, replaced: &[usize]) -> Result<(), Error> {
+        let Self { gi, ids, .. } = self;
+        ids.meshes.resize(scene.meshes.len(), Default::default());
+        for (index, id) in ids.instances.iter_mut().enumerate() {
+            let is_kept = scene.instances.get(index).map(parts) == Some(self.parts[index]);
+            if !is_kept && *id != Default::default() {
+                gi.remove_instance(std::mem::take(id))?;
+            }
+        }
+        for &mesh in replaced {
+            if let Some(&id) = ids.meshes.get(mesh).filter(|&&id| id != Default::default()) {
+                gi.update_mesh(id, &scene.meshes[mesh])?;
+            }
+        }
+        ids.instances.resize(scene.instances.len(), Default::default());
+        for (index, instance) in scene.instances.iter().enumerate() {
+            if self.parts.get(index) == Some(&parts(instance)) {
+                continue;
+            }
+            let (mesh, material) =
+                (&mut ids.meshes[instance.mesh], &mut ids.materials[instance.material]);
+            if *mesh == Default::default() {
+                *mesh = gi.add_mesh(&scene.meshes[instance.mesh])?;
+            }
+            if *material == Default::default() {
+                *material = gi.add_material(&scene.materials[instance.material])?;
+            }
+            ids.instances[index] = gi.add_instance(*mesh, *material, instance.transform)?;
+        }
+        self.parts = scene.instances.iter().map(parts).collect();
+        self.follow(scene, &[])
+    }
+
+    /// Plans one view's light, after the frame's update.
     pub fn light(
         &mut self,
+        kept: &mut View,
         g_buffer: &GBuffer,
         (effects, soft_lights): (Effects, UVec4),
     ) -> Result<Indirect, Error> {
         let view = &g_buffer.view;
-        let pose = DAffine3::from_mat3_translation(view.world_from_view.as_dmat3(), view.position);
         let frame = Frame {
             normals: Some(g_buffer.normal_roughness),
             effects,
             samples: g_buffer.coverage.list(),
-            ..Frame::new(view.size, g_buffer.depth, pose, view.clip_from_view)
+            ..Frame::new(view.size, g_buffer.depth, view.pose(), view.clip_from_view)
         };
-        self.gi.set_exposure(g_buffer.pre_exposure)?;
-        self.gi.update(view.position)?;
         let Lighting { diffuse, specular, occlusion, shadows, fog } =
-            self.gi.gather(&mut self.view, &frame)?;
+            self.gi.gather(kept, &frame)?;
         let (diffuse, reflects_picture) = (Some(diffuse), effects.reflections.is_some());
         Ok(Indirect { diffuse, specular, occlusion, shadows, fog, soft_lights, reflects_picture })
     }

@@ -25,9 +25,6 @@ pub(crate) struct GBuffer {
     pub metal: Option<Texture>,
     /// The frame's camera.
     pub view: View,
-    /// The factor by which radiance in [`Indirect`] is multiplied. It is a power of two, and
-    /// changes only when the scene's light changes severalfold.
-    pub pre_exposure: f32,
     /// The pixels of `normal_roughness` that are written, and that are to be lit.
     pub coverage: Coverage,
 }

@@ -8,6 +8,7 @@
 //! 4. blends the jittered frame into those before it, which smooths edges.
 //!
 //! Under [`Rates`], all but the first run only on a list of samples, and the picture is reconstructed last.
+//! [`Renderer::trace_paths`] replaces the second and third with a path tracer, as ground truth.
 
 mod built_in;
 mod compose;
@@ -19,23 +20,28 @@ mod illumination;
 mod indirect;
 mod lights;
 mod output;
+mod pick;
 mod raster;
 mod rates;
+mod reference;
 mod renderer;
 mod scene;
+mod screen;
 mod shade;
 mod sky;
 mod view;
 
 pub use built_in::{BUILT_IN_SKY, built_in_scene};
 pub use defaults::{
-    DEFAULT_SKY, SMOOTHING_FRAMES, default_camera, default_sun, has_light, warm_up_frames,
+    DEFAULT_SKY, REFERENCE_FRAMES, SMOOTHING_FRAMES, camera_at, choose_camera, default_camera,
+    default_sun, has_light, sky_and_sun, warm_up_frames,
 };
 pub use effects::{Effects, has_smooth_material};
 pub use error::Error;
 pub use output::Exposure;
+pub use pick::Pick;
 pub use rates::{RateReport, Rates};
-pub use renderer::Renderer;
+pub use renderer::{MAX_SIDE, Renderer};
 pub use shade::Show;
 pub use view::View;
 
@@ -55,5 +61,8 @@ pub static KERNELS: &[&voxlight_plan::Kernel] = &[
     &history::REPROJECT_FRAMES.listed,
     &output::METER,
     &output::TONE_MAP,
+    &output::DISPLAY,
     &output::COPY_ROWS,
+    &pick::PICK,
+    &reference::TRACE_PATHS,
 ];

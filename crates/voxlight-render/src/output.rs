@@ -3,7 +3,8 @@
 use bytemuck::Pod;
 use glam::UVec2;
 use voxlight_plan::{
-    Buffer, Groups, Kernel, Module, Plan, Readback, Shared, Texture, shared_struct,
+    Buffer, Format, Groups, Kernel, Module, Plan, Readback, Shared, Texture, TextureDesc,
+    shared_struct,
 };
 use voxlight_wgpu::Gpu;
 
@@ -28,6 +29,18 @@ shared_struct! {
         size: UVec2,
         first_row: u32,
         rows: u32,
+        /// Stops to add to those that the meter finds.
+        brightening: f32,
+        /// The share of the way from the earlier stops to the metered ones.
+        adaptation: f32,
+        padding: UVec2,
+    }
+}
+
+impl OutputParams {
+    fn whole(size: UVec2) -> Self {
+        let padding = UVec2::ZERO;
+        Self { size, first_row: 0, rows: size.y, brightening: 0.0, adaptation: 1.0, padding }
     }
 }
 
@@ -36,6 +49,7 @@ static MODULE: Module = Module::new(include_str!("output.wgsl"))
     .structs(&[OutputParams::LAYOUT]);
 pub(crate) static METER: Kernel = Kernel::new("meter", &MODULE);
 pub(crate) static TONE_MAP: Kernel = Kernel::new("tone_map", &MODULE);
+pub(crate) static DISPLAY: Kernel = Kernel::new("display", &MODULE);
 pub(crate) static COPY_ROWS: Kernel = Kernel::new("copy_rows", &MODULE);
 
 pub(crate) fn read_linear(
@@ -54,23 +68,75 @@ pub(crate) fn read_display(
     exposure: Exposure,
 ) -> Result<(Vec<[u8; 4]>, f32), Error> {
     let mut plan = Plan::new();
-    let (Exposure::Automatic(given) | Exposure::Fixed(given)) = exposure;
-    let stops = plan.create_buffer_from("render.exposure", &[given]);
-    if matches!(exposure, Exposure::Automatic(_)) {
-        meter(&mut plan, picture, size, stops);
-    }
+    let stops = plan.create_buffer("render.exposure", 4);
+    expose(&mut plan, picture, OutputParams::whole(size), exposure, stops);
     let used = plan.read_buffer(stops, 0..4);
     let pixels = read_rows(gpu, &mut plan, &TONE_MAP, picture, size, Some(stops))?;
     Ok((pixels, bytemuck::pod_read_unaligned(arrived(&used)?)))
 }
 
-/// Adds to the `f32` in `stops` those that make the picture's typical radiance middle grey.
+/// Sets the `f32` in `stops` to those that make the picture's typical radiance middle grey.
 pub(crate) fn meter(plan: &mut Plan, picture: Texture, size: UVec2, stops: Buffer) {
-    plan.dispatch(&METER)
-        .params(&OutputParams { size, first_row: 0, rows: size.y })
-        .bind("picture", picture)
-        .bind("stops", stops)
-        .run(Groups::folded(1));
+    expose(plan, picture, OutputParams::whole(size), Exposure::Automatic(0.0), stops);
+}
+
+fn expose(
+    plan: &mut Plan,
+    picture: Texture,
+    params: OutputParams,
+    exposure: Exposure,
+    stops: Buffer,
+) {
+    match exposure {
+        Exposure::Fixed(given) => plan.write_buffer(stops, 0, &[given]),
+        Exposure::Automatic(brightening) => plan
+            .dispatch(&METER)
+            .params(&OutputParams { brightening, ..params })
+            .bind("picture", picture)
+            .bind("stops", stops)
+            .run(Groups::folded(1)),
+    }
+}
+
+/// The tone-mapped picture for a window, which never leaves the GPU.
+pub(crate) struct Display {
+    pub texture: Texture,
+    stops: Buffer,
+    size: UVec2,
+    /// Whether `stops` holds an earlier reading to adapt from.
+    metered: bool,
+}
+
+impl Display {
+    pub fn new(plan: &mut Plan, size: UVec2) -> Self {
+        let desc = TextureDesc::image(size, Format::Rgba8Unorm);
+        let texture = plan.create_texture("render.display", desc);
+        Self { texture, stops: plan.create_buffer("render.exposure", 4), size, metered: false }
+    }
+
+    pub fn update(
+        &mut self,
+        plan: &mut Plan,
+        picture: Texture,
+        exposure: Exposure,
+        adaptation: f32,
+    ) {
+        let adaptation = if self.metered { adaptation } else { 1.0 };
+        self.metered = matches!(exposure, Exposure::Automatic(_));
+        let params = OutputParams { adaptation, ..OutputParams::whole(self.size) };
+        expose(plan, picture, params, exposure, self.stops);
+        plan.dispatch(&DISPLAY)
+            .params(&params)
+            .bind("picture", picture)
+            .bind("stops", self.stops)
+            .bind("displayed", self.texture)
+            .run(Groups::image(self.size, TILE));
+    }
+
+    pub fn free(self, plan: &mut Plan) {
+        plan.free(self.texture);
+        plan.free(self.stops);
+    }
 }
 
 /// Runs `plan` with `kernel` over each band of rows, and then frees `stops`.
@@ -89,7 +155,7 @@ fn read_rows<T: Pod>(
     for first_row in (0..size.y).step_by(band_rows as usize) {
         let rows = band_rows.min(size.y - first_row);
         plan.dispatch(kernel)
-            .params(&OutputParams { size, first_row, rows })
+            .params(&OutputParams { first_row, rows, ..OutputParams::whole(size) })
             .bind("picture", picture)
             .bind("byte_band", band)
             .bind("float_band", band)

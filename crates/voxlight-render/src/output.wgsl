@@ -3,6 +3,7 @@ var picture: texture_2d<f32>;
 var<storage, read_write> stops: f32;
 var<storage, read_write> byte_band: array<u32>;
 var<storage, read_write> float_band: array<vec4f>;
+var displayed: texture_storage_2d<rgba8unorm, write>;
 
 const LUMINANCE = vec3f(0.2126, 0.7152, 0.0722);
 const MIDDLE_GREY = 0.18;
@@ -30,7 +31,7 @@ fn mean_of_rows(row: u32, sum: vec2f) -> f32 {
     return total.x / max(total.y, 1.0);
 }
 
-// Adds the stops that make the geometric mean of all but black pixels middle grey. Reinhard et al.
+// Finds the stops that make the geometric mean of all but black pixels middle grey. Reinhard et al.
 // 2002, "Photographic Tone Reproduction for Digital Images".
 @compute @workgroup_size(METER_SIDE)
 fn meter(@builtin(local_invocation_index) row: u32) {
@@ -49,7 +50,7 @@ fn meter(@builtin(local_invocation_index) row: u32) {
     }
     let excess = mean_of_rows(row, sum);
     if row == 0u {
-        stops -= excess;
+        stops = stops * (1.0 - params.adaptation) + (params.brightening - excess) * params.adaptation;
     }
 }
 
@@ -68,11 +69,21 @@ fn band_color(id: vec2u) -> vec3f {
     return textureLoad(picture, id + vec2u(0u, params.first_row), 0).rgb;
 }
 
+fn tone_mapped(id: vec2u) -> vec4f {
+    return vec4f(encode_srgb(compress(band_color(id) * exp2(stops))), 1.0);
+}
+
+@compute @workgroup_size(TILE, TILE)
+fn display(@builtin(global_invocation_id) id: vec3u) {
+    if all(id.xy < params.size) {
+        textureStore(displayed, id.xy, tone_mapped(id.xy));
+    }
+}
+
 @compute @workgroup_size(TILE, TILE)
 fn tone_map(@builtin(global_invocation_id) id: vec3u) {
     if id.x < params.size.x && id.y < params.rows {
-        let display = encode_srgb(compress(band_color(id.xy) * exp2(stops)));
-        byte_band[id.y * params.size.x + id.x] = pack4x8unorm(vec4f(display, 1.0));
+        byte_band[id.y * params.size.x + id.x] = pack4x8unorm(tone_mapped(id.xy));
     }
 }
 

@@ -33,33 +33,36 @@ const VARIANTS: [(&str, &str, &[&str]); 2] = [
     ),
 ];
 
-pub(crate) struct Raster {
-    pub visibility: Texture,
-    pub depth: Texture,
-    pub bytes: u64,
-    /// Every draw call, encoded once.
-    draws: wgpu::RenderBundle,
+/// The scene's draw calls, encoded once.
+#[derive(Default)]
+pub(crate) struct Draws {
+    /// Each variant's pipeline and module, once a scene has needed it.
+    variants: [Option<(wgpu::RenderPipeline, naga::Module)>; 2],
+    bundle: Option<wgpu::RenderBundle>,
 }
 
-impl Raster {
+impl Draws {
     /// The plan that creates `bindings` has been recorded.
-    pub fn new(
-        gpu: &mut Gpu,
-        size: UVec2,
+    pub fn encode(
+        &mut self,
+        gpu: &Gpu,
         batches: &[Batch],
         bindings: &[Binding],
-    ) -> Result<Self, Error> {
-        let source = RASTER.link();
-        let module = naga::front::wgsl::parse_str(&source).map_err(|error| {
-            voxlight_wgpu::Error::Kernel { kernel: LABEL, reason: error.emit_to_string(&source) }
-        })?;
+    ) -> Result<(), Error> {
         let mut variants = Vec::new();
         for run in batches.chunk_by(|a, b| a.has_holes == b.has_holes) {
-            let (vertex, fragment, names) = VARIANTS[usize::from(run[0].has_holes)];
-            let pipeline = pipeline(&gpu.device, module.clone(), vertex, fragment);
+            let variant = usize::from(run[0].has_holes);
+            let (vertex, fragment, names) = VARIANTS[variant];
+            let (pipeline, module) = match &mut self.variants[variant] {
+                Some(known) => known,
+                unknown => {
+                    let module = parse()?;
+                    unknown
+                        .insert((pipeline(&gpu.device, module.clone(), vertex, fragment), module))
+                }
+            };
             let used = bindings.iter().filter(|(name, _)| names.contains(name));
-            let group = bind_group(gpu, &module, &pipeline, used)?;
-            variants.push((pipeline, group, run));
+            variants.push((pipeline.clone(), bind_group(gpu, module, pipeline, used)?, run));
         }
         let mut draws =
             gpu.device.create_render_bundle_encoder(&wgpu::RenderBundleEncoderDescriptor {
@@ -76,19 +79,36 @@ impl Raster {
         for (pipeline, group, run) in &variants {
             draws.set_pipeline(pipeline);
             draws.set_bind_group(0, group, &[]);
-            for batch in *run {
+            for batch in run.iter().filter(|batch| !batch.corners.is_empty()) {
                 draws.draw(batch.corners.clone(), batch.slots.clone());
             }
         }
-        Ok(Self {
-            draws: draws.finish(&Default::default()),
+        self.bundle = Some(draws.finish(&Default::default()));
+        Ok(())
+    }
+}
+
+pub(crate) struct Raster {
+    pub visibility: Texture,
+    pub depth: Texture,
+    pub bytes: u64,
+}
+
+impl Raster {
+    pub fn new(gpu: &mut Gpu, size: UVec2) -> Self {
+        Self {
             visibility: attachment(gpu, "render.visibility", size, VISIBILITY_FORMAT),
             depth: attachment(gpu, "render.depth", size, DEPTH_FORMAT),
             bytes: BYTES_PER_PIXEL * size.as_u64vec2().element_product(),
-        })
+        }
     }
 
-    pub fn record(&self, gpu: &mut Gpu, encoder: &mut wgpu::CommandEncoder) -> Result<(), Error> {
+    pub fn record(
+        &self,
+        gpu: &mut Gpu,
+        draws: &Draws,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Result<(), Error> {
         let visibility = gpu.backend.view(self.visibility)?.clone();
         let depth = gpu.backend.view(self.depth)?.clone();
         let profiler = gpu.backend.profiler.as_mut();
@@ -109,9 +129,17 @@ impl Raster {
             timestamp_writes: profiler.and_then(|profiler| profiler.render_pass(LABEL)),
             ..Default::default()
         });
-        pass.execute_bundles([&self.draws]);
+        pass.execute_bundles(&draws.bundle);
         Ok(())
     }
+}
+
+fn parse() -> Result<naga::Module, voxlight_wgpu::Error> {
+    let source = RASTER.link();
+    naga::front::wgsl::parse_str(&source).map_err(|error| voxlight_wgpu::Error::Kernel {
+        kernel: LABEL,
+        reason: error.emit_to_string(&source),
+    })
 }
 
 fn attachment(gpu: &mut Gpu, label: &str, size: UVec2, format: TextureFormat) -> Texture {

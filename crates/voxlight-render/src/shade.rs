@@ -84,6 +84,12 @@ impl Shading {
         }
     }
 
+    pub fn free(self, plan: &mut Plan) {
+        let textures = self.shown.into_iter().chain([self.radiance, self.black]);
+        textures.for_each(|texture| plan.free(texture));
+        self.tables.free(plan);
+    }
+
     /// Returns the frame's picture.
     pub fn run(
         &mut self,

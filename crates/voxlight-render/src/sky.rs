@@ -7,6 +7,7 @@ use voxlight_wgpu::Gpu;
 use wgpu::util::DeviceExt;
 
 use crate::Error;
+use crate::reference::SkyChances;
 
 pub(crate) static SKY: Module =
     Module::new(include_str!("sky.wgsl")).imports(&[&voxlight_gi::EQUIRECTANGULAR]);
@@ -15,12 +16,18 @@ pub(crate) static SKY: Module =
 pub(crate) struct Backdrop {
     pub texture: Texture,
     pub light: Sky,
+    pub chances: SkyChances,
     pub bytes: u64,
 }
 
 impl Backdrop {
     pub fn black(gpu: &mut Gpu) -> Result<Self, Error> {
-        let mut backdrop = Self { texture: Texture::external(), light: Sky::default(), bytes: 0 };
+        let mut backdrop = Self {
+            texture: Texture::external(),
+            light: Sky::default(),
+            chances: SkyChances::default(),
+            bytes: 0,
+        };
         backdrop.set(gpu, UVec2::ONE, &[Vec3::ZERO]).map(|()| backdrop)
     }
 
@@ -30,9 +37,10 @@ impl Backdrop {
             return Err(Error::SkySize { size, limit });
         }
         self.light = match radiance {
-            &[uniform] => Sky::uniform(uniform),
+            &[uniform] if size == UVec2::ONE => Sky::uniform(uniform),
             _ => Sky::equirectangular(size, radiance)?,
         };
+        self.chances = SkyChances::new(size, radiance);
         let texels: Vec<_> = radiance.iter().map(|pixel| pixel.extend(1.0)).collect();
         let desc = wgpu::TextureDescriptor {
             label: Some("render.sky"),

@@ -1,6 +1,6 @@
 //! A camera at one frame: its jittered matrices, and the uniform that every shader reads.
 
-use glam::{DVec3, IVec3, Mat3, Mat4, UVec2, Vec2, Vec3};
+use glam::{DAffine3, DVec3, IVec3, Mat3, Mat4, UVec2, Vec2, Vec3};
 use voxlight_plan::{Module, Shared, shared_struct};
 use voxlight_scene::{Bounds, Camera, Projection};
 
@@ -92,6 +92,10 @@ impl View {
             jitter,
             size,
         }
+    }
+
+    pub(crate) fn pose(&self) -> DAffine3 {
+        DAffine3::from_mat3_translation(self.world_from_view.as_dmat3(), self.position)
     }
 
     pub(crate) fn clip_from_world(&self) -> Mat4 {

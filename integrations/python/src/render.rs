@@ -6,10 +6,9 @@ use voxlight::gi::{Quality, SETTLING_FRAMES, Settings};
 use voxlight::glam::{UVec2, Vec3};
 use voxlight::io::LoadOptions;
 use voxlight::render::{
-    DEFAULT_SKY, Effects, Exposure, Renderer, default_camera, default_sun, has_light,
-    has_smooth_material, warm_up_frames,
+    Effects, Exposure, Renderer, choose_camera, has_smooth_material, sky_and_sun, warm_up_frames,
 };
-use voxlight::scene::{Camera, Scene};
+use voxlight::scene::Scene;
 
 use crate::arrays::to_rows;
 use crate::device::{detached, open};
@@ -45,14 +44,11 @@ pub fn render(py: Python<'_>, source: Source<'_>, shot: Shot) -> Result<Py<PyAny
         ));
     }
     let mut scene = source.load(py, shot.time, LoadOptions::default())?;
-    let camera = camera(&scene, shot.camera, size)?;
-    let mut sky = shot.sky.map_or(Vec3::ZERO, Vec3::from);
-    if shot.sky.is_none() && !has_light(&scene) {
-        scene.lights.push(default_sun());
-        sky = DEFAULT_SKY;
-    }
+    let camera = choose_camera(&scene, unsigned("camera", shot.camera)? as usize, size)?;
+    let (sky, sun) = sky_and_sun(&scene, shot.sky.map(Vec3::from));
+    scene.lights.extend(sun);
 
-    // A renderer's memory goes with its device, so it does not use the one that is kept.
+    // On a device of its own, an interrupted picture leaves nothing on the one that is kept.
     let (mut gpu, mut renderer) =
         detached(py, || start(&scene, size, sky, shot.gi.then_some(quality)))?;
     for frame in 0..frames {
@@ -73,14 +69,6 @@ pub fn render(py: Python<'_>, source: Source<'_>, shot: Shot) -> Result<Py<PyAny
         let (image, _) = detached(py, move || Ok(renderer.read_display(&mut gpu, exposure)?))?;
         Ok(to_rows(py, image.texels)?.into_any())
     }
-}
-
-fn camera(scene: &Scene, index: i64, size: UVec2) -> Result<Camera> {
-    if scene.cameras.is_empty() && index == 0 {
-        return Ok(default_camera(&scene.bounds(), f64::from(size.x) / f64::from(size.y)));
-    }
-    let found = scene.cameras.get(unsigned("camera", index)? as usize).copied();
-    found.ok_or_else(|| invalid(format!("there is no camera {index}")))
 }
 
 fn start(scene: &Scene, size: UVec2, sky: Vec3, gi: Option<Quality>) -> Result<(Gpu, Renderer)> {

@@ -55,42 +55,80 @@ pub struct Geometry {
 }
 
 impl Geometry {
-    pub fn new(
+    pub fn empty(plan: &mut Plan) -> Self {
+        Self {
+            meshes: Vec::new(),
+            corners: create::<Corner>(plan, "render.triangles", 0),
+            vertices: create::<Vertex>(plan, "render.vertices", 0),
+            nodes: create::<Node>(plan, "render.nodes", 0),
+            first_spare_node: 0,
+        }
+    }
+
+    /// Takes the meshes past those that it has, and new triangles for the `replaced` ones. Those
+    /// after the first of these move, but keep their hierarchies. An error changes nothing.
+    pub fn extend(
+        &mut self,
         plan: &mut Plan,
-        meshes: &[Mesh],
+        (meshes, replaced): (&[Mesh], &[usize]),
         spare_nodes: usize,
         max_buffer_bytes: u64,
-    ) -> Result<Self, Error> {
+    ) -> Result<(), Error> {
         let needed = meshes.iter().map(|mesh| mesh.triangles.len() as u64).sum();
         let limit = max_buffer_bytes / size_of::<[Corner; 3]>() as u64;
         if needed > limit {
             return Err(Error::Triangles { needed, limit });
         }
+        if meshes.len() < self.meshes.len() {
+            return Err(Error::Restructured);
+        }
+        let first = replaced.iter().copied().fold(self.meshes.len(), usize::min);
         let build = |(index, mesh): (usize, &Mesh)| {
             mesh.validate().map_err(|error| Error::Mesh(index, error))?;
+            let fits = |old: &PlacedMesh| old.bvh.order.len() == mesh.triangles.len();
+            if self.meshes.get(index).is_some_and(fits) && !replaced.contains(&index) {
+                return Ok(None);
+            }
             let boxes: Vec<_> = (0..mesh.triangles.len()).map(|i| triangle_box(mesh, i)).collect();
-            Ok(Bvh::build(&boxes, TRIANGLES_PER_LEAF))
+            Ok(Some(Bvh::build(&boxes, TRIANGLES_PER_LEAF)))
         };
-        let hierarchies: Vec<_> =
-            meshes.par_iter().enumerate().map(build).collect::<Result<_, Error>>()?;
-        let (mut end, mut vertex_count) = (Place::default(), 0);
-        let mut placed = Vec::new();
-        for (mesh, bvh) in meshes.iter().zip(hierarchies) {
-            let (place, first_vertex) = (end, vertex_count);
-            end.first_node += bvh.node_count() as u32;
-            end.first_primitive += bvh.order.len() as u32;
-            vertex_count += mesh.positions.len();
-            placed.push(PlacedMesh { bvh, place, vertices: first_vertex..vertex_count });
+        let built: Vec<_> =
+            meshes.par_iter().enumerate().skip(first).map(build).collect::<Result<_, Error>>()?;
+        let mut moved = self.meshes.split_off(first).into_iter().map(|old| old.bvh);
+        let hierarchies = built.into_iter().filter_map(|bvh| bvh.or(moved.next()));
+        for (mesh, bvh) in meshes[first..].iter().zip(hierarchies) {
+            let (place, vertex) = self.end();
+            self.meshes.push(PlacedMesh {
+                bvh,
+                place,
+                vertices: vertex..vertex + mesh.positions.len(),
+            });
         }
-        let geometry = Self {
-            meshes: placed,
-            corners: create::<Corner>(plan, "render.triangles", 3 * end.first_primitive as usize),
-            vertices: create::<Vertex>(plan, "render.vertices", vertex_count),
-            nodes: create::<Node>(plan, "render.nodes", end.first_node as usize + spare_nodes),
-            first_spare_node: end.first_node,
-        };
-        geometry.upload(plan, meshes, 0..meshes.len());
-        Ok(geometry)
+        let (end, vertices) = self.end();
+        self.first_spare_node = end.first_node;
+        let corner_bytes = end.first_primitive as usize * size_of::<[Corner; 3]>();
+        let node_bytes = (end.first_node as usize + spare_nodes) * size_of::<Node>();
+        for (label, buffer, bytes) in [
+            ("render.triangles", &mut self.corners, corner_bytes as u64),
+            ("render.vertices", &mut self.vertices, (vertices * size_of::<Vertex>()) as u64),
+            ("render.nodes", &mut self.nodes, node_bytes as u64),
+        ] {
+            if bytes > buffer.size() {
+                let roomy = (buffer.size() + buffer.size() / 8).min(max_buffer_bytes);
+                plan.grow_buffer(label, buffer, bytes.max(roomy));
+            }
+        }
+        self.upload(plan, meshes, first..meshes.len());
+        Ok(())
+    }
+
+    /// Where the next mesh and its vertices would go.
+    fn end(&self) -> (Place, usize) {
+        self.meshes.last().map_or_else(Default::default, |PlacedMesh { bvh, place, vertices }| {
+            let first_node = place.first_node + bvh.node_count() as u32;
+            let first_primitive = place.first_primitive + bvh.order.len() as u32;
+            (Place { first_node, first_primitive }, vertices.end)
+        })
     }
 
     /// Takes new vertices for mesh `index`, whose triangles are as before.

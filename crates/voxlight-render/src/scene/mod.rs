@@ -95,52 +95,68 @@ pub(crate) struct GpuScene {
 
 impl GpuScene {
     pub fn new(gpu: &mut Gpu, plan: &mut Plan, scene: &Scene) -> Result<Self, Error> {
-        let dangling = |i: &voxlight_scene::Instance| {
-            i.mesh >= scene.meshes.len() || i.material >= scene.materials.len()
-        };
-        if let Some(index) = scene.instances.iter().position(dangling) {
-            return Err(Error::Instance(index));
-        }
-        let count = scene.instances.len();
-        let geometry = Geometry::new(
-            plan,
-            &scene.meshes,
-            TopLevel::capacity(count),
-            gpu.backend.capabilities().max_buffer_bytes,
-        )?;
+        let mut geometry = Geometry::empty(plan);
+        take_meshes(gpu, plan, &mut geometry, scene, &[])?;
         let (materials, atlas) = materials::upload(gpu, plan, &scene.materials)?;
-        let has_holes: Vec<_> =
-            scene.materials.iter().map(|m| m.alpha_mode != AlphaMode::Opaque).collect();
-        let batch_key =
-            |instance: &voxlight_scene::Instance| (has_holes[instance.material], instance.mesh);
-        let mut scene_indices: Vec<_> = (0..count).collect();
-        scene_indices.sort_by_key(|&index| batch_key(&scene.instances[index]));
-        let instances: Vec<_> = scene_indices.iter().map(|&index| scene.instances[index]).collect();
-        let mut end = 0;
-        let batch = |run: &[voxlight_scene::Instance]| {
-            let ((has_holes, mesh), start) = (batch_key(&run[0]), end);
-            end += run.len() as u32;
-            Batch { has_holes, corners: geometry.meshes[mesh].corners(), slots: start..end }
-        };
-        let batches = instances.chunk_by(|a, b| batch_key(a) == batch_key(b)).map(batch).collect();
-        let uploaded = Self {
-            batches,
-            top_level: TopLevel::new(plan, &geometry, &instances),
+        let mut uploaded = Self {
+            batches: Vec::new(),
+            top_level: TopLevel::new(plan, &geometry, &[]),
             tick: 0,
             geometry,
             atlas,
             materials,
-            instance_buffer: create::<Instance>(plan, "render.instances", count),
-            instances,
-            scene_indices,
-            has_holes,
-            changed: vec![false; count],
-            deformed: vec![false; scene.meshes.len()],
+            instance_buffer: create::<Instance>(plan, "render.instances", 0),
+            instances: Vec::new(),
+            scene_indices: Vec::new(),
+            has_holes: scene.materials.iter().map(|m| m.alpha_mode != AlphaMode::Opaque).collect(),
+            changed: Vec::new(),
+            deformed: Vec::new(),
         };
-        for (slot, instance) in uploaded.instances.iter().enumerate() {
-            uploaded.upload_instance(plan, slot, &instance.transform);
-        }
+        uploaded.arrange(plan, scene);
         Ok(uploaded)
+    }
+
+    /// Follows any change to the instances, added meshes, and the `replaced` ones.
+    pub fn restructure(
+        &mut self,
+        gpu: &Gpu,
+        plan: &mut Plan,
+        scene: &Scene,
+        replaced: &[usize],
+    ) -> Result<(), Error> {
+        if scene.materials.len() != self.has_holes.len() {
+            return Err(Error::Restructured);
+        }
+        take_meshes(gpu, plan, &mut self.geometry, scene, replaced)?;
+        self.arrange(plan, scene);
+        Ok(())
+    }
+
+    /// Sorts the instances into batches, and builds the hierarchy over them.
+    fn arrange(&mut self, plan: &mut Plan, scene: &Scene) {
+        let count = scene.instances.len();
+        let batch_key = |instance: &voxlight_scene::Instance| {
+            (self.has_holes[instance.material], instance.mesh)
+        };
+        self.scene_indices = (0..count).collect();
+        self.scene_indices.sort_by_key(|&index| batch_key(&scene.instances[index]));
+        self.instances = self.scene_indices.iter().map(|&index| scene.instances[index]).collect();
+        let mut end = 0;
+        let batch = |run: &[voxlight_scene::Instance]| {
+            let ((has_holes, mesh), start) = (batch_key(&run[0]), end);
+            end += run.len() as u32;
+            Batch { has_holes, corners: self.geometry.meshes[mesh].corners(), slots: start..end }
+        };
+        let runs = self.instances.chunk_by(|a, b| batch_key(a) == batch_key(b));
+        self.batches = runs.map(batch).collect();
+        plan.free(self.top_level.entry_buffer);
+        plan.free(self.instance_buffer);
+        self.top_level = TopLevel::new(plan, &self.geometry, &self.instances);
+        self.instance_buffer = create::<Instance>(plan, "render.instances", count);
+        (self.changed, self.deformed) = (vec![false; count], vec![false; scene.meshes.len()]);
+        for (slot, instance) in self.instances.iter().enumerate() {
+            self.upload_instance(plan, slot, &instance.transform);
+        }
     }
 
     /// Follows the instances' transforms and the `deformed` meshes. Returns whether any changed.
@@ -206,6 +222,21 @@ impl GpuScene {
         ended
     }
 
+    /// By slot.
+    pub fn instances(&self) -> &[voxlight_scene::Instance] {
+        &self.instances
+    }
+
+    pub fn scene_index(&self, slot: u32) -> Option<usize> {
+        self.scene_indices.get(slot as usize).copied()
+    }
+
+    /// The GPU's number for a mesh's first triangle, and the mesh's own for each from there on.
+    pub fn triangle_order(&self, mesh: usize) -> (u32, &[u32]) {
+        let placed = &self.geometry.meshes[mesh];
+        (placed.place.first_primitive, &placed.bvh.order)
+    }
+
     pub fn top_level_root(&self) -> u32 {
         self.geometry.first_spare_node
     }
@@ -227,6 +258,24 @@ impl GpuScene {
             ("atlas_sampler", Sampler::LinearClamp.into()),
         ]
     }
+}
+
+fn take_meshes(
+    gpu: &Gpu,
+    plan: &mut Plan,
+    geometry: &mut Geometry,
+    scene: &Scene,
+    replaced: &[usize],
+) -> Result<(), Error> {
+    let dangling = |i: &voxlight_scene::Instance| {
+        i.mesh >= scene.meshes.len() || i.material >= scene.materials.len()
+    };
+    if let Some(index) = scene.instances.iter().position(dangling) {
+        return Err(Error::Instance(index));
+    }
+    let spare_nodes = TopLevel::capacity(scene.instances.len());
+    let limit = gpu.backend.capabilities().max_buffer_bytes;
+    geometry.extend(plan, (&scene.meshes, replaced), spare_nodes, limit)
 }
 
 /// A mesh scaled to nothing along one axis is still seen, so it gets a sliver of thickness. One

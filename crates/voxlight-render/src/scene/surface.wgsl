@@ -43,6 +43,13 @@ fn world_normal(instance: u32, normal: vec3f) -> vec3f {
 // The surface at `pixel`, which sees a triangle; `seen` is its texel of `visibility`.
 // Textures are filtered for a sample that stands for `size` pixels.
 fn visible_surface(pixel: vec2u, size: vec2u, seen: vec2u) -> Surface {
+    let point = vec2f(pixel) + 0.5;
+    let step = vec2f(size);
+    return surface_along(camera_ray(point), camera_ray(point + vec2f(step.x, 0.0)), camera_ray(point + vec2f(0.0, step.y)), seen);
+}
+
+// The surface where `ray` meets the triangle `seen`. Textures are filtered out to the rays beside it.
+fn surface_along(ray: Ray, ray_across: Ray, ray_down: Ray, seen: vec2u) -> Surface {
     let instance = seen.x - 1u;
     let placement = instances[instance].placement;
     let material = instances[instance].material;
@@ -54,11 +61,9 @@ fn visible_surface(pixel: vec2u, size: vec2u, seen: vec2u) -> Surface {
     let linear = transpose(mat3x3f(placement.rows[0].xyz, placement.rows[1].xyz, placement.rows[2].xyz));
     let edges = linear * mesh_edges;
 
-    let point = vec2f(pixel) + 0.5;
-    let ray = camera_ray(point);
     let hit = plane_weights(ray, corner, edges);
-    let across = plane_weights(camera_ray(point + vec2f(f32(size.x), 0.0)), corner, edges) - hit;
-    let down = plane_weights(camera_ray(point + vec2f(0.0, f32(size.y))), corner, edges) - hit;
+    let across = plane_weights(ray_across, corner, edges) - hit;
+    let down = plane_weights(ray_down, corner, edges) - hit;
     // The rasteriser snaps corners, so a ray can pass just outside the triangle that it reports.
     let inside = max(vec3f(1.0 - hit.x - hit.y, hit), vec3f());
     let weights = inside / (inside.x + inside.y + inside.z);

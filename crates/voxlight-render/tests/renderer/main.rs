@@ -2,11 +2,13 @@
 
 mod effects;
 mod furnace;
+mod lifetime;
 mod lights;
 mod materials;
 mod motion;
 mod output;
 mod rates;
+mod reference;
 mod scale;
 
 use std::f32::consts::PI;

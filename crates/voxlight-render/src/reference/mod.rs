@@ -1,0 +1,95 @@
+//! Ground truth: one path for each pixel and frame, on the scene and BRDF that shading uses.
+
+mod sources;
+
+use glam::UVec2;
+use voxlight_brdf::BRDF;
+use voxlight_gi::{PUNCTUAL, SAMPLING};
+use voxlight_plan::{
+    Binding, Buffer, Groups, Kernel, Module, Plan, Shared, Texture, shared_struct,
+};
+use voxlight_scene::Scene;
+
+pub(crate) use self::sources::SkyChances;
+use self::sources::{CERTAIN, emitter_table};
+use crate::Show;
+use crate::scene::{GpuScene, SURFACE, TRACE};
+use crate::sky::SKY;
+
+const TILE: u32 = 8;
+
+shared_struct! {
+    struct PathParams {
+        /// The cells of the sky's chances, or none if it is not sampled.
+        sky_cells: UVec2,
+        /// Where those start in `sources`.
+        sky_chances: u32,
+        /// The instances that `sources` lists, or 0 if none emits.
+        slots: u32,
+        /// 1 for each part of the light that is shown, else 0.
+        direct: f32,
+        diffuse: f32,
+        specular: f32,
+        padding: f32,
+    }
+}
+
+static NEAREST: Module = Module::new(include_str!("nearest.wgsl")).imports(&[&TRACE]);
+static SOURCES: Module = Module::new(include_str!("sources.wgsl"))
+    .imports(&[&SURFACE, &SKY, &SAMPLING])
+    .constants(&[("CERTAIN", CERTAIN)]);
+static PATHS: Module = Module::new(include_str!("paths.wgsl"))
+    .imports(&[&NEAREST, &SOURCES, &PUNCTUAL, &BRDF])
+    .structs(&[PathParams::LAYOUT])
+    .constants(&[("TILE", TILE)]);
+pub(crate) static TRACE_PATHS: Kernel = Kernel::new("trace_paths", &PATHS);
+
+pub(crate) struct PathTracer {
+    emitters: Vec<u32>,
+    slots: u32,
+    /// The emitters' table and then the sky's, in one buffer since the scene takes all the others.
+    sources: Option<Buffer>,
+}
+
+impl PathTracer {
+    pub fn new(scene: &Scene, on_gpu: &GpuScene) -> Self {
+        let emitters = emitter_table(scene, on_gpu);
+        let slots = if emitters.is_empty() { 0 } else { scene.instances.len() as u32 };
+        Self { emitters, slots, sources: None }
+    }
+
+    /// Frees its GPU memory, which the next frame makes anew from that frame's sky.
+    pub fn release(&mut self, plan: &mut Plan) {
+        self.sources.take().into_iter().for_each(|buffer| plan.free(buffer));
+    }
+
+    pub fn trace(
+        &mut self,
+        plan: &mut Plan,
+        bindings: [&[Binding]; 2],
+        (sky, show): (&SkyChances, Show),
+        (radiance, size): (Texture, UVec2),
+    ) {
+        let sources = *self.sources.get_or_insert_with(|| {
+            let tables = [&self.emitters[..], &sky.cumulative].concat();
+            plan.create_buffer_from("render.sources", &tables)
+        });
+        let shown = |part| f32::from(show == Show::Final || show == part);
+        plan.pass("reference");
+        plan.dispatch(&TRACE_PATHS)
+            .params(&PathParams {
+                sky_cells: sky.cells,
+                sky_chances: self.emitters.len() as u32,
+                slots: self.slots,
+                direct: shown(Show::Direct),
+                diffuse: shown(Show::Indirect),
+                specular: shown(Show::Specular),
+                padding: 0.0,
+            })
+            .bind_all(bindings[0])
+            .bind_all(bindings[1])
+            .bind("sources", sources)
+            .bind("radiance", radiance)
+            .run(Groups::image(size, TILE));
+    }
+}

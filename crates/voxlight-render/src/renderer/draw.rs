@@ -1,0 +1,235 @@
+//! One frame, from cameras to pictures.
+
+use glam::{DVec3, Mat4, Vec2, Vec3};
+use voxlight_gi::PunctualLight;
+use voxlight_plan::{Format, Texture};
+use voxlight_scene::Camera;
+use voxlight_vrs::Coverage;
+use voxlight_wgpu::Gpu;
+
+use super::Renderer;
+use crate::indirect::{GBuffer, Indirect};
+use crate::scene::write;
+use crate::screen::Screen;
+use crate::view::{Frame, jitter, split};
+use crate::{Error, View, lights};
+
+/// Pre-exposure stays as it is until the light asks for one this many times larger or smaller.
+const PRE_EXPOSURE_SLACK: f32 = 8.0;
+
+/// What all the cameras of a frame share.
+struct Job<'a> {
+    gpu: &'a mut Gpu,
+    encoder: wgpu::CommandEncoder,
+    /// Where the voxels are finest, until they have been updated.
+    focus: Option<DVec3>,
+    tick: u32,
+    changed: bool,
+}
+
+impl Renderer {
+    /// Submits a frame.
+    pub fn draw(&mut self, gpu: &mut Gpu, camera: &Camera) -> Result<(), Error> {
+        self.draw_views(gpu, std::slice::from_ref(camera))
+    }
+
+    /// Submits a frame with a picture for each camera, such as a headset's two. They share one update
+    /// of the voxels. The last camera's picture is the one that can be read.
+    pub fn draw_views(&mut self, gpu: &mut Gpu, cameras: &[Camera]) -> Result<(), Error> {
+        if cameras.is_empty() {
+            return Ok(());
+        }
+        let (size, kept) = (self.size(), self.screens.len().min(cameras.len()));
+        self.screens.drain(kept..).for_each(|screen| screen.free(&mut self.plan));
+        while self.screens.len() < cameras.len() {
+            self.screens.push(Screen::new(gpu, &mut self.plan, size));
+            self.set_rates(self.rates)?;
+        }
+        let places = cameras.iter().map(|camera| camera.transform.translation);
+        let mut job = Job {
+            encoder: gpu.device.create_command_encoder(&Default::default()),
+            gpu,
+            focus: Some(places.sum::<DVec3>() / cameras.len() as f64),
+            tick: self.scene.end_tick(),
+            changed: std::mem::take(&mut self.changed),
+        };
+        for mut plan in self.retired.drain(..) {
+            job.gpu.backend.record(&mut plan, &mut job.encoder)?;
+        }
+        let mut screens = std::mem::take(&mut self.screens);
+        let drawn = (screens.iter_mut().zip(cameras))
+            .try_for_each(|(screen, camera)| self.draw_view(&mut job, screen, camera));
+        self.screens = screens;
+        self.frames = self.frames.wrapping_add(1);
+        // What was recorded before an error still has to run: it may create or fill buffers.
+        self.in_flight.push_back(job.gpu.submit_encoder(job.encoder)?);
+        drawn
+    }
+
+    fn draw_view(
+        &mut self,
+        job: &mut Job,
+        screen: &mut Screen,
+        camera: &Camera,
+    ) -> Result<(), Error> {
+        let changed = job.changed || screen.last_camera.is_some_and(|last| last != *camera);
+        let (view, frame) = self.rasterise(job, screen, camera)?;
+        self.update_voxels(job)?;
+        let every_pixel = Coverage::EveryPixel(screen.size);
+        let (radiance, coverage) = match self.inspect(job, screen, &view, changed)? {
+            Some(picture) => (picture, every_pixel),
+            None => self.light(job, screen, &view, &frame)?,
+        };
+        let bindings = self.bindings(screen);
+        screen.history.add(&mut self.plan, &bindings, radiance, changed, coverage);
+        if let Some(sampling) = &mut screen.sampling {
+            sampling.overlaid = None;
+            if coverage.list().is_some() {
+                sampling.overlay(&mut self.plan, screen.history.picture(), screen.history.spare());
+            }
+        }
+        Ok(job.gpu.backend.record(&mut self.plan, &mut job.encoder)?)
+    }
+
+    fn rasterise(
+        &mut self,
+        job: &mut Job,
+        screen: &mut Screen,
+        camera: &Camera,
+    ) -> Result<(View, Frame), Error> {
+        let (bounds, size) = (self.scene.top_level.bounds(), screen.size);
+        let view = View::new(camera, size, jitter(self.frames), &bounds);
+        let last_camera = screen.last_camera.replace(*camera).unwrap_or(*camera);
+        let last_view = View::new(&last_camera, size, Vec2::ZERO, &bounds);
+        let travel = Mat4::from_translation((view.position - last_view.position).as_vec3());
+        let ((camera_cell, camera_offset), [ray_origin, ray_direction]) =
+            (split(view.position), view.rays());
+        let frame = Frame {
+            clip_from_world: view.clip_from_world(),
+            world_from_clip: view.world_from_clip(),
+            previous_clip_from_world: last_view.clip_from_world() * travel,
+            ray_origin,
+            ray_direction,
+            camera_cell,
+            index: self.frames,
+            camera_offset,
+            light_count: self.lights.len() as u32,
+            camera_in_top_level: (view.position - self.scene.top_level.anchor).as_vec3(),
+            top_level_root: self.scene.top_level_root(),
+            padding: Vec3::ZERO,
+            tick: job.tick,
+            size,
+            jitter: view.jitter,
+        };
+        self.plan.write_buffer(self.frame_buffer, 0, &[frame]);
+        let lights = self.lights.iter().map(|light| PunctualLight::new(light, view.position));
+        write(&mut self.plan, self.light_buffer, 0, lights);
+        job.gpu.backend.record(&mut self.plan, &mut job.encoder)?;
+        screen.raster.record(job.gpu, &self.draws, &mut job.encoder)?;
+        screen.can_pick = true;
+        Ok((view, frame))
+    }
+
+    /// Once a frame, and under the path tracer too, so that going back shows settled light.
+    fn update_voxels(&mut self, job: &mut Job) -> Result<(), Error> {
+        let Some(focus) = job.focus.take().filter(|_| self.illumination.is_some()) else {
+            return Ok(());
+        };
+        let pre_exposure = self.choose_pre_exposure();
+        self.illumination.iter_mut().try_for_each(|illumination| {
+            illumination.gi.set_lights(&self.lights)?;
+            illumination.gi.set_exposure(pre_exposure)?;
+            Ok(illumination.gi.update(focus)?)
+        })
+    }
+
+    /// The picture of the voxels or the path tracer's, if one of them is asked for.
+    fn inspect(
+        &mut self,
+        job: &mut Job,
+        screen: &mut Screen,
+        view: &View,
+        changed: bool,
+    ) -> Result<Option<Texture>, Error> {
+        let bindings = self.bindings(screen);
+        let gi = self.illumination.as_mut().map(|illumination| &mut illumination.gi);
+        let picture = if let Some((voxel_view, gi)) = self.voxel_view.zip(gi) {
+            let target = screen.texture(&mut self.plan, "render.voxels", Format::Rgba16Float);
+            let camera = (view.pose(), view.clip_from_view);
+            voxel_view.draw(&mut self.plan, gi, camera, (target, screen.size))?;
+            target
+        } else if let Some(tracer) = &mut self.path_tracer {
+            if changed {
+                screen.history.restart();
+            }
+            let bindings = [&bindings[..], &screen.shading.tables.bindings()];
+            let target = (screen.shading.radiance, screen.size);
+            tracer.trace(&mut self.plan, bindings, (&self.sky.chances, self.show), target);
+            target.0
+        } else {
+            return Ok(None);
+        };
+        screen.lighting.reset();
+        if let Some(illumination) = &mut self.illumination {
+            job.gpu.backend.record(illumination.gi.plan(), &mut job.encoder)?;
+        }
+        Ok(Some(picture))
+    }
+
+    /// The real-time picture, and the pixels that it covers.
+    fn light(
+        &mut self,
+        job: &mut Job,
+        screen: &mut Screen,
+        view: &View,
+        frame: &Frame,
+    ) -> Result<(Texture, Coverage), Error> {
+        let (bindings, plan) = (self.bindings(screen), &mut self.plan);
+        let coverage = match &mut screen.sampling {
+            Some(sampling) => {
+                sampling.update(plan, view, frame, &screen.raster, screen.history.picture())?
+            }
+            None => Coverage::EveryPixel(screen.size),
+        };
+        let (mut indirect, pre_exposure) = (Indirect::default(), self.pre_exposure.unwrap_or(1.0));
+        if let Some(illumination) = &mut self.illumination {
+            let g_buffer = GBuffer {
+                depth: screen.raster.depth,
+                normal_roughness: screen.texture(
+                    plan,
+                    "render.normal_roughness",
+                    Format::Rgba16Float,
+                ),
+                metal: (self.effects.reflections)
+                    .then(|| screen.texture(plan, "render.metal", Format::Rgba8Unorm)),
+                view: *view,
+                coverage,
+            };
+            g_buffer.write(plan, &bindings);
+            let effects =
+                self.effects.request(&self.lights, screen.shading.radiance, g_buffer.metal);
+            indirect = illumination.light(&mut screen.lighting, &g_buffer, effects)?;
+            job.gpu.backend.record(plan, &mut job.encoder)?;
+            job.gpu.backend.record(illumination.gi.plan(), &mut job.encoder)?;
+        }
+        let shading = &mut screen.shading;
+        (shading.show, shading.from_table) = (self.show, self.from_table);
+        if self.from_table {
+            shading.tables.add_terms(plan);
+        }
+        Ok((shading.run(plan, &bindings, indirect, pre_exposure, coverage), coverage))
+    }
+
+    /// The factor on indirect light: a power of two, which changes only when the light does severalfold.
+    fn choose_pre_exposure(&mut self) -> f32 {
+        let bounds = self.scene.top_level.bounds();
+        let ideal = lights::pre_exposure(
+            &self.lights,
+            self.emitted_intensity,
+            self.sky.light.mean(),
+            &bounds,
+        );
+        let near_enough = |kept: &f32| (kept / ideal).max(ideal / kept) < PRE_EXPOSURE_SLACK;
+        *self.pre_exposure.insert(self.pre_exposure.filter(near_enough).unwrap_or(ideal))
+    }
+}
