@@ -49,6 +49,15 @@ need_adapter() {
     "$voxlight" doctor
 }
 
+# A virtual display, and the hands that work the viewer on it.
+need_display() {
+    [ "$(uname)" != Linux ] || { has Xvfb && has xdotool; } ||
+        install_packages "Xvfb and xdotool" \
+            "xvfb xdotool libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1" \
+            "xorg-x11-server-Xvfb xdotool libxkbcommon-x11 libXcursor libXi libX11-xcb" \
+            "xorg-server-xvfb xdotool libxkbcommon-x11 libxcursor libxi"
+}
+
 # Puts Python and the pinned tools on the path, from a virtual environment in .venv.
 need_python_tools() {
     pins=integrations/python/requirements-dev.txt

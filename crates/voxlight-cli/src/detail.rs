@@ -3,18 +3,18 @@
 use clap::ValueEnum;
 use voxlight::gi;
 
-#[derive(clap::Args)]
+#[derive(Clone, PartialEq, clap::Args)]
 pub struct Detail {
     /// The trade between time and accuracy
     #[arg(long, value_enum, default_value_t = Quality::Balanced)]
-    quality: Quality,
+    pub quality: Quality,
     /// The finest voxels' side, in the scene's units [default: chosen from the scene]
     #[arg(long, value_name = "S", value_parser = length)]
     voxel_size: Option<f64>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Quality {
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Quality {
     /// Coarse voxels and no screen history
     Fast,
     /// The default

@@ -8,6 +8,7 @@ mod grid;
 mod rates;
 mod render;
 mod report;
+mod view;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -29,6 +30,8 @@ struct Cli {
 enum Command {
     /// Render a scene to a PNG or EXR picture
     Render(render::Args),
+    /// Fly through a scene in a window
+    View(view::Args),
     /// Save the still part of a scene's voxels
     Bake(bake::Args),
     /// Turn meshes into voxels
@@ -50,6 +53,7 @@ fn main() -> ExitCode {
     let cli = Cli::parse_from(arguments());
     let report = match cli.command {
         Command::Render(args) => render::run(&args),
+        Command::View(args) => view::run(&args),
         Command::Bake(args) => bake::run(&args),
         Command::Voxelize(args) => grid::voxelize::run(&args, cli.json),
         Command::Sdf(args) => grid::sdf::run(&args, cli.json),

@@ -196,6 +196,23 @@ fn a_failure_is_one_line_that_names_the_cause_and_keeps_the_old_picture() {
 }
 
 #[test]
+fn the_path_tracer_and_the_voxels_show_the_scene_and_do_not_mix() {
+    let folder = folder();
+    let centre = |options: &str| {
+        let arguments = format!("render scene.gltf -o out.exr --size 8x8 --frames 2 {options}");
+        succeed(&mut voxlight(folder.path(), &arguments));
+        exr_pixels(&folder.path().join("out.exr"))[36]
+    };
+    assert_eq!(centre("--gi reference"), [1.0, 0.5, 0.25]);
+    let [red, green, _] = centre("--gi off --quality fast --show voxels");
+    assert!(red > 0.3 && red < 1.0 && green <= red, "{red} {green}");
+    for options in ["--show voxels", "--fog 0.1", "--rates adaptive"] {
+        let arguments = format!("render -o out.png --gi reference {options}");
+        assert_eq!(voxlight(folder.path(), &arguments).output().unwrap().status.code(), Some(2));
+    }
+}
+
+#[test]
 fn wrong_usage_exits_with_two() {
     let options = [
         "--size 0x9",

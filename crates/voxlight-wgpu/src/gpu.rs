@@ -14,7 +14,8 @@ pub const NO_ADAPTER_ADVICE: &str = if cfg!(target_os = "linux") {
     "install or update your GPU's driver"
 };
 
-fn instance() -> wgpu::Instance {
+/// The instance that [`adapters`] looks in. A program with a window makes its surface on one of these.
+pub fn instance() -> wgpu::Instance {
     // Kernels write their own indirect arguments within limits; checking them costs a dispatch each.
     let flags = wgpu::InstanceFlags::empty();
     let desc = wgpu::InstanceDescriptor {
@@ -26,7 +27,12 @@ fn instance() -> wgpu::Instance {
 
 /// Every adapter on the machine, best first. `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` narrow it.
 pub fn adapters() -> Vec<wgpu::Adapter> {
-    let mut adapters = pollster::block_on(instance().enumerate_adapters(wgpu::Backends::all()));
+    adapters_of(&instance())
+}
+
+/// As [`adapters`], in an instance of the caller's.
+pub fn adapters_of(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     let wanted = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
     adapters.retain(|adapter| adapter.get_info().name.to_lowercase().contains(&wanted));
     adapters.sort_by_key(|adapter| match adapter.get_info().device_type {

@@ -15,6 +15,6 @@ mod transfer;
 
 pub use backend::Backend;
 pub use error::Error;
-pub use gpu::{Gpu, NO_ADAPTER_ADVICE, adapters};
+pub use gpu::{Gpu, NO_ADAPTER_ADVICE, adapters, adapters_of, instance};
 pub use profiler::{PassTime, Profiler};
 pub use reflect::{Reflection, Slot, reflect};

@@ -44,7 +44,7 @@ pub struct Args {
 }
 
 /// What the viewer can see.
-#[derive(clap::Args)]
+#[derive(Clone, PartialEq, clap::Args)]
 pub struct Sight {
     /// Where the eye looks, from 0,0 at the top left to 1,1 [default: 0.5,0.5]
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
@@ -63,7 +63,7 @@ pub struct Sight {
     pub coarseness: f32,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Preset {
     /// Full rate to 18°
     Quality,

@@ -4,37 +4,37 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use voxlight::gi::{self, Fog, FogShape};
+use voxlight::gi::{self, Fog, FogGrid, FogShape};
 use voxlight::io;
 use voxlight::render::{self, Renderer, Show, has_smooth_material};
+use voxlight::scene::{Camera, Scene};
 
-use super::stage::Stage;
 use crate::detail::length;
 
 /// What a `--show` view uses where its effect has no option.
-const SHOWN_OCCLUSION: f32 = 1.0;
-const SHOWN_SUN_DEGREES: f32 = 1.0;
-const SHOWN_LAMP_RADIUS: f32 = 0.1;
-const SHOWN_FOG: f32 = 0.02;
+pub const SHOWN_OCCLUSION: f32 = 1.0;
+pub const SHOWN_SUN_DEGREES: f32 = 1.0;
+pub const SHOWN_LAMP_RADIUS: f32 = 0.1;
+pub const SHOWN_FOG: f32 = 0.02;
 
-#[derive(clap::Args)]
+#[derive(Clone, PartialEq, clap::Args)]
 #[command(next_help_heading = "Effects")]
 pub struct EffectOptions {
     /// How glossy surfaces get their light [default: sharp if the scene has a smooth material]
     #[arg(long, value_enum)]
-    reflections: Option<Reflections>,
+    pub reflections: Option<Reflections>,
     /// Darken indirect light by the surfaces within this distance
     #[arg(long, value_name = "RADIUS", value_parser = length)]
-    ao: Option<f64>,
+    pub ao: Option<f64>,
     /// Give directional lights this angular radius, and soft shadows
     #[arg(long, value_name = "DEGREES", value_parser = within(0.0, 80.0), allow_negative_numbers = true)]
-    sun_radius: Option<f32>,
+    pub sun_radius: Option<f32>,
     /// Give point and spot lights this radius, and soft shadows
     #[arg(long, value_name = "R", value_parser = within(0.0, 1e6), allow_negative_numbers = true)]
-    lamp_radius: Option<f32>,
+    pub lamp_radius: Option<f32>,
     /// Add fog of this extinction per unit of length
     #[arg(long, value_name = "DENSITY", value_parser = within(0.0, 1e6), allow_negative_numbers = true)]
-    fog: Option<f32>,
+    pub fog: Option<f32>,
     /// Thin the fog by a factor of e for each such height above the scene's lowest point
     #[arg(long, value_name = "HEIGHT", value_parser = length, requires = "fog")]
     fog_falloff: Option<f64>,
@@ -43,11 +43,11 @@ pub struct EffectOptions {
     fog_grid: Option<PathBuf>,
     /// How much the fog scatters light onward (up to 0.95) or back (down to -0.95)
     #[arg(long, value_name = "G", default_value_t = Fog::new(0.0).anisotropy, value_parser = within(-0.95, 0.95), allow_negative_numbers = true)]
-    fog_anisotropy: f32,
+    pub fog_anisotropy: f32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Reflections {
+pub enum Reflections {
     /// A ray from nearly every smooth pixel, lit from the screen where it can be
     Sharp,
     /// Only the sparse rays that gather indirect light
@@ -56,7 +56,7 @@ enum Reflections {
     Off,
 }
 
-fn within(least: f32, most: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
+pub fn within(least: f32, most: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
     move |text| {
         let number = text.parse().ok().filter(|number| (least..=most).contains(number));
         number.ok_or(format!("expected a number from {least} to {most}"))
@@ -83,17 +83,24 @@ impl EffectOptions {
         self.reflections != Some(Reflections::Off)
     }
 
-    /// Completes `effects` for the scene, and gives them to a renderer that has `settings`.
-    pub fn apply(
+    /// Gives `renderer` the voxels of `--fog-grid`.
+    pub fn load_fog_grid(&self, renderer: &mut Renderer) -> Result<Option<FogGrid>> {
+        let Some(path) = &self.fog_grid else { return Ok(None) };
+        let grid = renderer.add_fog_grid(&io::read_voxels(path)?.bits);
+        grid.map(Some).with_context(|| path.display().to_string())
+    }
+
+    /// Completes `effects` for a scene that is lit with `settings`.
+    pub fn fitted(
         &self,
         mut effects: render::Effects,
         settings: &gi::Settings,
-        stage: &Stage,
-        renderer: &mut Renderer,
-    ) -> Result<()> {
+        (scene, camera): (&Scene, &Camera),
+        fog_grid: Option<FogGrid>,
+    ) -> Result<render::Effects> {
         let can_sharpen = settings.can_sharpen_reflections();
         effects.reflections = match self.reflections {
-            None => can_sharpen && has_smooth_material(stage.scene()),
+            None => can_sharpen && has_smooth_material(scene),
             Some(choice) => choice == Reflections::Sharp,
         };
         ensure!(
@@ -101,20 +108,17 @@ impl EffectOptions {
             "sharp reflections need --gi on, at balanced or high quality"
         );
         if let Some(fog) = &mut effects.fog {
-            let mut bounds = stage.scene().bounds();
+            let mut bounds = scene.bounds();
             fog.indirect = settings.irradiance;
             if let Some(falloff) = self.fog_falloff {
                 fog.shape = FogShape::Height { base: bounds.min.y, falloff: falloff as f32 };
-            } else if let Some(path) = &self.fog_grid {
-                let grid = renderer.add_fog_grid(&io::read_voxels(path)?.bits);
-                let grid = grid.with_context(|| path.display().to_string())?;
+            } else if let Some(grid) = fog_grid {
                 (fog.shape, bounds) = (FogShape::Grid(grid), bounds.union(grid.bounds));
             }
             // To the far side of the scene, so that the sky still shows through thin fog.
-            let away = bounds.centre().distance(stage.camera().transform.translation);
+            let away = bounds.centre().distance(camera.transform.translation);
             fog.reach = (away + bounds.size().length() / 2.0) as f32;
         }
-        renderer.set_effects(effects);
-        Ok(())
+        Ok(effects)
     }
 }

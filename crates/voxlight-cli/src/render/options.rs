@@ -1,4 +1,4 @@
-//! The options of `voxlight render`.
+//! The options that `voxlight render` and `voxlight view` share.
 
 use std::path::PathBuf;
 
@@ -14,13 +14,10 @@ use crate::rates::size;
 /// Past this many stops either way, every picture is black or white.
 const MAX_STOPS: f32 = 100.0;
 
-#[derive(clap::Args)]
-pub struct Args {
+#[derive(Clone, PartialEq, clap::Args)]
+pub struct Options {
     /// A scene or mesh file [default: the built-in scene]
     pub scene: Option<PathBuf>,
-    /// The picture: .png is tone mapped, .exr is linear and unexposed
-    #[arg(short, long, value_name = "OUT", required_unless_present = "json")]
-    pub output: Option<PathBuf>,
     /// Pixels across and down
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: UVec2,
@@ -35,7 +32,7 @@ pub struct Args {
     pub sky_image: Option<PathBuf>,
     /// Frames to draw; the last is written [default: enough to settle]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    frames: Option<u32>,
+    pub frames: Option<u32>,
     /// The moment of the file's animation
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds, allow_negative_numbers = true)]
     pub time: f64,
@@ -47,12 +44,12 @@ pub struct Args {
     pub exposure: f32,
     /// Scale radiance by 2^EV alone, so that several PNGs match
     #[arg(long)]
-    no_auto_exposure: bool,
+    pub no_auto_exposure: bool,
     /// Global illumination
     #[arg(long, value_enum, default_value_t = Gi::On)]
-    gi: Gi,
+    pub gi: Gi,
     #[command(flatten)]
-    detail: Detail,
+    pub detail: Detail,
     /// The scene's still voxels, from `voxlight bake`
     #[arg(long, value_name = "FILE")]
     pub baked: Option<PathBuf>,
@@ -61,7 +58,13 @@ pub struct Args {
     pub brdf: Brdf,
     /// What the picture shows
     #[arg(long, value_enum, default_value_t = Show::Final)]
-    show: Show,
+    pub show: Show,
+    /// Leave the clipmap levels finer than this out of a view of voxels
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub voxel_level: u32,
+    /// Paths are traced, while all else stays ready for going back.
+    #[arg(skip)]
+    pub compares: bool,
     #[command(flatten)]
     pub effects: EffectOptions,
     #[command(flatten)]
@@ -69,13 +72,15 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Gi {
+pub enum Gi {
     /// Many bounces, by rays through a clipmap of voxels
     On,
     /// As `on`, but pixels look their light up in a grid of probes: for phones
     Grid,
     /// The baseline: one bounce, by seven cones a pixel through one 128³ volume
     Textbook,
+    /// Ground truth: a path tracer, which adds a path to each pixel in each frame
+    Reference,
     /// Emission, visible sky and shadowed punctual lights only
     Off,
 }
@@ -88,7 +93,7 @@ pub enum Brdf {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Show {
+pub enum Show {
     /// All light
     Final,
     /// All but indirect light
@@ -107,17 +112,38 @@ enum Show {
     Fog,
     /// All light, tinted by shading rate
     Rates,
+    /// The voxels, in the colours that they reflect
+    Voxels,
+    /// The voxels, in a colour for each clipmap level
+    Levels,
+    /// How far rays go through the voxels
+    Distance,
 }
 
-impl Args {
+impl Options {
+    /// Refuses what the path tracer would leave out without a word.
+    pub fn check(&self) -> Result<(), clap::Error> {
+        let is_plain = self.effects.chosen(self.shown_light()) == Default::default()
+            && self.rates.chosen(self.show == Show::Rates).is_none()
+            && !self.shows_voxels()
+            && self.baked.is_none();
+        if self.gi == Gi::Reference && !is_plain {
+            let reason = "--gi reference has no effects, shading rates or voxels\n";
+            return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, reason));
+        }
+        Ok(())
+    }
+
     /// `None` if nothing needs voxels.
     pub fn gi_settings(&self) -> Option<gi::Settings> {
-        let effects = self.effects.chosen(self.show());
+        let effects = self.effects.chosen(self.shown_light());
         let settings = match self.gi {
             Gi::On => Some(self.detail.settings()),
             Gi::Grid => Some(gi::Settings { gather: gi::Gather::Grid, ..self.detail.settings() }),
             Gi::Textbook => Some(self.detail.applied_to(gi::Settings::textbook())),
-            Gi::Off => (effects != Default::default()).then(|| self.detail.settings()),
+            Gi::Reference => None,
+            Gi::Off => (effects != Default::default() || self.shows_voxels())
+                .then(|| self.detail.settings()),
         }?;
         let indirect = self.gi != Gi::Off;
         Some(gi::Settings {
@@ -128,20 +154,35 @@ impl Args {
     }
 
     pub fn chosen_effects(&self) -> render::Effects {
-        render::Effects { quality: self.detail.quality(), ..self.effects.chosen(self.show()) }
+        render::Effects {
+            quality: self.detail.quality(),
+            ..self.effects.chosen(self.shown_light())
+        }
     }
 
     /// Views that show no light are never metered.
-    pub fn fixes_exposure(&self) -> bool {
-        self.no_auto_exposure || matches!(self.show, Show::Ao | Show::BentNormal | Show::Shadow)
+    pub fn exposure(&self) -> render::Exposure {
+        use render::Show::{BentNormal, Occlusion, Shadow};
+        let is_light =
+            !matches!(self.show(), Occlusion | BentNormal | Shadow) && self.voxel_view().is_none();
+        match is_light && !self.no_auto_exposure {
+            true => render::Exposure::Automatic(self.exposure),
+            false => render::Exposure::Fixed(self.exposure),
+        }
+    }
+
+    pub fn traces_paths(&self) -> bool {
+        self.gi == Gi::Reference || self.compares
     }
 
     fn builds_up(&self) -> bool {
-        matches!(self.gi, Gi::On | Gi::Grid)
+        matches!(self.gi, Gi::On | Gi::Grid) && !self.compares
     }
 
     pub fn frames(&self) -> u32 {
-        self.frames.unwrap_or(if self.builds_up() {
+        self.frames.unwrap_or(if self.traces_paths() {
+            render::REFERENCE_FRAMES
+        } else if self.builds_up() {
             gi::SETTLING_FRAMES
         } else {
             render::SMOOTHING_FRAMES
@@ -154,14 +195,38 @@ impl Args {
         if building_up { render::warm_up_frames(self.frames()) } else { 0 }
     }
 
-    pub fn shows_rates(&self) -> bool {
-        self.show == Show::Rates
+    pub fn chosen_rates(&self) -> Option<render::Rates> {
+        self.rates.chosen(self.show == Show::Rates).filter(|_| !self.compares)
+    }
+
+    pub fn shows_voxels(&self) -> bool {
+        matches!(self.show, Show::Voxels | Show::Levels | Show::Distance)
+    }
+
+    pub fn voxel_view(&self) -> Option<gi::VoxelView> {
+        let colors = match self.show {
+            Show::Levels => gi::VoxelColors::Level,
+            Show::Distance => gi::VoxelColors::Distance,
+            _ => gi::VoxelColors::Albedo,
+        };
+        (self.shows_voxels() && !self.compares)
+            .then_some(gi::VoxelView { colors, least_level: self.voxel_level })
     }
 
     pub fn show(&self) -> render::Show {
         match self.show {
+            Show::Direct | Show::Indirect | Show::Specular => self.shown_light(),
+            _ if self.compares => render::Show::Final,
+            _ => self.shown_light(),
+        }
+    }
+
+    fn shown_light(&self) -> render::Show {
+        match self.show {
             Show::Final | Show::Rates if self.gi == Gi::Off => render::Show::Direct,
-            Show::Final | Show::Rates => render::Show::Final,
+            Show::Final | Show::Rates | Show::Voxels | Show::Levels | Show::Distance => {
+                render::Show::Final
+            }
             Show::Direct => render::Show::Direct,
             Show::Indirect => render::Show::Indirect,
             Show::Specular => render::Show::Specular,

@@ -7,21 +7,21 @@ use voxlight::vrs::Governor;
 
 use crate::rates::{Sight, positive};
 
-#[derive(clap::Args)]
+#[derive(Clone, PartialEq, clap::Args)]
 #[command(next_help_heading = "Shading rates")]
 pub struct RateOptions {
     /// Shade fewer pixels
     #[arg(long, value_enum, default_value_t = Mode::Off)]
-    rates: Mode,
+    pub rates: Mode,
     #[command(flatten)]
     pub sight: Sight,
     /// Vary the coarseness to hold this GPU time a frame
     #[arg(long, value_name = "MS", value_parser = positive, conflicts_with = "coarseness")]
-    target_ms: Option<f32>,
+    pub target_ms: Option<f32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Mode {
+pub enum Mode {
     /// Every pixel
     Off,
     /// Where the last frame was flat

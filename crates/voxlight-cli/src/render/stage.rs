@@ -1,89 +1,70 @@
 //! The scene to render, with a camera, a light and a sky supplied where it has none.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use voxlight::glam::Vec3;
 use voxlight::io::Asset;
-use voxlight::render::{
-    BUILT_IN_SKY, DEFAULT_SKY, built_in_scene, default_camera, default_sun, has_light,
-};
+use voxlight::render::{BUILT_IN_SKY, built_in_scene, choose_camera, sky_and_sun};
 use voxlight::scene::{Camera, Light, Projection, Scene};
 
-use super::Args;
-
-enum Source {
-    File(Box<Asset>),
-    BuiltIn(Scene),
-}
-
-impl Source {
-    fn scene(&self) -> &Scene {
-        match self {
-            Self::File(asset) => asset.scene(),
-            Self::BuiltIn(scene) => scene,
-        }
-    }
-}
+use super::Options;
 
 pub struct Stage {
+    pub name: String,
     pub sky: Vec3,
-    source: Source,
+    pub asset: Asset,
     camera_index: usize,
+    /// That of the first moment. A scene that has no camera keeps it.
+    first_camera: Camera,
     /// Replaces that of a perspective camera.
     vertical_fov: Option<f32>,
-    default_camera: Option<Camera>,
     default_sun: Option<Light>,
 }
 
 impl Stage {
     /// Reads the scene and poses it at `--time`.
-    pub fn load(args: &Args) -> Result<Self> {
-        let (source, name, sky) = match &args.scene {
+    pub fn load(options: &Options) -> Result<Self> {
+        let sky = options.sky.or(options.sky_image.as_ref().map(|_| Vec3::ZERO));
+        let (asset, name, sky) = match &options.scene {
             Some(path) => {
                 let mut asset = Asset::load(path)?;
                 asset.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
-                asset.pose(args.time);
-                (Source::File(asset.into()), path.display().to_string(), Vec3::ZERO)
+                asset.pose(options.time);
+                (asset, path.display().to_string(), sky)
             }
-            None => (Source::BuiltIn(built_in_scene()), "the built-in scene".into(), BUILT_IN_SKY),
+            None => {
+                (built_in_scene().into(), "the built-in scene".into(), sky.or(Some(BUILT_IN_SKY)))
+            }
         };
-        let scene = source.scene();
+        let (scene, size) = (asset.scene(), options.size);
         ensure!(scene.triangle_count() > 0, "{name}: there are no triangles to render");
-        let (index, last) = (args.camera, scene.cameras.len().saturating_sub(1));
-        ensure!(index <= last, "{name}: there is no camera {index}; the last is {last}");
-        let aspect = f64::from(args.size.x) / f64::from(args.size.y);
-        let needs_daylight = args.sky.is_none() && args.sky_image.is_none() && !has_light(scene);
+        let first_camera =
+            choose_camera(scene, options.camera, size).with_context(|| name.clone())?;
+        let (sky, default_sun) = sky_and_sun(scene, sky);
+        let aspect = size.x as f32 / size.y as f32;
+        let upright = |across: f32| 2.0 * ((across.to_radians() / 2.0).tan() / aspect).atan();
+        let vertical_fov = options.rates.sight.fov.map(upright);
         Ok(Self {
-            sky: args.sky.unwrap_or(if needs_daylight { DEFAULT_SKY } else { sky }),
-            camera_index: index,
-            vertical_fov: args
-                .rates
-                .sight
-                .fov
-                .map(|across| 2.0 * ((across.to_radians() / 2.0).tan() / aspect as f32).atan()),
-            default_camera: scene
-                .cameras
-                .is_empty()
-                .then(|| default_camera(&scene.bounds(), aspect)),
-            default_sun: needs_daylight.then(default_sun),
-            source,
+            name,
+            sky,
+            asset,
+            camera_index: options.camera,
+            first_camera,
+            vertical_fov,
+            default_sun,
         })
     }
 
     pub fn scene(&self) -> &Scene {
-        self.source.scene()
+        self.asset.scene()
     }
 
     /// Moves the animation to `seconds`, and returns the meshes that this deformed.
     pub fn pose(&mut self, seconds: f64) -> Vec<usize> {
-        match &mut self.source {
-            Source::File(asset) => asset.pose(seconds),
-            Source::BuiltIn(_) => Vec::new(),
-        }
+        self.asset.pose(seconds)
     }
 
     pub fn camera(&self) -> Camera {
-        let mut camera =
-            self.default_camera.unwrap_or_else(|| self.scene().cameras[self.camera_index]);
+        let mut camera = *self.scene().cameras.get(self.camera_index).unwrap_or(&self.first_camera);
         if let Projection::Perspective { vertical_fov } = &mut camera.projection {
             *vertical_fov = self.vertical_fov.unwrap_or(*vertical_fov);
         }

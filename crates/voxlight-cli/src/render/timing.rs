@@ -3,15 +3,15 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use voxlight::backend::{Gpu, PassTime, Profiler};
+use voxlight::backend::PassTime;
 
 use crate::report::median;
 
-fn is_gi(label: &str) -> bool {
+pub fn is_gi(label: &str) -> bool {
     label.starts_with("gi.")
 }
 
-fn is_effect(label: &str) -> bool {
+pub fn is_effect(label: &str) -> bool {
     label.starts_with("fx.")
 }
 
@@ -35,17 +35,12 @@ impl Timing {
         self.cpu.push(time);
     }
 
-    /// Takes the times of the frames that have finished, and returns those.
-    pub fn collect(&mut self, gpu: &mut Gpu) -> &[Vec<PassTime>] {
-        let known = self.gpu.len();
-        self.gpu.extend(std::iter::from_fn(|| {
-            gpu.backend.profiler.as_mut().and_then(Profiler::take_frame)
-        }));
-        &self.gpu[known..]
+    pub fn add_gpu(&mut self, frames: Vec<Vec<PassTime>>) {
+        self.gpu.extend(frames);
     }
 
     /// Each frame's time in the passes whose label `counts`.
-    fn sums(&self, counts: impl Fn(&str) -> bool) -> impl Iterator<Item = f64> {
+    pub fn sums(&self, counts: impl Fn(&str) -> bool) -> impl Iterator<Item = f64> {
         self.gpu.iter().skip(self.skipped).map(move |passes| {
             // `sum` would make -0.0 of no passes.
             passes.iter().filter(|pass| counts(pass.label)).fold(0.0, |ms, pass| ms + pass.ms())

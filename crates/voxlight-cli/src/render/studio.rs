@@ -1,0 +1,180 @@
+//! A renderer that is set up as the options ask, and follows them when they change.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use voxlight::backend::{Gpu, PassTime, Profiler};
+use voxlight::gi::{Baked, FogGrid};
+use voxlight::glam::{Vec2, Vec3};
+use voxlight::io::{self, ImageFormat};
+use voxlight::render::{Rates, Renderer};
+use voxlight::scene::{Camera, Light, Scene};
+use voxlight::vrs::Governor;
+
+use super::Options;
+use super::options::Brdf;
+
+/// Bytes in buffers and textures.
+pub struct Memory {
+    pub gi: u64,
+    pub total: u64,
+}
+
+pub struct Studio {
+    pub renderer: Renderer,
+    options: Options,
+    fog_grid: Option<FogGrid>,
+    governor: Option<Governor>,
+}
+
+/// Fails now if [`Studio::write_picture`] would fail later.
+pub fn check_picture_path(path: &Path) -> Result<()> {
+    ImageFormat::from_path(path)?;
+    Ok(io::check_output(path)?)
+}
+
+impl Studio {
+    /// `sky` counts unless the options name an image. A failure leaves nothing on the device.
+    pub fn new(
+        gpu: &mut Gpu,
+        options: &Options,
+        shot: (&Scene, &Camera),
+        sky: Vec3,
+    ) -> Result<Self> {
+        let renderer = Renderer::new(gpu, shot.0, options.size)?;
+        let mut studio =
+            Self { renderer, options: options.clone(), fog_grid: None, governor: None };
+        let mut set_up = || {
+            studio.fog_grid = options.effects.load_fog_grid(&mut studio.renderer)?;
+            studio.renderer.set_sky(gpu, sky)?;
+            studio.set_up(gpu, options, None, shot)
+        };
+        match set_up() {
+            Ok(()) => Ok(studio),
+            Err(error) => studio.renderer.free(gpu).map_err(Into::into).and(Err(error)),
+        }
+    }
+
+    /// Those that are in effect.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Redoes only what `options` change. After a failure the earlier ones still hold.
+    pub fn follow(
+        &mut self,
+        gpu: &mut Gpu,
+        options: &Options,
+        shot: (&Scene, &Camera),
+    ) -> Result<()> {
+        self.set_up(gpu, options, Some(&self.options.clone()), shot)?;
+        self.options = options.clone();
+        Ok(())
+    }
+
+    fn set_up(
+        &mut self,
+        gpu: &mut Gpu,
+        new: &Options,
+        old: Option<&Options>,
+        shot @ (scene, _): (&Scene, &Camera),
+    ) -> Result<()> {
+        let (renderer, settings) = (&mut self.renderer, new.gi_settings());
+        let fit =
+            |settings| new.effects.fitted(new.chosen_effects(), &settings, shot, self.fog_grid);
+        let effects = settings.map(fit).transpose()?.unwrap_or_default();
+        let governor = new.rates.governor(gpu.backend.profiler.is_some())?;
+        renderer.resize(gpu, new.size)?;
+        if let Some(path) = &new.sky_image
+            && old.is_none_or(|old| old.sky_image != new.sky_image)
+        {
+            let sky = io::read_environment(path)?;
+            let set = renderer.set_sky_image(gpu, sky.size, &sky.pixels);
+            set.with_context(|| path.display().to_string())?;
+        }
+        if old.is_none_or(|old| (old.gi_settings(), &old.baked) != (settings, &new.baked)) {
+            match (settings, &new.baked) {
+                (None, _) => renderer.disable_gi(),
+                (Some(settings), None) => renderer.enable_gi(gpu, scene, settings, None)?,
+                (Some(settings), Some(path)) => {
+                    let mut load = || -> Result<()> {
+                        let baked = Baked::from_bytes(&std::fs::read(path)?)?;
+                        Ok(renderer.enable_gi(gpu, scene, settings, Some(&baked))?)
+                    };
+                    load().with_context(|| path.display().to_string())?;
+                }
+            }
+        }
+        if old.is_some_and(Options::traces_paths) != new.traces_paths() {
+            renderer.trace_paths(new.traces_paths().then_some(scene));
+        }
+        if old.is_none_or(|old| (old.show(), old.voxel_view()) != (new.show(), new.voxel_view())) {
+            renderer.show(new.show());
+            renderer.show_voxels(new.voxel_view());
+        }
+        renderer.set_effects(effects);
+        renderer.shade_from_table(new.brdf == Brdf::Table);
+        self.governor = governor;
+        Ok(())
+    }
+
+    /// Waits until another frame may be drawn, and returns the passes of those that have finished.
+    pub fn pace(&mut self, gpu: &mut Gpu) -> Result<Vec<Vec<PassTime>>> {
+        self.renderer.pace(gpu)?;
+        let take = || gpu.backend.profiler.as_mut().and_then(Profiler::take_frame);
+        let finished: Vec<_> = std::iter::from_fn(take).collect();
+        if let Some(governor) = &mut self.governor {
+            for passes in &finished {
+                governor.update(passes.iter().map(PassTime::ms).sum::<f64>() as f32);
+            }
+        }
+        Ok(finished)
+    }
+
+    /// `gaze` replaces that of the options, if rates follow one.
+    pub fn draw(
+        &mut self,
+        gpu: &mut Gpu,
+        cameras: &[Camera],
+        lights: &[Light],
+        gaze: Option<Vec2>,
+    ) -> Result<()> {
+        let steered = |rates: Rates| Rates {
+            gaze: rates.gaze.map(|given| gaze.unwrap_or(given)),
+            coarseness: self.governor.as_ref().map_or(rates.coarseness, Governor::coarseness),
+            ..rates
+        };
+        self.renderer.set_rates(self.options.chosen_rates().map(steered))?;
+        self.renderer.set_lights(lights);
+        Ok(self.renderer.draw_views(gpu, cameras)?)
+    }
+
+    /// Returns the stops by which a PNG was exposed.
+    pub fn write_picture(&self, gpu: &mut Gpu, path: &Path) -> Result<Option<f32>> {
+        let size = self.renderer.size();
+        match ImageFormat::from_path(path)? {
+            ImageFormat::Exr => {
+                io::write_exr(path, size, &self.renderer.read_linear(gpu)?)?;
+                Ok(None)
+            }
+            ImageFormat::Png => {
+                let (image, stops) = self.renderer.read_display(gpu, self.options.exposure())?;
+                io::write_png(path, size, &image.texels)?;
+                Ok(Some(stops))
+            }
+        }
+    }
+
+    pub fn memory(&self, gpu: &Gpu) -> Memory {
+        let bytes = |counts: fn(&str) -> bool| -> u64 {
+            let counted = gpu.backend.allocations().filter(|(label, _)| counts(label));
+            counted.map(|(_, bytes)| bytes).sum()
+        };
+        Memory {
+            gi: bytes(|label| {
+                !label.starts_with("render.") && !label.starts_with("rates.") && label != "params"
+            }),
+            total: bytes(|_| true) + self.renderer.imported_bytes(),
+        }
+    }
+}
