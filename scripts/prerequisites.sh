@@ -73,3 +73,24 @@ need_python_tools() {
     fi
     PATH="$PWD/.venv/bin:$PATH"
 }
+
+need_glslang() {
+    has glslangValidator || install_packages "glslang" glslang-tools glslang glslang
+}
+
+# Puts the .NET SDK on the path, and defines `csc`, which is far quicker to start than MSBuild.
+need_dotnet() {
+    own="$PWD/target/dotnet"
+    PATH="$PATH:$own/lib/dotnet"
+    if ! has dotnet; then
+        has micromamba || fail "install the .NET SDK, 8 or later (https://dot.net), then run this again"
+        echo "Installing the .NET SDK in $own" >&2
+        micromamba create --yes --quiet --prefix "$own" --channel conda-forge dotnet-sdk >&2
+    fi
+    export DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1
+    dotnet_sdk=$(dotnet --list-sdks | sed -n '$s/^\([^ ]*\) \[\(.*\)\]$/\2\/\1/p')
+    [ -n "$dotnet_sdk" ] || fail "this dotnet has no SDK: install one, 8 or later (https://dot.net)"
+    export DOTNET_ROOT="${dotnet_sdk%/sdk/*}"
+}
+
+csc() { dotnet "$dotnet_sdk/Roslyn/bincore/csc.dll" -nologo "$@"; }

@@ -83,13 +83,20 @@ impl Gi {
     /// As [`Self::add_scene`], with `baked` in place of the instances that it was made from. Their
     /// triangles stay off the GPU, and other instances merge over them. It replaces an earlier bake.
     pub fn add_baked_scene(&mut self, scene: &Scene, baked: &Baked) -> Result<SceneIds, Error> {
-        let store = BakedStore::new(&mut self.plan, baked, scene)?;
-        self.content.set_baked(&mut self.plan, store);
-        self.reset();
+        baked.check_source(scene)?;
+        self.set_baked(baked);
         self.set_lights(&scene.lights)?;
         self.content.add_scene(&mut self.plan, scene, |index| {
             baked.instances().binary_search(&(index as u32)).is_err()
         })
+    }
+
+    /// Adds baked voxels alone, for a host that does not keep the meshes that they were made from.
+    /// Nothing checks that they still match its world. It replaces an earlier bake.
+    pub fn set_baked(&mut self, baked: &Baked) {
+        let store = BakedStore::new(&mut self.plan, baked);
+        self.content.set_baked(&mut self.plan, store);
+        self.reset();
     }
 
     /// Copies a mesh to the GPU.

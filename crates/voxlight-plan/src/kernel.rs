@@ -71,6 +71,11 @@ impl Module {
         self.with_imports().into_iter().flat_map(|module| module.structs)
     }
 
+    /// Whether linking this module brings `other` in.
+    pub fn includes(&'static self, other: &'static Module) -> bool {
+        self.with_imports().into_iter().any(|module| std::ptr::eq(module, other))
+    }
+
     fn with_imports(&'static self) -> Vec<&'static Module> {
         let mut modules = vec![self];
         let mut next = 0;

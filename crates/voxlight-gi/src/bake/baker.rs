@@ -139,11 +139,7 @@ impl Baker {
             }
         }
         let Some(&(level, origin)) = self.windows.last() else {
-            return Ok(self.work.take().map(|work| {
-                work.voxels.free(&mut self.plan);
-                work.content.free(&mut self.plan);
-                work.baked
-            }));
+            return Ok(self.end());
         };
         let (plan, mut clipmap) = (&mut self.plan, Clipmap::new(self.lattice.one_level(level)));
         if surfel_capacity > work.voxels.surfel_capacity {
@@ -155,6 +151,18 @@ impl Baker {
         work.voxels.voxelize(plan, &clipmap, &work.content);
         work.readbacks = Some(work.voxels.read_surfels(plan));
         Ok(None)
+    }
+
+    /// Gives up, and plans to free the baker's GPU memory.
+    pub fn cancel(&mut self) {
+        self.end();
+    }
+
+    fn end(&mut self) -> Option<Baked> {
+        let work = self.work.take()?;
+        work.voxels.free(&mut self.plan);
+        work.content.free(&mut self.plan);
+        Some(work.baked)
     }
 }
 

@@ -23,6 +23,14 @@ static PAINT: Module = Module::new(include_str!("paint.wgsl")).imports(&[&MERGE,
 pub(crate) static BAKED_LINKS: Kernel = Kernel::new("merge_baked", &LINKS);
 pub(crate) static BAKED_PAINT: Kernel = Kernel::new("merge_baked", &PAINT);
 
+impl Baked {
+    pub(crate) fn check_source(&self, scene: &Scene) -> Result<(), BakeError> {
+        let same =
+            fingerprint::fingerprint(scene, &self.instances) == Some(self.header.fingerprint);
+        same.then_some(()).ok_or(BakeError::OtherScene)
+    }
+}
+
 /// Baked voxels on the GPU.
 pub(crate) struct BakedStore {
     pub bounds: Bounds,
@@ -36,22 +44,19 @@ pub(crate) struct BakedStore {
 }
 
 impl BakedStore {
-    pub fn new(plan: &mut Plan, baked: &Baked, scene: &Scene) -> Result<Self, BakeError> {
-        if fingerprint::fingerprint(scene, &baked.instances) != Some(baked.header.fingerprint) {
-            return Err(BakeError::OtherScene);
-        }
+    pub fn new(plan: &mut Plan, baked: &Baked) -> Self {
         let ranges = baked.bricks.iter().scan(0, |next, brick| {
             let first = std::mem::replace(next, *next + brick.records);
             Some(((brick.level, brick.place), [first, brick.records]))
         });
-        Ok(Self {
+        Self {
             bounds: baked.bounds(),
             header: baked.header,
             bricks: ranges.collect(),
             records: plan.create_buffer_from("baked_records", &baked.records),
             batch: Vec::new(),
             batch_buffer: plan.create_buffer("baked_bricks", 0),
-        })
+        }
     }
 
     pub fn area(&self) -> f64 {

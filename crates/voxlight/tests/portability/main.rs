@@ -15,6 +15,7 @@ fn kernels() -> Vec<&'static Kernel> {
         voxlight::gi::KERNELS,
         voxlight::vrs::KERNELS,
         voxlight::render::KERNELS,
+        voxlight_host::KERNELS,
     ]
     .concat()
 }

@@ -1,0 +1,6 @@
+// Never run: it marks the functions that the include keeps.
+@compute @workgroup_size(1)
+fn use_lighting() {
+    _ = irradiance_at(vec3f(), vec3f());
+    _ = trace_cone(vec3f(), vec3f(), vec3f(), 0.0);
+}

@@ -1,0 +1,139 @@
+//! WGSL to HLSL for shader model 5.0, with resources that are bound by name.
+//!
+//! naga writes the functions, in the form that wgpu gives to FXC. Its declarations are for
+//! Direct3D 12's register spaces and sampler heaps, so they are replaced.
+
+mod components;
+mod constants;
+mod declarations;
+mod tidy;
+
+use naga::back::hlsl::{Options, ShaderModel, Writer};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::{AddressSpace, StorageAccess, TypeInner};
+use voxlight_plan::{Kernel, Module};
+use voxlight_wgpu::{Error, Reflection, Slot, reflect};
+
+/// A resource's name in HLSL is this and its name in WGSL.
+pub const PREFIX: &str = "voxlight_";
+/// Unity takes a sampler's state from the words in its name. Only `trilinear` blends mips.
+const SAMPLER: &str = "trilinear_clamp_sampler";
+const ENTRY: &str = "voxlight_entry_point";
+
+static LIGHTING: Module = Module::new(include_str!("lighting.wgsl"))
+    .imports(&[&voxlight_gi::IRRADIANCE, &voxlight_gi::CONE]);
+pub(crate) static USE_LIGHTING: Kernel = Kernel::new("use_lighting", &LIGHTING);
+
+/// HLSL source, and what it binds.
+pub struct Shader {
+    /// The WGSL that it was made from.
+    pub wgsl: String,
+    /// The source. It names no register.
+    pub hlsl: String,
+    /// A kernel's entry point. It holds a checksum of the source, so that a host that has the
+    /// source of another build does not find it.
+    pub entry: String,
+    /// The resources that it uses.
+    pub slots: Vec<Slot>,
+}
+
+impl Shader {
+    /// A kernel as a Unity `.compute` file, which is plain HLSL with a pragma. Each uniform is an
+    /// `int4` array, whose layout no graphics API changes.
+    pub fn compute(kernel: &Kernel) -> Result<Self, Error> {
+        let Reflection { mut module, slots, .. } = reflect(kernel)?;
+        module.entry_points[0].name = ENTRY.into();
+        let mut body = translate(kernel, module, &slots, declarations::for_kernel)?;
+        for slot in slots.iter().filter(|slot| declarations::uniform_rows(slot).is_some()) {
+            body = constants::read_rows(&body, &format!("{PREFIX}{}", slot.name));
+        }
+        let entry = format!("{PREFIX}{:08x}", crc32fast::hash(body.as_bytes()));
+        let hlsl = format!("#pragma kernel {entry}\n{QUIET}{}", body.replace(ENTRY, &entry));
+        Ok(Self { wgsl: kernel.module.link(), hlsl, entry, slots })
+    }
+}
+
+/// FXC's remarks on integer division, short loops, `pow` of a negative number, a function with
+/// several returns and a loop's variable being reused.
+const QUIET: &str = "#pragma warning(disable: 3556 3557 3571 4000 3078)\n";
+
+/// `irradiance_at` and `trace_cone` for a shader of any stage, with [`PREFIX`] on every name at
+/// the top level. Uniforms are read-only buffers there, which a host can bind to all its shaders.
+pub fn lighting_include() -> Result<Shader, Error> {
+    let Reflection { mut module, slots, .. } = reflect(&USE_LIGHTING)?;
+    module.entry_points.clear();
+    let functions = module.functions.iter_mut().map(|(_, function)| &mut function.name);
+    let constants = module.constants.iter_mut().map(|(_, constant)| &mut constant.name);
+    functions.chain(constants).flatten().for_each(|name| name.insert_str(0, PREFIX));
+    let structs: Vec<_> = (module.types.iter())
+        .filter(|(_, ty)| matches!(ty.inner, TypeInner::Struct { .. }))
+        .map(|(handle, ty)| (handle, ty.clone()))
+        .collect();
+    for (handle, mut ty) in structs {
+        ty.name.iter_mut().for_each(|name| name.insert_str(0, PREFIX));
+        module.types.replace(handle, ty);
+    }
+    let body = translate(&USE_LIGHTING, module, &slots, declarations::for_any_stage)?;
+    let hlsl = QUIET.to_owned() + &body.replace("naga_", PREFIX);
+    Ok(Shader { wgsl: LIGHTING.link(), hlsl, entry: String::new(), slots })
+}
+
+/// Uniforms come out as byte address buffers, so that naga works out each field's offset.
+fn translate(
+    kernel: &Kernel,
+    mut module: naga::Module,
+    slots: &[Slot],
+    declare: fn(&Slot) -> Option<String>,
+) -> Result<String, Error> {
+    let fail = |reason: String| Error::Kernel { kernel: kernel.name, reason };
+    let validate = |module: &naga::Module| {
+        let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
+        validator.validate(module).map_err(|error| fail(format!("{error:?}")))
+    };
+    for (_, variable) in module.global_variables.iter_mut() {
+        if variable.space == AddressSpace::Uniform {
+            variable.space = AddressSpace::Storage { access: StorageAccess::LOAD };
+        }
+        if variable.binding.is_some() {
+            variable.name.iter_mut().for_each(|name| name.insert_str(0, PREFIX));
+        }
+    }
+    let info = validate(&module)?;
+    components::store_by_constant_index(&mut module, &info);
+    let options = Options {
+        shader_model: ShaderModel::V5_0,
+        zero_initialize_workgroup_memory: false,
+        force_loop_bounding: false,
+        ..Options::default()
+    };
+    let mut text = String::new();
+    Writer::new(&mut text, &options, &Default::default())
+        .write(&module, &validate(&module)?, None)
+        .map_err(|error| fail(error.to_string()))?;
+
+    let mut source = String::new();
+    let mut lines: Vec<_> = (text.lines().map(str::trim))
+        .filter(|line| !line.is_empty() && !line.contains("register(") && !is_sampler(line))
+        .map(tidy::spell_out_zeros)
+        .collect();
+    if slots.iter().any(|slot| matches!(slot.ty, wgpu::BindingType::Sampler(_))) {
+        source += &format!("SamplerState {PREFIX}{SAMPLER};\n");
+    }
+    for slot in slots {
+        let name = format!("{PREFIX}{}", slot.name);
+        if let wgpu::BindingType::Sampler(_) = slot.ty {
+            let (own, shared) = (format!("({name},"), format!("({PREFIX}{SAMPLER},"));
+            lines.iter_mut().for_each(|line| *line = line.replace(&own, &shared));
+            continue;
+        }
+        // naga would rename one that ends in a digit.
+        let declared = declare(slot).filter(|_| text.contains(&format!(" {name} : register(")));
+        source +=
+            &declared.ok_or_else(|| fail(format!("{} cannot be bound by name", slot.name)))?;
+    }
+    Ok(source + &tidy::without_unused(&lines))
+}
+
+fn is_sampler(line: &str) -> bool {
+    line.starts_with("static const SamplerState")
+}

@@ -1,0 +1,38 @@
+//! Small changes to naga's text, whose lines have been trimmed.
+
+use std::collections::HashSet;
+
+/// Drops the structs and constants that nothing after them names.
+pub fn without_unused(lines: &[String]) -> String {
+    let (mut named, mut kept, mut rest) = (HashSet::new(), Vec::new(), lines);
+    while let Some(last) = rest.last() {
+        let is_struct = |line: &String| line.starts_with("struct ");
+        let start = if last == "};" { rest.iter().rposition(is_struct) } else { None };
+        let (before, item) = rest.split_at(start.unwrap_or(rest.len() - 1));
+        let declared = match start {
+            Some(_) => words(&item[0]).nth(1),
+            None => last.strip_prefix("static const ").and_then(|typed| words(typed).nth(1)),
+        };
+        if declared.is_none_or(|name| named.contains(name)) {
+            named.extend(item.iter().flat_map(|line| words(line)));
+            kept.extend(item.iter().rev().map(String::as_str));
+        }
+        rest = before;
+    }
+    kept.into_iter().rev().flat_map(|line| [line, "\n"]).collect()
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// glslang cannot cast 0 to an array, so `= (T[n])0;` becomes a list of zeros.
+pub fn spell_out_zeros(line: &str) -> String {
+    let spelled = || {
+        let (variable, cast) = line.strip_suffix("])0;")?.split_once(" = (")?;
+        let (item, count) = cast.split_once('[')?;
+        let zeros = vec![format!("({item})0"); count.parse().ok()?];
+        Some(format!("{variable} = {{ {} }};", zeros.join(", ")))
+    };
+    spelled().unwrap_or_else(|| line.into())
+}

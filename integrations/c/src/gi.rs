@@ -1,0 +1,414 @@
+//! Global illumination: a world, its views, and baking.
+
+use std::mem::ManuallyDrop;
+
+use slotmap::{Key, KeyData};
+use voxlight::gi::{self, Baked, Baker, Gi, Sky, View};
+use voxlight::glam::UVec2;
+use voxlight::plan::Resource;
+use voxlight::scene::Light;
+
+use crate::boundary::{
+    Result, VxStatus, create, destroy, give, guard, handle, handle_mut, input, items, output,
+    require,
+};
+use crate::context::VxContext;
+use crate::frame::{VxFrame, VxLighting};
+use crate::job::{Output, VxJob, Work};
+use crate::kernels::Described;
+use crate::math::{VxBounds, VxDVec3, VxTransform, VxVec3};
+use crate::queue::Shared;
+use crate::scene::{VxImage, VxLight, VxMaterial, VxMesh, VxScene, read_material, read_mesh};
+use crate::settings::VxSettings;
+
+/// Global illumination for one world.
+pub struct VxGi {
+    shared: Shared,
+    gi: ManuallyDrop<Gi>,
+    lights: Vec<Light>,
+}
+
+/// What one camera keeps from frame to frame. Any number share one world.
+pub struct VxView {
+    shared: Shared,
+    view: View,
+}
+
+/// The state of a world after its last update.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct VxStats {
+    /// The world position that `irradiance_at` and `trace_cone` measure from.
+    pub reference: VxDVec3,
+    /// The cube that the pyramid spans.
+    pub pyramid_bounds: VxBounds,
+    /// The side of the finest voxels, in metres.
+    pub voxel_size: f64,
+    /// GPU memory in bytes, without that of views.
+    pub bytes: u64,
+    /// Clipmap levels.
+    pub levels: u32,
+    /// Bricks that were voxelized.
+    pub voxelized_bricks: u32,
+    /// The radiance pyramid's texture, or 0. Its six faces lie side by side along x.
+    pub pyramid: u32,
+    /// Whether more frames of an unchanged scene would only remove the last noise.
+    pub settled: bool,
+}
+
+impl Drop for VxGi {
+    fn drop(&mut self) {
+        // SAFETY: the field is not used again.
+        let mut gi = unsafe { ManuallyDrop::take(&mut self.gi) };
+        let mut plan = self.shared.plan();
+        std::mem::swap(gi.plan(), &mut plan);
+        *plan = gi.free();
+    }
+}
+
+impl Drop for VxView {
+    fn drop(&mut self) {
+        self.view.free(&mut self.shared.plan());
+    }
+}
+
+unsafe fn with<T>(gi: *mut VxGi, call: impl FnOnce(&mut Gi) -> T) -> Result<T> {
+    let VxGi { shared, gi, .. } = handle_mut(gi)?;
+    Ok(shared.lend_plan(&mut **gi, Gi::plan, call))
+}
+
+unsafe fn attempt<T>(
+    gi: *mut VxGi,
+    call: impl FnOnce(&mut Gi) -> std::result::Result<T, gi::Error>,
+) -> Result<T> {
+    Ok(with(gi, call)??)
+}
+
+fn key<K: Key>(id: u64) -> K {
+    KeyData::from_ffi(id).into()
+}
+
+fn number(key: impl Key) -> u64 {
+    key.data().as_ffi()
+}
+
+/// An empty, dark world.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_create(
+    context: *mut VxContext,
+    settings: *const VxSettings,
+    gi: *mut *mut VxGi,
+) -> VxStatus {
+    create(gi, || {
+        let shared = handle(context)?.0.clone();
+        let mut gi = Gi::new(input(settings)?.into(), shared.capabilities)?;
+        shared.queue().adopt(gi.plan())?;
+        Ok(VxGi { shared, gi: ManuallyDrop::new(gi), lights: Vec::new() })
+    })
+}
+
+/// Destroys a world. The next list frees its resources.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_destroy(gi: *mut VxGi) {
+    destroy(gi);
+}
+
+/// Copies a mesh to the GPU. No identifier is 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_add_mesh(
+    gi: *mut VxGi,
+    mesh: *const VxMesh,
+    id: *mut u64,
+) -> VxStatus {
+    give(id, || {
+        let mesh = read_mesh(mesh)?;
+        attempt(gi, |gi| gi.add_mesh(&mesh).map(number))
+    })
+}
+
+/// Replaces a mesh in all its instances: for a new pose, or for edited terrain.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_update_mesh(
+    gi: *mut VxGi,
+    id: u64,
+    mesh: *const VxMesh,
+) -> VxStatus {
+    guard(|| {
+        let mesh = read_mesh(mesh)?;
+        attempt(gi, |gi| gi.update_mesh(key(id), &mesh))
+    })
+}
+
+/// Frees a mesh that has no instances.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_remove_mesh(gi: *mut VxGi, id: u64) -> VxStatus {
+    guard(|| attempt(gi, |gi| gi.remove_mesh(key(id))))
+}
+
+/// Resamples a material for the voxels. Either image may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_add_material(
+    gi: *mut VxGi,
+    material: *const VxMaterial,
+    base_color: *const VxImage,
+    emission: *const VxImage,
+    id: *mut u64,
+) -> VxStatus {
+    give(id, || {
+        let material = read_material(material, base_color, emission)?;
+        attempt(gi, |gi| gi.add_material(&material).map(number))
+    })
+}
+
+/// Replaces a material in all its instances. Images that it already has cost nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_update_material(
+    gi: *mut VxGi,
+    id: u64,
+    material: *const VxMaterial,
+    base_color: *const VxImage,
+    emission: *const VxImage,
+) -> VxStatus {
+    guard(|| {
+        let material = read_material(material, base_color, emission)?;
+        attempt(gi, |gi| gi.update_material(key(id), &material))
+    })
+}
+
+/// Frees a material that has no instances.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_remove_material(gi: *mut VxGi, id: u64) -> VxStatus {
+    guard(|| attempt(gi, |gi| gi.remove_material(key(id))))
+}
+
+/// Places a mesh in the world. There is no static or dynamic kind: what rests costs nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_add_instance(
+    gi: *mut VxGi,
+    mesh: u64,
+    material: u64,
+    transform: *const VxTransform,
+    id: *mut u64,
+) -> VxStatus {
+    give(id, || {
+        let transform = input(transform)?.into();
+        attempt(gi, |gi| gi.add_instance(key(mesh), key(material), transform).map(number))
+    })
+}
+
+/// Moves an instance. Giving the same transform again costs nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_set_transform(
+    gi: *mut VxGi,
+    id: u64,
+    transform: *const VxTransform,
+) -> VxStatus {
+    guard(|| {
+        let transform = input(transform)?.into();
+        attempt(gi, |gi| gi.set_transform(key(id), transform))
+    })
+}
+
+/// Takes an instance out of the world.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_remove_instance(gi: *mut VxGi, id: u64) -> VxStatus {
+    guard(|| attempt(gi, |gi| gi.remove_instance(key(id))))
+}
+
+/// Replaces the lights. Keep their order from frame to frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_set_lights(
+    gi: *mut VxGi,
+    lights: *const VxLight,
+    count: usize,
+) -> VxStatus {
+    guard(|| {
+        let (given, VxGi { shared, gi, lights }) = (items(lights, count)?, handle_mut(gi)?);
+        lights.clear();
+        lights.extend(given.iter().map(Light::from));
+        Ok(shared.lend_plan(&mut **gi, Gi::plan, |gi| gi.set_lights(lights))?)
+    })
+}
+
+/// Replaces the sky, which starts black, with an equirectangular image of radiance. Its first row
+/// is straight up, and its middle lies along -z with +x to the right. One texel is a uniform sky.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_set_sky(
+    gi: *mut VxGi,
+    width: u32,
+    height: u32,
+    radiance: *const VxVec3,
+) -> VxStatus {
+    guard(|| {
+        let size = UVec2::new(width, height);
+        let sky = match items(radiance, size.as_usizevec2().element_product())? {
+            &[uniform] => Sky::uniform(uniform.into()),
+            texels => Sky::equirectangular(size, bytemuck::cast_slice(texels))?,
+        };
+        with(gi, |gi| gi.set_sky(sky))
+    })
+}
+
+/// Sets the factor on all results, which are half floats. Changing it keeps all history.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_set_exposure(gi: *mut VxGi, exposure: f32) -> VxStatus {
+    guard(|| attempt(gi, |gi| gi.set_exposure(exposure)))
+}
+
+/// Adds the voxels that `vx_bake` made, in place of any earlier bake. Do not add their instances.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_set_baked(
+    gi: *mut VxGi,
+    bytes: *const u8,
+    count: usize,
+) -> VxStatus {
+    guard(|| {
+        let baked = Baked::from_bytes(items(bytes, count)?)?;
+        with(gi, |gi| gi.set_baked(&baked))
+    })
+}
+
+/// In the update mode that waits for a request, has the next update voxelize what has changed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_request_revoxelize(gi: *mut VxGi) -> VxStatus {
+    guard(|| with(gi, Gi::request_revoxelize))
+}
+
+/// Forgets all light, as after loading another level.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_reset(gi: *mut VxGi) -> VxStatus {
+    guard(|| with(gi, Gi::reset))
+}
+
+/// Plans one frame's work on the world. Detail is finest around `focus`, usually the camera.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_update(gi: *mut VxGi, focus: *const VxDVec3) -> VxStatus {
+    guard(|| {
+        let focus = input(focus)?.into();
+        attempt(gi, |gi| gi.update(focus))
+    })
+}
+
+/// Plans the lighting of one view, after an update.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_gather(
+    gi: *mut VxGi,
+    view: *mut VxView,
+    frame: *const VxFrame,
+    lighting: *mut VxLighting,
+) -> VxStatus {
+    give(lighting, || {
+        let VxView { shared, view } = handle_mut(view)?;
+        shared.require_same(&handle(gi)?.shared)?;
+        let frame = input(frame)?.resolve(&mut shared.queue())?;
+        let lit = attempt(gi, |gi| gi.gather(view, &frame))?;
+        let mut queue = shared.queue();
+        Ok(VxLighting {
+            diffuse: queue.number(Some(lit.diffuse))?,
+            specular: queue.number(lit.specular)?,
+            occlusion: queue.number(lit.occlusion)?,
+            shadows: queue.number(lit.shadows)?,
+            fog: queue.number(lit.fog)?,
+        })
+    })
+}
+
+/// The state after the last update.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_stats(gi: *mut VxGi, stats: *mut VxStats) -> VxStatus {
+    give(stats, || {
+        let VxGi { shared, gi, .. } = handle(gi)?;
+        let (stats, (pyramid, bounds)) = (gi.stats(), gi.pyramid().unzip());
+        Ok(VxStats {
+            reference: gi.reference().into(),
+            pyramid_bounds: bounds.map(Into::into).unwrap_or_default(),
+            voxel_size: stats.voxel_size,
+            bytes: stats.bytes,
+            levels: stats.levels,
+            voxelized_bricks: stats.voxelized_bricks,
+            pyramid: shared.queue().number(pyramid)?,
+            settled: gi.is_settled(),
+        })
+    })
+}
+
+/// Writes the resource for each of the `count` slots of `vx_lighting_describe`, as of the last
+/// update. It is 0 for a sampler, and for what the settings leave out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_bindings(
+    gi: *mut VxGi,
+    resources: *mut u32,
+    count: usize,
+) -> VxStatus {
+    guard(|| {
+        let (VxGi { shared, gi, .. }, slots) = (handle(gi)?, Described::lighting()?.slots());
+        require(count == slots.len(), "there must be room for one resource a slot")?;
+        output(resources)?;
+        // A reset leaves the list naming what it freed.
+        let offered = if gi.stats().levels == 0 { &[] } else { gi.bindings() };
+        for (index, (name, _)) in slots.enumerate() {
+            let found = offered.iter().rfind(|(offered, _)| *offered == name);
+            let resource = found.map(|&(_, resource)| resource);
+            let resource = resource.filter(|resource| !matches!(resource, Resource::Sampler(_)));
+            resources.add(index).write(shared.queue().number(resource)?);
+        }
+        Ok(())
+    })
+}
+
+/// A view with no history.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_view_create(
+    context: *mut VxContext,
+    view: *mut *mut VxView,
+) -> VxStatus {
+    create(view, || Ok(VxView { shared: handle(context)?.0.clone(), view: View::new() }))
+}
+
+/// Destroys a view. The next list frees its textures.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_view_destroy(view: *mut VxView) {
+    destroy(view);
+}
+
+/// Forgets earlier frames, for a camera cut.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_view_reset(view: *mut VxView) -> VxStatus {
+    guard(|| handle_mut(view).map(|view| view.view.reset()))
+}
+
+impl Work for Baker {
+    fn step(&mut self, shared: &Shared) -> Result<Option<Output>> {
+        let baked = shared.lend_plan(self, Self::plan, Self::step)?;
+        Ok(baked.map(|baked| Output {
+            bytes: baked.to_bytes(),
+            indices: baked.instances().to_vec(),
+            ..Output::default()
+        }))
+    }
+
+    fn progress(&self) -> f64 {
+        Self::progress(self)
+    }
+
+    fn free(mut self: Box<Self>, shared: &Shared) {
+        shared.lend_plan(&mut *self, Self::plan, Self::cancel);
+    }
+}
+
+/// Bakes the voxels of a scene's instances, except emitters. The job gives bytes for
+/// `vx_gi_set_baked`, and the indices of the instances that they stand for.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_bake(
+    context: *mut VxContext,
+    scene: *const VxScene,
+    settings: *const VxSettings,
+    job: *mut *mut VxJob,
+) -> VxStatus {
+    create(job, || {
+        let (VxContext(shared), VxScene(scene)) = (handle(context)?, handle(scene)?);
+        let mut baker = Baker::new(scene, |_| true, &input(settings)?.into(), shared.capabilities)?;
+        shared.queue().adopt(baker.plan())?;
+        Ok(VxJob::new(shared, baker))
+    })
+}

@@ -1,0 +1,223 @@
+using System;
+using UnityEngine;
+using UnityEngine.Rendering;
+
+namespace Voxlight
+{
+    /// <summary>A mesh in a <see cref="Gi"/>. The default names none.</summary>
+    public enum MeshId : ulong { }
+
+    /// <summary>A material in a <see cref="Gi"/>. The default names none.</summary>
+    public enum MaterialId : ulong { }
+
+    /// <summary>An instance in a <see cref="Gi"/>. The default names none.</summary>
+    public enum InstanceId : ulong { }
+
+    /// <summary>Global illumination for one world. Each frame, update it, gather each view, and record the executor.</summary>
+    public sealed unsafe class Gi : Handle
+    {
+        static readonly int ReferenceProperty = Shader.PropertyToID("voxlight_reference");
+        static readonly int AvailableProperty = Shader.PropertyToID("voxlight_available");
+        static Slot[] globalSlots;
+
+        readonly Executor executor;
+        readonly bool hasProbeGrid;
+        VxVec3[] sky = Array.Empty<VxVec3>();
+
+        /// <summary>An empty, dark world.</summary>
+        public Gi(Executor executor, in VxSettings settings)
+        {
+            VxGi* gi;
+            fixed (VxSettings* raw = &settings) Native.vx_gi_create(executor.Context, raw, &gi).Check();
+            Pointer = gi;
+            this.executor = executor;
+            hasProbeGrid = settings.Irradiance || settings.Gather == VxGather.Grid;
+        }
+
+        VxGi* Raw => (VxGi*)Pointer;
+
+        /// <summary>The state after the last update.</summary>
+        public VxStats Stats
+        {
+            get
+            {
+                VxStats stats;
+                Native.vx_gi_stats(Raw, &stats).Check();
+                return stats;
+            }
+        }
+
+        /// <summary>
+        /// Bakes the voxels of a scene's instances, except emitters. The job gives <see cref="Job.Bytes"/> for
+        /// <see cref="SetBaked"/>, and in <see cref="Job.Indices"/> the instances that they stand for.
+        /// </summary>
+        public static Job Bake(Executor executor, Geometry scene, in VxSettings settings)
+        {
+            VxJob* job;
+            fixed (VxSettings* raw = &settings) Native.vx_bake(executor.Context, scene.Raw, raw, &job).Check();
+            return new Job(executor, job);
+        }
+
+        /// <summary>Copies a mesh to the GPU.</summary>
+        public MeshId AddMesh(MeshData mesh)
+        {
+            using var pinned = new MeshData.Pinned(mesh);
+            VxMesh raw = pinned.Mesh;
+            ulong id;
+            Native.vx_gi_add_mesh(Raw, &raw, &id).Check();
+            return (MeshId)id;
+        }
+
+        /// <summary>Replaces a mesh in all its instances: for a new pose, or for edited terrain.</summary>
+        public void UpdateMesh(MeshId id, MeshData mesh)
+        {
+            using var pinned = new MeshData.Pinned(mesh);
+            VxMesh raw = pinned.Mesh;
+            Native.vx_gi_update_mesh(Raw, (ulong)id, &raw).Check();
+        }
+
+        /// <summary>Frees a mesh that has no instances.</summary>
+        public void RemoveMesh(MeshId id) => Native.vx_gi_remove_mesh(Raw, (ulong)id).Check();
+
+        /// <summary>Resamples a material for the voxels.</summary>
+        public MaterialId AddMaterial(in VxMaterial material, Image baseColor = null, Image emission = null)
+        {
+            ulong id;
+            fixed (VxMaterial* raw = &material)
+                Native.vx_gi_add_material(Raw, raw, Image.RawOf(baseColor), Image.RawOf(emission), &id).Check();
+            return (MaterialId)id;
+        }
+
+        /// <summary>Replaces a material in all its instances. Images that it already has cost nothing.</summary>
+        public void UpdateMaterial(MaterialId id, in VxMaterial material, Image baseColor = null, Image emission = null)
+        {
+            fixed (VxMaterial* raw = &material)
+                Native.vx_gi_update_material(Raw, (ulong)id, raw, Image.RawOf(baseColor), Image.RawOf(emission)).Check();
+        }
+
+        /// <summary>Frees a material that has no instances.</summary>
+        public void RemoveMaterial(MaterialId id) => Native.vx_gi_remove_material(Raw, (ulong)id).Check();
+
+        /// <summary>Places a mesh in the world. What rests costs nothing.</summary>
+        public InstanceId AddInstance(MeshId mesh, MaterialId material, Matrix4x4 localToWorld)
+        {
+            VxTransform transform = localToWorld;
+            ulong id;
+            Native.vx_gi_add_instance(Raw, (ulong)mesh, (ulong)material, &transform, &id).Check();
+            return (InstanceId)id;
+        }
+
+        /// <summary>Moves an instance. Giving the same matrix again costs nothing.</summary>
+        public void SetTransform(InstanceId id, Matrix4x4 localToWorld)
+        {
+            VxTransform transform = localToWorld;
+            Native.vx_gi_set_transform(Raw, (ulong)id, &transform).Check();
+        }
+
+        /// <summary>Takes an instance out of the world.</summary>
+        public void RemoveInstance(InstanceId id) => Native.vx_gi_remove_instance(Raw, (ulong)id).Check();
+
+        /// <summary>Replaces the lights with the first of these. Keep their order from frame to frame.</summary>
+        public void SetLights(VxLight[] lights, int count)
+        {
+            fixed (VxLight* first = lights) Native.vx_gi_set_lights(Raw, first, Interop.Count(lights, count)).Check();
+        }
+
+        /// <summary>Replaces the sky with the same linear radiance from every direction.</summary>
+        public void SetSky(Color radiance)
+        {
+            VxVec3 texel = radiance;
+            Native.vx_gi_set_sky(Raw, 1, 1, &texel).Check();
+        }
+
+        /// <summary>Replaces the sky with an image whose texels lie along <see cref="Conventions.SkyDirection"/>.</summary>
+        public void SetSky(int width, int height, Color[] radiance)
+        {
+            int count = (int)Interop.Count(radiance, (long)width * height);
+            if (sky.Length < count) sky = new VxVec3[count];
+            for (int i = 0; i < count; i++) sky[i] = radiance[i];
+            fixed (VxVec3* first = sky) Native.vx_gi_set_sky(Raw, Interop.Size(width), Interop.Size(height), first).Check();
+        }
+
+        /// <summary>Sets the factor on all results, which are half floats. Changing it keeps all history.</summary>
+        public void SetExposure(float exposure) => Native.vx_gi_set_exposure(Raw, exposure).Check();
+
+        /// <summary>Adds the voxels of a <see cref="Bake"/>, in place of any earlier one. Do not add its instances too.</summary>
+        public void SetBaked(byte[] bytes)
+        {
+            fixed (byte* first = bytes) Native.vx_gi_set_baked(Raw, first, Interop.Count(bytes, bytes.Length)).Check();
+        }
+
+        /// <summary>Under <see cref="VxRevoxelize.OnRequest"/>, has the next update voxelize what has changed.</summary>
+        public void RequestRevoxelize() => Native.vx_gi_request_revoxelize(Raw).Check();
+
+        /// <summary>Forgets all light, as after loading another level.</summary>
+        public void Reset() => Native.vx_gi_reset(Raw).Check();
+
+        /// <summary>Plans one frame's work on the world. Detail is finest around the focus, which is usually the camera.</summary>
+        public void Update(Vector3 focus)
+        {
+            VxDVec3 point = focus;
+            Native.vx_gi_update(Raw, &point).Check();
+        }
+
+        /// <summary>Plans the lighting of one view, after <see cref="Update"/>.</summary>
+        public Lighting Gather(View view, in Frame frame)
+        {
+            VxFrame raw = view.Describe(frame);
+            VxLighting lighting;
+            Native.vx_gi_gather(Raw, view.Raw, &raw, &lighting).Check();
+            return new Lighting(executor.Resources, lighting);
+        }
+
+        /// <summary>The radiance pyramid and the cube that it spans, or null. Its six faces lie side by side along x.</summary>
+        public RenderTexture Pyramid(out Bounds bounds)
+        {
+            VxStats stats = Stats;
+            bounds = stats.PyramidBounds;
+            return executor.Resources.Result(stats.Pyramid);
+        }
+
+        /// <summary>Binds what Lighting.hlsl reads, for all shaders. Call it after each <see cref="Update"/>.</summary>
+        public void SetShaderGlobals(CommandBuffer commands)
+        {
+            VxStats stats = Stats;
+            BindGlobals(executor, commands, Raw);
+            commands.SetGlobalVector(ReferenceProperty, (Vector3)stats.Reference);
+            commands.SetGlobalVector(AvailableProperty, new Vector4(hasProbeGrid && stats.Levels > 0 ? 1 : 0, stats.Pyramid != 0 ? 1 : 0, 0, 0));
+        }
+
+        /// <summary>
+        /// Makes Lighting.hlsl give no light. Call it where there is no world: except on Direct3D 11, Unity skips a
+        /// draw whose buffers are not bound.
+        /// </summary>
+        public static void ClearShaderGlobals(Executor executor, CommandBuffer commands)
+        {
+            BindGlobals(executor, commands, null);
+            commands.SetGlobalVector(AvailableProperty, Vector4.zero);
+        }
+
+        static void BindGlobals(Executor executor, CommandBuffer commands, VxGi* gi)
+        {
+            if (globalSlots == null)
+            {
+                VxKernel functions;
+                Native.vx_lighting_describe(&functions).Check();
+                globalSlots = Slot.AllOf(functions);
+            }
+            uint* numbers = stackalloc uint[globalSlots.Length];
+            if (gi != null) Native.vx_gi_bindings(gi, numbers, (UIntPtr)(uint)globalSlots.Length).Check();
+            ResourceTable resources = executor.Resources;
+            for (int i = 0; i < globalSlots.Length; i++)
+            {
+                (Slot slot, uint number) = (globalSlots[i], gi == null ? 0 : numbers[i]);
+                if (slot.Kind == VxSlotKind.Texture)
+                    commands.SetGlobalTexture(slot.Property, number == 0 ? resources.NoVolume : resources.Texture(number));
+                else if (slot.Kind != VxSlotKind.Sampler)
+                    commands.SetGlobalBuffer(slot.Property, number == 0 ? resources.NoBuffer : resources.Buffer(number));
+            }
+        }
+
+        private protected override void Destroy() => Native.vx_gi_destroy(Raw);
+    }
+}

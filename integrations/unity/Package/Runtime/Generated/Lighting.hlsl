@@ -1,0 +1,557 @@
+// Generated from voxlight's WGSL by scripts/generate-unity.
+#ifndef VOXLIGHT_GENERATED_LIGHTING
+#define VOXLIGHT_GENERATED_LIGHTING
+#pragma warning(disable: 3556 3557 3571 4000 3078)
+SamplerState voxlight_trilinear_clamp_sampler;
+ByteAddressBuffer voxlight_clipmap;
+ByteAddressBuffer voxlight_cells;
+ByteAddressBuffer voxlight_grid_sight;
+ByteAddressBuffer voxlight_grid_light;
+ByteAddressBuffer voxlight_pyramid;
+Texture3D<float4> voxlight_pyramid_radiance;
+struct voxlight_RayStart {
+float3 point_;
+uint level;
+};
+static const uint voxlight_BRICK_CELLS = 64u;
+static const uint voxlight_MAX_CONE_STEPS = 512u;
+bool voxlight_level_holds(uint level, int3 voxel, int margin)
+{
+int3 _e7 = asint(voxlight_clipmap.Load3(16+level*48+80));
+uint3 inside = uint3(asint(asuint(asint(asuint(voxel) - asuint(_e7))) - asuint((margin).xxx)));
+int _e19 = asint(voxlight_clipmap.Load(68));
+return (max(inside.x, max(inside.y, inside.z)) < uint(asint(asuint(_e19) - asuint(asint(asuint(int(2)) * asuint(margin))))));
+}
+float3 voxlight_level_point(uint level_1, float3 position)
+{
+float _e6 = asfloat(voxlight_clipmap.Load(12+level_1*48+80));
+float3 _e12 = asfloat(voxlight_clipmap.Load3(0+level_1*48+80));
+return ((position * _e6) + _e12);
+}
+int3 voxlight_f2i32(float3 value) {
+return int3(clamp(value, -2147483600.0, 2147483500.0));
+}
+uint voxlight_level_at(float3 position_1, uint first, int margin_1)
+{
+uint level_2 = (uint)0;
+bool local = (bool)0;
+level_2 = first;
+while(true) {
+uint _e4 = level_2;
+uint _e7 = asuint(voxlight_clipmap.Load(60));
+if ((_e4 <= _e7)) {
+uint _e11 = level_2;
+uint _e12 = level_2;
+const float3 _e13 = voxlight_level_point(_e12, position_1);
+const bool _e16 = voxlight_level_holds(_e11, voxlight_f2i32(floor(_e13)), margin_1);
+local = !(_e16);
+} else {
+local = false;
+}
+bool _e19 = local;
+if (_e19) {
+} else {
+break;
+}
+{
+uint _e21 = level_2;
+level_2 = (_e21 + 1u);
+}
+}
+uint _e23 = level_2;
+return _e23;
+}
+float voxlight_staircase_height(float3 normal)
+{
+return (0.51 * dot(abs(normal), (1.0).xxx));
+}
+int3 voxlight_axis_step(uint axis)
+{
+return int3((uint3(0u, 1u, 2u) == (axis).xxx));
+}
+uint voxlight_part_index(int3 part)
+{
+return uint((((part.x & int(3)) | ((part.y & int(3)) << 2u)) | ((part.z & int(3)) << 4u)));
+}
+uint voxlight_brick_address(uint level_3, int3 brick)
+{
+uint bits_1 = asuint(voxlight_clipmap.Load(64));
+uint3 wrapped = (uint3(brick) & (((1u << bits_1) - 1u)).xxx);
+return ((((((level_3 << bits_1) | wrapped.z) << bits_1) | wrapped.y) << bits_1) | wrapped.x);
+}
+uint voxlight_cell_address(uint level_4, int3 cell)
+{
+const uint _e5 = voxlight_brick_address(level_4, (cell >> (2u).xxx));
+const uint _e8 = voxlight_part_index(cell);
+return ((_e5 * voxlight_BRICK_CELLS) + _e8);
+}
+uint voxlight_div(uint lhs, uint rhs) {
+return lhs / (rhs == 0u ? 1u : rhs);
+}
+uint3 ZeroValueuint3() {
+return (uint3)0;
+}
+bool3 voxlight_blocked_links(uint level_5, int3 node)
+{
+const uint _e2 = voxlight_part_index(node);
+const uint _e8 = voxlight_cell_address(level_5, (node >> (2u).xxx));
+uint4 _e14 = asuint(voxlight_cells.Load4(((2u * _e8) + voxlight_div(_e2, 32u))*16));
+uint3 links = _e14.xyz;
+return ((links & ((1u << (_e2 & 31u))).xxx) != ZeroValueuint3());
+}
+int3 ZeroValueint3() {
+return (int3)0;
+}
+bool voxlight_can_step(uint level_6, int3 node_1, int3 step_)
+{
+bool local_1 = (bool)0;
+const bool3 _e5 = voxlight_blocked_links(level_6, min(node_1, asint(asuint(node_1) + asuint(step_))));
+bool3 blocked = (_e5 & (step_ != ZeroValueint3()));
+const bool _e11 = voxlight_level_holds(level_6, asint(asuint(node_1) + asuint(step_)), int(0));
+if (_e11) {
+local_1 = !(any(blocked));
+} else {
+local_1 = false;
+}
+bool _e17 = local_1;
+return _e17;
+}
+float3 voxlight_point_in_voxel(float3 point_, int3 node_2)
+{
+return clamp(point_, (float3(node_2) + (0.01).xxx), (float3(node_2) + (0.99).xxx));
+}
+voxlight_RayStart Constructvoxlight_RayStart(float3 arg0, uint arg1) {
+voxlight_RayStart ret = (voxlight_RayStart)0;
+ret.point_ = arg0;
+ret.level = arg1;
+return ret;
+}
+voxlight_RayStart voxlight_approach(uint level_7, int3 first_1, float3 point_1, uint rounds)
+{
+int3 node_3 = (int3)0;
+uint round_ = 0u;
+uint axis_1 = (uint)0;
+bool local_2 = (bool)0;
+int3 goal = voxlight_f2i32(floor(point_1));
+node_3 = first_1;
+bool loop_init = true;
+while(true) {
+if (!loop_init) {
+uint _e41 = round_;
+round_ = (_e41 + 1u);
+}
+loop_init = false;
+uint _e9 = round_;
+if ((_e9 < rounds)) {
+} else {
+break;
+}
+{
+int3 before = node_3;
+axis_1 = 0u;
+bool loop_init_1 = true;
+while(true) {
+if (!loop_init_1) {
+uint _e35 = axis_1;
+axis_1 = (_e35 + 1u);
+}
+loop_init_1 = false;
+uint _e14 = axis_1;
+if ((_e14 < 3u)) {
+} else {
+break;
+}
+{
+int3 _e17 = node_3;
+uint _e20 = axis_1;
+const int3 _e21 = voxlight_axis_step(_e20);
+int3 step_1 = asint(asuint(sign(asint(asuint(goal) - asuint(_e17)))) * asuint(_e21));
+if (any((step_1 != ZeroValueint3()))) {
+int3 _e28 = node_3;
+const bool _e29 = voxlight_can_step(level_7, _e28, step_1);
+local_2 = _e29;
+} else {
+local_2 = false;
+}
+bool _e31 = local_2;
+if (_e31) {
+int3 _e32 = node_3;
+node_3 = asint(asuint(_e32) + asuint(step_1));
+}
+}
+}
+int3 _e37 = node_3;
+if (all((_e37 == before))) {
+break;
+}
+}
+}
+int3 _e43 = node_3;
+const float3 _e44 = voxlight_point_in_voxel(point_1, _e43);
+const voxlight_RayStart voxlight_raystart = Constructvoxlight_RayStart(_e44, level_7);
+return voxlight_raystart;
+}
+uint voxlight_mod(uint lhs, uint rhs) {
+return lhs % (rhs == 0u ? 1u : rhs);
+}
+uint voxlight_cell_sight(uint level_8, int3 cell_1)
+{
+const uint _e2 = voxlight_cell_address(level_8, cell_1);
+int3 _e10 = asint(voxlight_clipmap.Load3(16+level_8*48+80));
+uint _e17 = asuint(voxlight_clipmap.Load(64));
+bool3 last = (asint(asuint((cell_1 >> (2u).xxx)) - asuint((_e10 >> (4u).xxx))) == (asint(asuint((int(1) << _e17)) - asuint(int(1)))).xxx);
+uint3 beyond = (last ? uint3(170u, 204u, 240u) : ZeroValueuint3());
+uint _e34 = asuint(voxlight_grid_sight.Load(voxlight_div(_e2, 4u)*4));
+return (((_e34 >> (8u * voxlight_mod(_e2, 4u))) & 255u) & ~(((beyond.x | beyond.y) | beyond.z)));
+}
+float3 voxlight_unit_floats(uint3 bits)
+{
+return (float3((bits >> (8u).xxx)) / (16777216.0).xxx);
+}
+uint3 voxlight_hash3_(uint3 seed)
+{
+uint3 v = (uint3)0;
+v = ((seed * 1664525u) + (1013904223u).xxx);
+uint _e8 = v.x;
+uint _e10 = v.y;
+uint _e12 = v.z;
+v.x = (_e8 + (_e10 * _e12));
+uint _e16 = v.y;
+uint _e18 = v.z;
+uint _e20 = v.x;
+v.y = (_e16 + (_e18 * _e20));
+uint _e24 = v.z;
+uint _e26 = v.x;
+uint _e28 = v.y;
+v.z = (_e24 + (_e26 * _e28));
+uint3 _e31 = v;
+uint3 _e32 = v;
+v = (_e31 ^ (_e32 >> (16u).xxx));
+uint _e38 = v.x;
+uint _e40 = v.y;
+uint _e42 = v.z;
+v.x = (_e38 + (_e40 * _e42));
+uint _e46 = v.y;
+uint _e48 = v.z;
+uint _e50 = v.x;
+v.y = (_e46 + (_e48 * _e50));
+uint _e54 = v.z;
+uint _e56 = v.x;
+uint _e58 = v.y;
+v.z = (_e54 + (_e56 * _e58));
+uint3 _e61 = v;
+return _e61;
+}
+int4 ZeroValueint4() {
+return (int4)0;
+}
+int4 voxlight_cell_with_sight(uint level_9, int3 node_4, float3 normal_1)
+{
+int3 cell_2 = (int3)0;
+int3 reached = (int3)0;
+uint attempt = 0u;
+cell_2 = (node_4 >> (2u).xxx);
+reached = node_4;
+bool loop_init_2 = true;
+while(true) {
+if (!loop_init_2) {
+uint _e58 = attempt;
+attempt = (_e58 + 1u);
+}
+loop_init_2 = false;
+uint _e10 = attempt;
+if ((_e10 < 6u)) {
+} else {
+break;
+}
+{
+int3 _e13 = cell_2;
+int3 middle = asint(asuint(asint(asuint(int(4)) * asuint(_e13))) + asuint((int(2)).xxx));
+int3 _e19 = reached;
+const voxlight_RayStart _e25 = voxlight_approach(level_9, _e19, (float3(middle) + (0.5).xxx), 6u);
+reached = voxlight_f2i32(_e25.point_);
+int3 _e28 = reached;
+if (any((_e28 != middle))) {
+int3 _e31 = cell_2;
+int3 _e32 = reached;
+cell_2 = asint(asuint(_e31) + asuint(sign(asint(asuint(_e32) - asuint(middle)))));
+} else {
+int3 _e36 = cell_2;
+const uint _e37 = voxlight_cell_sight(level_9, _e36);
+if ((_e37 == 0u)) {
+int3 _e40 = cell_2;
+uint _e41 = attempt;
+const uint3 _e43 = voxlight_hash3_((_e41).xxx);
+const float3 _e44 = voxlight_unit_floats(_e43);
+cell_2 = asint(asuint(_e40) + asuint(voxlight_f2i32(round(((normal_1 + _e44) - (0.5).xxx)))));
+} else {
+int3 _e52 = cell_2;
+int3 _e53 = cell_2;
+const uint _e54 = voxlight_cell_sight(level_9, _e53);
+return int4(_e52, int(_e54));
+}
+}
+}
+}
+return ZeroValueint4();
+}
+int3 voxlight_corner_offset(uint corner)
+{
+return int3((((corner).xxx >> uint3(0u, 1u, 2u)) & (1u).xxx));
+}
+float3 ZeroValuefloat3() {
+return (float3)0;
+}
+float3 voxlight_grid_probe_light(uint probe, float3 normal_2)
+{
+float3 light = ZeroValuefloat3();
+uint face = 0u;
+bool loop_init_3 = true;
+while(true) {
+if (!loop_init_3) {
+uint _e50 = face;
+face = (_e50 + 1u);
+}
+loop_init_3 = false;
+uint _e6 = face;
+if ((_e6 < 6u)) {
+} else {
+break;
+}
+{
+uint _e9 = face;
+const int3 _e12 = voxlight_axis_step(voxlight_div(_e9, 2u));
+uint _e15 = face;
+float along = (dot(normal_2, float3(_e12)) * ((voxlight_mod(_e15, 2u) == 1u) ? 1.0 : -1.0));
+float share = (all((normal_2 == ZeroValuefloat3())) ? 0.16666667 : (max(along, 0.0) * along));
+if ((share > 0.0)) {
+uint _e37 = face;
+float4 sums = asfloat(voxlight_grid_light.Load4(((6u * probe) + _e37)*16));
+float3 _e41 = light;
+light = (_e41 + (sums.xyz * (share / max(sums.w, 1e-20))));
+}
+}
+}
+float3 _e52 = light;
+return _e52;
+}
+float4 ZeroValuefloat4() {
+return (float4)0;
+}
+float4 voxlight_level_irradiance(uint level_10, float3 point_2, float3 normal_3)
+{
+float4 sum = ZeroValuefloat4();
+uint corner_1 = 0u;
+const int4 _e4 = voxlight_cell_with_sight(level_10, voxlight_f2i32(point_2), normal_3);
+int3 brick_1 = (_e4.xyz >> (2u).xxx);
+float3 within = clamp((((point_2 - (0.5).xxx) / (16.0).xxx) - float3(brick_1)), (0.02).xxx, (0.98).xxx);
+bool loop_init_4 = true;
+while(true) {
+if (!loop_init_4) {
+uint _e59 = corner_1;
+corner_1 = (_e59 + 1u);
+}
+loop_init_4 = false;
+uint _e26 = corner_1;
+if ((_e26 < 8u)) {
+} else {
+break;
+}
+{
+uint _e29 = corner_1;
+const int3 _e30 = voxlight_corner_offset(_e29);
+uint _e32 = corner_1;
+if ((((_e4.w >> _e32) & int(1)) != int(0))) {
+float3 nearness = ((_e30 == (int(1)).xxx) ? within : ((1.0).xxx - within));
+const uint _e46 = voxlight_brick_address(level_10, asint(asuint(brick_1) + asuint(_e30)));
+const float3 _e47 = voxlight_grid_probe_light(_e46, normal_3);
+float4 _e48 = sum;
+sum = (_e48 + (float4(_e47, 1.0) * ((nearness.x * nearness.y) * nearness.z)));
+}
+}
+}
+float4 _e61 = sum;
+float _e63 = sum.w;
+return (_e61 / (max(_e63, 1e-20)).xxxx);
+}
+float voxlight_level_fade(uint level_11, float3 point_3)
+{
+int3 _e6 = asint(voxlight_clipmap.Load3(16+level_11*48+80));
+float3 low = float3(_e6);
+int _e10 = asint(voxlight_clipmap.Load(68));
+float3 high = (low + (float(_e10)).xxx);
+float3 _e19 = asfloat(voxlight_clipmap.Load3(32));
+const float3 _e20 = voxlight_level_point(level_11, _e19);
+float3 below = ((_e20 < (low - (24.0).xxx)) ? (point_3 - low) : (24.0).xxx);
+float3 _e34 = asfloat(voxlight_clipmap.Load3(48));
+const float3 _e35 = voxlight_level_point(level_11, _e34);
+float3 above = ((_e35 > (high + (24.0).xxx)) ? ((high - (16.0).xxx) - point_3) : (24.0).xxx);
+float3 inside_1 = min(below, above);
+uint _e52 = asuint(voxlight_clipmap.Load(60));
+return ((level_11 == _e52) ? 1.0 : saturate((min(inside_1.x, min(inside_1.y, inside_1.z)) / 24.0)));
+}
+float3 voxlight_irradiance_above(float3 position_2, float3 normal_4, float lift)
+{
+float4 sum_1 = ZeroValuefloat4();
+uint level_12 = (uint)0;
+bool local_3 = (bool)0;
+float3 _e5 = asfloat(voxlight_clipmap.Load3(32));
+float3 _e8 = asfloat(voxlight_clipmap.Load3(48));
+float3 inside_2 = clamp(position_2, _e5, _e8);
+uint _e14 = asuint(voxlight_clipmap.Load(44));
+const uint _e16 = voxlight_level_at(inside_2, _e14, int(4));
+uint _e19 = asuint(voxlight_clipmap.Load(60));
+uint finest = min(_e16, _e19);
+level_12 = finest;
+bool loop_init_5 = true;
+while(true) {
+if (!loop_init_5) {
+uint _e78 = level_12;
+level_12 = (_e78 + 1u);
+}
+loop_init_5 = false;
+uint _e22 = level_12;
+uint _e25 = asuint(voxlight_clipmap.Load(60));
+if ((_e22 <= _e25)) {
+float _e30 = sum_1.w;
+local_3 = (_e30 < 0.999);
+} else {
+local_3 = false;
+}
+bool _e34 = local_3;
+if (_e34) {
+} else {
+break;
+}
+{
+uint _e37 = level_12;
+int3 _e40 = asint(voxlight_clipmap.Load3(16+_e37*48+80));
+float3 low_1 = float3(_e40);
+uint _e42 = level_12;
+const float3 _e43 = voxlight_level_point(_e42, inside_2);
+uint _e44 = level_12;
+const float _e49 = voxlight_staircase_height(normal_4);
+float3 lifted = (_e43 + ((normal_4 * ((_e44 == finest) ? lift : 2.0)) * _e49));
+int _e57 = asint(voxlight_clipmap.Load(68));
+float3 point_5 = clamp(lifted, (low_1 + (0.5).xxx), ((low_1 + (float(_e57)).xxx) - (0.5).xxx));
+float4 _e65 = sum_1;
+uint _e66 = level_12;
+const float4 _e67 = voxlight_level_irradiance(_e66, point_5, normal_4);
+uint _e68 = level_12;
+const float _e69 = voxlight_level_fade(_e68, point_5);
+float _e71 = sum_1.w;
+sum_1 = (_e65 + (_e67 * (_e69 * (1.0 - _e71))));
+}
+}
+float4 _e80 = sum_1;
+float _e83 = sum_1.w;
+return (_e80.xyz / (max(_e83, 1e-20)).xxx);
+}
+float3 voxlight_irradiance_at(float3 position_3, float3 normal_5)
+{
+const float3 _e3 = voxlight_irradiance_above(position_3, normal_5, 2.0);
+return _e3;
+}
+float4 voxlight_pyramid_sample(float3 point_4, float3 direction, float diameter)
+{
+uint _e5 = asuint(voxlight_pyramid.Load(28));
+float side = float(_e5);
+float mip = log2(diameter);
+float border = min((0.5 * exp2(ceil(mip))), (0.5 * side));
+float3 uvw = (float3((clamp(point_4.x, border, (side - border)) / 6.0), point_4.yz) / (side).xxx);
+float3 faces = ((float3(0.0, 2.0, 4.0) + float3((direction < ZeroValuefloat3()))) / (6.0).xxx);
+float4 _e44 = voxlight_pyramid_radiance.SampleLevel(voxlight_trilinear_clamp_sampler, (uvw + float3(faces.x, 0.0, 0.0)), mip);
+float4 _e55 = voxlight_pyramid_radiance.SampleLevel(voxlight_trilinear_clamp_sampler, (uvw + float3(faces.y, 0.0, 0.0)), mip);
+float4 _e67 = voxlight_pyramid_radiance.SampleLevel(voxlight_trilinear_clamp_sampler, (uvw + float3(faces.z, 0.0, 0.0)), mip);
+return (((abs(direction.x) * _e44) + (abs(direction.y) * _e55)) + (abs(direction.z) * _e67));
+}
+float4 voxlight_trace_cone(float3 position_4, float3 normal_6, float3 direction_1, float spread)
+{
+float4 gathered = ZeroValuefloat4();
+float distance_ = 1.0;
+uint i = 0u;
+bool local_4 = (bool)0;
+bool local_5 = (bool)0;
+float3 _e6 = asfloat(voxlight_pyramid.Load3(0));
+float _e10 = asfloat(voxlight_pyramid.Load(12));
+float3 origin = (((position_4 - _e6) * _e10) + normal_6);
+bool loop_init_6 = true;
+while(true) {
+if (!loop_init_6) {
+uint _e103 = i;
+i = (_e103 + 1u);
+}
+loop_init_6 = false;
+uint _e19 = i;
+if ((_e19 < voxlight_MAX_CONE_STEPS)) {
+float _e25 = gathered.w;
+local_4 = (_e25 < 0.99);
+} else {
+local_4 = false;
+}
+bool _e29 = local_4;
+if (_e29) {
+float _e32 = distance_;
+float _e35 = asfloat(voxlight_pyramid.Load(44));
+local_5 = (_e32 < _e35);
+} else {
+local_5 = false;
+}
+bool _e38 = local_5;
+if (_e38) {
+} else {
+break;
+}
+{
+float _e41 = distance_;
+float diameter_1 = max(1.0, ((2.0 * spread) * _e41));
+float _e49 = distance_;
+float lift_1 = max((((1.5 * diameter_1) - 1.0) - (_e49 * dot(direction_1, normal_6))), 0.0);
+float _e55 = distance_;
+float3 point_6 = ((origin + (_e55 * direction_1)) + (lift_1 * normal_6));
+uint _e62 = asuint(voxlight_pyramid.Load(28));
+uint _e71 = asuint(voxlight_pyramid.Load(28));
+if (any((abs((point_6 - ((0.5 * float(_e62))).xxx)) > ((0.5 * (float(_e71) + diameter_1))).xxx))) {
+break;
+}
+float _e81 = asfloat(voxlight_pyramid.Load(40));
+const float4 _e82 = voxlight_pyramid_sample(point_6, direction_1, diameter_1);
+float4 met = (_e81 * _e82);
+float4 _e84 = gathered;
+float _e86 = gathered.w;
+gathered = (_e84 + ((met * (1.0 - _e86)) / (max(met.w, 1.0)).xxxx));
+float _e96 = distance_;
+float _e99 = asfloat(voxlight_pyramid.Load(40));
+distance_ = (_e96 + (_e99 * diameter_1));
+}
+}
+float4 _e105 = gathered;
+float _e108 = gathered.w;
+return float4(_e105.xyz, (1.0 - _e108));
+}
+
+// Gi.SetShaderGlobals sets these: the point that the voxels measure from, and whether there is a
+// probe grid (x) and a pyramid (y).
+float4 voxlight_reference;
+float4 voxlight_available;
+
+// The mean radiance arriving at a surface, with no exposure: multiply by the albedo. A zero normal
+// gives the mean over all directions.
+float3 voxlight_irradiance(float3 world_position, float3 normal)
+{
+    float3 light = 0.0;
+    [branch] if (voxlight_available.x != 0.0)
+        light = voxlight_irradiance_at(world_position - voxlight_reference.xyz, normal);
+    return light;
+}
+
+// The exposed radiance in a cone and, in w, the share of it that met nothing. The normal is that of
+// the surface that it leaves, or zero. The spread is the tangent of its half-angle.
+float4 voxlight_cone(float3 world_position, float3 normal, float3 direction, float spread)
+{
+    float4 light = float4(0.0, 0.0, 0.0, 1.0);
+    [branch] if (voxlight_available.y != 0.0)
+        light = voxlight_trace_cone(world_position - voxlight_reference.xyz, normal, direction, spread);
+    return light;
+}
+#endif

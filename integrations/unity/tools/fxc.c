@@ -1,0 +1,44 @@
+// Compiles generated shaders with Microsoft's FXC, as Unity does. scripts/check-fxc runs it.
+//
+// Usage: fxc D3DCOMPILER-DLL FILE...
+// A file with `#pragma kernel` is a compute shader, and any other a fragment shader called `main`.
+
+#define COBJMACROS
+#include <d3dcompiler.h>
+#include <stdio.h>
+#include <string.h>
+
+static char source[1 << 20];
+
+static int compile(pD3DCompile d3d_compile, const char *path) {
+    FILE *file = fopen(path, "rb");
+    if (!file) return perror(path), 0;
+    size_t length = fread(source, 1, sizeof source - 1, file);
+    fclose(file);
+    source[length] = 0;
+
+    char entry[64] = "main";
+    char *pragma = strstr(source, "#pragma kernel ");
+    if (pragma) {
+        sscanf(pragma, "#pragma kernel %63s", entry);
+        // Unity takes the line out too.
+        memcpy(pragma, "//", 2);
+    }
+    ID3DBlob *code = NULL, *messages = NULL;
+    DWORD start = GetTickCount();
+    HRESULT result = d3d_compile(source, length, path, NULL, D3D_COMPILE_STANDARD_FILE_INCLUDE, entry,
+                                 pragma ? "cs_5_0" : "ps_5_0", 0, 0, &code, &messages);
+    printf("%s %5.1f s %s\n", FAILED(result) ? "FAILED" : "ok    ", (GetTickCount() - start) / 1e3, path);
+    if (messages) printf("%s", (const char *)ID3D10Blob_GetBufferPointer(messages));
+    fflush(stdout);
+    return SUCCEEDED(result);
+}
+
+int main(int count, char **arguments) {
+    HMODULE library = count > 2 ? LoadLibraryA(arguments[1]) : NULL;
+    if (!library) return fputs("usage: fxc D3DCOMPILER-DLL FILE...\n", stderr), 2;
+    pD3DCompile d3d_compile = (pD3DCompile)(void (*)(void))GetProcAddress(library, "D3DCompile");
+    int failures = 0;
+    for (int i = 2; i < count; i++) failures += !compile(d3d_compile, arguments[i]);
+    return failures > 0;
+}
