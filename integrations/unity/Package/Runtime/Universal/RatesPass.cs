@@ -1,0 +1,97 @@
+using System.Collections.Generic;
+using UnityEngine;
+using UnityEngine.Rendering;
+using UnityEngine.Rendering.Universal;
+#if UNITY_6000_0_OR_NEWER
+using UnityEngine.Rendering.RenderGraphModule;
+#endif
+
+namespace Voxlight
+{
+    enum RatesStep { Begin, End, Finish }
+
+    /// <summary>Whether a pass acts without the render graph, or with it.</summary>
+    enum RatesPath { Both, Direct, Graph }
+
+    /// <summary>Turns rates on or off around one of URP's own passes, or captures and tints the picture.</summary>
+    sealed class RatesPass : ScriptableRenderPass
+    {
+        readonly RatesStep step;
+        readonly RatesPath path;
+
+        public RatesPass(RatesStep step, RenderPassEvent when, RatesPath path)
+        {
+            (this.step, renderPassEvent, this.path) = (step, when, path);
+#if UNITY_6000_0_OR_NEWER
+            // The screen's rows run the other way.
+            requiresIntermediateTexture = true;
+#endif
+        }
+
+        /// <summary>Adds passes that lie as close around URP's own as they can, to leave other features' out.</summary>
+        public static void Bracket(List<RatesPass> passes, RenderPassEvent before, RenderPassEvent after)
+        {
+            passes.Add(new RatesPass(RatesStep.Begin, before, RatesPath.Direct));
+            passes.Add(new RatesPass(RatesStep.End, after - 1, RatesPath.Direct));
+            // The graph runs every event below `after` first. From 6.1, a rate image is an attachment of the pass that draws.
+#if UNITY_6000_0_OR_NEWER && !UNITY_6000_1_OR_NEWER
+            passes.Add(new RatesPass(RatesStep.Begin, after - 1, RatesPath.Graph));
+            passes.Add(new RatesPass(RatesStep.End, after, RatesPath.Graph));
+#endif
+        }
+
+        static void Record(CommandBuffer cmd, ShadingRates rates, RatesStep step, RTHandle color, RTHandle depth)
+        {
+            if (step == RatesStep.Begin) rates.Begin(cmd);
+            if (step == RatesStep.End) rates.End(cmd);
+            if (step != RatesStep.Finish) return;
+            if (rates.WantsPicture) cmd.Blit(color.nameID, rates.Capture());
+            CoreUtils.SetRenderTarget(cmd, color, depth);
+            rates.DrawOverlay(cmd);
+        }
+
+#if !UNITY_6000_3_OR_NEWER || URP_COMPATIBILITY_MODE && !UNITY_6000_4_OR_NEWER
+#if UNITY_6000_0_OR_NEWER
+        [System.Obsolete("Only for URP's compatibility mode.")]
+#endif
+        public override void Execute(ScriptableRenderContext context, ref RenderingData renderingData)
+        {
+            var rates = ShadingRates.Of(renderingData.cameraData.camera);
+            if (rates == null || path == RatesPath.Graph) return;
+            if (SystemInfo.graphicsUVStartsAtTop && !renderingData.cameraData.IsCameraProjectionMatrixFlipped())
+            {
+                rates.Refuse("The camera draws straight to the screen. Set the renderer's Intermediate Texture to Always");
+                return;
+            }
+            var renderer = renderingData.cameraData.renderer;
+            var cmd = CommandBufferPool.Get();
+            Record(cmd, rates, step, renderer.cameraColorTargetHandle, renderer.cameraDepthTargetHandle);
+            context.ExecuteCommandBuffer(cmd);
+            CommandBufferPool.Release(cmd);
+        }
+#endif
+
+#if UNITY_6000_0_OR_NEWER
+        sealed class Data
+        {
+            public ShadingRates Rates;
+            public RatesStep Step;
+            public TextureHandle Color, Depth;
+        }
+
+        public override void RecordRenderGraph(RenderGraph graph, ContextContainer frame)
+        {
+            var rates = ShadingRates.Of(frame.Get<UniversalCameraData>().camera);
+            if (rates == null || path == RatesPath.Direct) return;
+            var resources = frame.Get<UniversalResourceData>();
+            using var builder = graph.AddUnsafePass<Data>("voxlight rates", out var data);
+            (data.Rates, data.Step, data.Color, data.Depth) = (rates, step, resources.activeColorTexture, resources.activeDepthTexture);
+            builder.UseTexture(data.Color, AccessFlags.ReadWrite);
+            builder.UseTexture(data.Depth, AccessFlags.ReadWrite);
+            builder.AllowPassCulling(false);
+            builder.SetRenderFunc((Data pass, UnsafeGraphContext context) =>
+                Record(CommandBufferHelpers.GetNativeCommandBuffer(context.cmd), pass.Rates, pass.Step, pass.Color, pass.Depth));
+        }
+#endif
+    }
+}
