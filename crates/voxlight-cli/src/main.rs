@@ -2,6 +2,7 @@
 
 mod bake;
 mod brdf;
+mod completions;
 mod detail;
 mod doctor;
 mod grid;
@@ -45,6 +46,8 @@ enum Command {
     Rates(rates::Args),
     /// List the graphics adapters and what each supports
     Doctor(rates::Trial),
+    /// Print the script with which a shell completes these commands
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
@@ -60,6 +63,7 @@ fn main() -> ExitCode {
         Command::Brdf(args) => brdf::run(&args),
         Command::Rates(args) => rates::run(&args),
         Command::Doctor(trial) => doctor::run(&trial),
+        Command::Completions(args) => completions::run(&args),
     };
     match report.and_then(|report| report.print(cli.json)) {
         Ok(()) => ExitCode::SUCCESS,

@@ -11,9 +11,8 @@ pub fn to_linear(encoded: f32) -> f32 {
     if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
 }
 
-/// The nearest sRGB byte to a linear value.
+/// The sRGB byte for a linear value, within 0.55 of exact. It undoes [`LINEAR`].
+#[inline]
 pub fn to_byte(linear: f32) -> u8 {
-    let encoded =
-        if linear <= 0.0031308 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
-    (encoded * 255.0 + 0.5) as u8
+    fast_srgb8::f32_to_srgb8(linear)
 }

@@ -3,11 +3,13 @@
 //! The core ([`voxel`], [`gi`], [`vrs`], [`brdf`]) calls no graphics API. It takes [`scene`] data and
 //! writes its GPU work into a [`plan`], which the [`backend`] records into your wgpu encoder.
 //!
+//! No Cargo feature is on by default.
+//!
 //! | Cargo feature | Adds |
 //! |---|---|
-//! | `io` (default) | Reading and writing scenes, meshes, grids and images |
-//! | `render` (default) | A small renderer, for programs that have none of their own |
-//! | `vulkan` (default) | Hardware shading rates on Vulkan |
+//! | `io` | Reading and writing scenes, meshes, grids and images |
+//! | `render` | A small renderer, for programs that have none of their own |
+//! | `vulkan` | Hardware shading rates on Vulkan |
 
 mod grid_maker;
 

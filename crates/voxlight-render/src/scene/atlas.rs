@@ -5,10 +5,10 @@
 
 use std::cmp::Reverse;
 
-use fast_srgb8::{f32_to_srgb8, srgb8_to_f32};
 use glam::{UVec2, Vec4};
 use rayon::prelude::*;
 use voxlight_plan::Texture;
+use voxlight_scene::srgb::{LINEAR, to_byte};
 use voxlight_scene::{Image, Wrap};
 use voxlight_wgpu::Gpu;
 
@@ -177,17 +177,15 @@ fn upload(queue: &wgpu::Queue, texture: &wgpu::Texture, source: &Source, region:
 
 /// Each texel is the mean, in linear light, of those that it overlaps.
 fn shrink(image: &Image, size: UVec2, srgb: bool) -> Image {
+    let table = &*LINEAR;
+    let linear = |byte: u8| table[usize::from(byte)];
     let decode = |[r, g, b, a]: [u8; 4]| match srgb {
-        true => Vec4::new(srgb8_to_f32(r), srgb8_to_f32(g), srgb8_to_f32(b), a.into()),
+        true => Vec4::new(linear(r), linear(g), linear(b), a.into()),
         false => Vec4::from([r, g, b, a].map(f32::from)),
     };
     let encode = |mean: Vec4| {
         let bytes = (mean + 0.5).to_array().map(|value| value as u8);
-        if srgb {
-            [f32_to_srgb8(mean.x), f32_to_srgb8(mean.y), f32_to_srgb8(mean.z), bytes[3]]
-        } else {
-            bytes
-        }
+        if srgb { [to_byte(mean.x), to_byte(mean.y), to_byte(mean.z), bytes[3]] } else { bytes }
     };
     let (from, to) = (image.size.as_usizevec2(), size.as_usizevec2());
     let [columns, rows] = [0, 1].map(|axis| {

@@ -87,7 +87,8 @@ fn a_thousand_textured_materials_on_ten_thousand_instances_each_show_and_shadow(
     let light = sky_light(&scene);
     assert!((light - 1.0).abs() < 0.05, "{light}");
     render(&scene, 1).assert_is(0.004, |point| {
-        let [r, g, b, _] = texel(material_at(point)).map(fast_srgb8::srgb8_to_f32);
+        let [r, g, b, _] =
+            texel(material_at(point)).map(|byte| voxlight_scene::srgb::LINEAR[usize::from(byte)]);
         vec3(r, g, b) * lit(material_at(point) % 3 != 0)
     });
 }
