@@ -13,7 +13,9 @@ mod shared;
 
 pub use dispatch::{Binding, Dispatch, FOLD, Groups};
 pub use kernel::{Kernel, Module};
-pub use plan::{Command, DispatchBuilder, PARAMS_ALIGNMENT, PARAMS_MAX_BYTES, Plan};
+pub use plan::{
+    Command, DispatchBuilder, PARAMS_ALIGNMENT, PARAMS_MAX_BYTES, Plan, SUBMISSION_STEPS,
+};
 pub use resource::{
     Buffer, Capabilities, Format, Readback, Resource, Sampler, Texture, TextureDesc,
 };

@@ -11,6 +11,10 @@ pub const PARAMS_ALIGNMENT: usize = 256;
 /// The most bytes of parameters that one dispatch takes.
 pub const PARAMS_MAX_BYTES: usize = 4096;
 
+/// The work that one submission should stay within: see [`Plan::foresee`]. An integrated GPU
+/// needs a few tenths of a second for it, and drivers reset a device after two seconds.
+pub const SUBMISSION_STEPS: f32 = 3e7;
+
 /// One step of a [`Plan`]. Each sees the results of all before it.
 #[derive(Clone, Debug)]
 #[expect(missing_docs, reason = "the variants describe their fields")]
@@ -49,6 +53,9 @@ pub struct Plan {
     bindings: Vec<Binding>,
     params: Vec<u8>,
     uploads: Vec<u8>,
+    splits: Vec<usize>,
+    /// Foreseen since the last split.
+    steps: f32,
 }
 
 impl Plan {
@@ -133,6 +140,17 @@ impl Plan {
         self.commands.push(Command::Pass(label));
     }
 
+    /// Says that the commands up to the next call take about `steps`, and splits the plan here if
+    /// they would take its last part past [`SUBMISSION_STEPS`]. A step is one scattered write with
+    /// the arithmetic that leads to it.
+    pub fn foresee(&mut self, steps: f32) {
+        if self.steps > 0.0 && self.steps + steps > SUBMISSION_STEPS {
+            self.splits.push(self.commands.len());
+            self.steps = 0.0;
+        }
+        self.steps += steps;
+    }
+
     /// Starts describing a run of `kernel`; finish with [`DispatchBuilder::run`].
     pub fn dispatch(&mut self, kernel: &'static Kernel) -> DispatchBuilder<'_> {
         let first_binding = self.bindings.len();
@@ -142,6 +160,12 @@ impl Plan {
     /// The queued commands, in order.
     pub fn commands(&self) -> &[Command] {
         &self.commands
+    }
+
+    /// The commands, by index, that should each start a new submission. Only long jobs have any, and
+    /// results do not depend on them.
+    pub fn splits(&self) -> &[usize] {
+        &self.splits
     }
 
     /// The table that [`Dispatch::bindings`] indexes.
@@ -164,6 +188,8 @@ impl Plan {
         /// Room for a frame's uploads is kept; that for a scene's loading is given back.
         const KEPT_UPLOAD_BYTES: usize = 8 << 20;
         self.commands.clear();
+        self.splits.clear();
+        self.steps = 0.0;
         self.bindings.clear();
         self.params.clear();
         self.uploads.clear();

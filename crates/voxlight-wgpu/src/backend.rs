@@ -9,7 +9,7 @@ use crate::pipeline::Pipelines;
 use crate::reflect::PARAMS;
 use crate::resources::Resources;
 use crate::transfer::{Staging, read_back};
-use crate::{Error, Profiler};
+use crate::{Error, Profiler, health};
 
 /// Keeps the resources and pipelines that plans name, on a device that the host owns.
 pub struct Backend {
@@ -96,7 +96,28 @@ impl Backend {
         plan: &mut Plan,
         encoder: &mut wgpu::CommandEncoder,
     ) -> Result<(), Error> {
-        let recorded = self.record_commands(plan, encoder);
+        self.record_with(plan, encoder, None)
+    }
+
+    /// As [`Self::record`], for a job that may be too long for one submission. At each of the plan's
+    /// [splits](Plan::splits) `encoder` is finished and replaced. Submit those that are returned one
+    /// at a time, and then `encoder`.
+    pub fn record_in_parts(
+        &mut self,
+        plan: &mut Plan,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Result<Vec<wgpu::CommandBuffer>, Error> {
+        let mut parts = Vec::new();
+        self.record_with(plan, encoder, Some(&mut parts)).map(|()| parts)
+    }
+
+    fn record_with(
+        &mut self,
+        plan: &mut Plan,
+        encoder: &mut wgpu::CommandEncoder,
+        parts: Option<&mut Vec<wgpu::CommandBuffer>>,
+    ) -> Result<(), Error> {
+        let recorded = self.record_commands(plan, encoder, parts);
         self.staging.close(encoder);
         plan.clear();
         recorded
@@ -106,12 +127,22 @@ impl Backend {
         &mut self,
         plan: &Plan,
         encoder: &mut wgpu::CommandEncoder,
+        mut parts: Option<&mut Vec<wgpu::CommandBuffer>>,
     ) -> Result<(), Error> {
+        health::check_alive(&self.device)?;
         self.pipelines.prepare(&self.device, plan)?;
         self.upload_params(plan.params(), encoder)?;
         let mut label = "voxlight";
         let mut pass: Option<wgpu::ComputePass<'static>> = None;
-        for command in plan.commands() {
+        for (index, command) in plan.commands().iter().enumerate() {
+            if let Some(parts) = &mut parts
+                && plan.splits().binary_search(&index).is_ok()
+            {
+                pass = None;
+                self.staging.close(encoder);
+                let next = self.device.create_command_encoder(&Default::default());
+                parts.push(std::mem::replace(encoder, next).finish());
+            }
             let max_bytes = self.capabilities.max_buffer_bytes;
             match command {
                 &Command::CreateBuffer { buffer, label } => {
@@ -125,7 +156,7 @@ impl Backend {
                     pass = None;
                     let (target, bytes) =
                         (self.resources.buffer(*buffer)?, &plan.uploads()[bytes.clone()]);
-                    self.staging.upload(&self.device, encoder, target, *offset, bytes);
+                    self.staging.upload(&self.device, encoder, target, *offset, bytes)?;
                 }
                 &Command::CopyBuffer { source, source_offset, target, target_offset, bytes } => {
                     pass = None;
@@ -141,7 +172,7 @@ impl Backend {
                 Command::ReadBuffer { buffer, range, readback } => {
                     pass = None;
                     let source = self.buffer(*buffer)?;
-                    read_back(&self.device, encoder, source, range.clone(), readback.clone());
+                    read_back(&self.device, encoder, source, range.clone(), readback.clone())?;
                 }
                 Command::Pass(next) => (pass, label) = (None, next),
                 Command::Dispatch(dispatch) => {
@@ -170,8 +201,7 @@ impl Backend {
             let max_bytes = self.capabilities.max_buffer_bytes;
             self.resources.create_buffer(&self.device, self.params, PARAMS, max_bytes)?;
         }
-        self.staging.upload(&self.device, encoder, self.resources.buffer(self.params)?, 0, bytes);
-        Ok(())
+        self.staging.upload(&self.device, encoder, self.resources.buffer(self.params)?, 0, bytes)
     }
 
     fn begin_pass(

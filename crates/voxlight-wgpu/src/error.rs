@@ -11,7 +11,8 @@ pub enum Error {
     /// The adapter would not open.
     #[error("cannot open the graphics device: {0}")]
     Open(#[from] wgpu::RequestDeviceError),
-    /// The device refused work, ran out of memory or was lost.
+    /// The device refused work, ran out of memory or was lost. To go on, open a new device, and
+    /// make the back end and whatever planned for it anew.
     #[error("the graphics device failed: {0}")]
     Device(String),
     /// A buffer or texture is past the device's limits.

@@ -1,10 +1,11 @@
 //! A device of voxlight's own, for tools and tests that have no engine around them.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
 use voxlight_plan::Plan;
 
-use crate::{Backend, Error};
+use crate::{Backend, Error, health};
 
 /// What to install on a machine that has no adapter.
 pub const NO_ADAPTER_ADVICE: &str = if cfg!(target_os = "linux") {
@@ -99,7 +100,9 @@ impl Gpu {
         }));
         let failure = first_failure.clone();
         device.set_device_lost_callback(move |_, message| {
-            failure.get_or_init(|| format!("it was lost: {message}"));
+            failure.get_or_init(|| {
+                format!("it was lost: {message}").trim_end_matches([':', ' ']).into()
+            });
         });
         Ok(Self { backend: Backend::new(&device), adapter, device, queue, first_failure })
     }
@@ -107,7 +110,9 @@ impl Gpu {
     /// Submits `plan` without waiting for it. It is one frame to the profiler, if there is one.
     pub fn submit(&mut self, plan: &mut Plan) -> Result<(), Error> {
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        self.backend.record(plan, &mut encoder)?;
+        for part in self.backend.record_in_parts(plan, &mut encoder)? {
+            self.queue.submit([part]);
+        }
         self.submit_encoder(encoder).map(drop)
     }
 
@@ -131,9 +136,12 @@ impl Gpu {
     /// Waits for one submission and those before it, or for all if it is `None`.
     pub fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<(), Error> {
         self.check()?;
-        let polled = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
-        polled.map_err(|error| Error::Device(error.to_string()))?;
-        self.check()
+        let wait = wgpu::PollType::Wait { submission_index, timeout: None };
+        // wgpu panics if the driver gives the device up during the wait.
+        let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(wait)));
+        self.check()?;
+        let polled = polled.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        polled.map(drop).map_err(|error| Error::Device(error.to_string()))
     }
 
     /// Submits `plan` and waits for it.
@@ -151,6 +159,9 @@ impl Gpu {
     }
 
     fn check(&self) -> Result<(), Error> {
-        self.first_failure.get().map_or(Ok(()), |reason| Err(Error::Device(reason.clone())))
+        match self.first_failure.get() {
+            Some(reason) => Err(Error::Device(reason.clone())),
+            None => health::check_alive(&self.device),
+        }
     }
 }

@@ -7,6 +7,7 @@ mod backend;
 mod bind_groups;
 mod error;
 mod gpu;
+mod health;
 mod pipeline;
 mod profiler;
 mod reflect;

@@ -102,7 +102,10 @@ impl Profiler {
             encoder.resolve_query_set(&self.queries, 0..count, &self.resolved, 0);
         }
         let bytes = 0..u64::from(count * wgpu::QUERY_SIZE);
-        read_back(&self.device, encoder, &self.resolved, bytes, readback.clone());
+        // A frame whose times cannot be read has no passes. The next plan reports the failure.
+        if read_back(&self.device, encoder, &self.resolved, bytes, readback.clone()).is_err() {
+            readback.deliver(Vec::new());
+        }
         self.in_flight.push_back((std::mem::take(&mut self.labels), readback));
     }
 

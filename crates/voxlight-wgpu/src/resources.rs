@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use voxlight_plan::{Buffer, Format, Resource, Sampler, Texture, TextureDesc};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
-use crate::Error;
+use crate::{Error, health};
 
 struct Views {
     whole: wgpu::TextureView,
@@ -48,7 +48,7 @@ impl Resources {
         max_bytes: u64,
     ) -> Result<(), Error> {
         check(label, buffer.size(), max_bytes, "bytes")?;
-        let created = device.create_buffer(&wgpu::BufferDescriptor {
+        let desc = wgpu::BufferDescriptor {
             label: Some(label),
             size: buffer.size(),
             usage: BufferUsages::STORAGE
@@ -59,8 +59,8 @@ impl Resources {
                 | BufferUsages::COPY_SRC
                 | BufferUsages::COPY_DST,
             mapped_at_creation: false,
-        });
-        self.buffers.insert(buffer, created);
+        };
+        self.buffers.insert(buffer, health::create_buffer(device, &desc)?);
         self.allocations.insert(buffer.into(), (label, buffer.size()));
         Ok(())
     }
@@ -79,7 +79,7 @@ impl Resources {
         };
         check(label, desc.size.max_element().into(), max_side.into(), "texels a side")?;
         let [width, height, depth_or_array_layers] = desc.size.into();
-        let created = device.create_texture(&wgpu::TextureDescriptor {
+        let wanted = wgpu::TextureDescriptor {
             label: Some(label),
             size: wgpu::Extent3d { width, height, depth_or_array_layers },
             mip_level_count: desc.mips,
@@ -91,7 +91,9 @@ impl Resources {
                 | TextureUsages::COPY_SRC
                 | TextureUsages::COPY_DST,
             view_formats: &[],
-        });
+        };
+        let created =
+            health::allocate(device, label, desc.bytes(), || device.create_texture(&wanted))?;
         let mip_view = |base_mip_level| {
             created.create_view(&wgpu::TextureViewDescriptor {
                 base_mip_level,

@@ -9,6 +9,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use voxlight_plan::Readback;
 use wgpu::{BufferUsages, MapMode};
 
+use crate::{Error, health};
+
 /// Staging buffers of this size are recycled. Larger uploads get a buffer of their own.
 const CHUNK_BYTES: u64 = 256 << 10;
 /// Keeps each staging buffer within every device's limit.
@@ -29,19 +31,22 @@ impl Staging {
         target: &wgpu::Buffer,
         mut offset: u64,
         bytes: &[u8],
-    ) {
+    ) -> Result<(), Error> {
         for piece in bytes.chunks(MAX_PIECE_BYTES) {
             let size = piece.len() as u64;
             if self.open.as_ref().is_some_and(|(buffer, used)| used + size > buffer.size()) {
                 self.close(encoder);
             }
-            let (buffer, used) =
-                self.open.get_or_insert_with(|| (take(&self.idle, device, size), 0));
+            let (buffer, used) = match &mut self.open {
+                Some(open) => open,
+                closed => closed.insert((take(&self.idle, device, size)?, 0)),
+            };
             buffer.get_mapped_range_mut(*used..*used + size).copy_from_slice(piece);
             encoder.copy_buffer_to_buffer(buffer, *used, target, offset, size);
             *used = (*used + size).next_multiple_of(wgpu::MAP_ALIGNMENT);
             offset += size;
         }
+        Ok(())
     }
 
     /// Makes the uploads so far ready to submit.
@@ -59,17 +64,20 @@ impl Staging {
     }
 }
 
-fn take(idle: &Mutex<Vec<wgpu::Buffer>>, device: &wgpu::Device, size: u64) -> wgpu::Buffer {
+fn take(
+    idle: &Mutex<Vec<wgpu::Buffer>>,
+    device: &wgpu::Device,
+    size: u64,
+) -> Result<wgpu::Buffer, Error> {
     let recycled =
         idle.lock().unwrap_or_else(PoisonError::into_inner).pop_if(|_| size <= CHUNK_BYTES);
-    recycled.unwrap_or_else(|| {
-        device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("upload"),
-            size: size.max(CHUNK_BYTES),
-            usage: BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
-            mapped_at_creation: true,
-        })
-    })
+    let desc = wgpu::BufferDescriptor {
+        label: Some("upload"),
+        size: size.max(CHUNK_BYTES),
+        usage: BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
+        mapped_at_creation: true,
+    };
+    recycled.map_or_else(|| health::create_buffer(device, &desc), Ok)
 }
 
 /// Delivers `range` of `source` when the encoder's work is done and the device is next polled.
@@ -79,22 +87,26 @@ pub(crate) fn read_back(
     source: &wgpu::Buffer,
     range: Range<u64>,
     readback: Readback,
-) {
+) -> Result<(), Error> {
     if range.is_empty() {
-        return readback.deliver(Vec::new());
+        readback.deliver(Vec::new());
+        return Ok(());
     }
     let size = range.end - range.start;
-    let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+    let desc = wgpu::BufferDescriptor {
         label: Some("readback"),
         size,
         usage: BufferUsages::MAP_READ | BufferUsages::COPY_DST,
         mapped_at_creation: false,
-    });
+    };
+    let buffer = health::create_buffer(device, &desc)?;
     encoder.copy_buffer_to_buffer(source, range.start, &buffer, 0, size);
-    let filled = buffer.clone();
+    let (device, filled) = (device.clone(), buffer.clone());
     encoder.map_buffer_on_submit(&buffer, MapMode::Read, .., move |mapped| {
-        if mapped.is_ok() {
+        // A lost device destroys its buffers between mapping them and calling back.
+        if mapped.is_ok() && health::check_alive(&device).is_ok() {
             readback.deliver(filled.get_mapped_range(..).to_vec());
         }
     });
+    Ok(())
 }

@@ -1,7 +1,8 @@
 //! Plans run in order, fail clearly and are timed.
 
 use voxlight_plan::{
-    Format, Groups, Kernel, Module, Plan, Readback, Resource, Shared, TextureDesc, shared_struct,
+    Format, Groups, Kernel, Module, Plan, Readback, Resource, SUBMISSION_STEPS, Shared,
+    TextureDesc, shared_struct,
 };
 use voxlight_wgpu::{Error, Gpu, Profiler, reflect};
 
@@ -123,4 +124,60 @@ fn shrink() { textureStore(coarse, vec3u(), textureLoad(fine, vec3u(), 0)); }",
     let refusal = "kernel shrink: one texture is both sampled as fine and written as coarse";
     assert_eq!(shrink(Resource::Mip(second, 0)), Err(refusal.into()));
     assert_eq!(shrink(second.into()), Err(refusal.into()));
+}
+
+fn add_twice(plan: &mut Plan) -> Readback {
+    let numbers = plan.create_buffer_from("numbers", &[1u32, 2, 3, 4]);
+    for _ in 0..2 {
+        plan.foresee(SUBMISSION_STEPS);
+        let dispatch = plan.dispatch(&ADD).params(&AddParams { amount: 1 });
+        dispatch.bind("numbers", numbers).run(Groups::folded(1));
+        plan.write_buffer(numbers, 0, &[0u32]);
+    }
+    plan.read_buffer(numbers, 0..16)
+}
+
+#[test]
+fn a_long_plan_is_recorded_in_parts() {
+    let (mut gpu, mut plan) = (Gpu::open_portable().unwrap(), Plan::new());
+    let result = add_twice(&mut plan);
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    let [part] = gpu.backend.record_in_parts(&mut plan, &mut encoder).unwrap().try_into().unwrap();
+    gpu.queue.submit([part]);
+    gpu.submit_encoder(encoder).unwrap();
+    gpu.wait().unwrap();
+    assert_eq!(words(&result), [0, 4, 5, 6]);
+}
+
+#[test]
+fn running_out_of_memory_is_an_error_and_the_device_goes_on() {
+    let (mut gpu, mut plan) = (Gpu::open_portable().unwrap(), Plan::new());
+    let desc = TextureDesc::volume(glam::UVec3::splat(2048), 12, Format::Rgba32Float);
+    plan.create_texture("vast", desc);
+    let error = gpu.run(&mut plan).unwrap_err().to_string();
+    assert!(error.contains("out of memory for \"vast\""), "{error}");
+    let result = add_twice(&mut plan);
+    gpu.run(&mut plan).unwrap();
+    assert_eq!(words(&result), [0, 4, 5, 6]);
+}
+
+#[test]
+fn a_lost_device_is_an_error_whenever_it_goes() {
+    let is_lost = |error: Error| error.to_string() == "the graphics device failed: it was lost";
+    let (mut gpu, mut plan) = (Gpu::open_portable().unwrap(), Plan::new());
+    gpu.backend.profiler = Profiler::new(&gpu.device, &gpu.queue);
+    add_twice(&mut plan);
+    gpu.run(&mut plan).unwrap();
+    // One plan is in flight, and the next is recorded.
+    add_twice(&mut plan);
+    gpu.submit(&mut plan).unwrap();
+    let unfinished = add_twice(&mut plan);
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    gpu.backend.record(&mut plan, &mut encoder).unwrap();
+    gpu.device.destroy();
+    assert!(is_lost(gpu.submit_encoder(encoder).unwrap_err()));
+    gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    assert!(is_lost(gpu.wait().unwrap_err()) && unfinished.bytes().is_none());
+    add_twice(&mut plan);
+    assert!(is_lost(gpu.run(&mut plan).unwrap_err()));
 }
