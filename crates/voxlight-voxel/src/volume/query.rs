@@ -13,6 +13,7 @@ const QUERY_THREADS: u32 = 64;
 shared_struct! {
     struct Question {
         start: Vec3,
+        /// For a probe, the volume's reach.
         radius: f32,
         direction: Vec3,
         /// Negative for a sweep that passes the grid by.
@@ -108,7 +109,7 @@ impl Volume {
         let question = |&point| {
             let start = Some(self.in_voxels(point)).filter(|start| start.is_finite());
             let start = start.ok_or(VoxelError::Invalid("a probed point must be finite"))?;
-            Ok(Question { start, radius: 0.0, direction: Vec3::ZERO, length: 0.0 })
+            Ok(Question { start, radius: self.reach as f32, direction: Vec3::ZERO, length: 0.0 })
         };
         let questions: Vec<_> = points.iter().map(question).collect::<Result<_, VoxelError>>()?;
         let voxel_size = self.layout.voxel_size;

@@ -199,3 +199,28 @@ fn probes_rays_and_spheres_find_the_ground_and_a_crater_in_it() {
     assert!(world.volume.sweep(&mut world.plan, &[too_wide]).is_err());
     assert_eq!(world.probe(&[]), []);
 }
+
+#[test]
+fn a_sphere_outside_the_grid_stops_where_it_touches() {
+    let mut world = World::ground();
+    // Two balls just inside the grid's face at x = 8.
+    let balls = [(DVec3::new(5.5, 5.0, -2.0), 2.0), (DVec3::new(6.2, 4.6, 2.5), 1.5)];
+    for (centre, radius) in balls {
+        world.volume.add(&mut world.plan, Shape::Sphere { centre, radius }).unwrap();
+    }
+    let mut rng = fastrand::Rng::with_seed(4);
+    for (centre, _) in balls.into_iter().cycle().take(40) {
+        let start = centre + DVec3::new(20.0, 3.0, 0.0) + 6.0 * random_point(&mut rng);
+        let direction = (centre + random_point(&mut rng) - start).normalize();
+        let hit = world.sweep(Sweep { radius: 2.0, ..Sweep::ray(start, direction) }).unwrap();
+        let stop = start + hit.distance * direction;
+        let gaps = balls.map(|(centre, radius)| stop.distance(centre) - radius);
+        assert!(stop.x > 8.0 && (gaps[0].min(gaps[1]) - 2.0).abs() < 0.08, "{gaps:?} at {stop}");
+        let away = (stop - balls[usize::from(gaps[1] < gaps[0])].0).normalize().as_vec3();
+        assert!(hit.normal.dot(away) > 0.98 || (gaps[0] - gaps[1]).abs() < 0.5, "{hit:?}");
+    }
+    // It clears the ground's rim by a tenth of its radius.
+    let start = DVec3::new(8.0 + 1.56, 1.56, -20.0);
+    let mut world = World::ground();
+    assert_eq!(world.sweep(Sweep { radius: 2.0, ..Sweep::ray(start, DVec3::Z) }), None);
+}
