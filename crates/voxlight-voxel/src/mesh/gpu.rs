@@ -6,11 +6,12 @@ use voxlight_plan::{Binding, Buffer, Capabilities, Plan, shared_struct};
 use voxlight_scene::Bounds;
 
 use super::numbers::Numbers;
+use super::stretch::{STRETCH_TRIANGLES, Stretch, width};
 use super::{Needs, Triangles};
 use crate::VoxelError;
 use crate::pool::Atlas;
 
-/// Keeps each buffer of a batch within 128 MiB, and each dispatch short.
+/// Keeps each buffer of a batch within 128 MiB.
 const BATCH_TRIANGLES: usize = 1 << 20;
 /// A triangle's three vertex numbers share 64 bits, which one load fetches.
 const INDEX_BITS: u32 = 21;
@@ -44,6 +45,7 @@ pub(crate) struct Batch {
     /// The median and the greatest of the triangles' widths.
     pub typical_width: f32,
     pub greatest_width: f32,
+    pub stretches: Vec<Stretch>,
 }
 
 impl Batch {
@@ -168,14 +170,14 @@ fn upload_batch(
         plan.create_buffer_from("vertex looks", &looks)
     });
     numbers.clear();
-    let width = |packed: &u64| {
-        let corner =
-            |nth: u32| positions[(packed >> (nth * INDEX_BITS)) as usize % (1 << INDEX_BITS)];
-        let (a, b, c) = (corner(0), corner(1), corner(2));
-        (a.max(b).max(c) - a.min(b).min(c)).max_element()
+    let corners = |packed: &u64| {
+        let vertex = |nth: u32| (packed >> (nth * INDEX_BITS)) as usize % (1 << INDEX_BITS);
+        [0, 1, 2].map(|nth| positions[vertex(nth)].truncate())
     };
+    let measure = |stretch: &[u64]| Stretch::measure(stretch.iter().map(corners));
+    let stretches: Vec<_> = indices.chunks(STRETCH_TRIANGLES).map(measure).collect();
     let samples = indices.iter().step_by(indices.len().div_ceil(SIZE_SAMPLES));
-    let mut widths: Vec<_> = samples.map(width).collect();
+    let mut widths: Vec<_> = samples.map(corners).map(width).collect();
     widths.sort_by(f32::total_cmp);
     Batch {
         positions: plan.create_buffer_from("positions", &positions),
@@ -185,6 +187,7 @@ fn upload_batch(
         surface_vertices,
         capped: indices.len() as u32,
         typical_width: widths[widths.len() / 2],
-        greatest_width: indices.iter().map(width).fold(0.0, f32::max),
+        greatest_width: stretches.iter().map(|stretch| stretch.greatest_width).fold(0.0, f32::max),
+        stretches,
     }
 }

@@ -3,6 +3,7 @@
 mod gpu;
 mod numbers;
 mod repair;
+pub(crate) mod stretch;
 mod triangles;
 
 pub use gpu::GpuMesh;

@@ -8,6 +8,7 @@ use super::scatter::{Pass, SCATTER, Scatter, ScatterKernels, Target};
 use super::{Fill, Voxelizer};
 use crate::fit::check_layout;
 use crate::mesh::VertexLook;
+use crate::mesh::stretch::Runs;
 use crate::pool::ATLAS;
 use crate::{GpuMesh, VoxelError};
 
@@ -97,7 +98,7 @@ impl Voxelizer {
             let buffers = [("bits", bits), ("ranks", ranks), ("sums", sums), ("atlas", atlas)];
             let bindings = &buffers.map(|(name, buffer)| (name, buffer.into()));
             // Each voxel counts as several runs, because it takes so long.
-            let runs = |width: f32| 4.0 * (1.0 + 2.0 * width + width * width / 2.0);
+            let runs = Runs([4.0, 8.0, 2.0]);
             let pass = Pass { kernels: &SUM, bindings, with_caps: false, runs };
             let target = Target { mesh, layout: grid.layout, slices };
             self.scatterer.run(plan, &target, pass, |scatter| AttributeParams {

@@ -101,7 +101,7 @@ fn scatter_dense_triangles(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(
     let group = workgroup_id.x * DENSE_STRIDE + workgroup_id.y;
     for (var i = 0u; i < DENSE_ROUNDS; i++) {
         let triangle = group * GROUP_TRIANGLES + i * DENSE_THREADS + lane;
-        if triangle < params.scatter.triangles {
+        if triangle < params.scatter.end_triangle {
             gather(triangle);
         }
     }

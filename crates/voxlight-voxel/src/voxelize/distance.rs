@@ -11,14 +11,17 @@ use voxlight_plan::{Buffer, Groups, Kernel, Module, Plan, Shared, shared_struct}
 use voxlight_scene::GridLayout;
 
 use super::scatter::{Pass, SCATTER, ScatterKernels, Target};
-use super::{Slab, Voxelizer, slabs};
+use super::{STEP_BYTES, Slab, Voxelizer, slabs};
 use crate::fit::{check_dims, check_layout};
+use crate::mesh::stretch::Runs;
 use crate::{GpuMesh, VoxelError};
 
 const FLOOD_THREADS: UVec3 = UVec3::new(16, 4, 2);
 /// Half the range of a node's coordinates, which leaves room for the point that means none.
 const LONGEST_DOMAIN: u32 = 8192;
 const NODE_BYTES: u64 = 8;
+/// A pass over nodes reads 27 of them for eight voxels, mostly from the cache.
+const VOXEL_STEPS: f32 = 1.0 / 8.0;
 
 shared_struct! {
     struct FloodParams {
@@ -83,8 +86,10 @@ impl<'a> Domain<'a> {
         4 * u64::from(self.layout.dims.x) * u64::from(self.layout.dims.y)
     }
 
-    /// Parameters and workgroups for the nodes of the voxels from `low` to before `end`.
-    fn nodes_between(&self, low: UVec3, end: UVec3) -> (FloodParams, Groups) {
+    /// Parameters and workgroups for the next dispatch, over the nodes of the voxels from `low` to
+    /// before `end`.
+    fn nodes_between(&self, plan: &mut Plan, low: UVec3, end: UVec3) -> (FloodParams, Groups) {
+        plan.foresee(VOXEL_STEPS * (end - low).as_vec3().element_product());
         let params = FloodParams {
             dims: self.layout.dims.as_ivec3(),
             band_slice: self.band.as_ref().map_or(0, |(_, slices)| slices.start as i32),
@@ -144,7 +149,7 @@ impl Voxelizer {
             self.write_inside(plan, &target, inside);
             let bytes = 4 * target.rows() * u64::from(layout.dims.x);
             let buffer = self.spare[3].get(plan, "distances", bytes);
-            let (params, groups) = domain.nodes_between(low, end);
+            let (params, groups) = domain.nodes_between(plan, low, end);
             let dispatch = plan.dispatch(&WRITE).params(&params).bind("distances", buffer);
             dispatch.bind("band", band).bind("nodes", nodes).bind("inside", inside).run(groups);
             take(plan, Slab { slices: target.slices, buffer, bytes })?;
@@ -173,17 +178,20 @@ impl Voxelizer {
             let around = slices.start.saturating_sub(1)..dims.z.min(slices.end + 1);
             let band = self.band(plan, domain, around);
             let (params, groups) =
-                domain.nodes_between(UVec3::Z * slices.start, dims.with_z(slices.end));
+                domain.nodes_between(plan, UVec3::Z * slices.start, dims.with_z(slices.end));
             let dispatch = plan.dispatch(&SEED).params(&params);
             dispatch.bind("band", band).bind("next_nodes", nodes).run(groups);
         }
-        let (params, groups) = domain.nodes_between(UVec3::ZERO, dims);
         let halving = (0..node_dims.max_element().next_power_of_two().ilog2()).rev();
         // One flood can miss the far end of a thin Voronoi cell by most of a voxel. A second mends it.
         for jump_bits in halving.clone().chain(halving) {
-            let dispatch =
-                plan.dispatch(&FLOOD).params(&FloodParams { jump: 1 << jump_bits, ..params });
-            dispatch.bind("nodes", nodes).bind("next_nodes", next).run(groups);
+            for slices in slabs(0..dims.z, depth) {
+                let (params, groups) =
+                    domain.nodes_between(plan, UVec3::Z * slices.start, dims.with_z(slices.end));
+                let dispatch =
+                    plan.dispatch(&FLOOD).params(&FloodParams { jump: 1 << jump_bits, ..params });
+                dispatch.bind("nodes", nodes).bind("next_nodes", next).run(groups);
+            }
             (nodes, next) = (next, nodes);
         }
         Ok(nodes)
@@ -198,9 +206,10 @@ impl Voxelizer {
             return *band;
         }
         let bytes = domain.slice_bytes() * slices.len() as u64;
+        plan.foresee(bytes as f32 / STEP_BYTES);
         let band = self.spare[0].filled(plan, "distance band", bytes, u32::MAX);
         let target = Target { mesh: domain.mesh, layout: domain.layout, slices };
-        let runs = |width: f32| 90.0 + 45.0 * width + 3.0 * width * width;
+        let runs = Runs([90.0, 45.0, 3.0]);
         let pass =
             Pass { kernels: &BAND, bindings: &[("band", band.into())], with_caps: false, runs };
         self.scatterer.run(plan, &target, pass, |scatter| scatter);

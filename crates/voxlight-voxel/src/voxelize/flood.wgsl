@@ -74,8 +74,8 @@ fn seed_nodes(@builtin(global_invocation_id) thread: vec3u) {
 // Transform".
 @compute @workgroup_size(FLOOD_X, FLOOD_Y, FLOOD_Z)
 fn flood_nodes(@builtin(global_invocation_id) thread: vec3u) {
-    let node = vec3i(thread);
-    if any(node >= node_dims()) {
+    let node = vec3i(thread) + params.low / 2;
+    if any(2 * node >= params.end) {
         return;
     }
     var best = NO_POINT;

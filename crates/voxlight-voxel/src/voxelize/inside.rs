@@ -8,8 +8,9 @@
 use glam::UVec2;
 use voxlight_plan::{Buffer, FOLD, Groups, Kernel, Module, Plan, Shared, shared_struct};
 
-use super::Voxelizer;
 use super::scatter::{Pass, SCATTER, Scatter, ScatterKernels, Target};
+use super::{STEP_BYTES, Voxelizer};
+use crate::mesh::stretch::Runs;
 
 const SUM_THREADS: u32 = 64;
 /// Bytes of working memory for each word of bits.
@@ -51,6 +52,7 @@ impl Voxelizer {
     pub(super) fn write_inside(&mut self, plan: &mut Plan, target: &Target<'_>, bits: Buffer) {
         let (dims, row_words) = (target.layout.dims, target.row_words());
         let bytes = target.rows() * u64::from(row_words) * VOTE_BYTES;
+        plan.foresee(bytes as f32 / STEP_BYTES);
         let votes = self.votes.filled(plan, "inside votes", bytes, 0);
         let bindings = &[("votes", votes.into()), ("summed_votes", votes.into())];
         let open = !target.mesh.closed;
@@ -68,7 +70,7 @@ impl Voxelizer {
             (2, &ELECT, row_words * dims.y),
         ];
         for (axis, sum, threads) in sums.into_iter().skip(if open { 0 } else { 2 }) {
-            let runs = |width: f32| 1.0 + width * width / 4.0;
+            let runs = Runs([1.0, 0.0, 0.25]);
             let pass = Pass { kernels: &CROSSINGS, bindings, with_caps: true, runs };
             self.scatterer.run(plan, target, pass, |scatter| CrossingParams {
                 scatter,
@@ -76,6 +78,7 @@ impl Voxelizer {
                 both_ways: open.into(),
                 padding: UVec2::ZERO,
             });
+            plan.foresee(2.0 * bytes as f32 / STEP_BYTES);
             let dispatch = plan.dispatch(sum).params(&params).bind_all(bindings).bind("bits", bits);
             dispatch.run(Groups::folded(threads.div_ceil(SUM_THREADS)));
         }

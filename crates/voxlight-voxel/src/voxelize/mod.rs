@@ -21,6 +21,9 @@ pub use surface::Thickness;
 /// No slab is larger, whatever the device allows: it leaves room on a card with little memory.
 const LARGEST_SLAB_BYTES: u64 = 1 << 30;
 
+/// Memory that is read or written in order in the time of one of [`Plan::foresee`]'s steps.
+const STEP_BYTES: f32 = 256.0;
+
 /// Which voxels are set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fill {
@@ -99,6 +102,7 @@ impl Voxelizer {
             if fill.needs_inside() {
                 self.write_inside(plan, &target, buffer);
             } else {
+                plan.foresee(bytes as f32 / STEP_BYTES);
                 plan.fill_buffer(buffer, bytes, 0);
             }
             if let Fill::Surface(thickness) | Fill::Solid(thickness) = fill {

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use bytemuck::Pod;
-use glam::{IVec3, Vec2, Vec3};
+use glam::{IVec3, Vec3};
 use voxlight_plan::{Binding, FOLD, Groups, Kernel, Module, Plan, Shared, shared_struct};
 use voxlight_scene::GridLayout;
 
 use crate::mesh::Batch;
+use crate::mesh::stretch::{Runs, Workload};
 use crate::{GpuMesh, WALK, WalkList};
 
 const SCATTER_THREADS: u32 = 128;
@@ -38,12 +39,14 @@ shared_struct! {
         tie: f32,
         first_slice: i32,
         last_slice: i32,
-        triangles: u32,
+        /// The triangles to walk, of those in the batch.
+        first_triangle: u32,
+        end_triangle: u32,
         /// Each triangle starts with 2 to this power of threads.
         lane_bits: u32,
         own_runs: f32,
         lane_runs: f32,
-        padding: Vec2,
+        padding: u32,
     }
 }
 
@@ -96,9 +99,10 @@ impl Target<'_> {
 pub(super) struct Pass<'a> {
     pub kernels: &'static ScatterKernels,
     pub bindings: &'a [Binding],
+    /// For lines through the whole mesh, whose caps count, as do triangles outside the target.
     pub with_caps: bool,
-    /// About how many runs a triangle of a width in voxels makes. It steers speed, never results.
-    pub runs: fn(f32) -> f32,
+    /// It steers speed, never results.
+    pub runs: Runs,
 }
 
 impl Pass<'_> {
@@ -107,11 +111,11 @@ impl Pass<'_> {
         let origin = layout.origin - mesh.anchor;
         let scale = layout.voxel_size.recip() as f32;
         let reach = origin.abs().max_element() as f32 * scale + layout.dims.max_element() as f32;
-        let typical = (self.runs)(batch.typical_width * scale);
+        let typical = self.runs.at(batch.typical_width * scale);
         let to_keep_busy = (BUSY_THREADS / batch.capped as f32).min(typical / LEAST_RUNS);
         let lanes = (typical / TYPICAL_RUNS).max(to_keep_busy) as u32;
         let lane_bits = lanes.clamp(1, MOST_FIRST_LANES).ilog2();
-        let longest = (self.runs)(batch.greatest_width * scale) / (1 << lane_bits) as f32;
+        let longest = self.runs.at(batch.greatest_width * scale) / (1 << lane_bits) as f32;
         Scatter {
             origin: origin.as_vec3(),
             scale,
@@ -120,12 +124,36 @@ impl Pass<'_> {
             tie: (1.5 * f32::EPSILON * reach).min(0.2),
             first_slice: slices.start as i32,
             last_slice: slices.end as i32 - 1,
-            triangles: if self.with_caps { batch.capped } else { batch.surface },
+            first_triangle: 0,
+            end_triangle: if self.with_caps { batch.capped } else { batch.surface },
             lane_bits,
             own_runs: if longest > UNLISTED_RUNS { OWN_RUNS } else { NEVER_LISTED },
             lane_runs: LANE_RUNS,
-            padding: Vec2::ZERO,
+            padding: 0,
         }
+    }
+
+    /// `whole` in pieces that each fit a submission, with their steps.
+    pub fn pieces(&self, batch: &Batch, whole: Scatter) -> Vec<(Scatter, f32)> {
+        /// In voxels: more than any pass reaches from a triangle.
+        const MARGIN: f32 = 4.0;
+        let margin = if self.with_caps { f32::INFINITY } else { MARGIN };
+        let in_mesh =
+            |voxel: IVec3, margin| whole.origin + (voxel.as_vec3() + margin) / whole.scale;
+        let workload = Workload {
+            runs: self.runs,
+            scale: whole.scale,
+            min: in_mesh(IVec3::Z * whole.first_slice, -margin),
+            max: in_mesh(whole.dims.with_z(whole.last_slice + 1), margin),
+            size: whole.dims.with_z(whole.last_slice + 1 - whole.first_slice).as_vec3(),
+        };
+        let piece = |(triangles, steps): (Range<u32>, f32)| {
+            (
+                Scatter { first_triangle: triangles.start, end_triangle: triangles.end, ..whole },
+                steps,
+            )
+        };
+        workload.pieces(&batch.stretches, whole.end_triangle).into_iter().map(piece).collect()
     }
 }
 
@@ -145,12 +173,14 @@ impl Scatterer {
         params: impl Fn(Scatter) -> P,
     ) {
         for batch in &target.mesh.batches {
-            let scatter = pass.scatter(target, batch);
-            self.run_batch(plan, &pass, batch, scatter, &params(scatter));
+            for (piece, steps) in pass.pieces(batch, pass.scatter(target, batch)) {
+                plan.foresee(steps);
+                self.run_piece(plan, &pass, batch, piece, &params(piece));
+            }
         }
     }
 
-    pub fn run_batch<P: Pod>(
+    pub fn run_piece<P: Pod>(
         &mut self,
         plan: &mut Plan,
         pass: &Pass<'_>,
@@ -158,12 +188,13 @@ impl Scatterer {
         scatter: Scatter,
         params: &P,
     ) {
-        let list = self.list(plan, if scatter.is_even() { 0 } else { scatter.triangles });
+        let triangles = scatter.end_triangle - scatter.first_triangle;
+        let list = self.list(plan, if scatter.is_even() { 0 } else { scatter.end_triangle });
         let run = |plan: &mut Plan, kernel, groups| {
             let dispatch = plan.dispatch(kernel).params(params).bind_all(pass.bindings);
             dispatch.bind_all(&batch.bindings()).bind_all(&list.bindings()).run(groups);
         };
-        let threads = scatter.triangles << scatter.lane_bits;
+        let threads = triangles << scatter.lane_bits;
         let first = Groups::folded(threads.div_ceil(SCATTER_THREADS));
         if scatter.is_even() {
             run(plan, &pass.kernels.first, first);

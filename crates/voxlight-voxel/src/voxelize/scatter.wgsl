@@ -68,8 +68,8 @@ fn scatter_rules(run_bits: u32, thin: bool, margin: f32) -> WalkRules {
 fn scatter_triangles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let thread = folded_group(group) * SCATTER_THREADS + lane;
     let bits = params.scatter.lane_bits;
-    let item = vec2u(thread >> bits, 0u);
-    if item.x < params.scatter.triangles {
+    let item = vec2u(params.scatter.first_triangle + (thread >> bits), 0u);
+    if item.x < params.scatter.end_triangle {
         walk_triangle_together(item, walk_load(item), thread & ((1u << bits) - 1u), bits);
     }
 }

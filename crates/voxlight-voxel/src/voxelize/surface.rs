@@ -5,6 +5,7 @@ use voxlight_plan::{Buffer, Groups, Kernel, Module, Plan, Shared, shared_struct}
 
 use super::Voxelizer;
 use super::scatter::{Pass, SCATTER, Scatter, ScatterKernels, Target};
+use crate::mesh::stretch::Runs;
 
 const DENSE_THREADS: u32 = 128;
 /// Triangles that each thread sorts out.
@@ -59,24 +60,28 @@ impl Voxelizer {
             Thickness::Conservative => &CONSERVATIVE,
             Thickness::Thin => &THIN,
         };
-        let runs = |width: f32| 1.0 + 1.5 * width + width * width / 6.0;
+        let runs = Runs([1.0, 1.5, 1.0 / 6.0]);
         let pass = Pass { kernels, bindings: &[("bits", bits.into())], with_caps: false, runs };
         for batch in &target.mesh.batches {
-            let scatter = pass.scatter(target, batch);
+            let pieces = pass.pieces(batch, pass.scatter(target, batch));
             let groups = batch.surface.div_ceil(DENSE_THREADS * DENSE_ROUNDS);
-            let params = SurfaceParams {
-                scatter,
-                vertices: batch.surface_vertices,
-                group_vertices: batch.surface_vertices.div_ceil(groups.max(1)),
-                padding: UVec2::ZERO,
-            };
             let tiny = batch.typical_width < target.layout.voxel_size as f32;
-            if thickness == Thickness::Conservative && tiny && scatter.is_even() {
-                let groups = UVec3::new(groups.div_ceil(DENSE_STRIDE), DENSE_STRIDE, 1);
-                let dispatch = plan.dispatch(&DENSE).params(&params).bind("bits", bits);
-                dispatch.bind_all(&batch.bindings()).run(Groups::Direct(groups));
-            } else {
-                self.scatterer.run_batch(plan, &pass, batch, scatter, &params);
+            let dense = thickness == Thickness::Conservative && tiny && pieces.len() == 1;
+            for (scatter, steps) in pieces {
+                let params = SurfaceParams {
+                    scatter,
+                    vertices: batch.surface_vertices,
+                    group_vertices: batch.surface_vertices.div_ceil(groups.max(1)),
+                    padding: UVec2::ZERO,
+                };
+                plan.foresee(steps);
+                if dense && scatter.is_even() {
+                    let groups = UVec3::new(groups.div_ceil(DENSE_STRIDE), DENSE_STRIDE, 1);
+                    let dispatch = plan.dispatch(&DENSE).params(&params).bind("bits", bits);
+                    dispatch.bind_all(&batch.bindings()).run(Groups::Direct(groups));
+                } else {
+                    self.scatterer.run_piece(plan, &pass, batch, scatter, &params);
+                }
             }
         }
     }

@@ -4,6 +4,7 @@ mod attributes;
 mod distance;
 #[cfg(feature = "render")]
 mod lighting;
+mod long_jobs;
 mod reference;
 mod shapes;
 mod solid;
