@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 use voxlight_plan::{Binding, Capabilities, Plan, Texture};
-use voxlight_scene::{Bounds, Light, Material, Mesh, Scene};
+use voxlight_scene::{Bounds, Light, LightKind, Material, Mesh, Scene};
 
 use crate::bake::{Baked, BakedStore};
 use crate::content::Content;
@@ -156,6 +156,11 @@ impl Gi {
             light.position.is_finite() && light.direction.is_finite() && light.range > 0.0
         };
         require(lights.iter().all(sound), "a light needs a finite place and a positive range")?;
+        let has_cone = |light: &Light| match light.kind {
+            LightKind::Spot { inner_angle, outer_angle } => (inner_angle + outer_angle).is_finite(),
+            LightKind::Directional | LightKind::Point => true,
+        };
+        require(lights.iter().all(has_cone), "a spot light's angles must be finite")?;
         if let Some(share) = self.lights.set_punctual(lights, self.switching_distance()) {
             self.settling.disturb(share);
         }

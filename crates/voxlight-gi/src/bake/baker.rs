@@ -22,10 +22,12 @@ const FIRST_SURFELS: u32 = 1 << 17;
 
 /// Bakes a scene's still voxels. Run [`Self::plan`] and wait for it between calls of [`Self::step`].
 ///
-/// ```no_run
+/// ```
 /// # use voxlight_gi::{Baker, Settings};
-/// # let (scene, mut gpu) = (voxlight_scene::Scene::default(), voxlight_wgpu::Gpu::open()?);
-/// let mut baker = Baker::new(&scene, |_| true, &Settings::default(), gpu.backend.capabilities())?;
+/// # let (mut scene, mut gpu) = (voxlight_scene::Scene::default(), voxlight_wgpu::Gpu::open()?);
+/// # scene.add(voxlight_scene::Mesh::cuboid(glam::Vec3::ZERO, glam::Vec3::ONE), Default::default());
+/// # let settings = Settings { cells: 16, ..Settings::default() };
+/// let mut baker = Baker::new(&scene, |_| true, &settings, gpu.backend.capabilities())?;
 /// let baked = loop {
 ///     let done = baker.step()?;
 ///     gpu.run(baker.plan())?;
@@ -33,6 +35,7 @@ const FIRST_SURFELS: u32 = 1 << 17;
 ///         break baked;
 ///     }
 /// };
+/// assert_eq!(baked.instances(), [0]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Baker {

@@ -104,7 +104,10 @@ impl Content {
             self.changes.emitter_travel = self.changes.emitter_travel.max(travel);
         }
         instance.bounds = new;
-        self.bounds = self.bounds.map(|bounds| bounds.union(new));
+        // Or one frame's wild transform would leave the voxels coarse for good.
+        let leap = (new.min - old.min).abs().max((new.max - old.max).abs()).max_element();
+        let holds = |bounds: &Bounds| old.is_empty() || leap < bounds.size().max_element() / 4.0;
+        self.bounds = self.bounds.filter(holds).map(|bounds| bounds.union(new));
         self.changes.note(old, 0.0);
         self.changes.note(new, 0.0);
     }

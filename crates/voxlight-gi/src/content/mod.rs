@@ -71,11 +71,16 @@ pub(crate) struct Content {
     meshes: SlotMap<MeshId, MeshEntry>,
     materials: SlotMap<MaterialId, MaterialEntry>,
     instances: SlotMap<InstanceId, InstanceEntry>,
-    /// Holds every instance. It only grows, until a removal has it worked out again.
+    /// Holds every instance. It only grows, until a removal or a leap has it worked out again.
     bounds: Option<Bounds>,
     /// What `emitter_sample` in `lights.wgsl` reads.
     emitters: Vec<[u32; 4]>,
     emitters_stale: bool,
+}
+
+fn check_material(material: &Material) -> Result<(), Error> {
+    let finite = material.base_color.is_finite() && material.emission.is_finite();
+    require(finite, "a material's colour and emission must be finite")
 }
 
 impl Content {
@@ -190,6 +195,7 @@ impl Content {
         plan: &mut Plan,
         material: &Material,
     ) -> Result<MaterialId, Error> {
+        check_material(material)?;
         let pooled = self.atlas.add(plan, material)?;
         Ok(self.materials.insert(MaterialEntry {
             pooled,
@@ -204,6 +210,7 @@ impl Content {
         id: MaterialId,
         material: &Material,
     ) -> Result<(), Error> {
+        check_material(material)?;
         let entry = self.materials.get_mut(id).ok_or(Error::Removed("material"))?;
         self.atlas.update(plan, &mut entry.pooled, material)?;
         let glow_change = relative_change(entry.emission, material.emission);

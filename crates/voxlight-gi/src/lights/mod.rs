@@ -127,7 +127,7 @@ impl Lights {
             } else {
                 old.direction.distance(new.direction)
             };
-            relative_change(old.intensity, new.intensity)
+            relative_change(sky::sound(old.intensity), sky::sound(new.intensity))
                 + (moved / far) as f32
                 + turned
                 + 0.1 * f32::from(reshaped)

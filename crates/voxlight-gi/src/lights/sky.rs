@@ -30,9 +30,14 @@ impl Default for Sky {
     }
 }
 
-/// Negative and NaN channels give no light, and infinite ones a finite amount.
+/// Negative, infinite and NaN channels give no light. A vast amount in place of infinity would take
+/// hundreds of frames to fade from the bounces.
 pub(super) fn sound(color: Vec3) -> Vec3 {
-    Vec3::select(color.cmpgt(Vec3::ZERO), color.min(Vec3::splat(1e20)), Vec3::ZERO)
+    Vec3::select(
+        color.cmpgt(Vec3::ZERO) & color.is_finite_mask(),
+        color.min(Vec3::splat(1e20)),
+        Vec3::ZERO,
+    )
 }
 
 impl Sky {

@@ -3,7 +3,9 @@
 mod baking;
 mod changes;
 mod effects;
+mod endurance;
 mod energy;
+mod faults;
 mod fog;
 mod hosts;
 mod leaks;

@@ -58,6 +58,9 @@ pub fn assert_near(value: f32, expected: f32, share: f32) {
     assert!(off <= share * expected, "{value} is not within {share} of {expected}");
 }
 
+/// Changes a pixel's depth and normal before lighting gets them.
+type Spoil = dyn Fn(&mut f32, &mut Vec4);
+
 pub struct Rig {
     pub gpu: Gpu,
     pub gi: Gi,
@@ -67,6 +70,7 @@ pub struct Rig {
     pub frame: Frame,
     pub roughness: f32,
     pub exposure: f32,
+    pub spoil: Box<Spoil>,
 }
 
 impl Rig {
@@ -81,7 +85,8 @@ impl Rig {
         let lens = Mat4::perspective_infinite_reverse_rh(1.0, 16.0 / 9.0, 0.01);
         let frame = Frame::new(SIZE, Texture::external(), DAffine3::IDENTITY, lens);
         let frame = Frame { normals: Some(Texture::external()), ..frame };
-        Self { gpu, gi, scene, ids, view: View::new(), frame, roughness: -1.0, exposure: 1.0 }
+        let (view, spoil) = (View::new(), Box::new(|_: &mut _, _: &mut _| {}));
+        Self { gpu, gi, scene, ids, view, frame, roughness: -1.0, exposure: 1.0, spoil }
     }
 
     pub fn look(&mut self, eye: impl Into<DVec3>, target: impl Into<DVec3>) -> &mut Self {
@@ -113,10 +118,11 @@ impl Rig {
 
     fn run(&mut self, count: u32, update: bool) -> Picture {
         let pixels = self.cast();
-        let depths: Vec<f32> = pixels.iter().map(|pixel| pixel.0).collect();
+        let mut depths: Vec<f32> = pixels.iter().map(|pixel| pixel.0).collect();
         let normal = |seen: Seen| seen.normal.extend(self.roughness);
-        let normals: Vec<Vec4> =
+        let mut normals: Vec<Vec4> =
             pixels.iter().map(|pixel| pixel.1.map_or(Vec4::ZERO, normal)).collect();
+        depths.iter_mut().zip(&mut normals).for_each(|(depth, normal)| (self.spoil)(depth, normal));
         self.import(self.frame.depth, wgpu::TextureFormat::R32Float, bytemuck::cast_slice(&depths));
         if let Some(texture) = self.frame.normals {
             self.import(texture, wgpu::TextureFormat::Rgba32Float, bytemuck::cast_slice(&normals));
@@ -189,7 +195,7 @@ impl Rig {
         (0..size.element_product()).map(pixel).collect()
     }
 
-    fn import(&mut self, handle: Texture, format: wgpu::TextureFormat, bytes: &[u8]) {
+    pub fn import(&mut self, handle: Texture, format: wgpu::TextureFormat, bytes: &[u8]) {
         use wgpu::util::DeviceExt;
         let [width, height] = self.frame.size.into();
         let desc = wgpu::TextureDescriptor {

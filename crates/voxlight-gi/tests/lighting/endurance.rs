@@ -1,0 +1,134 @@
+//! A world that never stops changing takes no more memory as time goes on.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3, Mat4, UVec2, Vec3};
+use voxlight_gi::{Effects, Fog, Frame, Gi, Settings, View};
+use voxlight_plan::{Command, Format, Plan, Resource, TextureDesc};
+use voxlight_scene::{Image, Light, Material, Mesh, Texture};
+use voxlight_wgpu::Gpu;
+
+use crate::scenes::*;
+
+thread_local! {
+    /// The bytes that this thread has allocated, less those that it has freed.
+    static HEAP: Cell<isize> = const { Cell::new(0) };
+}
+
+struct Counted;
+
+#[global_allocator]
+static ALLOCATOR: Counted = Counted;
+
+// SAFETY: it passes every call on to the system's allocator.
+unsafe impl GlobalAlloc for Counted {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        HEAP.set(HEAP.get() + layout.size() as isize);
+        // SAFETY: the caller's promise is passed on.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        HEAP.set(HEAP.get() - layout.size() as isize);
+        // SAFETY: the caller's promise is passed on.
+        unsafe { System.dealloc(memory, layout) }
+    }
+}
+
+/// In each frame one object comes, one goes, the rest move, and at times the view is resized.
+/// `run` drains the plan and returns the GPU memory in use.
+fn assert_no_growth(frames: u32, slack: isize, mut run: impl FnMut(&mut Plan) -> u64) {
+    let settings = Settings { cells: 16, irradiance: true, ..Settings::default() };
+    let mut gi = Gi::new(settings, Default::default()).unwrap();
+    gi.add_scene(&scene([(floor(0.0, 3.0), grey(0.5))])).unwrap();
+    let (mut view, mut objects) = (View::new(), VecDeque::new());
+    let (mut random, mut size) = (fastrand::Rng::with_seed(1), UVec2::ONE);
+    // The most CPU and GPU memory in each half of the run.
+    let mut most = [(isize::MIN, 0); 2];
+    for frame in 0..frames {
+        let image = Arc::new(Image { size: UVec2::splat(4), texels: vec![[200; 4]; 16] });
+        let base_color_texture = Some(Texture::new(image));
+        let material = Material { base_color_texture, ..glowing(0.5, (frame % 2) as f32) };
+        let mesh = gi.add_mesh(&Mesh::sphere(Vec3::ZERO, 0.2, random.u32(2..7))).unwrap();
+        let material = gi.add_material(&material).unwrap();
+        let instance = gi.add_instance(mesh, material, DAffine3::IDENTITY).unwrap();
+        objects.push_back((instance, mesh, material));
+        if objects.len() > 6 {
+            let leaving = objects.swap_remove_front(random.usize(..6)).unwrap();
+            gi.remove_instance(leaving.0).unwrap();
+            gi.remove_mesh(leaving.1).unwrap();
+            gi.remove_material(leaving.2).unwrap();
+        }
+        let mut place = || DVec3::from_array([(); 3].map(|()| 2.0 * random.f64()));
+        for &(instance, ..) in &objects {
+            gi.set_transform(instance, DAffine3::from_translation(place())).unwrap();
+        }
+        gi.update_mesh(objects[0].1, &cube(0.3)).unwrap();
+        gi.set_lights(&vec![Light::point(place(), Vec3::ONE); frame as usize % 4]).unwrap();
+        if frame % 3 == 0 {
+            size = UVec2::new(8 + frame % 15, 4 + frame % 5);
+        }
+        let camera = DAffine3::from_translation(place());
+        let depth = gi.plan().create_texture("depth", TextureDesc::image(size, Format::R32Float));
+        let lens = Mat4::perspective_rh(1.0, 1.5, 0.5, 9.0);
+        let fog = (frame % 5 < 3).then(|| Fog::new(0.1));
+        let effects = Effects { fog, occlusion: Some(1.0), ..Effects::default() };
+        gi.update(camera.translation).unwrap();
+        gi.gather(&mut view, &Frame { effects, ..Frame::new(size, depth, camera, lens) }).unwrap();
+        gi.plan().free(depth);
+        let (gpu_bytes, half) = (run(gi.plan()), &mut most[usize::from(frame >= frames / 2)]);
+        *half = (half.0.max(HEAP.get()), half.1.max(gpu_bytes));
+    }
+    let [(early_cpu, early_gpu), (late_cpu, late_gpu)] = most;
+    println!(
+        "{frames} frames: CPU {:+} bytes, GPU {early_gpu} to {late_gpu}",
+        late_cpu - early_cpu
+    );
+    assert!(late_cpu - early_cpu <= slack && late_gpu as isize - early_gpu as isize <= slack);
+}
+
+#[test]
+fn ten_thousand_planned_frames_show_no_growth() {
+    let mut live = HashMap::<Resource, u64>::with_capacity(1024);
+    // Less than a byte for each frame of the later half.
+    assert_no_growth(10_000, 4096, |plan| {
+        for command in plan.commands() {
+            match *command {
+                Command::CreateBuffer { buffer, .. } => {
+                    live.insert(buffer.into(), buffer.size());
+                }
+                Command::CreateTexture { texture, desc, .. } => {
+                    live.insert(texture.into(), desc.bytes());
+                }
+                Command::Free(resource) => assert!(live.remove(&resource).is_some()),
+                _ => {}
+            }
+        }
+        plan.clear();
+        live.values().sum()
+    });
+}
+
+/// Counts wgpu's own allocations too, staging buffers among them.
+fn assert_no_growth_on_a_device(frames: u32) {
+    let mut gpu = Gpu::open_portable().unwrap();
+    assert_no_growth(frames, 16384, |plan| {
+        gpu.run(plan).unwrap();
+        let planned = gpu.backend.allocations().map(|(_, bytes)| bytes).sum();
+        gpu.device.generate_allocator_report().map_or(planned, |all| all.total_allocated_bytes)
+    });
+}
+
+#[test]
+fn a_short_run_on_a_device_shows_no_growth() {
+    assert_no_growth_on_a_device(120);
+}
+
+#[test]
+#[ignore = "it takes minutes with no GPU"]
+fn ten_thousand_frames_on_a_device_show_no_growth() {
+    assert_no_growth_on_a_device(10_000);
+}
