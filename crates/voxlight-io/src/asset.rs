@@ -41,6 +41,11 @@ pub(crate) struct Loader {
 }
 
 impl Loader {
+    /// For the geometry in the file itself.
+    pub fn geometry_budget(&self) -> Budget {
+        Budget::for_geometry(self.stored)
+    }
+
     /// For the images in the files read so far.
     pub fn image_budget(&self) -> Budget {
         Budget::for_images(self.stored + self.companions.stored())
@@ -55,7 +60,7 @@ const READERS: &[(&str, Reader)] = &[
     ("obj", |bytes, loader| mesh::obj::read(bytes, loader).and_then(still)),
     ("ply", |bytes, loader| mesh::ply::read(bytes, loader).and_then(still)),
     ("stl", |bytes, _| mesh::stl::read(bytes).and_then(still)),
-    ("off", |bytes, _| mesh::off::read(bytes).and_then(still)),
+    ("off", |bytes, loader| mesh::off::read(bytes, loader).and_then(still)),
     ("vox", |bytes, loader| grid::read_faces(grid::vox::read, bytes, loader).and_then(still)),
     ("binvox", |bytes, loader| grid::read_faces(grid::binvox::read, bytes, loader).and_then(still)),
 ];

@@ -40,7 +40,13 @@ impl Budget {
     /// Takes room for `count` items of `size` bytes.
     pub fn spend(&self, count: usize, size: usize) -> Result<(), Cause> {
         let bytes = (count as u64).saturating_mul(size as u64).min(self.limit + 1);
-        if self.spent.fetch_add(bytes, Ordering::Relaxed) + bytes > self.limit {
+        self.check(self.spent.fetch_add(bytes, Ordering::Relaxed) + bytes)
+    }
+
+    /// For a reader that keeps its own count of all the `bytes` that it needs.
+    #[inline]
+    pub fn check(&self, bytes: u64) -> Result<(), Cause> {
+        if bytes > self.limit {
             let limit = self.limit / MIB;
             fail!(TooLarge, "it unpacks to over {limit} MiB, the limit for a file of its size");
         }

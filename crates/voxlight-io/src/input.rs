@@ -95,11 +95,14 @@ impl Companion {
 pub(crate) struct Companions {
     folder: PathBuf,
     read: HashMap<PathBuf, Arc<Vec<u8>>>,
+    /// By folder, its entries' names by their lower case.
+    listings: HashMap<String, HashMap<String, String>>,
 }
 
 impl Companions {
     pub fn beside(scene: &Path) -> Self {
-        Self { folder: scene.parent().unwrap_or(scene).to_owned(), read: HashMap::new() }
+        let folder = scene.parent().unwrap_or(scene).to_owned();
+        Self { folder, read: HashMap::new(), listings: HashMap::new() }
     }
 
     /// Reads a local, regular file whose real name, after links, is of the right kind.
@@ -121,11 +124,28 @@ impl Companions {
         Ok(bytes)
     }
 
-    /// As [`read`](Self::read), but a path from the author's machine that leads nowhere here
-    /// stands for the file of that name beside the scene.
+    /// As [`read`](Self::read), but a path from the author's machine that leads nowhere here stands
+    /// for the longest end of it that is beside the scene, in upper or lower case.
     pub fn find(&mut self, name: &str, kind: Companion) -> Result<Arc<Vec<u8>>, Cause> {
-        let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
-        self.read(name, kind).or_else(|cause| self.read(file_name, kind).map_err(|_| cause))
+        self.read(name, kind).or_else(|cause| {
+            let parts: Vec<_> = name.split(['/', '\\']).collect();
+            let found = (0..parts.len()).find_map(|skipped| self.spelling(&parts[skipped..]));
+            found.map_or(Err(cause), |name| self.read(&name, kind))
+        })
+    }
+
+    /// The path from the scene's folder that has these parts, but for their case.
+    fn spelling(&mut self, parts: &[&str]) -> Option<String> {
+        parts.iter().try_fold(String::from("."), |path, part| {
+            let listing = self.listings.entry(path.clone()).or_insert_with(|| {
+                let entries = self.folder.join(&path).read_dir().into_iter().flatten().flatten();
+                let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+                names.map(|name| (name.to_lowercase(), name)).collect()
+            });
+            let name = listing.get(&part.to_lowercase())?;
+            let exact = format!("{path}/{part}");
+            Some(if self.folder.join(&exact).exists() { exact } else { format!("{path}/{name}") })
+        })
     }
 
     /// The size of all files read so far.

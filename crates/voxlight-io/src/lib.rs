@@ -3,10 +3,12 @@
 //! A file's extension names its format. Every writer fills a temporary file and then renames it,
 //! so a failed write leaves the earlier file whole.
 //!
-//! ```no_run
-//! let mut asset = voxlight_io::Asset::load("fox.glb")?;
-//! asset.pose(0.5);
-//! println!("{} triangles", asset.scene().triangle_count());
+//! ```
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let path = folder.path().join("square.obj");
+//! voxlight_io::write_bytes(&path, b"v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n")?;
+//! let asset = voxlight_io::Asset::load(&path)?;
+//! assert_eq!(asset.scene().triangle_count(), 2);
 //! # Ok::<(), voxlight_io::Error>(())
 //! ```
 

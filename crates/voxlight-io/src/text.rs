@@ -35,7 +35,8 @@ impl<'a> Text<'a> {
 
     fn line(&self) -> usize {
         let before = &self.all[..self.all.len() - self.rest.len()];
-        1 + before.iter().filter(|&&byte| byte == b'\n').count()
+        let count = |end: u8| before.iter().filter(|&&byte| byte == end).count();
+        1 + count(b'\n').max(count(b'\r'))
     }
 
     /// The bytes after the current line, where a header gives way to binary data.

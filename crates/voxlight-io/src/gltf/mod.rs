@@ -15,7 +15,6 @@ mod schema;
 use voxlight_scene::Scene;
 
 use crate::asset::Loader;
-use crate::budget::Budget;
 use crate::error::{Locate, fail};
 use crate::{Cause, input};
 pub(crate) use rig::Rig;
@@ -40,7 +39,7 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<(Scene, Rig), Ca
     let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
     // Once parsed, an object takes up to about 512 bytes and any other value 32.
     let count = |letter| json.iter().filter(|&&byte| byte == letter).count();
-    Budget::for_geometry(loader.stored).spend(16 * count(b'{') + count(b','), 32)?;
+    loader.geometry_budget().spend(16 * count(b'{') + count(b','), 32)?;
     let document: schema::Document = serde_json::from_slice(input::without_bom(json))
         .map_err(Cause::invalid)
         .within("not valid glTF 2.0")?;

@@ -8,8 +8,6 @@ use crate::error::fail;
 
 /// The two triangles of a face.
 pub(super) const QUAD: [u32; 6] = [0, 1, 2, 0, 2, 3];
-/// About 2 GB as a mesh.
-const MAX_MESHED_FACES: usize = 1 << 24;
 
 /// A word of the grid in which some faces show.
 #[derive(Clone, Copy)]
@@ -76,13 +74,21 @@ impl Exposed {
 }
 
 /// The faces as one mesh, with the voxels' colours on its vertices.
-pub(super) fn scene(grid: &VoxelGrid) -> Result<Scene, Cause> {
-    let faces = || exposed(&grid.bits).flat_map(Exposed::faces);
-    if faces().nth(MAX_MESHED_FACES).is_some() {
-        fail!(TooLarge, "its voxels have more than {MAX_MESHED_FACES} outer faces");
+pub(super) fn scene(grid: &VoxelGrid, stored: usize) -> Result<Scene, Cause> {
+    // A face takes up to 136 bytes, and a `.vox` has four bytes for each voxel.
+    let most = ((1 << 22) + 2 * stored).min(1 << 24);
+    let mut count = 0;
+    for Exposed { faces, .. } in exposed(&grid.bits) {
+        count += faces.map(u32::count_ones).iter().sum::<u32>() as usize;
+        if count > most {
+            fail!(TooLarge, "it unpacks to over {most} faces, the limit for a file of its size");
+        }
     }
     let mut mesh = Mesh::default();
-    for Face { corners, rank } in faces() {
+    mesh.positions.reserve_exact(4 * count);
+    mesh.triangles.reserve_exact(2 * count);
+    mesh.colors.reserve_exact(if grid.colors.is_empty() { 0 } else { 4 * count });
+    for Face { corners, rank } in exposed(&grid.bits).flat_map(Exposed::faces) {
         let first = mesh.positions.len() as u32;
         mesh.triangles.extend(QUAD.map(|corner| first + corner).as_chunks().0);
         mesh.positions.extend(corners.map(|corner| corner.as_vec3()));

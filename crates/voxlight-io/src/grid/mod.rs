@@ -151,7 +151,10 @@ pub fn read_voxels(path: impl AsRef<Path>) -> Result<VoxelGrid> {
 
 /// Reads a grid as a scene of its outer faces.
 pub(crate) fn read_faces(read: Reader, bytes: &[u8], loader: &Loader) -> Result<Scene, Cause> {
-    faces::scene(&read(&input::Input { bytes: bytes.into(), stored: loader.stored })?)
+    faces::scene(
+        &read(&input::Input { bytes: bytes.into(), stored: loader.stored })?,
+        loader.stored,
+    )
 }
 
 fn check_voxels(VoxelGrid { bits, colors, .. }: &VoxelGrid) -> Result<(), Cause> {

@@ -26,6 +26,10 @@ impl From<Vec<[u32; 3]>> for Faces {
 }
 
 impl Faces {
+    pub fn triangle_count(&self) -> usize {
+        self.triangles.len()
+    }
+
     /// Adds a polygon. Points and lines are left out.
     #[inline]
     pub fn push(&mut self, corners: &[u32]) {

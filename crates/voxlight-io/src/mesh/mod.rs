@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use voxlight_scene::{Bounds, Material, Mesh, MeshError, Scene, srgb};
 
 use crate::Cause;
+use crate::budget::Budget;
 use faces::Faces;
 
 /// A mesh as these formats store it: polygons, sRGB colours, and v growing upward.
@@ -46,7 +47,21 @@ pub fn scene_from_arrays(
     mesh.into_scene(Material::default())
 }
 
+/// Refuses a mesh that would outgrow its budget. In a packed file a corner may take under a bit.
+#[inline]
+fn check_size(budget: &Budget, vertices: usize, triangles: usize) -> Result<(), Cause> {
+    // A vertex with every attribute, as it is read and as it is kept.
+    budget.check(72 * vertices as u64 + 12 * triangles as u64)
+}
+
 impl RawMesh {
+    /// Checks that there is room for a face of `corners`, which may each become a vertex.
+    #[inline]
+    fn check_room(&self, budget: &Budget, corners: usize) -> Result<(), Cause> {
+        let vertices = self.positions.len() + self.corners.vertices.len();
+        check_size(budget, vertices + corners, self.faces.triangle_count() + corners)
+    }
+
     /// Adds a face whose corners are not shared with other faces.
     fn push_separate_face(&mut self, vertices: &[u32]) {
         let first = self.corners.vertices.len() as u32;

@@ -46,7 +46,9 @@ pub(super) fn read(
         let several = line.split_whitespace().all(|word| word.to_lowercase().ends_with(".mtl"));
         line.split(move |letter: char| several && letter.is_whitespace())
     });
-    for library in split.filter(|library| !library.is_empty()) {
+    // Some exporters name the library again for each object.
+    let mut named = HashSet::new();
+    for library in split.filter(|&library| !library.is_empty() && named.insert(library)) {
         match loader.companions.find(library, Companion::Materials) {
             Ok(bytes) if !seen.insert(Arc::as_ptr(&bytes)) => {}
             Ok(bytes) => Text::parse(&bytes, |text| parse(text, library, &mut definitions))

@@ -6,9 +6,10 @@ use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
 use voxlight_scene::Scene;
 
 use super::faces::Faces;
-use super::{RawMesh, color_from, mtl, scale_to_unit};
+use super::{RawMesh, check_size, color_from, mtl, scale_to_unit};
 use crate::Cause;
 use crate::asset::Loader;
+use crate::budget::Budget;
 use crate::error::fail;
 use crate::text::{Text, quoted};
 
@@ -61,7 +62,7 @@ struct Obj {
 
 pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Scene, Cause> {
     let mut obj = Obj::default();
-    Text::parse(bytes, |text| obj.parse(text))?;
+    Text::parse(bytes, |text| obj.parse(text, &loader.geometry_budget()))?;
     (obj.latest_use, obj.uses) = Default::default();
     if !obj.colors.is_empty() {
         obj.colors.resize(obj.positions.len(), Vec4::NAN);
@@ -81,9 +82,10 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Scene, Cause> {
 }
 
 impl Obj {
-    fn parse(&mut self, text: &mut Text) -> Result<(), Cause> {
+    fn parse(&mut self, text: &mut Text, budget: &Budget) -> Result<(), Cause> {
         let mut first_group = self.select_material(String::new());
         let (mut corners, mut vertices) = (Vec::new(), Vec::new());
+        let (mut made, mut triangles) = (0, 0);
         while text.seek_word() {
             match text.word() {
                 b"v" => {
@@ -112,6 +114,9 @@ impl Obj {
                     }
                     let smooth = corners.iter().all(|corner| corner.normal != NONE);
                     let group = first_group + usize::from(smooth);
+                    triangles += corners.len() - 2;
+                    check_size(budget, made + corners.len(), triangles)?;
+                    made -= self.groups[group].vertices.len();
                     vertices.clear();
                     vertices.extend(corners.iter().map(|&corner| {
                         self.vertex(
@@ -119,6 +124,7 @@ impl Obj {
                             if smooth { corner } else { Corner { normal: NONE, ..corner } },
                         )
                     }));
+                    made += self.groups[group].vertices.len();
                     self.groups[group].faces.push(&vertices);
                 }
                 b"usemtl" => first_group = self.select_material(text.name()),

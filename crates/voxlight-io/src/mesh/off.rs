@@ -5,13 +5,16 @@ use voxlight_scene::{Material, Scene};
 
 use super::{RawMesh, color_from, scale_to_unit};
 use crate::Cause;
+use crate::asset::Loader;
+use crate::budget::Budget;
 use crate::text::Text;
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Scene, Cause> {
-    Text::parse(bytes, read_text)?.into_scene(Material::default())
+pub(crate) fn read(bytes: &[u8], loader: &Loader) -> Result<Scene, Cause> {
+    Text::parse(bytes, |text| read_text(text, &loader.geometry_budget()))?
+        .into_scene(Material::default())
 }
 
-fn read_text(text: &mut Text) -> Result<RawMesh, Cause> {
+fn read_text(text: &mut Text, budget: &Budget) -> Result<RawMesh, Cause> {
     text.seek_word();
     // The keyword is `[ST][C][N]OFF`. It may be absent, and ModelNet joins the counts to it.
     let [_, has_uvs, has_colors, has_normals, ..] = b"STCNOFF".map(|letter| text.take(letter));
@@ -21,6 +24,7 @@ fn read_text(text: &mut Text) -> Result<RawMesh, Cause> {
 
     let mut mesh = RawMesh::default();
     for _ in 0..vertices {
+        mesh.check_room(budget, 0)?;
         text.seek_word();
         mesh.positions.push(text.numbers()?.into());
         if has_normals {
@@ -59,6 +63,7 @@ fn read_text(text: &mut Text) -> Result<RawMesh, Cause> {
     for (face, count) in counts.into_iter().enumerate() {
         let polygon;
         (polygon, corners) = corners.split_at(count);
+        mesh.check_room(budget, count)?;
         if colors.is_empty() {
             mesh.faces.push(polygon);
         } else {

@@ -9,20 +9,22 @@ use voxlight_scene::{Material, Scene, Texture};
 use super::{RawMesh, mtl, scale_to_unit};
 use crate::Cause;
 use crate::asset::Loader;
+use crate::budget::Budget;
 use crate::error::{Locate, fail};
 use crate::text::Text;
 use header::{Element, Encoding, Header, Role};
 use values::{Binary, Values};
 
 pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Scene, Cause> {
+    let budget = &loader.geometry_budget();
     let (header, text_mesh, rest) = Text::parse(bytes, |text| {
         let header = Header::read(text)?;
-        let mesh = (header.encoding == Encoding::Text).then(|| read_body(&header, text));
+        let mesh = (header.encoding == Encoding::Text).then(|| read_body(&header, text, budget));
         Ok((header, mesh.transpose()?, text.after_line()))
     })?;
     let big_endian = header.encoding == Encoding::BigEndian;
-    let mesh =
-        text_mesh.map_or_else(|| read_body(&header, &mut Binary { rest, big_endian }), Ok)?;
+    let mesh = text_mesh
+        .map_or_else(|| read_body(&header, &mut Binary { rest, big_endian }, budget), Ok)?;
 
     let mut material = Material::default();
     match header.textures.as_slice() {
@@ -36,10 +38,10 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Scene, Cause> {
     mesh.into_scene(material)
 }
 
-fn read_body(header: &Header, values: &mut impl Values) -> Result<RawMesh, Cause> {
+fn read_body(header: &Header, values: &mut impl Values, budget: &Budget) -> Result<RawMesh, Cause> {
     let mut mesh = RawMesh::default();
     for element in header.elements.iter().filter(|element| !element.properties.is_empty()) {
-        read_element(element, values, &mut mesh)
+        read_element(element, values, &mut mesh, budget)
             .within(format_args!("reading {} {} elements", element.count, element.name))?;
     }
     values.finish()?;
@@ -63,17 +65,21 @@ fn read_element(
     element: &Element,
     values: &mut impl Values,
     mesh: &mut RawMesh,
+    budget: &Budget,
 ) -> Result<(), Cause> {
     let has = |role| element.properties.iter().any(|property| property.role == role);
-    let [has_normal, has_uv, has_color, has_corner_uvs] =
-        [Role::Normal(0), Role::Uv(0), Role::Color(0), Role::CornerUvs].map(has);
+    // Alone, `r` may be a radius and `s` a scale.
+    let has_all = |role: fn(usize) -> Role, count| (0..count).map(role).all(has);
+    let (has_normal, has_uv) = (has_all(Role::Normal, 3), has_all(Role::Uv, 2));
+    let (has_color, has_corner_uvs) = (has_all(Role::Color, 3), has(Role::CornerUvs));
     let (is_vertex, is_face) = (element.name == "vertex", element.name == "face");
-    if is_vertex && !(0..3).map(Role::Position).all(has) {
+    if is_vertex && !has_all(Role::Position, 3) {
         fail!(Invalid, "they lack x, y or z");
     }
     let mut record = Record { color: DVec4::NAN, ..Record::default() };
     for _ in 0..element.count {
         record.read(element, values)?;
+        mesh.check_room(budget, record.corners.len())?;
         if is_vertex {
             mesh.positions.push(record.position);
             mesh.normals.extend(has_normal.then(|| record.normal.as_vec3()));

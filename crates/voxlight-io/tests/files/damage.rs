@@ -150,6 +150,18 @@ fn a_small_file_cannot_unpack_to_gigabytes() {
     let nodes = format!("{{\"nodes\": [{}{{}}]}}", "{},".repeat(2_000_000));
     assert_fails(folder.load("a.gltf.gz", gzip(nodes.as_bytes())), too_large);
 
+    let polygon = "ply\nformat binary_big_endian 1.0\nelement face 1\n\
+        property list int uchar vertex_indices\nend_header\n\x01\0\0\0";
+    assert_fails(
+        folder.load("a.ply.gz", [gzip(polygon.as_bytes()), member.repeat(16)].concat()),
+        too_large,
+    );
+    let every_other = [
+        &b"#binvox 1\ndim 129 129 129\ndata\n\x01\x01"[..],
+        &[0, 1, 1, 1].repeat(129 * 129 * 129 / 2),
+    ];
+    assert_fails(folder.load("a.binvox.gz", gzip(&every_other.concat())), too_large);
+
     let mut document = Document::new(&TRIANGLE);
     let attributes = json!({ "SCALE": document.floats(&[[1.0; 3]; 10_000]) });
     document.json["nodes"][0]["extensions"] =

@@ -8,6 +8,7 @@ mod images;
 mod meshes;
 mod samples;
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
 use glam::{DVec3, UVec2};
@@ -29,6 +30,7 @@ impl Folder {
     fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
         let path = self.path(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        keep_as_seed(&path, bytes.as_ref());
         std::fs::write(&path, bytes).unwrap();
         path
     }
@@ -42,6 +44,14 @@ impl Folder {
 
     fn load(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<Asset, Error> {
         Asset::load(self.write(name, bytes))
+    }
+}
+
+/// Copies a file to the folder that `fuzz/run` names, where it starts the fuzzers off.
+fn keep_as_seed(path: &Path, bytes: &[u8]) {
+    if let (Some(seeds), Some(extension)) = (std::env::var_os("VOXLIGHT_SEEDS"), path.extension()) {
+        let name = BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes).to_string();
+        std::fs::write(Path::new(&seeds).join(name).with_extension(extension), bytes).unwrap();
     }
 }
 

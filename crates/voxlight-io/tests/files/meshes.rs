@@ -202,7 +202,7 @@ fn what_is_missing_or_unknown_is_a_warning() {
     let folder = Folder::new();
     folder.write("here.mtl", "newmtl a\nmap_Kd gone.png\n");
     let cases = [
-        ("mtllib gone.mtl\nusemtl a", "gone.mtl"),
+        ("mtllib gone.mtl\nmtllib gone.mtl\nusemtl a", "gone.mtl"),
         ("mtllib here.mtl\nusemtl a", "gone.png"),
         ("mtllib here.mtl\nusemtl b", "\"b\""),
         ("surf 0 1 0 1 1 2 3 4", "surf"),
@@ -216,4 +216,25 @@ fn what_is_missing_or_unknown_is_a_warning() {
             asset.warnings()
         );
     }
+}
+
+#[test]
+fn a_path_from_another_machine_finds_its_file_in_any_case() {
+    let folder = Folder::new();
+    folder.write_quadrants("Maps/wood.png");
+    folder.write("wood.png", "another file");
+    for path in ["maps\\Wood.PNG", "C:\\Users\\me\\MAPS\\wood.png", "/home/me/Maps/wood.png"] {
+        folder.write("model.mtl", format!("newmtl a\nmap_Kd {path}\n"));
+        let asset = folder.load("a.obj", format!("mtllib MODEL.MTL\nusemtl a\n{OBJ}")).unwrap();
+        let texture = asset.scene().materials[0].base_color_texture.as_ref();
+        assert_eq!(texture.expect(path).image.texels, QUADRANTS);
+    }
+}
+
+#[test]
+fn an_extra_ply_property_is_not_taken_for_part_of_a_colour() {
+    let text = PLY.replace("float z\n", "float z\nproperty float r\nproperty float s\n");
+    let scene = load("a.ply", text.replace(" 0\n", " 0 0.1 0.2\n"));
+    assert_eq!(triangles(&scene), square());
+    assert!(scene.meshes[0].colors.is_empty() && scene.meshes[0].uvs.is_empty());
 }
