@@ -1,0 +1,64 @@
+using System.Collections.Generic;
+
+namespace UnityEngine.Rendering.HighDefinition
+{
+    public enum CustomPassInjectionPoint
+    {
+        AfterOpaqueDepthAndNormal,
+        BeforePreRefraction,
+#if UNITY_6000_0_OR_NEWER
+        AfterOpaqueAndSky,
+#endif
+    }
+
+    public partial class HDCamera
+    {
+        public partial struct ViewConstants
+        {
+            public Matrix4x4 viewMatrix, projMatrix;
+            public Vector3 worldSpaceCameraPos;
+        }
+
+        public Camera camera;
+        public Vector4 taaJitter;
+        public ViewConstants mainViewConstants;
+        public extern int actualHeight { get; }
+        public extern int actualWidth { get; }
+        public static extern HDCamera GetOrCreate(Camera camera, int xrMultipassId = 0);
+    }
+
+    public partial struct CustomPassContext
+    {
+        public readonly RTHandle cameraColorBuffer, cameraDepthBuffer;
+        public readonly CommandBuffer cmd;
+        public readonly HDCamera hdCamera;
+        public readonly ScriptableRenderContext renderContext;
+        public CullingResults cullingResults;
+    }
+
+    public abstract partial class CustomPass
+    {
+        public extern string name { get; set; }
+        protected virtual extern void Execute(CustomPassContext ctx);
+        protected extern void SetRenderTargetAuto(CommandBuffer cmd);
+    }
+
+    public partial class DrawRenderersCustomPass : CustomPass
+    {
+        public CompareFunction depthCompareFunction;
+        public bool depthWrite, overrideDepthState;
+        public LayerMask layerMask;
+    }
+
+    public partial class CustomPassVolume : MonoBehaviour
+    {
+        public List<CustomPass> customPasses;
+        public CustomPassInjectionPoint injectionPoint;
+        public extern bool isGlobal { get; set; }
+    }
+
+    public partial class IndirectLightingController : VolumeComponent
+    {
+        public MinFloatParameter indirectDiffuseLightingMultiplier, reflectionLightingMultiplier;
+    }
+}

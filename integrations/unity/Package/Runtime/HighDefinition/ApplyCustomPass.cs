@@ -1,0 +1,24 @@
+using UnityEngine.Rendering;
+using UnityEngine.Rendering.HighDefinition;
+
+namespace Voxlight
+{
+    /// <summary>Adds the gathered light and fog, and reads HDRP's sky.</summary>
+    sealed class ApplyCustomPass : CustomPass
+    {
+        internal GatherCustomPass Gather;
+
+        protected override void Execute(CustomPassContext context)
+        {
+            CameraLight light = Gather?.Light;
+            if (light == null) return;
+            Gather.Light = null;
+            // The G-buffer was drawn against the finished depth, so no depth is bound to test again.
+            RTHandle color = context.cameraColorBuffer;
+            light.AddLight(context.cmd, color, color, unityFog: false);
+            light.Remember(context.cmd, color, color.rt.bindTextureMS);
+            light.AddFog(context.cmd, color, color);
+            light.World.Sky.FollowHighDefinition(context.cmd);
+        }
+    }
+}

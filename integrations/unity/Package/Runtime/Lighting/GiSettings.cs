@@ -1,0 +1,96 @@
+using System;
+using UnityEngine;
+
+namespace Voxlight
+{
+    /// <summary>Where specular light comes from.</summary>
+    public enum Reflections
+    {
+        /// <summary>From Unity's own reflection probes.</summary>
+        Off,
+        /// <summary>From the voxels.</summary>
+        Blurred,
+        /// <summary>On smooth surfaces, from the screen too. Fast quality cannot, and stays blurred.</summary>
+        Sharp,
+    }
+
+    /// <summary>What the voxels are made with. Changing one makes them again.</summary>
+    [Serializable]
+    public struct GiSettings
+    {
+        public VxQuality Quality;
+
+        [Tooltip("When meshes that have changed are voxelized again.")]
+        public VxRevoxelize UpdateMode;
+
+        [Tooltip("How pixels get their light. Rays cannot cross a wall. Grid traces nothing for each pixel, for phones.")]
+        public VxGather Gather;
+
+        public Reflections Reflections;
+
+        [Tooltip("Whether light bounces more than once.")]
+        public bool Bounces;
+
+        [Tooltip("The finest voxel in metres, or 0 for the quality's own.")]
+        [Min(0)]
+        public float VoxelSize;
+
+        [Tooltip("How far from the focus geometry counts, or 0 for the whole scene.")]
+        [Min(0)]
+        public float Reach;
+
+        [Tooltip("Light only this box in world space, with one level of voxels that stays put.")]
+        public bool FixedVolume;
+
+        public Bounds Volume;
+
+        [Tooltip("Keep the probe grid, which VoxlightIrradiance reads.")]
+        public bool WorldProbes;
+
+        [Tooltip("Keep the radiance pyramid, which VoxlightCone reads.")]
+        public bool Pyramid;
+
+        /// <summary>Suits any scene in metres.</summary>
+        public static GiSettings Default => new GiSettings
+        {
+            Quality = VxQuality.Balanced,
+            UpdateMode = VxRevoxelize.Changes,
+            Gather = VxGather.Rays,
+            Reflections = Reflections.Blurred,
+            Bounces = true,
+            Volume = new Bounds(Vector3.zero, 20 * Vector3.one),
+        };
+
+        internal bool SharpensReflections =>
+            Reflections == Reflections.Sharp && Gather == VxGather.Rays && Quality != VxQuality.Fast;
+
+        internal bool Matches(in GiSettings other) => Key == other.Key;
+
+        (VxQuality, VxRevoxelize, VxGather, bool, bool, float, float, Bounds?, bool, bool) Key =>
+            (Quality, UpdateMode, Gather, Reflections == Reflections.Off, Bounces, VoxelSize, Reach, FixedVolume ? Volume : (Bounds?)null, WorldProbes, Pyramid);
+
+        internal VxSettings ToNative()
+        {
+            VxSettings settings = VxSettings.For(Quality);
+            settings.Revoxelize = UpdateMode;
+            settings.Gather = Gather;
+            settings.Reflections = Reflections != Reflections.Off;
+            settings.Bounces = Bounces;
+            settings.Irradiance = WorldProbes;
+            settings.Pyramid = Pyramid;
+            if (VoxelSize > 0)
+            {
+                settings.VoxelSize = VoxelSize;
+                settings.ExactVoxelSize = true;
+            }
+            if (Reach > 0) settings.Reach = Reach;
+            if (FixedVolume)
+            {
+                settings.HasBounds = true;
+                settings.Bounds = Volume;
+                settings.MaxLevels = 1;
+            }
+            return settings;
+        }
+    }
+}

@@ -1,0 +1,99 @@
+using System;
+using System.Collections.Generic;
+using UnityEngine;
+using UnityEngine.Rendering;
+
+namespace Voxlight
+{
+    /// <summary>Copies meshes into lists that it keeps, one sub-mesh at a time.</summary>
+    sealed class MeshReader : IDisposable
+    {
+        readonly MeshData whole = new MeshData(), part = new MeshData();
+        Mesh scratch, source;
+
+        Mesh Scratch => scratch != null ? scratch : scratch = new Mesh { hideFlags = HideFlags.HideAndDontSave };
+
+        /// <summary>The vertices of what was last read.</summary>
+        public List<Vector3> Positions => whole.Positions;
+
+        /// <summary>The mesh that a renderer draws, or null.</summary>
+        public static Mesh MeshOf(Renderer renderer) =>
+            renderer is SkinnedMeshRenderer skin ? skin.sharedMesh
+            : renderer is MeshRenderer && renderer.TryGetComponent(out MeshFilter filter) ? filter.sharedMesh
+            : null;
+
+        /// <summary>The sub-mesh that a renderer's material draws. Static batching puts many renderers in one mesh.</summary>
+        public static int SubMeshOf(Renderer renderer, Mesh mesh, int material) =>
+            Math.Min(material + (renderer is MeshRenderer batched ? batched.subMeshStartIndex : 0), mesh.subMeshCount - 1);
+
+        /// <summary>A skin's pose is read without its scale. A batched mesh is in the space of its batch.</summary>
+        public static Matrix4x4 PlacementOf(Renderer renderer) =>
+            renderer is SkinnedMeshRenderer ? renderer.transform.localToWorldMatrix : renderer.localToWorldMatrix;
+
+        public void Read(Mesh mesh)
+        {
+            source = mesh.isReadable ? mesh : CopyFromGpu(mesh);
+            source.GetVertices(whole.Positions);
+            source.GetNormals(whole.Normals);
+            source.GetUVs(0, whole.Uvs);
+        }
+
+        public void ReadPose(SkinnedMeshRenderer skin)
+        {
+            skin.BakeMesh(Scratch, true);
+            Read(Scratch);
+        }
+
+        /// <summary>A sub-mesh of what was last read, with only the vertices that it spans. The next call reuses it.</summary>
+        public MeshData Part(int subMesh)
+        {
+            part.Indices.Clear();
+            if (source.GetTopology(subMesh) == MeshTopology.Triangles) source.GetIndices(part.Indices, subMesh);
+            int first = int.MaxValue, end = 0;
+            foreach (int index in part.Indices) (first, end) = (Math.Min(first, index), Math.Max(end, index + 1));
+            for (int corner = 0; corner < part.Indices.Count; corner++) part.Indices[corner] -= first;
+            Slice(whole.Positions, first, end, part.Positions);
+            Slice(whole.Normals, first, end, part.Normals);
+            Slice(whole.Uvs, first, end, part.Uvs);
+            return part;
+        }
+
+        static void Slice<T>(List<T> from, int first, int end, List<T> into)
+        {
+            into.Clear();
+            for (int index = first; index < Math.Min(end, from.Count); index++) into.Add(from[index]);
+        }
+
+        /// <summary>Without Read/Write a mesh is only on the GPU. This waits for the GPU, once.</summary>
+        Mesh CopyFromGpu(Mesh mesh)
+        {
+            const MeshUpdateFlags asItIs = MeshUpdateFlags.DontValidateIndices | MeshUpdateFlags.DontRecalculateBounds;
+            Mesh copy = Scratch;
+            copy.Clear();
+            copy.SetVertexBufferParams(mesh.vertexCount, mesh.GetVertexAttributes());
+            for (int stream = 0; stream < mesh.vertexBufferCount; stream++)
+            {
+                byte[] vertices = Download(mesh.GetVertexBuffer(stream));
+                copy.SetVertexBufferData(vertices, 0, 0, mesh.vertexCount * mesh.GetVertexBufferStride(stream), stream, asItIs);
+            }
+            byte[] indices = Download(mesh.GetIndexBuffer());
+            copy.SetIndexBufferParams(indices.Length / (mesh.indexFormat == IndexFormat.UInt16 ? 2 : 4), mesh.indexFormat);
+            copy.SetIndexBufferData(indices, 0, 0, indices.Length, asItIs);
+            copy.subMeshCount = mesh.subMeshCount;
+            for (int subMesh = 0; subMesh < mesh.subMeshCount; subMesh++) copy.SetSubMesh(subMesh, mesh.GetSubMesh(subMesh), asItIs);
+            return copy;
+        }
+
+        static byte[] Download(GraphicsBuffer buffer)
+        {
+            using (buffer)
+            {
+                var bytes = new byte[buffer.count * buffer.stride];
+                buffer.GetData(bytes);
+                return bytes;
+            }
+        }
+
+        public void Dispose() => Pipeline.Destroy(scratch);
+    }
+}

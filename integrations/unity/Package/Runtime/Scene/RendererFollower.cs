@@ -1,0 +1,186 @@
+using System;
+using System.Collections.Generic;
+using UnityEngine;
+
+namespace Voxlight
+{
+    /// <summary>Keeps an instance in a <see cref="Gi"/> for each material of each renderer that is showing.</summary>
+    sealed class RendererFollower : IDisposable
+    {
+        /// <summary>Skins are posed on the CPU. Past this many vertices in a frame they take turns.</summary>
+        const int PosedVerticesEachFrame = 30000;
+
+        public sealed class Entry
+        {
+            public Renderer Renderer;
+            public Mesh Mesh;
+            public readonly List<Material> Materials = new List<Material>();
+
+            /// <summary>Baked, a coarser level of detail, or refused.</summary>
+            public bool LeftOut;
+            public bool Batched;
+            public MeshCache.Entry Shape;
+            public readonly List<(MaterialCache.Entry material, int subMesh)> Parts = new List<(MaterialCache.Entry, int)>();
+            public readonly List<InstanceId> Instances = new List<InstanceId>();
+            public Matrix4x4 Placement;
+        }
+
+        readonly Gi gi;
+        readonly int layers;
+        readonly HashSet<Renderer> baked, known = new HashSet<Renderer>();
+        readonly MaterialCache materials;
+        readonly List<Material> assigned = new List<Material>();
+        readonly List<Entry> skins = new List<Entry>();
+        Turns turns;
+        int nextSkin;
+
+        public readonly MeshCache Meshes;
+
+        /// <summary>Every renderer of a mesh that has been found, voxelized or not.</summary>
+        public readonly List<Entry> All = new List<Entry>();
+
+        public RendererFollower(Gi gi, int layers, IEnumerable<Renderer> baked)
+        {
+            (this.gi, this.layers, this.baked) = (gi, layers, new HashSet<Renderer>(baked));
+            Meshes = new MeshCache(gi);
+            materials = new MaterialCache(gi);
+        }
+
+        /// <summary>Whether a renderer is in a LOD group, and not in its finest level.</summary>
+        public static bool IsCoarserLevel(Renderer renderer)
+        {
+            LODGroup group = renderer.GetComponentInParent<LODGroup>(true);
+            return group != null && Array.FindIndex(group.GetLODs(), level => Array.IndexOf(level.renderers, renderer) >= 0) > 0;
+        }
+
+        public void Track(Renderer renderer)
+        {
+            if (!(renderer is MeshRenderer || renderer is SkinnedMeshRenderer) || !known.Add(renderer)) return;
+            var entry = new Entry { Renderer = renderer, LeftOut = baked.Contains(renderer) || IsCoarserLevel(renderer) };
+            All.Add(entry);
+            if (renderer is SkinnedMeshRenderer) skins.Add(entry);
+            Follow(entry, true);
+        }
+
+        public void Follow()
+        {
+            turns.Advance();
+            for (int index = All.Count - 1; index >= 0; index--)
+            {
+                Entry entry = All[index];
+                bool review = turns.Includes(index);
+                if (entry.Batched && !review) continue;
+                if (entry.Renderer != null)
+                {
+                    Follow(entry, review);
+                    continue;
+                }
+                Release(entry);
+                known.Remove(entry.Renderer);
+                if (entry.Renderer is SkinnedMeshRenderer) skins.Remove(entry);
+                All[index] = All[All.Count - 1];
+                All.RemoveAt(All.Count - 1);
+            }
+            PoseSkins();
+            materials.Follow(turns);
+        }
+
+        /// <summary>A renderer that voxlight refuses is named once, and the rest of the scene is still lit.</summary>
+        void Follow(Entry entry, bool review)
+        {
+            try
+            {
+                if (review) Review(entry);
+                Place(entry);
+            }
+            catch (VoxlightException error)
+            {
+                Debug.LogWarning($"voxlight: {entry.Renderer.name} is left out: {error.Message}", entry.Renderer);
+                Release(entry);
+                entry.LeftOut = true;
+            }
+        }
+
+        /// <summary>Looks for another mesh, other materials or another layer.</summary>
+        void Review(Entry entry)
+        {
+            Renderer renderer = entry.Renderer;
+            Mesh mesh = MeshReader.MeshOf(renderer);
+            renderer.GetSharedMaterials(assigned);
+            bool wanted = !entry.LeftOut && mesh != null && mesh.vertexCount > 0 && mesh.subMeshCount > 0 && (layers >> renderer.gameObject.layer & 1) != 0;
+            bool same = ReferenceEquals(mesh, entry.Mesh) && wanted == (entry.Shape != null) && assigned.Count == entry.Materials.Count;
+            for (int index = 0; same && index < assigned.Count; index++) same = assigned[index] == entry.Materials[index];
+            if (wanted && same) Meshes.RefreshIfReshaped(entry.Shape);
+            if (same) return;
+
+            // The new mesh is taken before the old is let go, so that a change of material does not read it again.
+            MeshCache.Entry shape = wanted ? Meshes.Acquire(renderer, mesh) : null;
+            Release(entry);
+            (entry.Mesh, entry.Shape, entry.Batched) = (mesh, shape, renderer.isPartOfStaticBatch);
+            entry.Materials.Clear();
+            entry.Materials.AddRange(assigned);
+            if (!wanted) return;
+            Meshes.RefreshIfReshaped(shape);
+            for (int index = 0; index < assigned.Count; index++)
+            {
+                if (assigned[index] != null) entry.Parts.Add((materials.Acquire(assigned[index]), MeshReader.SubMeshOf(renderer, mesh, index)));
+            }
+        }
+
+        void Place(Entry entry)
+        {
+            if (entry.Parts.Count == 0) return;
+            Renderer renderer = entry.Renderer;
+            if (!renderer.enabled || !renderer.gameObject.activeInHierarchy)
+            {
+                Hide(entry);
+                return;
+            }
+            Matrix4x4 placement = MeshReader.PlacementOf(renderer);
+            if (entry.Instances.Count == 0)
+            {
+                foreach (var (material, subMesh) in entry.Parts) entry.Instances.Add(gi.AddInstance(entry.Shape.Parts[subMesh], material.Id, placement));
+            }
+            else if (!placement.Equals(entry.Placement))
+            {
+                foreach (InstanceId instance in entry.Instances) gi.SetTransform(instance, placement);
+            }
+            entry.Placement = placement;
+        }
+
+        void PoseSkins()
+        {
+            int budget = PosedVerticesEachFrame;
+            for (int count = 0; count < skins.Count && budget > 0; count++)
+            {
+                nextSkin = (nextSkin + 1) % skins.Count;
+                Entry entry = skins[nextSkin];
+                if (entry.Instances.Count == 0 || !(entry.Renderer is SkinnedMeshRenderer skin) || skin == null) continue;
+                if (entry.Mesh == null || skin.sharedMesh != entry.Mesh) continue;
+                Meshes.Pose(entry.Shape, skin);
+                budget -= entry.Shape.Pose.Count;
+            }
+        }
+
+        void Hide(Entry entry)
+        {
+            foreach (InstanceId instance in entry.Instances) gi.RemoveInstance(instance);
+            entry.Instances.Clear();
+        }
+
+        void Release(Entry entry)
+        {
+            Hide(entry);
+            foreach (var (material, _) in entry.Parts) materials.Release(material);
+            entry.Parts.Clear();
+            if (entry.Shape != null) Meshes.Release(entry.Shape);
+            entry.Shape = null;
+        }
+
+        public void Dispose()
+        {
+            Meshes.Dispose();
+            materials.Dispose();
+        }
+    }
+}
