@@ -52,6 +52,7 @@ enum Command {
 
 fn main() -> ExitCode {
     silence_device_select_layer();
+    silence_lost_device_panic();
     // Wrong usage ends here, with status 2.
     let cli = Cli::parse_from(arguments());
     let report = match cli.command {
@@ -95,4 +96,15 @@ fn silence_device_select_layer() {
         // SAFETY: `main` calls this first, when no other thread exists.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
+}
+
+/// wgpu panics if the device is lost during a wait. The library catches that and returns an error,
+/// which is all that needs saying.
+fn silence_lost_device_panic() {
+    let print = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.payload_as_str().is_some_and(|text| text.starts_with("Error in Device::poll")) {
+            print(panic);
+        }
+    }));
 }

@@ -111,9 +111,31 @@ fn address(bytes: &[u8]) -> (usize, usize) {
 fn decoder(bytes: &[u8]) -> Result<impl ImageDecoder, Cause> {
     // TGA alone has no signature.
     let reader = image::ImageReader::with_format(Cursor::new(bytes), image::ImageFormat::Tga);
-    let decoder = reader.with_guessed_format()?.into_decoder()?;
-    check_sides(decoder.dimensions().into())?;
+    let reader = reader.with_guessed_format()?;
+    let is_jpeg = reader.format() == Some(image::ImageFormat::Jpeg);
+    let decoder = reader.into_decoder()?;
+    let size = decoder.dimensions().into();
+    check_sides(size)?;
+    if is_jpeg && !is_whole_jpeg(bytes, size) {
+        fail!(Invalid, "the JPEG is truncated");
+    }
     Ok(decoder)
+}
+
+/// The decoder would make up what is missing.
+fn is_whole_jpeg(bytes: &[u8], size: UVec2) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
+    // The segments before the scan are skipped, since one may hold a whole thumbnail.
+    let mut rest = &bytes[2..];
+    while let [0xff, marker @ ..=0xfe, high, low, ..] = *rest
+        && marker != START_OF_SCAN
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    // A block of 8×8 takes at least a bit.
+    size.element_product() as usize / 512 <= rest.len()
+        && rest.array_windows().rev().any(|&pair| pair == END_OF_IMAGE)
 }
 
 pub(crate) fn check_sides(size: UVec2) -> Result<(), Cause> {

@@ -98,12 +98,6 @@ impl Gpu {
             failure
                 .get_or_init(|| error.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
         }));
-        let failure = first_failure.clone();
-        device.set_device_lost_callback(move |_, message| {
-            failure.get_or_init(|| {
-                format!("it was lost: {message}").trim_end_matches([':', ' ']).into()
-            });
-        });
         Ok(Self { backend: Backend::new(&device), adapter, device, queue, first_failure })
     }
 
@@ -159,9 +153,7 @@ impl Gpu {
     }
 
     fn check(&self) -> Result<(), Error> {
-        match self.first_failure.get() {
-            Some(reason) => Err(Error::Device(reason.clone())),
-            None => health::check_alive(&self.device),
-        }
+        health::check_alive(&self.device)?;
+        self.first_failure.get().map_or(Ok(()), |reason| Err(Error::Device(reason.clone())))
     }
 }

@@ -12,6 +12,7 @@ mod primitive;
 mod rig;
 mod schema;
 
+use serde_json::Value;
 use voxlight_scene::Scene;
 
 use crate::asset::Loader;
@@ -40,9 +41,8 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<(Scene, Rig), Ca
     // Once parsed, an object takes up to about 512 bytes and any other value 32.
     let count = |letter| json.iter().filter(|&&byte| byte == letter).count();
     loader.geometry_budget().spend(16 * count(b'{') + count(b','), 32)?;
-    let document: schema::Document = serde_json::from_slice(input::without_bom(json))
-        .map_err(Cause::invalid)
-        .within("not valid glTF 2.0")?;
+    let document =
+        parse(input::without_bom(json)).map_err(Cause::invalid).within("not valid glTF 2.0")?;
     if !document.asset.version.starts_with('2') {
         fail!(Unsupported, "asset.version is \"{}\"; only glTF 2 is read", document.asset.version);
     }
@@ -52,6 +52,25 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<(Scene, Rig), Ca
     }
     let data = buffers::Data::load(&document, binary, loader.stored, &mut loader.companions)?;
     flatten::flatten(&data, loader)
+}
+
+/// The specification lets an integer be written as `3.0`. Few files do, so only those pay for it.
+fn parse(json: &[u8]) -> serde_json::Result<schema::Document> {
+    fn make_whole(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(make_whole),
+            Value::Object(properties) => properties.values_mut().for_each(make_whole),
+            _ => {
+                let whole = value.as_f64().filter(|&number| number == f64::from(number as u32));
+                whole.into_iter().for_each(|number| *value = (number as u32).into());
+            }
+        }
+    }
+    serde_json::from_slice(json).or_else(|error| {
+        let mut value = serde_json::from_slice(json)?;
+        make_whole(&mut value);
+        serde_json::from_value(value).map_err(|_| error)
+    })
 }
 
 /// The JSON chunk and the binary chunk.

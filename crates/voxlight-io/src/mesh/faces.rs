@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 
 use super::check_indices;
 use crate::Cause;
@@ -59,6 +59,7 @@ impl Faces {
         let point = |vertex: u32| positions[vertex as usize].as_dvec3();
         let area = |&[a, b, c]: &[u32; 3]| (point(b) - point(a)).cross(point(c) - point(a));
         let (mut earcut, mut ears) = (earcut::Earcut::new(), Vec::<u32>::new());
+        let mut tangled_work = 2 * MAX_CORNERS.pow(2) + 64 * self.triangles.len();
         for fan in &self.fans {
             let fan = &mut self.triangles[fan.clone()];
             let Some(normal) = fan.iter().map(area).sum::<DVec3>().try_normalize() else {
@@ -75,6 +76,12 @@ impl Faces {
             }
             let (u, v) = normal.any_orthonormal_pair();
             let flat = corners.iter().map(|&corner| [u, v].map(|axis| axis.dot(point(corner))));
+            if is_tangled(flat.clone().map(DVec2::from)) {
+                let Some(left) = tangled_work.checked_sub(corners.len().pow(2)) else {
+                    fail!(Invalid, "it has many large faces whose outlines cross themselves");
+                };
+                tangled_work = left;
+            }
             earcut.earcut(flat, &[], &mut ears);
             // Corners along a straight edge may yield no triangle.
             fan.fill(SPARE);
@@ -90,4 +97,13 @@ impl Faces {
         }
         Ok(self.triangles)
     }
+}
+
+/// An outline that does not cross itself turns once in all. Doubling back, as at the end of a cut
+/// to a hole, may count either way, hence the slack.
+fn is_tangled(corners: impl Iterator<Item = DVec2> + Clone) -> bool {
+    let edges = corners.clone().zip(corners.cycle().skip(1)).map(|(from, to)| to - from);
+    let edges = edges.filter(|edge| *edge != DVec2::ZERO);
+    let turns = edges.clone().zip(edges.cycle().skip(1)).map(|(from, to)| from.angle_to(to));
+    turns.sum::<f64>().abs() > 2.5 * std::f64::consts::TAU
 }

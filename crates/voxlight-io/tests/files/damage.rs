@@ -1,7 +1,7 @@
 //! Damaged files, and what a scene may make the reader open.
 
 use serde_json::{Value, json};
-use voxlight_io::{Asset, read_environment, read_voxels};
+use voxlight_io::{Asset, read_environment, read_image, read_voxels};
 
 use crate::documents::{Document, TRIANGLE, skinned};
 use crate::grids::{random_grid, vox_scene, written};
@@ -207,4 +207,29 @@ fn a_scene_reads_only_local_regular_files_of_the_right_kind() {
     }
     let asset = folder.load("a.obj", format!("mtllib notes.txt\n{OBJ}")).unwrap();
     assert!(asset.warnings()[0].contains("must end in one of .mtl"));
+}
+
+#[test]
+fn a_jpeg_that_is_cut_or_claims_more_than_it_holds_is_refused() {
+    let (folder, mut jpeg) = (Folder::new(), Vec::new());
+    let picture = image::RgbImage::from_fn(64, 64, |x, y| [x as u8, y as u8, (x * y) as u8].into());
+    image::codecs::jpeg::JpegEncoder::new(&mut jpeg).encode_image(&picture).unwrap();
+    // A comment that ends as a thumbnail does.
+    jpeg.splice(2..2, [0xff, 0xfe, 0, 4, 0xff, 0xd9]);
+    let read = |bytes: &[u8]| read_image(folder.write("a.jpg", bytes));
+    assert!(read(&[&jpeg[..], b"a phone's video"].concat()).is_ok());
+    assert_fails(read(&jpeg[..jpeg.len() - 100]), "truncated");
+    let frame = jpeg.windows(2).position(|pair| pair == [0xff, 0xc0]).unwrap();
+    jpeg[frame + 5..][..4].fill(0x3f);
+    assert_fails(read(&jpeg), "truncated");
+}
+
+#[test]
+fn large_tangled_faces_are_refused_before_they_take_long() {
+    let corner = |i: u32| glam::Vec2::from_angle(i as f32) * (1 + i % 2 * 9) as f32;
+    let vertices: String =
+        (0..4096).map(corner).map(|at| format!("v {} {} 0\n", at.x, at.y)).collect();
+    let face: String = (1..=4096).map(|index| format!(" {index}")).collect();
+    let text = vertices + &format!("f{face}\n").repeat(50);
+    assert_fails(Folder::new().load("a.obj", text), "cross themselves");
 }

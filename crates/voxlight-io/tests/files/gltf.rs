@@ -246,3 +246,12 @@ fn each_node_morphs_its_own_copy() {
         [1.0, 4.0, 2.0]
     );
 }
+
+#[test]
+fn an_integer_may_be_written_with_a_fraction() {
+    let mut document = Document::new(&TRIANGLE);
+    document.json["accessors"][0]["count"] = json!(3.0);
+    assert_eq!(document.load().unwrap().scene().triangle_count(), 1);
+    document.json["accessors"][0]["count"] = json!(2.5);
+    crate::assert_fails(document.load(), "2.5");
+}
