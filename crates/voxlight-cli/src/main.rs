@@ -1,6 +1,7 @@
 //! The `voxlight` command. Each subcommand is one file, whose `run` returns a `Report`.
 
 mod bake;
+mod bench;
 mod brdf;
 mod completions;
 mod detail;
@@ -44,6 +45,8 @@ enum Command {
     Brdf(brdf::Args),
     /// Make a shading rate image from gaze, content and layers
     Rates(rates::Args),
+    /// Time every feature, beside a baseline and the limit that memory sets
+    Bench(bench::Args),
     /// List the graphics adapters and what each supports
     Doctor(rates::Trial),
     /// Print the script with which a shell completes these commands
@@ -63,6 +66,7 @@ fn main() -> ExitCode {
         Command::Sdf(args) => grid::sdf::run(&args, cli.json),
         Command::Brdf(args) => brdf::run(&args),
         Command::Rates(args) => rates::run(&args),
+        Command::Bench(args) => bench::run(&args),
         Command::Doctor(trial) => doctor::run(&trial),
         Command::Completions(args) => completions::run(&args),
     };

@@ -121,6 +121,14 @@ pub enum Show {
 }
 
 impl Options {
+    /// As if `words` had been typed after the subcommand.
+    pub fn from_words(words: &str) -> Result<Self, clap::Error> {
+        let command = <Self as clap::Args>::augment_args(clap::Command::new("render"));
+        let matches =
+            command.no_binary_name(true).try_get_matches_from(words.split_whitespace())?;
+        clap::FromArgMatches::from_arg_matches(&matches)
+    }
+
     /// Refuses what the path tracer would leave out without a word.
     pub fn check(&self) -> Result<(), clap::Error> {
         let is_plain = self.effects.chosen(self.shown_light()) == Default::default()
@@ -175,7 +183,7 @@ impl Options {
         self.gi == Gi::Reference || self.compares
     }
 
-    fn builds_up(&self) -> bool {
+    pub fn builds_up(&self) -> bool {
         matches!(self.gi, Gi::On | Gi::Grid) && !self.compares
     }
 
@@ -238,7 +246,7 @@ impl Options {
     }
 }
 
-fn radiance(text: &str) -> Result<Vec3, &'static str> {
+pub fn radiance(text: &str) -> Result<Vec3, &'static str> {
     let channel =
         |part: &str| part.trim().parse().ok().filter(|value| (0.0..f32::INFINITY).contains(value));
     let channels = text.split(',').map(channel).collect::<Option<Vec<_>>>();

@@ -15,12 +15,12 @@ pub fn is_effect(label: &str) -> bool {
     label.starts_with("fx.")
 }
 
-fn is_raster(label: &str) -> bool {
+pub fn is_raster(label: &str) -> bool {
     label == "raster"
 }
 
 pub struct Timing {
-    /// The earlier half compiles kernels and fills caches.
+    /// The first frames compile kernels and fill caches.
     skipped: usize,
     cpu: Vec<Duration>,
     gpu: Vec<Vec<PassTime>>,
@@ -28,7 +28,11 @@ pub struct Timing {
 
 impl Timing {
     pub fn new(frames: u32) -> Self {
-        Self { skipped: frames as usize / 2, cpu: Vec::new(), gpu: Vec::new() }
+        Self::skipping(frames / 2)
+    }
+
+    pub fn skipping(frames: u32) -> Self {
+        Self { skipped: frames as usize, cpu: Vec::new(), gpu: Vec::new() }
     }
 
     pub fn add_cpu(&mut self, time: Duration) {

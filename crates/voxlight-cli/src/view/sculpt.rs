@@ -22,6 +22,9 @@ const CLAY_REACH_RADII: f64 = 12.0;
 /// An object's voxels are no finer than these allow. The second is 32 MB.
 const MOST_SIDE: f64 = 512.0;
 const MOST_VOXELS: f64 = (1 << 23) as f64;
+/// Voxels stand for an object if they have about its area. Outside this range, sheets have vanished or
+/// large openings have been walled up.
+const AREA_KEPT: std::ops::Range<f64> = 0.5..1.25;
 
 struct Sculpture {
     volume: Volume,
@@ -139,10 +142,8 @@ impl Sculptor {
             volume.release_scratch(&mut self.plan);
             let meshes = mesh(gpu, &mut self.plan, &mut volume, filled?)?;
             let kept: f64 = meshes.iter().map(|(_, mesh)| area(mesh, &DAffine3::IDENTITY)).sum();
-            ensure!(
-                kept > area(original, &instance.transform) / 2.0,
-                "this has no inside to dig: it is open or too thin"
-            );
+            let is_alike = AREA_KEPT.contains(&(kept / area(original, &instance.transform)));
+            ensure!(is_alike, "this has no inside to dig: it is open or too thin");
             Ok(meshes)
         };
         match fill() {

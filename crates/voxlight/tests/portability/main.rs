@@ -62,7 +62,10 @@ fn unlisted<'a>(source: &'a str, listed: &[&Kernel]) -> Vec<&'a str> {
 #[test]
 fn no_kernel_in_the_source_tree_is_missing_from_the_lists() {
     let crates = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("..")).unwrap();
-    let source: String = crates.map(|entry| sources(&entry.unwrap().path().join("src"))).collect();
+    // The command's only kernels are the benchmark's baselines, which no host runs.
+    let libraries =
+        crates.map(|entry| entry.unwrap().path()).filter(|it| !it.ends_with("voxlight-cli"));
+    let source: String = libraries.map(|path| sources(&path.join("src"))).collect();
     let missing = unlisted(&source, &kernels());
     assert!(missing.is_empty(), "add {missing:?} to their crate's KERNELS, and that to `kernels`");
     let without_fill = &kernels()[1..];

@@ -1,0 +1,149 @@
+//! `voxlight bench`: every feature's GPU time, beside a baseline's and the least that memory allows.
+
+mod cases;
+mod frames;
+mod grids;
+mod inputs;
+mod row;
+mod subject;
+mod tables;
+mod yardsticks;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::{Value, json};
+use voxlight::GridMaker;
+use voxlight::backend::{Gpu, Profiler};
+use voxlight::glam::Vec3;
+use voxlight::plan::Plan;
+use voxlight::wgpu::DeviceType;
+
+use self::cases::{Case, Input, Job, Scale};
+use self::frames::Filming;
+use self::row::Row;
+use self::subject::Subject;
+use crate::render::options::radiance;
+use crate::report::{Report, median};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Run only the cases whose name contains one of these
+    filter: Vec<String>,
+    /// Time this scene or mesh, with its own camera and animation, in place of generated ones
+    #[arg(long, value_name = "FILE")]
+    scene: Option<PathBuf>,
+    /// The radiance of that file's sky, as in `render`
+    #[arg(long, value_name = "R,G,B", value_parser = radiance, requires = "scene")]
+    sky: Option<Vec3>,
+    /// How large the inputs are [default: small on a software adapter, else full]
+    #[arg(long, value_enum)]
+    scale: Option<Scale>,
+    /// Name the cases, and run none
+    #[arg(long)]
+    list: bool,
+    /// Write the last frame of each case that draws to a PNG in this folder
+    #[arg(long, value_name = "FOLDER")]
+    pictures: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<Report> {
+    let start = Instant::now();
+    let mut maker = GridMaker::new(Gpu::open()?);
+    let info = maker.gpu().adapter.get_info();
+    let is_software = info.device_type == DeviceType::Cpu;
+    let scale = args.scale.unwrap_or(if is_software { Scale::Small } else { Scale::Full });
+    let mut cases = cases::all(scale, args.scene.is_some());
+    let is_wanted = |case: &Case| args.filter.iter().any(|part| case.name.contains(part));
+    cases.retain(|case| args.filter.is_empty() || is_wanted(case));
+    ensure!(!cases.is_empty(), "no case has that in its name; --list shows them");
+    if args.list {
+        let names: Vec<_> = cases.iter().map(|case| &*case.name).collect();
+        return Ok(Report { text: names.join("\n"), json: json!({ "cases": names }) });
+    }
+    let mut file = args.scene.as_ref().map(|path| Subject::load(path, args.sky)).transpose()?;
+    if let Some(folder) = &args.pictures {
+        std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
+    }
+    maker.time(scale.repeats());
+    ensure!(maker.gpu().backend.profiler.is_some(), "{} has no timestamps", info.name);
+    let bytes_per_ms = yardsticks::bandwidth(maker.gpu_mut(), scale)?;
+
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}")?;
+    let progress = ProgressBar::new(cases.len() as u64).with_style(style);
+    let mut rows = Vec::new();
+    // Each input is made once, for all its cases.
+    let mut by_input: Vec<_> = cases.iter().enumerate().collect();
+    by_input.sort_by_key(|(_, case)| case.input);
+    for group in by_input.chunk_by(|(_, a), (_, b)| a.input == b.input) {
+        let mut subject = match group[0].1.input {
+            Input::File => file.take(),
+            Input::Generated(kind) => Some(Subject::generate(kind, scale)),
+            Input::None => None,
+        };
+        let mut filming = Filming::new(scale, args.pictures.as_deref());
+        for &(index, case) in group {
+            progress.set_message(case.name.clone());
+            let began = Instant::now();
+            let measured = measure(&mut maker, &mut filming, subject.as_mut(), case, scale);
+            // An input past this device's limits is a finding. A device that has failed ends the run.
+            maker.gpu().wait().with_context(|| case.name.clone())?;
+            rows.push((index, Row::new(case, measured, bytes_per_ms, began.elapsed())));
+            progress.inc(1);
+        }
+        filming.finish(maker.gpu_mut())?;
+    }
+    progress.finish_and_clear();
+
+    rows.sort_by_key(|&(index, _)| index);
+    let rows: Vec<_> = rows.into_iter().map(|(_, row)| row).collect();
+    let (bandwidth, seconds) = (bytes_per_ms / 1e6, start.elapsed().as_secs_f64());
+    Ok(Report {
+        text: format!(
+            "{}\nGPU milliseconds on {}, which copies {bandwidth:.0} GB/s. {scale:?} inputs; {seconds:.0} s in all.",
+            row::table(&rows),
+            info.name
+        ),
+        json: json!({
+            "adapter": info.name,
+            "scale": format!("{scale:?}").to_lowercase(),
+            "bandwidth_gb_s": bandwidth,
+            "seconds": seconds,
+            "cases": rows.iter().map(Row::json).collect::<Value>(),
+        }),
+    })
+}
+
+fn measure(
+    maker: &mut GridMaker,
+    filming: &mut Filming,
+    subject: Option<&mut Subject>,
+    case: &Case,
+    scale: Scale,
+) -> Result<row::Measurement> {
+    let subject = subject.context("the case has no input");
+    match &case.job {
+        Job::Frames(shoot) => filming.measure(maker.gpu_mut(), subject?, shoot, &case.name),
+        &Job::Grid(kind, resolution) => {
+            grids::grid(maker, subject?.bare(), kind, resolution, scale)
+        }
+        &Job::Dig(side) => grids::dig(maker.gpu_mut(), side, scale),
+        &Job::RateImage(size) => tables::rate_image(maker.gpu_mut(), size, scale),
+        &Job::Table(kind, side) => tables::table(maker.gpu_mut(), kind, side, scale),
+    }
+}
+
+/// The median GPU time of what `work` plans, over runs that follow each other at once.
+fn time(gpu: &mut Gpu, runs: usize, mut work: impl FnMut(&mut Plan) -> Result<()>) -> Result<f64> {
+    let mut plan = Plan::new();
+    gpu.backend.profiler = Profiler::new(&gpu.device, &gpu.queue);
+    for _ in 0..runs {
+        work(&mut plan)?;
+        gpu.submit(&mut plan)?;
+    }
+    gpu.wait()?;
+    let frames = std::iter::from_fn(|| gpu.backend.profiler.as_mut()?.take_frame());
+    median(frames.filter_map(|passes| Some(passes.last()?.end_ms))).context("nothing was timed")
+}
