@@ -9,8 +9,9 @@ use crate::content::Content;
 use crate::error::require;
 use crate::gather::Surroundings;
 use crate::irradiance::ProbeGrid;
-use crate::lights::Lights;
+use crate::lights::{Injection, Lights};
 use crate::pyramid::Pyramid;
+use crate::relighting::Relighting;
 use crate::settling::Settling;
 use crate::volume::Volume;
 use crate::{
@@ -41,6 +42,11 @@ pub struct Gi {
     capabilities: Capabilities,
     content: Content,
     lights: Lights,
+    injection: Option<Injection>,
+    /// Whether the last update's [`Relighting`] has been planned.
+    is_lit: bool,
+    /// Whether a view has traced rays since the last update.
+    has_sightings: bool,
     volume: Option<Volume>,
     pyramid: Option<Pyramid>,
     settling: Settling,
@@ -64,6 +70,9 @@ impl Gi {
             plan,
             settings,
             capabilities,
+            injection: None,
+            is_lit: true,
+            has_sightings: false,
             volume: None,
             settling: Settling::default(),
             bindings: Vec::new(),
@@ -201,6 +210,7 @@ impl Gi {
     /// Detail is finest around `focus`, which is usually the camera.
     pub fn update(&mut self, focus: DVec3) -> Result<(), Error> {
         require(focus.is_finite(), "the focus must be finite")?;
+        self.finish_update();
         let afresh = self.settings.revoxelize == Revoxelize::EveryFrame;
         let requested = std::mem::take(&mut self.revoxelize_requested) || self.volume.is_none();
         let held = self.settings.revoxelize == Revoxelize::OnRequest && !requested;
@@ -221,7 +231,7 @@ impl Gi {
         self.apply_changes(rebuilt || afresh, held);
         self.voxelize(focus, region);
         self.refresh_bindings();
-        self.light_voxels();
+        self.choose_surfels();
         Ok(())
     }
 
@@ -254,23 +264,46 @@ impl Gi {
         self.bindings.extend(grid.iter().flat_map(ProbeGrid::bindings));
     }
 
-    fn light_voxels(&mut self) {
-        let (Some(Volume { clipmap, voxels, grid }), plan) = (&mut self.volume, &mut self.plan)
-        else {
-            return;
+    fn choose_surfels(&mut self) {
+        let has_sightings = std::mem::take(&mut self.has_sightings);
+        let volume = self.volume.as_ref().filter(|_| !self.settling.is_frozen());
+        self.injection = volume.map(|Volume { voxels, .. }| {
+            let (plan, bounces) = (&mut self.plan, self.settings.bounces);
+            self.lights.choose(plan, &self.bindings, voxels, &self.settling, bounces, has_sightings)
+        });
+        self.is_lit = false;
+    }
+
+    /// The plan, and what a view needs of the world. The view must plan any relighting.
+    fn surroundings(&mut self) -> (&mut Plan, Surroundings<'_>) {
+        self.refresh_bindings();
+        let unlit = self.volume.as_ref().filter(|_| !self.is_lit);
+        let world = Surroundings {
+            settings: &self.settings,
+            bindings: &self.bindings,
+            reference: self.reference(),
+            exposure: self.exposure,
+            averaged_frames: self.settling.averaged_frames(),
+            has_sampled_lights: self.lights.has_sampled_lights(&self.content),
+            relighting: unlit.map(|volume| Relighting {
+                injection: self.injection,
+                volume,
+                pyramid: self.pyramid.as_ref(),
+                settings: &self.settings,
+                settling: &self.settling,
+                bindings: &self.bindings,
+                exposure: self.exposure,
+            }),
         };
-        if !self.settling.is_frozen() {
-            self.lights.inject(plan, &self.bindings, voxels, &self.settling, self.settings.bounces);
-            if let Some(grid) = grid {
-                // Pixels that are lit from the grid alone would show its noise.
-                let in_turns = self.settings.gather != Gather::Grid;
-                grid.update(plan, &self.bindings, clipmap, &self.settling, in_turns);
-            }
-        }
-        if let Some(pyramid) = &self.pyramid {
-            let bounds = clipmap.outer_bounds();
-            let place = ((bounds.min - clipmap.reference()).as_vec3(), bounds.size().x as f32);
-            pyramid.build(plan, &self.bindings, &self.settings, place, self.exposure);
+        (&mut self.plan, world)
+    }
+
+    /// Ends the last update, if no view has.
+    fn finish_update(&mut self) {
+        if !self.is_lit {
+            let (plan, world) = self.surroundings();
+            world.relighting.iter().for_each(|relighting| relighting.run(plan));
+            self.is_lit = true;
         }
     }
 
@@ -299,19 +332,16 @@ impl Gi {
     /// Plans the lighting of one view, after [`Self::update`].
     pub fn gather(&mut self, view: &mut View, frame: &Frame) -> Result<Lighting, Error> {
         require(self.volume.is_some(), "call update before gather")?;
-        self.refresh_bindings();
-        let world = Surroundings {
-            settings: &self.settings,
-            bindings: &self.bindings,
-            reference: self.reference(),
-            exposure: self.exposure,
-            averaged_frames: self.settling.averaged_frames(),
-        };
-        view.gather(&mut self.plan, &world, frame)
+        let (plan, world) = self.surroundings();
+        let lighting = view.gather(plan, &world, frame)?;
+        self.is_lit = true;
+        self.has_sightings = matches!(self.settings.gather, Gather::Rays { .. });
+        Ok(lighting)
     }
 
     /// The work so far, for a back end to drain. Work that is left in it runs with the next.
     pub fn plan(&mut self) -> &mut Plan {
+        self.finish_update();
         &mut self.plan
     }
 

@@ -14,6 +14,7 @@ mod irradiance;
 mod lights;
 mod math;
 mod pyramid;
+mod relighting;
 mod settings;
 mod settling;
 mod trace;
@@ -48,6 +49,7 @@ pub static KERNELS: &[&Kernel] = &[
     &passes::LINK_FRAGMENTS,
     &passes::LINKS_WALK[0],
     &passes::LINKS_WALK[1],
+    &passes::RELEASE_SURFELS,
     &passes::BUILD_SURFELS,
     &passes::FIND_SKIPS,
     &passes::PAINT_FRAGMENTS,
@@ -62,19 +64,21 @@ pub static KERNELS: &[&Kernel] = &[
     &irradiance::BLEND_GRID,
     &pyramid::PYRAMID_BASE,
     &pyramid::PYRAMID_REDUCE,
-    &gather::NORMALS_FROM_DEPTH.every_pixel,
-    &gather::NORMALS_FROM_DEPTH.listed,
-    &gather::PLACE_PROBES.every_pixel,
-    &gather::PLACE_PROBES.listed,
-    &gather::TRACE_PROBES,
-    &gather::FILTER_NEAR,
-    &gather::FILTER_FAR,
-    &gather::RESOLVE.every_pixel,
-    &gather::RESOLVE.listed,
-    &gather::TRACE_CONES.every_pixel,
-    &gather::TRACE_CONES.listed,
-    &gather::LOOK_UP_GRID.every_pixel,
-    &gather::LOOK_UP_GRID.listed,
+    &gather::passes::NORMALS_FROM_DEPTH.every_pixel,
+    &gather::passes::NORMALS_FROM_DEPTH.listed,
+    &gather::passes::PLACE_PROBES.every_pixel,
+    &gather::passes::PLACE_PROBES.listed,
+    &gather::passes::TRACE_PROBES,
+    &gather::passes::SAMPLE_LIGHTS,
+    &gather::passes::SUM_PROBES,
+    &gather::passes::FILTER_NEAR,
+    &gather::passes::FILTER_FAR,
+    &gather::passes::RESOLVE.every_pixel,
+    &gather::passes::RESOLVE.listed,
+    &gather::passes::TRACE_CONES.every_pixel,
+    &gather::passes::TRACE_CONES.listed,
+    &gather::passes::LOOK_UP_GRID.every_pixel,
+    &gather::passes::LOOK_UP_GRID.listed,
     &effects::visibility::TRACE.every_pixel,
     &effects::visibility::TRACE.listed,
     &effects::visibility::FILTER,

@@ -52,6 +52,12 @@ impl Settling {
         }
     }
 
+    /// Until the picture has settled, surfels that no view's rays meet take one turn in this many.
+    /// It is odd, so that their rays still come from all over the sequence.
+    pub fn unseen_turns(&self) -> u32 {
+        if (CAUGHT_UP..SETTLING_FRAMES).contains(&self.calm_frames) { 7 } else { 1 }
+    }
+
     pub fn calm_frames(&self) -> u32 {
         self.calm_frames
     }

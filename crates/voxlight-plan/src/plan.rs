@@ -56,6 +56,7 @@ pub struct Plan {
     splits: Vec<usize>,
     /// Foreseen since the last split.
     steps: f32,
+    pass: Option<&'static str>,
 }
 
 impl Plan {
@@ -135,9 +136,12 @@ impl Plan {
         readback
     }
 
-    /// Starts a pass: the unit that debuggers label and profilers time.
+    /// Starts a pass: the unit that debuggers label and profilers time. Naming the current one
+    /// continues it. Within a pass, dispatches that write nothing that another uses may overlap.
     pub fn pass(&mut self, label: &'static str) {
-        self.commands.push(Command::Pass(label));
+        if self.pass.replace(label) != Some(label) {
+            self.commands.push(Command::Pass(label));
+        }
     }
 
     /// Says that the commands up to the next call take about `steps`, and splits the plan here if
@@ -187,6 +191,7 @@ impl Plan {
     pub fn clear(&mut self) {
         /// Room for a frame's uploads is kept; that for a scene's loading is given back.
         const KEPT_UPLOAD_BYTES: usize = 8 << 20;
+        self.pass = None;
         self.commands.clear();
         self.splits.clear();
         self.steps = 0.0;

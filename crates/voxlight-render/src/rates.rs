@@ -13,9 +13,11 @@ use crate::view::Frame;
 use crate::{Error, View, output};
 
 const TILE: u32 = 16;
-/// Looser than suits hardware, since edges stay sharp whatever the rate. It keeps a picture within
+/// Looser than suits hardware, since edges stay sharp whatever the rate. These keep a 4K picture within
 /// about 0.03 of full rate by FLIP.
-const THRESHOLD: f32 = 0.09;
+const THRESHOLD: f32 = 0.25;
+/// Quarter rate saves a quarter as much as half rate, and FLIP grows as an error to the power of 0.7.
+const QUARTER_SHARE: f32 = 0.15;
 /// Three stops under middle grey. Bright things in view make the meter read shadows darker than the eye does.
 const BLACK_LEVEL: f32 = 0.0225;
 /// Degrees that an orthographic picture is taken to fill, as in a headset.
@@ -114,6 +116,7 @@ impl Sampling {
                 earlier_clip_from_clip: frame.previous_clip_from_world * frame.world_from_clip,
             },
             threshold: THRESHOLD,
+            quarter_share: QUARTER_SHARE,
             black_level: BLACK_LEVEL,
             // The picture has no motion blur to hide errors in.
             motion_tolerance: 1.0,

@@ -68,7 +68,11 @@ fn follow_reflection(pixel: Pixel, first: RayStart, direction: vec3f) -> Met {
             return Met(light.rgb, found);
         }
     }
-    return Met(params.exposure * hit_light(hit, direction), found);
+    var surfel = NO_SURFEL;
+    if hit.blocked {
+        surfel = hit_surfel(hit);
+    }
+    return Met(params.exposure * mirrored_light(surfel, direction), found);
 }
 
 // What a white metal reflects of the punctual lights.

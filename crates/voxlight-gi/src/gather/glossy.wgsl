@@ -9,11 +9,14 @@ fn glossy_ray(normal: vec3f, to_viewer: vec3f, roughness: f32, random: vec2f) ->
     return mirrored - 2.0 * min(dot(mirrored, normal), 0.0) * normal;
 }
 
-// All of it, since no light is sampled for a specular lobe.
-fn hit_light(hit: Hit, direction: vec3f) -> vec3f {
-    if hit.blocked {
-        let surfel = hit_surfel(hit);
-        return unpack_rgbe(radiance[lights.newest_radiance + surfel]) + surface_emission(surfaces[surfel]);
+// All the light of a surfel or the sky, since no light is sampled for a specular lobe.
+fn mirrored_light(surfel: u32, direction: vec3f) -> vec3f {
+    if surfel == NO_SURFEL {
+        return sky_texel(direction).rgb;
     }
-    return sky_texel(direction).rgb;
+    var light = unpack_rgbe(radiance[lights.newest_radiance + surfel]);
+    if lights.emitters != 0u {
+        light += surface_emission(surfaces[surfel]);
+    }
+    return light;
 }

@@ -2,6 +2,8 @@
 
 var earlier_geometry: texture_2d<u32>;
 
+const NORMAL_DIGITS = vec3u(1u, 16u, 256u);
+
 // The four samples around where a surface was. The weights sum to 1, or to 0 if it was not seen.
 struct Reprojection {
     corners: Corners,
@@ -20,7 +22,13 @@ fn is_changing() -> bool {
 
 // 20 bits of distance ahead of the camera, and 12 of normal. 0 is the sky.
 fn pack_geometry(pixel: Pixel) -> u32 {
-    return (bitcast<u32>(dot(params.ahead.xyz, pixel.position)) & ~0xfffu) | pack_normal(pixel.normal, 6u);
+    let normal = dot(vec3u(7.0 * pixel.normal + 7.5), NORMAL_DIGITS);
+    return (bitcast<u32>(dot(params.ahead.xyz, pixel.position)) & ~0xfffu) | normal;
+}
+
+// The cosine between a packed normal and another, which is cheap enough for every tap.
+fn geometry_facing(geometry: u32, normal: vec3f) -> f32 {
+    return dot(vec3f(vec3u(geometry) & (15u * NORMAL_DIGITS)), normal / vec3f(7u * NORMAL_DIGITS)) - dot(normal, vec3f(1.0));
 }
 
 // In pixels from the first one's centre. z is 0 outside the earlier view.
@@ -50,8 +58,8 @@ fn reproject(pixel: Pixel) -> Reprojection {
     var weights = vec4f();
     for (var i = 0; i < 4; i++) {
         let geometry = select(0u, textureLoad(earlier_geometry, earlier_texel(earlier, i), 0).x, was_sample(earlier_pixel(earlier, i)));
-        let same = geometry != 0u && abs(bitcast<f32>(geometry & ~0xfffu) - ahead) < tolerance
-            && dot(unpack_normal(geometry, 6u), pixel.normal) > 0.7;
+        let near = abs(bitcast<f32>(geometry & ~0xfffu) - ahead) < tolerance;
+        let same = (geometry != 0u) & near & (geometry_facing(geometry, pixel.normal) > 0.7);
         // The least weight lets a neighbour stand in where jitter has moved an edge.
         let weight = bilinear_weight(fraction, vec2i(i & 1, i >> 1u)) + 1e-4;
         weights += select(vec4f(), vec4f(weight), vec4i(0, 1, 2, 3) == vec4i(select(-1, i, same)));

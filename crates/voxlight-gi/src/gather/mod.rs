@@ -1,25 +1,24 @@
 //! From lit voxels to light for every pixel of a view.
 
 mod frame;
+pub(crate) mod passes;
 mod targets;
 
 use glam::{DVec3, UVec2};
-use voxlight_plan::{Binding, DispatchBuilder, Groups, Kernel, Module, Plan, Shared, Texture};
-use voxlight_vrs::{EVERY_PIXEL, SampledKernel, sampled_kernel};
+use voxlight_plan::{Binding, Plan, Texture};
 
 pub use frame::Frame;
 pub(crate) use frame::ViewParams;
-use targets::{Shape, Targets};
+pub(crate) use passes::{GLOSSY, HISTORY, PROBES};
+use targets::{ProbeShape, Shape, Targets};
 
-use crate::effects::{EFFECT_PARAMS, Job, Stages};
-use crate::lights::{LIGHTS, SKY};
-use crate::math::{COLOR, SAMPLING};
-use crate::{CONE, Error, Gather, IRRADIANCE, Settings};
+use crate::effects::{Job, Stages};
+use crate::relighting::Relighting;
+use crate::{Error, Gather, Settings};
 
 pub(crate) const TILE: u32 = 8;
-/// Threads for each probe, and the probes that one workgroup traces.
+/// A probe's rays of each kind come in multiples of this.
 const PROBE_LANES: u32 = 4;
-const GROUP_PROBES: UVec2 = UVec2::new(8, 4);
 
 /// The most frames that a pixel averages while the camera moves, since resampling blurs.
 const MOVING_FRAMES: f32 = 16.0;
@@ -27,38 +26,6 @@ const MOVING_FRAMES: f32 = 16.0;
 const MOVING_SPECULAR_FRAMES: f32 = 6.0;
 /// With this many frames averaged, probes are filtered less and keep more detail.
 const SHARP_FRAMES: f32 = 18.0;
-
-static SCREEN: Module = Module::new(include_str!("screen.wgsl"))
-    .imports(&[&COLOR, &SAMPLING, &EFFECT_PARAMS])
-    .structs(&[ViewParams::LAYOUT])
-    .constants(&[("TILE", TILE)]);
-pub(crate) static PROBES: Module = Module::new(include_str!("probes.wgsl")).imports(&[&SCREEN]);
-pub(crate) static HISTORY: Module = Module::new(include_str!("history.wgsl")).imports(&[&SCREEN]);
-pub(crate) static GLOSSY: Module = Module::new(include_str!("glossy.wgsl")).imports(&[&LIGHTS]);
-static NORMALS: Module = Module::new(include_str!("normals.wgsl")).imports(&[&SCREEN]);
-static TRACED: Module = Module::new(include_str!("traced.wgsl")).imports(&[&COLOR]);
-static TRACE: Module =
-    Module::new(include_str!("trace.wgsl")).imports(&[&PROBES, &TRACED, &GLOSSY]).constants(&[
-        ("PROBE_LANES", PROBE_LANES),
-        ("GROUP_COLUMNS", GROUP_PROBES.x),
-        ("GROUP_ROWS", GROUP_PROBES.y),
-    ]);
-static FILTER: Module =
-    Module::new(include_str!("filter.wgsl")).imports(&[&PROBES, &EVERY_PIXEL, &TRACED]);
-static RESOLVING: Module = Module::new(include_str!("resolve.wgsl")).imports(&[&PROBES, &HISTORY]);
-static CONES: Module = Module::new(include_str!("cones.wgsl")).imports(&[&SCREEN, &CONE, &SKY]);
-static GRID: Module = Module::new(include_str!("grid.wgsl")).imports(&[&SCREEN, &IRRADIANCE]);
-
-pub(crate) static LOOK_UP_GRID: SampledKernel = sampled_kernel!("look_up_grid", GRID);
-pub(crate) static NORMALS_FROM_DEPTH: SampledKernel =
-    sampled_kernel!("normals_from_depth", NORMALS);
-pub(crate) static PLACE_PROBES: SampledKernel = sampled_kernel!("place_probes", TRACE);
-pub(crate) static TRACE_PROBES: Kernel =
-    Kernel::new("trace_probes", PLACE_PROBES.every_pixel.module);
-pub(crate) static FILTER_NEAR: Kernel = Kernel::new("filter_near", &FILTER);
-pub(crate) static FILTER_FAR: Kernel = Kernel::new("filter_far", &FILTER);
-pub(crate) static RESOLVE: SampledKernel = sampled_kernel!("resolve", RESOLVING);
-pub(crate) static TRACE_CONES: SampledKernel = sampled_kernel!("trace_cones", CONES);
 
 /// A view's indirect light, in `Rgba16Float` textures times the exposure. They are valid until the
 /// view's next frame, which may use other textures. Under [`Frame::samples`] they hold only
@@ -97,6 +64,10 @@ pub(crate) struct Surroundings<'a> {
     pub reference: DVec3,
     pub exposure: f32,
     pub averaged_frames: f32,
+    /// Whether there are emitters or bright spots in the sky.
+    pub has_sampled_lights: bool,
+    /// For the first view after an update to plan.
+    pub relighting: Option<Relighting<'a>>,
 }
 
 impl View {
@@ -143,7 +114,7 @@ impl View {
         if shape.history {
             std::mem::swap(&mut targets.current, &mut targets.earlier);
         }
-        dispatch(plan, world, frame, targets, &params);
+        passes::dispatch(plan, world, frame, targets, &params);
         let results = targets.current;
         let mut lighting = Lighting {
             diffuse: results.diffuse,
@@ -172,15 +143,12 @@ impl View {
         };
         let specular_frames = if moved { frames.min(MOVING_SPECULAR_FRAMES) } else { frames };
         let sequence = if shape.history { self.frames } else { 0 };
-        let spacing = shape.probe_spacing.unwrap_or(1);
+        let spacing = shape.probes.map_or(1, |probes| probes.spacing);
         ViewParams {
             probes: frame.viewport.map(|side| side.div_ceil(spacing)),
             probe_offset: probe_offset(sequence, spacing),
             probe_spacing: spacing,
-            rounds: match world.settings.gather {
-                Gather::Rays { rays, .. } => rays.div_ceil(PROBE_LANES),
-                Gather::Cones | Gather::Grid => 0,
-            },
+            rounds: shape.probes.map_or(0, |probes| probes.rounds),
             sequence,
             filter_radius: if frames < SHARP_FRAMES { 4 } else { 2 },
             exposure: world.exposure,
@@ -195,16 +163,17 @@ impl View {
 }
 
 fn shape(settings: &Settings, frame: &Frame) -> Shape {
-    let (probe_spacing, history) = match settings.gather {
-        Gather::Rays { probe_rows, history, .. } => {
-            (Some(probe_spacing(frame.size, probe_rows).max(2)), history)
+    let (probes, history) = match settings.gather {
+        Gather::Rays { probe_rows, rays, history } => {
+            let spacing = probe_spacing(frame.size, probe_rows).max(2);
+            (Some(ProbeShape::new(frame.size, spacing, rays.div_ceil(PROBE_LANES))), history)
         }
         Gather::Cones | Gather::Grid => (None, false),
     };
     let has_normals = frame.normals.is_some();
     Shape {
         size: frame.size,
-        probe_spacing,
+        probes,
         history,
         reflections: settings.reflections && has_normals,
         has_normals,
@@ -222,72 +191,4 @@ pub(crate) fn probe_offset(sequence: u32, spacing: u32) -> UVec2 {
     let fixed_point = |step: u32| step.wrapping_mul(sequence).wrapping_add(1 << 31);
     UVec2::new(0xc13f_a9a9, 0x91e1_0da6)
         .map(|step| ((u64::from(fixed_point(step)) * u64::from(spacing)) >> 32) as u32)
-}
-
-fn dispatch(
-    plan: &mut Plan,
-    world: &Surroundings,
-    frame: &Frame,
-    targets: &Targets,
-    params: &ViewParams,
-) {
-    let coverage = frame.coverage();
-    let run = |dispatch: DispatchBuilder, more: &[(&'static str, Texture)], groups| {
-        let mut dispatch = (dispatch.params(params).bind_all(world.bindings))
-            .bind("depth", frame.depth)
-            .bind("normals", frame.normals.unwrap_or(targets.derived_normals))
-            .bind("probe_surfaces", targets.probe_surfaces)
-            .bind("probe_starts", targets.probe_starts)
-            .bind("traced_light", targets.traced_light)
-            .bind("filtered_light", targets.filtered_light)
-            .bind("earlier_diffuse", targets.earlier.diffuse)
-            .bind("earlier_specular", targets.earlier.specular)
-            .bind("earlier_geometry", targets.earlier.geometry);
-        for &(name, texture) in more {
-            dispatch = dispatch.bind(name, texture);
-        }
-        dispatch.run(groups);
-    };
-    let (pixels, probes) = (coverage.groups(), Groups::image(params.probes, TILE));
-    let results = [
-        ("diffuse_out", targets.current.diffuse),
-        ("specular_out", targets.current.specular),
-        ("geometry_out", targets.current.geometry),
-    ];
-    if frame.normals.is_none() {
-        plan.pass("gi.normals");
-        run(
-            coverage.dispatch(plan, &NORMALS_FROM_DEPTH),
-            &[("normals_out", targets.derived_normals)],
-            pixels,
-        );
-    }
-    if targets.shape.probe_spacing.is_none() {
-        let by_cones = world.settings.gather == Gather::Cones;
-        plan.pass(if by_cones { "gi.cones" } else { "gi.look_up" });
-        return run(
-            coverage.dispatch(plan, if by_cones { &TRACE_CONES } else { &LOOK_UP_GRID }),
-            &results,
-            pixels,
-        );
-    }
-    plan.pass("gi.place");
-    run(
-        coverage.dispatch(plan, &PLACE_PROBES),
-        &[("surfaces_out", targets.probe_surfaces), ("starts_out", targets.probe_starts)],
-        probes,
-    );
-    plan.pass("gi.trace");
-    let probe_groups =
-        Groups::Direct(((params.probes + GROUP_PROBES - 1) / GROUP_PROBES).extend(1));
-    run(plan.dispatch(&TRACE_PROBES), &[("light_out", targets.traced_light)], probe_groups);
-    plan.pass("gi.filter");
-    run(plan.dispatch(&FILTER_NEAR), &[("light_out", targets.narrow_light)], probes);
-    run(
-        plan.dispatch(&FILTER_FAR),
-        &[("traced_light", targets.narrow_light), ("light_out", targets.filtered_light)],
-        probes,
-    );
-    plan.pass("gi.resolve");
-    run(coverage.dispatch(plan, &RESOLVE), &results, pixels);
 }

@@ -8,14 +8,6 @@ struct Probe {
     roughness: f32,
 }
 
-// Pre-exposed mean radiance.
-struct ProbeLight {
-    diffuse: vec3f,
-    specular: vec3f,
-    // The mean direction of the diffuse light, less its part along the normal.
-    lean: vec3f,
-}
-
 // The roughness from which a specular lobe is wide enough to take the diffuse light.
 const ROUGH = 0.7;
 
@@ -64,22 +56,6 @@ fn probe_words(place: vec2u) -> vec4u {
 
 fn unpack_probe(words: vec4u) -> Probe {
     return Probe(bitcast<vec3f>(words.xyz), unpack_normal(words.w, 12u), (f32(words.w >> 24u) - 2.0) / 253.0);
-}
-
-fn pack_probe_light(light: ProbeLight) -> vec4u {
-    let diffuse = min(sound_light(light.diffuse), vec3f(MAX_HALF));
-    let specular = min(sound_light(light.specular), vec3f(MAX_HALF));
-    return vec4u(
-        pack2x16float(diffuse.rg),
-        pack2x16float(vec2f(diffuse.b, specular.b)),
-        pack2x16float(specular.rg),
-        pack4x8snorm(vec4f(light.lean, 0.0)),
-    );
-}
-
-fn unpack_probe_light(words: vec4u) -> ProbeLight {
-    let blues = unpack2x16float(words.y);
-    return ProbeLight(vec3f(unpack2x16float(words.x), blues.x), vec3f(unpack2x16float(words.z), blues.y), unpack4x8snorm(words.w).xyz);
 }
 
 // How far a probe's light holds for a surface, from 0 to 1: it must lie in the same plane and face

@@ -1,14 +1,50 @@
-//! The textures of one view.
+//! The textures and buffers of one view.
 
 use glam::UVec2;
-use voxlight_plan::{Format, Plan, Texture, TextureDesc};
+use voxlight_plan::{Buffer, Format, Plan, Resource, Texture, TextureDesc};
+
+use super::PROBE_LANES;
+
+/// `PackedLitProbe` in `traced.wgsl`, and a probe's `LightRay`s in `rays.wgsl`.
+const LIT_PROBE_BYTES: u64 = 48;
+const LIGHT_RAYS_BYTES: u64 = 12 * PROBE_LANES as u64;
+/// What every device can bind.
+const MAX_BUFFER_BYTES: u64 = 128 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct ProbeShape {
+    /// Pixels between probes.
+    pub spacing: u32,
+    /// Diffuse rays for each lane of a probe.
+    pub rounds: u32,
+}
+
+impl ProbeShape {
+    /// With a wider spacing if that many probes would overfill a buffer.
+    pub fn new(size: UVec2, spacing: u32, rounds: u32) -> Self {
+        let mut shape = Self { spacing, rounds };
+        let bytes = shape.hit_bytes().max(LIT_PROBE_BYTES).max(LIGHT_RAYS_BYTES);
+        while shape.grid(size).as_u64vec2().element_product() * bytes > MAX_BUFFER_BYTES {
+            shape.spacing += 1;
+        }
+        shape
+    }
+
+    fn grid(self, size: UVec2) -> UVec2 {
+        size.map(|side| side.div_ceil(self.spacing))
+    }
+
+    fn hit_bytes(self) -> u64 {
+        4 * u64::from((self.rounds + 1) * PROBE_LANES)
+    }
+}
 
 /// What decides a view's textures.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Shape {
     pub size: UVec2,
-    /// Pixels between probes; `None` unless gathering by rays.
-    pub probe_spacing: Option<u32>,
+    /// `None` unless gathering by rays.
+    pub probes: Option<ProbeShape>,
     pub history: bool,
     pub reflections: bool,
     pub has_normals: bool,
@@ -32,23 +68,38 @@ pub(super) struct Targets {
     pub probe_starts: Texture,
     pub traced_light: Texture,
     pub narrow_light: Texture,
-    pub filtered_light: Texture,
+    pub probe_hits: Buffer,
+    pub light_rays: Buffer,
+    pub lit_probes: Buffer,
     pub bytes: u64,
-    all: Vec<Texture>,
+    all: Vec<Resource>,
 }
 
 impl Targets {
     /// A texture that the shape has no use for is one texel, so that kernels can still bind it.
     pub fn new(plan: &mut Plan, shape: Shape) -> Self {
         let (mut all, mut bytes) = (Vec::new(), 0);
+        let probes = shape.probes.map(|probes| probes.grid(shape.size));
+        let [probe_hits, light_rays, lit_probes] = [
+            ("probe_hits", shape.probes.map_or(0, ProbeShape::hit_bytes)),
+            ("light_rays", LIGHT_RAYS_BYTES),
+            ("lit_probes", LIT_PROBE_BYTES),
+        ]
+        .map(|(label, each)| {
+            let count = probes.unwrap_or(UVec2::ONE).as_u64vec2().element_product();
+            let buffer = plan.create_buffer(label, each * count);
+            bytes += buffer.size();
+            all.push(buffer.into());
+            buffer
+        });
         let mut create = |label, size: Option<UVec2>, format| {
             let desc = TextureDesc::image(size.unwrap_or(UVec2::ONE), format);
             bytes += desc.bytes();
-            *all.push_mut(plan.create_texture(label, desc))
+            let texture = plan.create_texture(label, desc);
+            all.push(texture.into());
+            texture
         };
         let full = |wanted: bool| wanted.then_some(shape.size);
-        let probes =
-            shape.probe_spacing.map(|spacing| shape.size.map(|side| side.div_ceil(spacing)));
         let [current, earlier] = [true, shape.history].map(|wanted| Results {
             diffuse: create("diffuse", full(wanted), Format::Rgba16Float),
             specular: create("specular", full(wanted && shape.reflections), Format::Rgba16Float),
@@ -67,13 +118,15 @@ impl Targets {
             probe_starts: create("probe_starts", probes, Format::Rgba32Float),
             traced_light: create("traced_light", probes, Format::Rgba32Uint),
             narrow_light: create("narrow_light", probes, Format::Rgba32Uint),
-            filtered_light: create("filtered_light", probes, Format::Rgba32Uint),
+            probe_hits,
+            light_rays,
+            lit_probes,
             bytes,
             all,
         }
     }
 
     pub fn free(self, plan: &mut Plan) {
-        self.all.into_iter().for_each(|texture| plan.free(texture));
+        self.all.into_iter().for_each(|resource| plan.free(resource));
     }
 }

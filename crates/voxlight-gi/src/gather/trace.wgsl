@@ -1,86 +1,102 @@
-// Places the probes, and traces their rays with a team of threads each.
+// Traces the probes' diffuse and specular rays. It reads no light, so it can run while the surfels are
+// being lit.
+//
+// Rays differ in length several times over. So a workgroup queues more rays than it has threads, and a
+// thread that finishes one takes the next.
 
-var probe_starts: texture_2d<f32>;
-var surfaces_out: texture_storage_2d<rgba32uint, write>;
-var starts_out: texture_storage_2d<rgba32float, write>;
-var light_out: texture_storage_2d<rgba32uint, write>;
+var<storage, read_write> probe_hits: array<u32>;
+var<storage, read_write> sightings: array<u32>;
 
-// Light from this many tiles away changes little across the wide filter.
-const FAR_TILES = 48.0;
-const GROUP_PROBES = GROUP_COLUMNS * GROUP_ROWS;
+const GROUP_THREADS = GROUP_PROBES * PROBE_LANES;
 
-var<workgroup> lane_light: array<TracedLight, PROBE_LANES * GROUP_PROBES>;
+// xyz: the bits of a ray's end, and once it is traced its `Hit`. w: its ray and its probe.
+var<workgroup> queue: array<vec4u, QUEUE_RAYS * GROUP_PROBES>;
+var<workgroup> queued: atomic<u32>;
+var<workgroup> taken: atomic<u32>;
+// Each probe's `RayStart`.
+var<workgroup> starts: array<vec4f, GROUP_PROBES>;
 
-@compute @workgroup_size(TILE, TILE)
-fn place_probes(@builtin(global_invocation_id) thread: vec3u) {
-    if any(thread.xy >= params.probes) {
-        return;
-    }
-    let pixel = probe_pixel(thread.xy);
-    if pixel.size <= 0.0 {
-        textureStore(surfaces_out, thread.xy, vec4u());
-        return;
-    }
-    let start = start_from_view(params.camera + pixel.position, pixel.normal, toward_viewer(pixel.position));
-    textureStore(surfaces_out, thread.xy, pack_probe(pixel));
-    textureStore(starts_out, thread.xy, vec4f(start.point, f32(start.level)));
+fn start_of(entry: vec4u) -> RayStart {
+    let start = starts[entry.w % GROUP_PROBES];
+    return RayStart(start.xyz, u32(start.w));
 }
 
-// The mean over this thread's rays: several diffuse ones, one to a sampled light and a specular one.
-fn trace_lane(place: vec2u, probe: Probe, lane: u32) -> TracedLight {
-    let stored = textureLoad(probe_starts, place, 0);
-    let start = RayStart(stored.xyz, u32(stored.w));
-    var light = TracedLight();
-    for (var round = 0u; round < params.rounds; round++) {
-        let random = pattern_random(place, 8u, params.rounds * PROBE_LANES, round * PROBE_LANES + lane);
-        let direction = cosine_direction(probe.normal, random.xy);
-        let found = found_light(start, direction, lights.newest_radiance);
-        let share = 1.0 / f32(params.rounds);
-        let far_share = share * saturate(found.w / (FAR_TILES * tile_size(probe.position)) * 1.5 - 0.5);
-        light.near += found.rgb * (share - far_share);
-        light.far += found.rgb * far_share;
-        light.open += far_share;
-        light.lean += direction * luminance(found.rgb) * share;
-    }
-    let random = probe_random(place, PROBE_LANES, lane);
-    if has_sampled_lights() {
-        let position = params.camera + probe.position;
-        var reservoir = Reservoir(LightSample(), 0.0, fract(random.y + random.z));
-        offer_sampled(&reservoir, position, probe.normal, random);
-        let sampled = shadowed_light(reservoir, position, start);
-        light.near += sampled;
-        light.lean += reservoir.kept.direction * luminance(sampled);
-    }
-    if params.reflections != 0u && probe.roughness >= 0.0 && probe.roughness < ROUGH {
-        let direction = glossy_ray(probe.normal, toward_viewer(probe.position), probe.roughness, random.xy);
-        light.specular = hit_light(trace_ray(start, ray_exit(start, direction)), direction);
-    }
-    return light;
+fn pack_hit(hit: Hit) -> vec3u {
+    return vec3u(dot(vec3u(hit.node), vec3u(1u, MIRROR, MIRROR * MIRROR)), hit.level, select(~0u, hit.face, hit.blocked));
 }
 
-// Each probe has several threads, a whole row of the workgroup apart.
-@compute @workgroup_size(GROUP_COLUMNS, GROUP_ROWS, PROBE_LANES)
-fn trace_probes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let place = group.xy * vec2u(GROUP_COLUMNS, GROUP_ROWS) + local.xy;
-    var words = vec4u();
-    if all(place < params.probes) {
-        words = textureLoad(probe_surfaces, place, 0);
+fn unpack_hit(words: vec3u) -> Hit {
+    return Hit(words.z != ~0u, words.z, words.y, vec3i(vec3u(words.x) / vec3u(1u, MIRROR, MIRROR * MIRROR) % MIRROR));
+}
+
+fn queue_rays(group: vec3u, thread: u32) {
+    let index = thread % GROUP_PROBES;
+    let place = group_place(group.xy, index);
+    let words = probe_words(place);
+    if words.w == 0u {
+        return;
     }
     let probe = unpack_probe(words);
-    if words.w != 0u {
-        lane_light[thread] = trace_lane(place, probe, local.z);
+    let start = probe_start(place);
+    starts[index] = vec4f(start.point, f32(start.level));
+    let end = min(diffuse_rays() + select(0u, PROBE_LANES, has_specular_rays(probe)), (group.z + 1u) * QUEUE_RAYS);
+    for (var ray = group.z * QUEUE_RAYS + thread / GROUP_PROBES; ray < end; ray += PROBE_LANES) {
+        var direction = vec3f();
+        if ray < diffuse_rays() {
+            direction = diffuse_direction(place, probe, ray);
+        } else {
+            direction = specular_direction(place, probe, ray % PROBE_LANES);
+        }
+        if start.level <= clipmap.coarsest {
+            queue[atomicAdd(&queued, 1u)] = vec4u(bitcast<vec3u>(ray_exit(start, direction)), ray * GROUP_PROBES + index);
+        } else {
+            probe_hits[hit_slot(place, ray)] = NO_SURFEL;
+        }
+    }
+}
+
+// `trace_ray`, for one ray after another.
+fn trace_queue(first: u32, count: u32) {
+    var slot = first;
+    var leg = begin_leg(start_of(queue[slot]), bitcast<vec3f>(queue[slot].xyz));
+    while slot < count {
+        if !take_steps(&leg) {
+            let end = end_leg(leg);
+            var start = end.onward;
+            if start.level > clipmap.coarsest {
+                queue[slot] = vec4u(pack_hit(end.hit), queue[slot].w);
+                slot = atomicAdd(&taken, 1u);
+                start = start_of(queue[min(slot, count - 1u)]);
+            }
+            leg = begin_leg(start, bitcast<vec3f>(queue[min(slot, count - 1u)].xyz));
+        }
+    }
+}
+
+fn store_hit(group: vec2u, entry: vec4u) {
+    let place = group_place(group, entry.w % GROUP_PROBES);
+    let found = found_at(unpack_hit(entry.xyz), start_of(entry));
+    probe_hits[hit_slot(place, entry.w / GROUP_PROBES)] = pack_found(found, tile_size(unpack_probe(probe_words(place)).position));
+    if found.surfel != NO_SURFEL {
+        sightings[found.surfel] = 1u;
+    }
+}
+
+@compute @workgroup_size(GROUP_THREADS)
+fn trace_probes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    if thread == 0u {
+        atomicExchange(&queued, 0u);
+        atomicExchange(&taken, GROUP_THREADS);
     }
     workgroupBarrier();
-    if words.w == 0u || local.z != 0u {
-        return;
+    queue_rays(group, thread);
+    workgroupBarrier();
+    let count = atomicLoad(&queued);
+    if thread < count {
+        trace_queue(thread, count);
     }
-    var sums = TracedLight();
-    for (var lane = 0u; lane < PROBE_LANES; lane++) {
-        let more = lane_light[thread + lane * GROUP_PROBES];
-        sums = TracedLight(sums.near + more.near, sums.far + more.far, sums.open + more.open, sums.specular + more.specular, sums.lean + more.lean);
+    workgroupBarrier();
+    for (var slot = thread; slot < count; slot += GROUP_THREADS) {
+        store_hit(group.xy, queue[slot]);
     }
-    let scale = params.exposure / f32(PROBE_LANES);
-    let lean = (sums.lean - probe.normal * dot(sums.lean, probe.normal)) / max(luminance(sums.near + sums.far), 1e-30);
-    let mean = TracedLight(scale * sums.near, scale * sums.far, sums.open / f32(PROBE_LANES), scale * sums.specular, lean);
-    textureStore(light_out, place, pack_traced(mean));
 }

@@ -17,7 +17,7 @@ fn find_grid_sight(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
         grid_light[6u * brick + lane] = vec4f();
     }
     var seen = 3u;
-    if wanted && any_part(bricks[brick].cells) {
+    if wanted && any_part(bricks[brick].xy) {
         let level = cell_level(brick * BRICK_CELLS);
         let cell = cell_place(brick * BRICK_CELLS + lane / 4u);
         for (var i = 0u; i < 2u; i++) {

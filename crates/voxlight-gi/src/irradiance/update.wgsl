@@ -34,7 +34,7 @@ fn trace_grid_ray(probe: u32, lane: u32) -> GridRay {
     let random = lattice_point(params.frame * GRID_RAYS + lane, OFF_AXIS);
     var ray = GridRay();
     ray.direction = sphere_cap_point(random.xy, -1.0);
-    ray.found = found_light(start, ray.direction, lights.newest_radiance).rgb;
+    ray.found = found_light(find_surfel(start, ray.direction), ray.direction, lights.newest_radiance);
     if has_sampled_lights() {
         let position = world_point(level, start.point);
         var reservoir = Reservoir(LightSample(), 0.0, fract(random.y + random.z));

@@ -1,9 +1,11 @@
-// Lists the surfels to light this frame: those of bricks that changed, and the others in turn.
+// Lists the surfels to light this frame: those of bricks that changed, and the others in turn. Most
+// lie inside walls or far from any view, and take fewer turns.
 
 // The radiance buffer: two copies, then two counts that frames use in turn, then the list.
 var<uniform> params: InjectParams;
 var<storage> dirty_bits: array<u32>;
 var<storage> surfels: array<Surfel>;
+var<storage, read_write> sightings: array<u32>;
 var<storage, read_write> radiance: array<atomic<u32>>;
 
 var<workgroup> group_count: atomic<u32>;
@@ -25,7 +27,9 @@ fn choose_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
         atomicStore(&radiance[lights.newest_radiance + index], atomicLoad(&radiance[lights.older_radiance + index]));
         let brick = surfels[index].cell / BRICK_CELLS;
         let voxelized = (params.voxelized_levels >> cell_level(surfels[index].cell)) & (dirty_bits[brick / 32u] >> (brick % 32u));
-        if (voxelized & 1u) != 0u || (brick + params.frame) % params.period == 0u {
+        let period = params.period * select(params.unseen_turns, 1u, sightings[index] != 0u);
+        if (voxelized & 1u) != 0u || (brick + params.frame) % period == 0u {
+            sightings[index] = 0u;
             slot = atomicAdd(&group_count, 1u);
         }
     }

@@ -81,7 +81,8 @@ fn light_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     let calm = min(age, params.calm_frames);
     var bounced = vec3f();
     if params.bounces != 0u {
-        let found = found_light(start, cosine_direction(normal, for_bounce.xy), lights.older_radiance).rgb;
+        let direction = cosine_direction(normal, for_bounce.xy);
+        let found = found_light(find_surfel(start, direction), direction, lights.older_radiance);
         bounced = blended(unpack_light(surface.light), found, averaged_frames(calm));
     }
     surfaces[index].light = pack_light(bounced, age + params.period);

@@ -8,6 +8,8 @@
 const MAX_CANDIDATES = 32u;
 // Most points on an emitter face away or lie far off, and weighing one costs far less than a ray.
 const EMITTER_CANDIDATES = 4u;
+// What a ray meets that reaches the sky or its end.
+const NO_SURFEL = 0xffffffffu;
 
 struct LightSample {
     // What would arrive with nothing in the way, over the chance of drawing this sample.
@@ -141,41 +143,67 @@ fn offer_sampled(reservoir: ptr<function, Reservoir>, position: vec3f, normal: v
 
 // The light of all that was offered, if the kept sample is in sight.
 fn shadowed_light(reservoir: Reservoir, position: vec3f, start: RayStart) -> vec3f {
-    if reservoir.total <= 0.0 {
-        return vec3f();
+    if reservoir.total > 0.0 && is_in_sight(shadow_blocker(reservoir.kept, position, start)) {
+        return unshadowed_light(reservoir);
     }
-    let kept = reservoir.kept;
-    var end = ray_exit(start, kept.direction);
-    if kept.distance > 0.0 {
+    return vec3f();
+}
+
+fn unshadowed_light(reservoir: Reservoir) -> vec3f {
+    return reservoir.kept.light * (reservoir.total / luminance(reservoir.kept.light));
+}
+
+// NO_SURFEL if nothing hides a light. Otherwise the surfel in the way if it may be the emitter
+// itself, which can stand out of its own plane where it is about as thin as a voxel; or 0.
+fn shadow_blocker(light: LightSample, position: vec3f, start: RayStart) -> u32 {
+    var end = ray_exit(start, light.direction);
+    if light.distance > 0.0 {
         // Stop clear of the staircase that stands for the emitter itself.
-        end = position + kept.distance * kept.direction;
+        end = position + light.distance * light.direction;
         let level = min(level_at(end, start.level, 0), clipmap.coarsest);
-        end += kept.normal * staircase_height(kept.normal) / clipmap.levels[level].scale;
+        end += light.normal * staircase_height(light.normal) / clipmap.levels[level].scale;
     }
     let hit = trace_ray(start, end);
-    let shadowed = hit.blocked && !is_the_emitter(hit, end, kept.normal);
-    return select(kept.light * (reservoir.total / luminance(kept.light)), vec3f(), shadowed);
-}
-
-// An emitter about as thin as a voxel can stand out of its own plane, and must not shadow itself.
-fn is_the_emitter(hit: Hit, end: vec3f, normal: vec3f) -> bool {
-    let off_plane = abs(dot(hit_position(hit) - end, normal)) * clipmap.levels[hit.level].scale;
-    return any(normal != vec3f()) && off_plane < 1.5 && surfaces[hit_surfel(hit)].emission != 0u;
-}
-
-// What a diffuse ray finds, with the surfels' radiance read from the copy at `first_radiance`, and in
-// w how far it went.
-fn found_light(start: RayStart, direction: vec3f, first_radiance: u32) -> vec4f {
-    let hit = trace_ray(start, ray_exit(start, direction));
     if !hit.blocked {
+        return NO_SURFEL;
+    }
+    let off_plane = abs(dot(hit_position(hit) - end, light.normal)) * clipmap.levels[hit.level].scale;
+    if any(light.normal != vec3f()) && off_plane < 1.5 {
+        return hit_surfel(hit);
+    }
+    return 0u;
+}
+
+fn is_in_sight(blocker: u32) -> bool {
+    return blocker == NO_SURFEL || (blocker != 0u && surfaces[blocker].emission != 0u);
+}
+
+// What a ray met, and how far it went.
+struct Found {
+    surfel: u32,
+    distance: f32,
+}
+
+fn find_surfel(start: RayStart, direction: vec3f) -> Found {
+    return found_at(trace_ray(start, ray_exit(start, direction)), start);
+}
+
+fn found_at(hit: Hit, start: RayStart) -> Found {
+    if !hit.blocked {
+        return Found(NO_SURFEL, 1e30);
+    }
+    return Found(hit_surfel(hit), distance(hit_position(hit), world_point(start.level, start.point)));
+}
+
+// What a diffuse ray brings, with the surfels' radiance read from the copy at `first_radiance`.
+fn found_light(found: Found, direction: vec3f, first_radiance: u32) -> vec3f {
+    if found.surfel == NO_SURFEL {
         let sky = sky_texel(direction);
-        return vec4f(sky.rgb * sky.w, 1e30);
+        return sky.rgb * sky.w;
     }
-    let travelled = distance(hit_position(hit), world_point(start.level, start.point));
-    let surfel = hit_surfel(hit);
-    var light = unpack_rgbe(radiance[first_radiance + surfel]);
-    if lights.emitters != 0u && surfaces[surfel].emission != 0u {
-        light += surface_emission(surfaces[surfel]) * found_share(bitcast<f32>(surfaces[surfel].emitter_area), travelled);
+    var light = unpack_rgbe(radiance[first_radiance + found.surfel]);
+    if lights.emitters != 0u && surfaces[found.surfel].emission != 0u {
+        light += surface_emission(surfaces[found.surfel]) * found_share(bitcast<f32>(surfaces[found.surfel].emitter_area), found.distance);
     }
-    return vec4f(light, travelled);
+    return light;
 }

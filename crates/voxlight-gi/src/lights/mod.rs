@@ -48,7 +48,8 @@ shared_struct! {
         turn: u32,
         /// A bit for each level whose dirty bits are this frame's.
         voxelized_levels: u32,
-        padding: u32,
+        /// A surfel that no probe's ray meets takes one turn in this many.
+        unseen_turns: u32,
     }
 }
 
@@ -69,6 +70,18 @@ static INJECT: Module = Module::new(include_str!("inject.wgsl"))
     .structs(&[InjectParams::LAYOUT])
     .constants(&[("SURFEL_THREADS", SURFEL_THREADS), ("IN_MOTION", IN_MOTION)]);
 pub(crate) static LIGHT_SURFELS: Kernel = Kernel::new("light_surfels", &INJECT);
+
+/// The lighting of the surfels that have been chosen.
+#[derive(Clone, Copy)]
+pub(crate) struct Injection(InjectParams);
+
+impl Injection {
+    pub fn run(self, plan: &mut Plan, world: &[Binding]) {
+        plan.pass("gi.trace");
+        let groups = Groups::folded(self.0.surfel_capacity.div_ceil(SURFEL_THREADS));
+        plan.dispatch(&LIGHT_SURFELS).params(&self.0).bind_all(world).run(groups);
+    }
+}
 
 pub(crate) struct Lights {
     punctual: Vec<Light>,
@@ -159,7 +172,7 @@ impl Lights {
         }
     }
 
-    /// Uploads what changed. With `relight`, the next [`Self::inject`] writes the newest radiance.
+    /// Uploads what changed. With `relight`, the next [`Injection`] writes the newest radiance.
     pub fn upload(
         &mut self,
         plan: &mut Plan,
@@ -206,15 +219,20 @@ impl Lights {
         plan.write_buffer(self.table, 16 * u64::from(first_punctual), &self.records);
     }
 
-    /// Lights the surfels that are due. `world` binds the voxels, the scene and the lights.
-    pub fn inject(
+    pub fn has_sampled_lights(&self, content: &Content) -> bool {
+        !self.sky.spots.is_empty() || !content.emitters().is_empty()
+    }
+
+    /// Lists the surfels that are due. `world` binds the voxels, the scene and the lights.
+    pub fn choose(
         &self,
         plan: &mut Plan,
         world: &[Binding],
         voxels: &Voxels,
         settling: &Settling,
         bounces: bool,
-    ) {
+        has_sightings: bool,
+    ) -> Injection {
         let params = InjectParams {
             surfel_capacity: voxels.surfel_capacity,
             frame: settling.frame(),
@@ -223,15 +241,12 @@ impl Lights {
             period: settling.relight_period(),
             turn: self.newest,
             voxelized_levels: voxels.voxelized_levels,
-            padding: 0,
+            unseen_turns: if has_sightings { settling.unseen_turns() } else { 1 },
         };
-        plan.pass("gi.inject");
-        for (kernel, threads) in
-            [(&CHOOSE_SURFELS, CHOOSE_THREADS), (&LIGHT_SURFELS, SURFEL_THREADS)]
-        {
-            let groups = Groups::folded(voxels.surfel_capacity.div_ceil(threads));
-            plan.dispatch(kernel).params(&params).bind_all(world).run(groups);
-        }
+        plan.pass("gi.prepare");
+        let groups = Groups::folded(voxels.surfel_capacity.div_ceil(CHOOSE_THREADS));
+        plan.dispatch(&CHOOSE_SURFELS).params(&params).bind_all(world).run(groups);
+        Injection(params)
     }
 
     pub fn bindings(&self) -> [Binding; 2] {

@@ -84,10 +84,10 @@ fn start_from_view(position: vec3f, normal: vec3f, to_viewer: vec3f) -> RayStart
 }
 
 // The same place in the next level, reached along open links: its nodes are this level's even ones.
-// The level is 0 if the node is walled in.
-fn coarser_start(level: u32, last: vec3i, point: vec3f) -> RayStart {
+// The level is 0 if the node is walled in. `in_the_open` if its octet has no blocked link.
+fn coarser_start(level: u32, last: vec3i, point: vec3f, in_the_open: bool) -> RayStart {
     var node = last;
-    for (var axis = 0u; axis < 3u; axis++) {
+    for (var axis = select(0u, 3u, in_the_open); axis < 3u; axis++) {
         let step = axis_step(axis) & node;
         if any(step != vec3i()) {
             if can_step(level, node, -step) {

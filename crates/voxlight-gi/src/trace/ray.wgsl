@@ -1,14 +1,20 @@
 // Follows a ray from node to node (Amanatides and Woo 1987), leaping over empty cubes of every size.
 // Where it leaves a level it goes on in the next, and so widens like a cone.
 
-var<storage> bricks: array<Brick>;
+// Each `Brick`, to load at once.
+var<storage> bricks: array<vec4u>;
 var<storage> surfels: array<Surfel>;
 
-// A ray that needs more steps than this in one level counts as blocked.
-const MAX_RAY_STEPS = 512u;
+// A ray that has taken this many steps in a level, as one does that grazes a surface, goes on in the
+// next. Its neighbours would otherwise all wait for it.
+const LEVEL_STEPS = 64u;
+const BURST_STEPS = 10u;
 const NO_FACE = 6u;
 // Coordinates are below this power of two, so flipping their bits mirrors them.
-const MIRROR = 1024;
+const MIRROR = 1024u;
+// Adding this to a whole number leaves it in the float's low bits, for less than a conversion costs.
+const WHOLE = 8388608.0;
+const AXIS_BITS = vec3u(1u, 2u, 4u);
 
 struct Hit {
     blocked: bool,
@@ -27,80 +33,145 @@ fn ray_exit(start: RayStart, direction: vec3f) -> vec3f {
     return origin + direction * min(lengths.x, min(lengths.y, lengths.z));
 }
 
-// The first face between `first` and `end`, a position relative to the reference point.
-fn trace_ray(first: RayStart, end: vec3f) -> Hit {
-    var start = first;
-    while start.level <= clipmap.coarsest {
-        let level = start.level;
-        let travel = level_point(level, end) - start.point;
-        // Mirror the axes so that the ray rises on all. Time runs from 0 to 1 at the end.
-        let rising = travel >= vec3f();
-        let flip = select(vec3i(MIRROR - 1), vec3i(), rising);
-        let origin = select(f32(MIRROR) - start.point, start.point, rising);
-        let speed = max(abs(travel), vec3f(1e-12));
-        let pace = 1.0 / speed;
-        let low = clipmap.levels[level].low;
-        let exits = (vec3f(select(MIRROR - low, low + clipmap.side, rising)) - origin) * pace;
-        let stop = min(min(exits.x, exits.y), min(exits.z, 1.0));
+// The empty cube that a ray can cross from a node, and the links that are blocked there.
+struct Clearing {
+    // One less than the side of an aligned cube around the node.
+    span: u32,
+    // From that cube's last node to the first that may not be empty.
+    leap: f32,
+    // As `AXIS_BITS`.
+    blocked: u32,
+}
 
-        let octant_shift = dot(vec3u(rising), vec3u(4u, 8u, 16u));
-        let side = 1 << clipmap.brick_bits;
-        let first_brick = level << (3u * clipmap.brick_bits);
-        var node = vec3i(floor(start.point)) ^ flip;
-        // The axis along which the ray entered this voxel, and that along which it leaves.
-        var entered = vec3<bool>();
-        var leaving = vec3<bool>();
-        var blocked = vec3<bool>();
-        var steps = 0u;
-        loop {
-            let place = node ^ flip;
-            let address = first_brick + u32(dot(place & vec3i(clipmap.side - 16), vec3i(1, side, side * side)) >> 4u);
-            let brick = bricks[address];
-            let cell = u32(dot(place & vec3i(12), vec3i(1, 4, 16)) >> 2u);
-            let cell_bits = select(brick.cells.x, brick.cells.y, cell >= 32u);
-            let empty_bricks = i32((brick.skips >> octant_shift) & 15u);
-            // One less than the side of the empty, aligned cube around the node.
-            var span = select(select(3, 7, octet_is_empty(cell_bits, cell)), 15, empty_bricks != 0);
-            blocked = vec3<bool>();
-            if ((cell_bits >> (cell & 31u)) & 1u) != 0u {
-                let voxel = u32(dot(place & vec3i(3), vec3i(1, 4, 16)));
-                let links = cells[2u * (address * BRICK_CELLS + cell) + voxel / 32u].xyz;
-                blocked = (links & vec3u(1u << (voxel & 31u))) != vec3u();
-                span = i32(octet_is_empty(links.x | links.y | links.z, voxel));
+// Only the low bits of `place` count. `octant` is where the ray's nibble lies in `Brick::skips`.
+fn clearing_at(level: u32, place: vec3u, octant: u32) -> Clearing {
+    let side = 1u << clipmap.brick_bits;
+    let address = level * side * side * side + (dot(place & vec3u(u32(clipmap.side) - 16u), vec3u(1u, side, side * side)) >> 4u);
+    let brick = bricks[address];
+    let cell = dot(place & vec3u(12u), vec3u(1u, 4u, 16u)) >> 2u;
+    let cell_bits = select(brick.x, brick.y, (place.z & 8u) != 0u);
+    let empty_bricks = (brick.z >> octant) & 15u;
+    var clearing = Clearing(select(select(3u, 7u, octet_is_empty(cell_bits, cell)), 15u, empty_bricks != 0u), max(16.0 * f32(empty_bricks) - 15.0, 1.0), 0u);
+    if ((cell_bits >> (cell & 31u)) & 1u) != 0u {
+        let voxel = dot(place & vec3u(3u), vec3u(1u, 4u, 16u));
+        let links = cells[2u * (address * BRICK_CELLS + cell) + voxel / 32u].xyz;
+        clearing.blocked = dot((links >> vec3u(voxel & 31u)) & vec3u(1u), AXIS_BITS);
+        clearing.span = u32(octet_is_empty(links.x | links.y | links.z, voxel));
+    }
+    return clearing;
+}
+
+// A ray's way through one level, on axes that are mirrored so that it rises on all. Time runs from 0
+// to 1 at its end. Times are compared as integers, with their `AXIS_BITS` in the low bits: so no two
+// are equal, and a ray never steps across a diagonal.
+struct Leg {
+    level: u32,
+    rising_axes: u32,
+    flip: vec3u,
+    origin: vec3f,
+    speed: vec3f,
+    pace: vec3f,
+    // When it ends, or leaves the level.
+    stop: u32,
+    steps_left: u32,
+    // The bits of its coordinates plus `WHOLE`.
+    node: vec3u,
+    // The clearing around the node, the nodes just past it, and when the ray enters and leaves it.
+    clearing: Clearing,
+    beyond: vec3f,
+    entered: u32,
+    leaving: u32,
+}
+
+// `end` is a position relative to the reference point.
+fn begin_leg(start: RayStart, end: vec3f) -> Leg {
+    var leg = Leg();
+    let travel = level_point(start.level, end) - start.point;
+    let rising = travel >= vec3f();
+    leg.level = start.level;
+    leg.rising_axes = dot(vec3u(rising), AXIS_BITS);
+    leg.flip = select(vec3u(MIRROR - 1u), vec3u(), rising);
+    leg.origin = select(f32(MIRROR) - start.point, start.point, rising);
+    leg.speed = max(abs(travel), vec3f(1e-12));
+    leg.pace = 1.0 / leg.speed;
+    let low = clipmap.levels[start.level].low;
+    let exits = (vec3f(select(i32(MIRROR) - low, low + clipmap.side, rising)) - leg.origin) * leg.pace;
+    leg.stop = bitcast<u32>(min(min(exits.x, exits.y), min(exits.z, 1.0))) & ~7u;
+    // Each step rises by a node or more on one axis and falls on none, so the last level's are few too.
+    leg.steps_left = select(LEVEL_STEPS, 3u * MIRROR, start.level == clipmap.coarsest);
+    leg.node = bitcast<vec3u>(floor(leg.origin) + WHOLE);
+    return leg;
+}
+
+// Crosses one clearing. False when the leg is over.
+fn take_step(leg: ptr<function, Leg>) -> bool {
+    let node = (*leg).node;
+    let clearing = clearing_at((*leg).level, node ^ (*leg).flip, 4u * (*leg).rising_axes);
+    let beyond = vec3f((node & vec3u(MIRROR - 1u)) | vec3u(clearing.span)) + clearing.leap;
+    let times = (bitcast<vec3u>((beyond - (*leg).origin) * (*leg).pace) & vec3u(~7u)) | AXIS_BITS;
+    let leaving = min(times.x, min(times.y, times.z));
+    (*leg).entered = (*leg).leaving;
+    (*leg).leaving = leaving;
+    (*leg).clearing = clearing;
+    (*leg).beyond = beyond;
+    (*leg).steps_left--;
+    // A node's links lead up the unmirrored axes: falling rays cross them on the way in.
+    let crossed = (leaving & (*leg).rising_axes) | ((*leg).entered & ~(*leg).rising_axes);
+    let goes_on = ((clearing.blocked & crossed) == 0u) & (leaving < (*leg).stop) & ((*leg).steps_left != 0u);
+    let short = floor((bitcast<f32>(leaving) - bitcast<vec3f>(times)) * (*leg).speed);
+    (*leg).node = select(node, max(node, bitcast<vec3u>(beyond + WHOLE + short)), goes_on);
+    return goes_on;
+}
+
+// Threads run in step. Those whose leg is over wait for the rest of these steps, then move on together.
+fn take_steps(leg: ptr<function, Leg>) -> bool {
+    var goes_on = true;
+    for (var step = 0u; step < BURST_STEPS && goes_on; step++) {
+        goes_on = take_step(leg);
+    }
+    return goes_on;
+}
+
+// What a leg met. Unless that ends the ray, `onward` is in the next level.
+struct LegEnd {
+    hit: Hit,
+    onward: RayStart,
+}
+
+fn end_leg(leg: Leg) -> LegEnd {
+    let ended = RayStart(vec3f(), ~0u);
+    let last = leg.node & vec3u(MIRROR - 1u);
+    let dropped_onto = leg.clearing.blocked & leg.entered & ~leg.rising_axes;
+    let met = select(dropped_onto, leg.clearing.blocked & leg.leaving & leg.rising_axes, dropped_onto == 0u && leg.leaving < leg.stop);
+    if met != 0u {
+        return LegEnd(Hit(true, (met & 6u) + u32(dropped_onto != 0u), leg.level, vec3i(last ^ leg.flip)), ended);
+    }
+    if leg.level == clipmap.coarsest || (leg.leaving >= leg.stop && leg.stop == bitcast<u32>(1.0)) {
+        return LegEnd(Hit(), ended);
+    }
+    let mirrored = leg.origin + bitcast<f32>(min(leg.leaving, leg.stop)) * leg.speed;
+    let reached = vec3i(vec3u(clamp(mirrored, vec3f(last), leg.beyond - 0.5)) ^ leg.flip);
+    let point = select(f32(MIRROR) - mirrored, mirrored, leg.flip == vec3u());
+    let onward = coarser_start(leg.level, reached, point, leg.clearing.span != 0u);
+    if onward.level == 0u {
+        return LegEnd(Hit(true, NO_FACE, 0u, vec3i()), ended);
+    }
+    return LegEnd(Hit(), onward);
+}
+
+// The first face between `start` and `end`, a position relative to the reference point.
+fn trace_ray(start: RayStart, end: vec3f) -> Hit {
+    var so_far = LegEnd(Hit(), start);
+    var leg = begin_leg(RayStart(start.point, min(start.level, clipmap.coarsest)), end);
+    while so_far.onward.level <= clipmap.coarsest {
+        if !take_steps(&leg) {
+            so_far = end_leg(leg);
+            if so_far.onward.level <= clipmap.coarsest {
+                leg = begin_leg(so_far.onward, end);
             }
-
-            let edge = (node | vec3i(span)) + 16 * max(empty_bricks - 1, 0);
-            let times = (vec3f(edge + 1) - origin) * pace;
-            let time = min(times.x, min(times.y, times.z));
-            let on_x = times.x == time;
-            let on_y = !on_x && times.y == time;
-            leaving = vec3(on_x, on_y, !on_x && !on_y) & vec3(time < stop);
-            // Clamping keeps rounding from taking a step backward, or sideways out of the cube.
-            let reached = clamp(vec3i(origin + min(time, stop) * speed), node, edge);
-            steps++;
-            // A node's links lead up the unmirrored axes: falling rays cross them on the way in.
-            if any(blocked & select(entered, leaving, rising)) || time >= stop || steps == MAX_RAY_STEPS {
-                node = reached;
-                break;
-            }
-            node = select(reached, edge + 1, leaving);
-            entered = leaving;
-        }
-
-        let dropped_onto = blocked & entered & !rising;
-        let met = select(blocked & leaving & rising, dropped_onto, any(dropped_onto));
-        if any(met) {
-            return Hit(true, dot(vec3u(met), vec3u(0u, 2u, 4u)) + u32(any(dropped_onto)), level, node ^ flip);
-        }
-        if steps < MAX_RAY_STEPS && (stop >= 1.0 || level == clipmap.coarsest) {
-            break;
-        }
-        start = coarser_start(level, node ^ flip, start.point + stop * travel);
-        if start.level == 0u || steps == MAX_RAY_STEPS {
-            return Hit(true, NO_FACE, 0u, vec3i());
         }
     }
-    return Hit();
+    return so_far.hit;
 }
 
 // Whether the aligned 2 × 2 × 2 parts around `index` are all clear, in the word that holds it.

@@ -1,31 +1,8 @@
 // Finds the links that the current triangle crosses in a cell, for the importer's
 // `store_crossings(cell: vec3i, links: Links)`.
 
-// `Fragments` in listing.wgsl, to read.
-struct ListedFragments {
-    header: array<vec4u, 3>,
-    items: array<array<u32, 3>>,
-}
-
-var<storage> listed_fragments: ListedFragments;
-
 fn visit_cell(item: vec2u, cell: vec3i) {
-    let links = without_holes(cell, crossed_links(cell));
-    if any_part(linked_nodes(links)) {
-        store_crossings(cell, links);
-    }
-}
-
-// A thread for each fragment, unless there were too many to list.
-@compute @workgroup_size(FRAGMENT_THREADS)
-fn visit_fragments(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let slot = folded_group(group) * FRAGMENT_THREADS + lane;
-    let count = listed_fragments.header[0].x;
-    if slot < count && count <= params.fragment_capacity {
-        let fragment = listed_fragments.items[slot];
-        make_current(vec2u(fragment[0], fragment[1]));
-        visit_cell(vec2u(fragment[0], fragment[1]), cell_place(fragment[2]));
-    }
+    store_crossings(cell, without_holes(cell, crossed_links(cell)));
 }
 
 // The triangle's plane in whole numbers. Every link, whatever its axis or cell, then agrees on which

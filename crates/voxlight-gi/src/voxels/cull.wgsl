@@ -14,7 +14,6 @@ fn cull_clusters(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     let slot = folded_group(group) * CULL_THREADS + lane;
     if slot == 0u {
         atomicStore(&culled.counts[1u - params.turn], 0u);
-        release_freed_surfels();
     }
     if slot >= params.cluster_slots || placed_clusters[slot].x == 0u {
         return;

@@ -7,8 +7,7 @@ struct Fragments {
     clusters_instead: vec3u,
     large_instead: vec3u,
     padding: u32,
-    // The triangle's item, and the cell's address.
-    items: array<array<u32, 3>>,
+    items: array<Fragment>,
 }
 
 var<storage, read_write> fragments: Fragments;
@@ -16,7 +15,8 @@ var<storage, read_write> fragments: Fragments;
 fn visit_cell(item: vec2u, cell: vec3i) {
     let slot = atomicAdd(&fragments.count, 1u);
     if slot < params.fragment_capacity {
-        fragments.items[slot] = array(item.x, item.y, cell_address(current.level, cell));
+        fragments.items[slot].item = item;
+        fragments.items[slot].cell = cell_address(current.level, cell);
     } else if slot == params.fragment_capacity {
         fragments.clusters_instead = vec3u(params.cluster_groups, firstLeadingBit(params.levels) + 1u, 1u);
         fragments.large_instead = vec3u(WALK_GROUPS, 1u, 1u);

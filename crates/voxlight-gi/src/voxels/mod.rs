@@ -17,7 +17,9 @@ pub(crate) const SUM_STEPS: u32 = 1023;
 
 /// `Fragments` in `listing.wgsl`.
 const FRAGMENTS_HEADER_BYTES: u64 = 48;
-const FRAGMENT_BYTES: u64 = 12;
+const FRAGMENT_BYTES: u64 = 48;
+/// As many as any device can bind.
+const MAX_FRAGMENTS: u32 = 2_750_000;
 /// Updates between two looks at how full the surfel pool is.
 const DEMAND_INTERVAL: u32 = 16;
 
@@ -64,6 +66,8 @@ pub(crate) struct Voxels {
     surfaces: Buffer,
     /// Two copies, one of which is read while the other is lit, and then the list to light.
     radiance: Buffer,
+    /// For each surfel, whether a probe's ray has met it since it was last lit.
+    sightings: Buffer,
     surfel_pool: Buffer,
     dirty_bits: Buffer,
     dirty_bricks: Buffer,
@@ -85,8 +89,8 @@ impl Voxels {
 
     /// With `whole`, every batch is the whole clipmap, and its fragments get room to match.
     pub fn new(plan: &mut Plan, clipmap: &Clipmap, surfel_capacity: u32, whole: bool) -> Self {
-        let fragment_capacity =
-            if whole { 2 * surfel_capacity } else { surfel_capacity / 4 }.max(1 << 17);
+        let fragment_capacity = if whole { 2 * surfel_capacity } else { surfel_capacity / 4 }
+            .clamp(1 << 17, MAX_FRAGMENTS);
         let mut empty = |label| plan.create_buffer(label, 0);
         let mut voxels = Self {
             surfel_capacity: 0,
@@ -100,6 +104,7 @@ impl Voxels {
             surfels: empty("surfels"),
             surfaces: empty("surfaces"),
             radiance: empty("radiance"),
+            sightings: empty("sightings"),
             surfel_pool: empty("surfel_pool"),
             fragments: plan.create_buffer(
                 "fragments",
@@ -134,6 +139,7 @@ impl Voxels {
         let new = u64::from(capacity);
         plan.grow_buffer("surfels", &mut self.surfels, new * size_of::<Surfel>() as u64);
         plan.grow_buffer("surfaces", &mut self.surfaces, new * size_of::<Surface>() as u64);
+        plan.grow_buffer("sightings", &mut self.sightings, 4 * new);
         let radiance =
             std::mem::replace(&mut self.radiance, plan.create_buffer("radiance", 12 * new + 8));
         for copy in 0..2 {
@@ -157,7 +163,7 @@ impl Voxels {
         plan.free(pool);
     }
 
-    fn buffers(&self) -> [(&'static str, Buffer); 12] {
+    fn buffers(&self) -> [(&'static str, Buffer); 13] {
         [
             ("clipmap", self.uniform),
             ("bricks", self.bricks),
@@ -166,6 +172,7 @@ impl Voxels {
             ("surfels", self.surfels),
             ("surfaces", self.surfaces),
             ("radiance", self.radiance),
+            ("sightings", self.sightings),
             ("surfel_pool", self.surfel_pool),
             ("dirty_bits", self.dirty_bits),
             ("dirty_bricks", self.dirty_bricks),
@@ -174,7 +181,7 @@ impl Voxels {
         ]
     }
 
-    pub fn bindings(&self) -> [Binding; 12] {
+    pub fn bindings(&self) -> [Binding; 13] {
         self.buffers().map(|(name, buffer)| (name, buffer.into()))
     }
 

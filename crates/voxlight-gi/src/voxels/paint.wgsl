@@ -1,6 +1,8 @@
 // Sums the colour, normal and emission of triangles into surfels. Each face
 // counts once, so the result follows area and not tessellation.
 
+var<storage> listed_fragments: ListedFragments;
+
 // Where both skins of a thin wall cross one link, each side takes the one that faces it.
 const FRONT_WEIGHT = 32u;
 
@@ -11,8 +13,21 @@ fn mean_place(nodes: vec2u) -> vec3f {
     return vec3f(ones + 2u * twos) / f32(count_parts(nodes));
 }
 
+@compute @workgroup_size(FRAGMENT_THREADS)
+fn paint_fragments(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let slot = folded_group(group) * FRAGMENT_THREADS + lane;
+    if is_listed(slot, listed_fragments.header[0].x) {
+        let fragment = listed_fragments.items[slot];
+        make_current(fragment.item);
+        store_crossings(cell_place(fragment.cell), fragment.links);
+    }
+}
+
 fn store_crossings(cell: vec3i, links: Links) {
     let nodes = linked_nodes(links);
+    if !any_part(nodes) {
+        return;
+    }
     let weights = weights_near(vec3f(4 * cell) + mean_place(nodes));
     let paint = triangle_paint(current.instance, current.triangle);
     let material = instance_material(current.instance);

@@ -38,17 +38,19 @@ static DIRTY: Module = Module::new(include_str!("dirty.wgsl"))
     .structs(&[VoxelizeParams::LAYOUT]);
 static SURFELS: Module = Module::new(include_str!("surfels.wgsl")).imports(&[&DIRTY]);
 static CULL: Module = Module::new(include_str!("cull.wgsl"))
-    .imports(&[&SURFELS])
+    .imports(&[&DIRTY])
     .constants(&[("CULL_THREADS", CULL_THREADS)]);
 static SKIPS: Module = Module::new(include_str!("skips.wgsl"))
     .imports(&[&DIRTY])
     .constants(&[("SKIP_THREADS", SKIP_THREADS)]);
 static CURRENT: Module = Module::new(include_str!("current.wgsl")).imports(&[&DIRTY]);
 static CLUSTERS: Module = Module::new(include_str!("clusters.wgsl")).imports(&[&CURRENT, &WALK]);
-static LISTING: Module = Module::new(include_str!("listing.wgsl")).imports(&[&CLUSTERS]);
-static CROSSINGS: Module = Module::new(include_str!("crossings.wgsl"))
-    .imports(&[&CLUSTERS, &ATLAS, &SAMPLING])
+static FRAGMENT: Module = Module::new(include_str!("fragment.wgsl"))
+    .imports(&[&DIRTY])
     .constants(&[("FRAGMENT_THREADS", FRAGMENT_THREADS)]);
+static LISTING: Module = Module::new(include_str!("listing.wgsl")).imports(&[&CLUSTERS, &FRAGMENT]);
+static CROSSINGS: Module =
+    Module::new(include_str!("crossings.wgsl")).imports(&[&CLUSTERS, &FRAGMENT, &ATLAS, &SAMPLING]);
 pub(crate) static BLOCKING: Module =
     Module::new(include_str!("blocking.wgsl")).imports(&[&RECORDS]);
 pub(crate) static SUMS: Module = Module::new(include_str!("sums.wgsl")).imports(&[&RECORDS]);
@@ -57,13 +59,14 @@ static PAINT: Module = Module::new(include_str!("paint.wgsl")).imports(&[&CROSSI
 
 pub(crate) static CLEAR_BRICKS: Kernel = Kernel::new("clear_bricks", &SURFELS);
 pub(crate) static CULL_CLUSTERS: Kernel = Kernel::new("cull_clusters", &CULL);
+pub(crate) static RELEASE_SURFELS: Kernel = Kernel::new("release_surfels", &SURFELS);
 pub(crate) static BUILD_SURFELS: Kernel = Kernel::new("build_surfels", &SURFELS);
 pub(crate) static FIND_SKIPS: Kernel = Kernel::new("find_skips", &SKIPS);
 pub(crate) static LIST_WALK: [Kernel; 2] = walk_of(&LISTING);
 pub(crate) static LINKS_WALK: [Kernel; 2] = walk_of(&LINKS);
 pub(crate) static PAINT_WALK: [Kernel; 2] = walk_of(&PAINT);
-pub(crate) static LINK_FRAGMENTS: Kernel = Kernel::new("visit_fragments", &LINKS);
-pub(crate) static PAINT_FRAGMENTS: Kernel = Kernel::new("visit_fragments", &PAINT);
+pub(crate) static LINK_FRAGMENTS: Kernel = Kernel::new("link_fragments", &LINKS);
+pub(crate) static PAINT_FRAGMENTS: Kernel = Kernel::new("paint_fragments", &PAINT);
 
 /// For small triangles, then for large ones.
 const fn walk_of(module: &'static Module) -> [Kernel; 2] {
@@ -114,6 +117,7 @@ impl Voxels {
 
         plan.pass("gi.links");
         first_list.reset(plan);
+        run(plan, &RELEASE_SURFELS, &[], Groups::folded(1));
         run(plan, &LINK_FRAGMENTS, &[], fragments);
         walk(plan, &LINKS_WALK, second_list, on_overflow);
         content.baked.iter().for_each(|baked| baked.merge(plan, &BAKED_LINKS, &self.bindings()));
@@ -121,10 +125,11 @@ impl Voxels {
         plan.pass("gi.surfels");
         run(plan, &BUILD_SURFELS, &[], bricks);
 
-        plan.pass("gi.paint");
-        run(plan, &FIND_SKIPS, &[], Groups::folded(8 * clipmap.brick_count() / SKIP_THREADS));
-        run(plan, &PAINT_FRAGMENTS, &[], fragments);
+        // The longest dispatch follows the last barrier, so that later ones overlap it.
+        plan.pass("gi.prepare");
         walk(plan, &PAINT_WALK, first_list, on_overflow);
         content.baked.iter().for_each(|baked| baked.merge(plan, &BAKED_PAINT, &self.bindings()));
+        run(plan, &PAINT_FRAGMENTS, &[], fragments);
+        run(plan, &FIND_SKIPS, &[], Groups::folded(8 * clipmap.brick_count() / SKIP_THREADS));
     }
 }

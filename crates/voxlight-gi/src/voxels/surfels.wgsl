@@ -50,8 +50,9 @@ fn new_surfel() -> u32 {
     return index;
 }
 
-// Runs on one thread, between the dispatches that free and take.
-fn release_freed_surfels() {
+// Runs between the dispatches that free and take.
+@compute @workgroup_size(1)
+fn release_surfels() {
     if i32(atomicLoad(&surfel_pool.taken) - surfel_pool.available) > 0 {
         atomicStore(&surfel_pool.taken, surfel_pool.available);
     }

@@ -23,7 +23,7 @@ shared_struct! {
         /// 0 on the first frame, which reads all of each tile and has no memory.
         frame: u32,
         recheck_looks: u32,
-        padding: u32,
+        quarter_share: f32,
         more_padding: Vec2,
     }
 }
@@ -74,6 +74,9 @@ pub struct Content {
     pub motion: Motion,
     /// The error that a coarse rate may add: its root mean square, as a share of the luminance.
     pub threshold: f32,
+    /// The share of `threshold` that quarter rate may add. It saves far less work than half rate does,
+    /// so a smaller share gives less error for the same work.
+    pub quarter_share: f32,
     /// Added to the luminance that errors are a share of, so that shadows tolerate more. A
     /// twentieth of white suits.
     pub black_level: f32,
@@ -96,6 +99,7 @@ impl Content {
             exposure_stops: None,
             motion: Motion::Still,
             threshold: 0.03,
+            quarter_share: 1.0,
             black_level: 0.05,
             motion_tolerance: 1.5,
             interpolated: false,
@@ -107,6 +111,10 @@ impl Content {
         let threshold = self.threshold * coarseness;
         let sound = is_positive(threshold) && is_positive(self.black_level);
         require(sound, "the threshold and the black level must be above zero")?;
+        require(
+            (0.0..=1.0).contains(&self.quarter_share),
+            "the quarter share must be from 0 to 1",
+        )?;
         require(self.motion_tolerance >= 1.0, "the motion tolerance must be at least 1")?;
         let (motion_kind, motion_scale, earlier_clip_from_clip) = match self.motion {
             Motion::Still => (0, Vec2::ZERO, Mat4::ZERO),
@@ -121,6 +129,7 @@ impl Content {
             motion_kind,
             least_visibility: self.motion_tolerance.recip(),
             threshold,
+            quarter_share: self.quarter_share,
             black_level: self.black_level,
             slope_weight: (!self.interpolated).into(),
             frame,

@@ -104,9 +104,8 @@ fn tile_detail(low: vec2u, motion: vec2f, lane: vec2u) -> Detail {
 
 // An error that is NaN asks for full rate.
 fn levels_under(threshold: f32, half_error: vec2f, quarter_error: vec2f) -> vec2u {
-    let limit = vec2u(bitcast<u32>(threshold));
-    let halves = vec2u(bitcast<vec2u>(half_error) < limit);
-    return halves + halves * vec2u(bitcast<vec2u>(quarter_error) < limit);
+    let halves = vec2u(bitcast<vec2u>(half_error) < vec2u(bitcast<u32>(threshold)));
+    return halves + halves * vec2u(bitcast<vec2u>(quarter_error) < vec2u(bitcast<u32>(threshold * params.content.quarter_share)));
 }
 
 fn memory_slot(tile: vec2u, frame: u32) -> u32 {

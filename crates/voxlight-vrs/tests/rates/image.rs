@@ -81,7 +81,8 @@ fn content_matches_the_reference_still_and_moving() {
     for (tile, interpolated, motion, moved) in cases {
         let grid = TileGrid::new(SIZE, tile).unwrap();
         let mut image = RateImage::new(&mut rig.plan, grid, RateSet::ALL);
-        let content = Content { interpolated, motion, ..Content::new(picture) };
+        let quarter_share = if tile == 16 { 0.6 } else { 1.0 };
+        let content = Content { interpolated, motion, quarter_share, ..Content::new(picture) };
         let map = rig.rates(&mut image, &Sources { content: Some(content), ..Sources::default() });
         let expected =
             |tile, coarseness| content_size(&content, &ripples, moved, (grid, tile), coarseness);

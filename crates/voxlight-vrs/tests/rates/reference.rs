@@ -81,7 +81,8 @@ pub fn content_size(
                 if content.interpolated { 0.0 } else { slope * (width * width - 1.0) / 12.0 };
             let squares = f64::max(bends[step], bends[step + 1] / 4.0) + steps;
             let seen = visible[step].max(f64::from(content.motion_tolerance).recip());
-            squares.sqrt() / f64::from(side) * seen < coarseness * f64::from(content.threshold)
+            let threshold = content.threshold * [1.0, content.quarter_share][step];
+            squares.sqrt() / f64::from(side) * seen < coarseness * f64::from(threshold)
         };
         1 << (0..2).take_while(|&step| passes(step)).count()
     };
