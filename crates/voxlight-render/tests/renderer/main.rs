@@ -1,6 +1,7 @@
 //! Pictures with no indirect light, against closed forms.
 
 mod effects;
+mod faults;
 mod furnace;
 mod lifetime;
 mod lights;
