@@ -99,6 +99,7 @@ fn binding_type(
                 (naga::ImageDimension::D2, false) => wgpu::TextureViewDimension::D2,
                 (naga::ImageDimension::D2, true) => wgpu::TextureViewDimension::D2Array,
                 (naga::ImageDimension::D3, false) => wgpu::TextureViewDimension::D3,
+                (naga::ImageDimension::Cube, false) => wgpu::TextureViewDimension::Cube,
                 _ => return None,
             };
             texture_type(class, view_dimension, filtered)?

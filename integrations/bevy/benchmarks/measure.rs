@@ -1,0 +1,162 @@
+//! Draws a scene with no window, and prints the median of each of the plugin's diagnostics over the
+//! later half of the frames.
+//!
+//! `measure SCENE WIDTHxHEIGHT FRAMES [sky=R,G,B] [out=FILE.pfm] [msaa] [deferred] [rates] [effects]
+//! [off]`
+//!
+//! SCENE is a glTF file, whose light values are shown as they are, or `crowd`: 10,000 cubes, of which
+//! every hundredth moves.
+
+#[path = "../examples/common/gltf_file.rs"]
+mod gltf_file;
+#[path = "../tests/bevy_app/headless.rs"]
+mod headless;
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::time::Duration;
+
+use bevy::asset::UnapprovedPathMode;
+use bevy::camera::Exposure;
+use bevy::core_pipeline::prepass::DeferredPrepass;
+use bevy::diagnostic::DiagnosticsStore;
+use bevy::light::{
+    CascadeShadowConfig, CascadeShadowConfigBuilder, DirectionalLightShadowMap,
+    ShadowFilteringMethod,
+};
+use bevy::pbr::DefaultOpaqueRendererMethod;
+use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
+use bevy_voxlight::prelude::*;
+use bevy_voxlight::voxlight::gi::Sky;
+use gltf_file::GltfFile;
+use headless::Headless;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> Result<()> {
+    let arguments = Vec::from_iter(std::env::args().skip(1));
+    let [scene, size, frames, options @ ..] = &arguments[..] else {
+        return Err("give a scene, a size and a number of frames".into());
+    };
+    let option = |name: &str| options.iter().find_map(|option| option.strip_prefix(name));
+    let (width, height) = size.split_once('x').ok_or("the size is WIDTHxHEIGHT")?;
+    let (size, frames) = (UVec2::new(width.parse()?, height.parse()?), frames.parse::<u32>()?);
+    let sky = option("sky=").unwrap_or("0,0,0").split(',').map(str::parse);
+    let sky: [f32; 3] = sky.collect::<std::result::Result<Vec<_>, _>>()?[..].try_into()?;
+
+    let anywhere = AssetPlugin { unapproved_path_mode: UnapprovedPathMode::Allow, ..default() };
+    let mut app = Headless::new(size, |plugins| plugins.set(anywhere).add(gltf_file::plugin));
+    app.insert_resource(VoxlightSky(Sky::uniform(sky.into())))
+        .insert_resource(ClearColor(LinearRgba::from_f32_array_no_alpha(sky).into()))
+        .insert_resource(DirectionalLightShadowMap { size: 4096 })
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
+    if option("deferred").is_some() {
+        app.insert_resource(DefaultOpaqueRendererMethod::deferred());
+    }
+    let camera = if scene == "crowd" { spawn_crowd(&mut app) } else { load(&mut app, scene)? };
+
+    let (film, unexposed) = (app.film(), Exposure { ev100: -1.2f32.log2() });
+    let mut camera = app.world_mut().entity_mut(camera);
+    let msaa = option("msaa").map_or(Msaa::Off, |_| Msaa::Sample4);
+    camera.insert((film, unexposed, msaa, ShadowFilteringMethod::Hardware2x2, Voxlight::default()));
+    if option("deferred").is_some() {
+        camera.insert(DeferredPrepass);
+    }
+    if option("rates").is_some() {
+        camera.insert(VoxlightRates { gaze: Some(Vec2::splat(0.5)), adaptive: false, ..default() });
+    }
+    if option("effects").is_some() {
+        camera.insert((VoxlightReflections, VoxlightOcclusion::default(), VoxlightFog::default()));
+    }
+    if option("off").is_some() {
+        camera.remove::<Voxlight>();
+    }
+    // So that the aspect ratio is worked out for the new target.
+    camera.get_mut::<Projection>().into_iter().for_each(|mut lens| lens.set_changed());
+
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
+    app.run(frames / 2);
+    for (name, mut times) in measure(&mut app, frames - frames / 2) {
+        times.sort_by(f64::total_cmp);
+        println!("{name} {:.4}", times[times.len() / 2]);
+    }
+    if let Some(path) = option("out=") {
+        let pixels = app.read();
+        let rows = pixels.chunks(size.x as usize).rev().flat_map(bytemuck::cast_slice::<_, u8>);
+        let header = format!("PF\n{width} {height}\n-1\n");
+        std::fs::write(path, Vec::from_iter(header.bytes().chain(rows.copied())))?;
+    }
+    Ok(())
+}
+
+fn measure(app: &mut Headless, frames: u32) -> BTreeMap<String, Vec<f64>> {
+    let mut times = BTreeMap::<_, Vec<_>>::new();
+    for _ in 0..frames {
+        app.run(1);
+        for diagnostic in app.world().resource::<DiagnosticsStore>().iter() {
+            if let Some(name) = diagnostic.path().as_str().strip_prefix("render/voxlight/") {
+                times.entry(name.into()).or_default().extend(diagnostic.value());
+            }
+        }
+    }
+    times
+}
+
+/// Returns the file's camera. Shadow maps are made sharp, as those of a path tracer are.
+fn load(app: &mut Headless, path: &str) -> Result<Entity> {
+    let file = app.world().load_asset(std::fs::canonicalize(path)?);
+    app.insert_resource(GltfFile(file.clone()));
+    loop {
+        app.run(1);
+        let world = app.world_mut();
+        let assets = world.resource::<AssetServer>();
+        if assets.load_state(&file).is_failed() {
+            return Err("the file did not load".into());
+        }
+        if world.query::<&Mesh3d>().iter(world).next().is_none() {
+            continue;
+        }
+
+        let mut suns = world.query::<(&mut DirectionalLight, &mut CascadeShadowConfig)>();
+        for (mut sun, mut cascades) in suns.iter_mut(world) {
+            (sun.shadow_depth_bias, sun.shadow_normal_bias) = (0.005, 1.0);
+            let (first_cascade_far_bound, maximum_distance) = (4.0, 40.0);
+            *cascades = CascadeShadowConfigBuilder {
+                first_cascade_far_bound,
+                maximum_distance,
+                ..default()
+            }
+            .build();
+        }
+        let mut cameras = world.query::<(Entity, &Camera)>();
+        let camera = cameras.iter(world).find(|(_, camera)| camera.is_active);
+        return Ok(camera.ok_or("the file has no camera")?.0);
+    }
+}
+
+#[derive(Component)]
+struct Circling(Vec3);
+
+/// Returns the camera.
+fn spawn_crowd(app: &mut Headless) -> Entity {
+    app.add_systems(Update, |mut cubes: Query<(&mut Transform, &Circling)>, time: Res<Time>| {
+        for (mut transform, Circling(centre)) in &mut cubes {
+            transform.translation = centre + Quat::from_rotation_y(time.elapsed_secs()) * Vec3::X;
+        }
+    });
+    let world = app.world_mut();
+    let cube = Mesh3d(world.add_asset(Cuboid::from_length(0.4)));
+    let paint = MeshMaterial3d::<StandardMaterial>(world.add_asset(Color::WHITE));
+    for index in 0..10_000u16 {
+        let place = Vec3::new(f32::from(index % 101) - 50.0, 0.0, f32::from(index / 101) - 50.0);
+        let mut entity =
+            world.spawn((cube.clone(), paint.clone(), Transform::from_translation(place)));
+        if index % 100 == 0 {
+            entity.insert(Circling(place + Vec3::Y));
+        }
+    }
+    let from = |x, y, z| Transform::from_xyz(x, y, z).looking_at(Vec3::ZERO, Vec3::Y);
+    world.spawn((DirectionalLight { illuminance: 3.0, ..default() }, from(1.0, 2.0, 1.0)));
+    world.spawn(from(0.0, 3.0, 10.0)).id()
+}

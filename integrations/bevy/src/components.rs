@@ -1,0 +1,150 @@
+//! What an app puts on its cameras and entities.
+
+use bevy::camera::Hdr;
+use bevy::core_pipeline::prepass::{DepthPrepass, NormalPrepass};
+use bevy::prelude::*;
+use voxlight::gi::{Effects, Fog, FogShape, Quality, Settings, Sky};
+use voxlight::vrs::Acuity;
+
+/// Gives a 3D camera global illumination, in place of Bevy's ambient and environment light.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[require(DepthPrepass, NormalPrepass)]
+pub struct Voxlight {
+    cuts: u32,
+}
+
+impl Voxlight {
+    /// Has the camera forget its earlier frames, for a cut. Under
+    /// [`Revoxelize::OnRequest`](voxlight::gi::Revoxelize::OnRequest) this is also the request.
+    pub fn cut(&mut self) {
+        self.cuts = self.cuts.wrapping_add(1);
+    }
+}
+
+/// Sharpens a [`Voxlight`] camera's reflections on smooth surfaces. Without it they are blurred.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[require(Hdr)]
+pub struct VoxlightReflections;
+
+/// Darkens a [`Voxlight`] camera's diffuse indirect light in corners. That light is occluded
+/// already, so this is for a look, or for adding detail to `Gather::Grid`.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+pub struct VoxlightOcclusion {
+    /// Surfaces within this many metres occlude.
+    pub radius: f32,
+}
+
+impl Default for VoxlightOcclusion {
+    fn default() -> Self {
+        Self { radius: 0.5 }
+    }
+}
+
+/// Fills a [`Voxlight`] camera's view with air that scatters light, shadowed by the voxels.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[require(Hdr)]
+pub struct VoxlightFog {
+    /// Extinction per metre, at `base`.
+    pub density: f32,
+    /// The share of the light it stops that it scatters.
+    pub albedo: Color,
+    /// The mean cosine of scattering, from −0.95 (back) to 0.95 (onward).
+    pub anisotropy: f32,
+    /// Where it ends, in metres from the camera.
+    pub reach: f32,
+    /// The metres of height over which it thins by a factor of e. With `None` it is uniform.
+    pub falloff: Option<f32>,
+    /// The world y from which `falloff` counts.
+    pub base: f32,
+    /// Whether the sky, emitters and bounces light it, as well as Bevy's lights.
+    pub indirect: bool,
+}
+
+impl Default for VoxlightFog {
+    fn default() -> Self {
+        let Fog { density, anisotropy, reach, indirect, .. } = Fog::new(0.02);
+        let albedo = Color::WHITE;
+        Self { density, albedo, anisotropy, reach, falloff: None, base: 0.0, indirect }
+    }
+}
+
+impl From<VoxlightFog> for Fog {
+    fn from(fog: VoxlightFog) -> Self {
+        let VoxlightFog { density, albedo, anisotropy, reach, falloff, base, indirect } = fog;
+        let height = |falloff| FogShape::Height { base: base.into(), falloff };
+        let shape = falloff.map_or(FogShape::Uniform, height);
+        Self { density, shape, albedo: albedo.to_linear().to_vec3(), anisotropy, reach, indirect }
+    }
+}
+
+/// Resolves a [`Voxlight`] camera's light and effects at fewer pixels, where that cannot be seen.
+/// Bevy's own shading stays at full rate.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+pub struct VoxlightRates {
+    /// Coarser away from this point, from (0, 0) at the top left to (1, 1).
+    pub gaze: Option<Vec2>,
+    /// How soon, for a picture that fills the camera's field of view.
+    #[reflect(ignore, default = "default_acuity")]
+    pub acuity: Acuity,
+    /// Coarser where the last frame was flat.
+    pub adaptive: bool,
+    /// Scales the detail that rates may lose.
+    pub coarseness: f32,
+}
+
+fn default_acuity() -> Acuity {
+    Acuity::BALANCED
+}
+
+impl Default for VoxlightRates {
+    /// Adaptive, with no gaze.
+    fn default() -> Self {
+        Self { gaze: None, acuity: default_acuity(), adaptive: true, coarseness: 1.0 }
+    }
+}
+
+/// Leaves an entity's mesh or light out of the voxels. The mesh still receives light, but does not
+/// block, bounce or emit it. Children need their own.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+pub struct VoxlightIgnore;
+
+/// What a mesh looks like to the voxels, in place of its own material. A mesh with a custom or
+/// extended material needs one to block and bounce light.
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+pub struct VoxlightMaterial(pub Handle<StandardMaterial>);
+
+/// The quality of all lighting. A change to `lighting` makes the voxels and their light anew.
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+pub struct VoxlightSettings {
+    /// The voxels, and how pixels gather light from them.
+    pub lighting: Settings,
+    /// As [`Effects::rows`].
+    pub effect_rows: u32,
+    /// As [`Effects::rays`].
+    pub effect_rays: u32,
+}
+
+impl From<Quality> for VoxlightSettings {
+    fn from(quality: Quality) -> Self {
+        let Effects { rows, rays, .. } = quality.into();
+        Self { lighting: quality.into(), effect_rows: rows, effect_rays: rays }
+    }
+}
+
+impl Default for VoxlightSettings {
+    fn default() -> Self {
+        Quality::default().into()
+    }
+}
+
+/// The sky's radiance in cd/m², in place of the one that Bevy's ambient light and the camera's
+/// `EnvironmentMapLight` add up to.
+#[derive(Resource, Clone, Debug, PartialEq)]
+pub struct VoxlightSky(pub Sky);

@@ -1,0 +1,231 @@
+//! The kernels between Bevy's textures and voxlight's.
+
+use bevy::core_pipeline::prepass::ViewPrepassTextures;
+use bevy::prelude::*;
+use bevy::render::render_resource as bevy_gpu;
+use bevy::render::renderer::RenderDevice;
+use voxlight::backend::Backend;
+use voxlight::gi::{Lighting, ScreenLight};
+use voxlight::plan::{
+    Format, Groups, Kernel, Module, Plan, Shared, Texture, TextureDesc, shared_struct,
+};
+use voxlight::vrs::{Coverage, SampledKernel, sampled_kernel};
+
+const TILE: u32 = 16;
+
+shared_struct! {
+    struct ScreenParams {
+        /// Where the view starts in Bevy's textures.
+        origin: UVec2,
+        size: UVec2,
+        /// From the lighting's exposure to the camera's.
+        scale: f32,
+        has_occlusion: u32,
+        has_fog: u32,
+        has_metal: u32,
+    }
+}
+
+static SCREEN: Module = Module::new("var<uniform> params: ScreenParams;")
+    .structs(&[ScreenParams::LAYOUT])
+    .constants(&[("TILE", TILE)]);
+static PREPASS: Module = Module::new(include_str!("prepass.wgsl")).imports(&[&SCREEN]);
+static ONE_SAMPLE: Module =
+    Module::new("var prepass_depth: texture_2d<f32>;\nvar prepass_normals: texture_2d<f32>;")
+        .imports(&[&PREPASS]);
+static MANY_SAMPLES: Module = Module::new(
+    "var prepass_depth: texture_multisampled_2d<f32>;\n\
+     var prepass_normals: texture_multisampled_2d<f32>;",
+)
+.imports(&[&PREPASS]);
+static RESULTS: Module = Module::new(include_str!("results.wgsl")).imports(&[&SCREEN]);
+
+static READ_FORWARD: Kernel = Kernel::new("read_forward", &ONE_SAMPLE);
+static READ_MULTISAMPLED: Kernel = Kernel::new("read_forward", &MANY_SAMPLES);
+static READ_DEFERRED: Kernel = Kernel::new("read_deferred", &ONE_SAMPLE);
+static PUBLISH: SampledKernel = sampled_kernel!("publish", RESULTS);
+static COPY_PICTURE: SampledKernel = sampled_kernel!("copy_picture", RESULTS);
+
+/// A view's textures, which start at its corner and have one sample.
+pub(crate) struct Targets {
+    pub(super) size: UVec2,
+    pub(super) depth: Texture,
+    pub(super) normals: Texture,
+    /// For sharp reflections: full size only under a G-buffer.
+    metal: (Texture, UVec2),
+    /// For sharp reflections: the last frame, and its exposure.
+    picture: Option<(Texture, f32)>,
+    /// What Bevy's shaders read, laid out as `published.wgsl` says.
+    pub published: Option<(bevy_gpu::Texture, bevy_gpu::TextureView)>,
+    /// Stand-ins for Bevy's textures.
+    pub(super) main: Texture,
+    imports: Imports,
+}
+
+struct Imports {
+    depth: Texture,
+    normals: Texture,
+    g_buffer: Texture,
+    published: Texture,
+}
+
+pub(super) fn image(plan: &mut Plan, label: &'static str, size: UVec2, format: Format) -> Texture {
+    plan.create_texture(label, TextureDesc::image(size, format))
+}
+
+impl Targets {
+    pub(super) fn new(plan: &mut Plan, size: UVec2) -> Self {
+        let [main, depth, normals, g_buffer, published] = [(); 5].map(|()| Texture::external());
+        Self {
+            size,
+            depth: image(plan, "bevy.depth", size, Format::R32Float),
+            normals: image(plan, "bevy.normals", size, Format::Rgba16Float),
+            metal: (image(plan, "bevy.metal", UVec2::ONE, Format::Rgba8Unorm), UVec2::ONE),
+            picture: None,
+            published: None,
+            main,
+            imports: Imports { depth, normals, g_buffer, published },
+        }
+    }
+
+    pub(super) fn free(self, plan: &mut Plan) {
+        let Imports { depth, normals, g_buffer, published } = self.imports;
+        let own = [self.depth, self.normals, self.metal.0, self.main];
+        let all = own.into_iter().chain([depth, normals, g_buffer, published]);
+        all.chain(self.picture.map(|picture| picture.0)).for_each(|texture| plan.free(texture));
+    }
+
+    /// False if the device has no texture so large.
+    pub(super) fn fit_published(
+        &mut self,
+        device: &RenderDevice,
+        backend: &mut Backend,
+        with_fog: bool,
+    ) -> bool {
+        let (width, height) = (self.size.x + 1, self.size.y * (2 + u32::from(with_fog)));
+        if self.published.as_ref().is_some_and(|(texture, _)| texture.height() == height) {
+            return true;
+        }
+        if width.max(height) > device.limits().max_texture_dimension_2d {
+            return false;
+        }
+        let texture = device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("bevy.published"),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: wgpu::TextureFormat::Rgba16Float,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::STORAGE_BINDING,
+            view_formats: &[],
+        });
+        let view = texture.create_view(&default());
+        backend.import_texture(self.imports.published, &view);
+        self.published = Some((texture, view));
+        true
+    }
+
+    fn params(&self, origin: UVec2) -> ScreenParams {
+        ScreenParams { origin, size: self.size, ..bytemuck::Zeroable::zeroed() }
+    }
+
+    /// Plans `depth` and `normals`, and says whether metals are known too. `None` with no prepass.
+    pub(super) fn read_prepass(
+        &mut self,
+        plan: &mut Plan,
+        backend: &mut Backend,
+        prepass: &ViewPrepassTextures,
+        origin: UVec2,
+        wants_metal: bool,
+    ) -> Option<bool> {
+        let (depth, g_buffer) = (prepass.depth_view()?, prepass.deferred_view());
+        backend.import_texture(self.imports.depth, depth);
+        backend.import_texture(self.imports.normals, prepass.normal_view()?);
+        let kernel = match g_buffer {
+            _ if depth.texture().sample_count() > 1 => &READ_MULTISAMPLED,
+            Some(g_buffer) => {
+                backend.import_texture(self.imports.g_buffer, g_buffer);
+                &READ_DEFERRED
+            }
+            None => &READ_FORWARD,
+        };
+        let has_metal = wants_metal && std::ptr::eq(kernel, &READ_DEFERRED);
+        let metal_size = if has_metal { self.size } else { UVec2::ONE };
+        if self.metal.1 != metal_size {
+            plan.free(self.metal.0);
+            self.metal = (image(plan, "bevy.metal", metal_size, Format::Rgba8Unorm), metal_size);
+        }
+        plan.pass("bevy.prepass");
+        plan.dispatch(kernel)
+            .params(&ScreenParams { has_metal: has_metal.into(), ..self.params(origin) })
+            .bind("prepass_depth", self.imports.depth)
+            .bind("prepass_normals", self.imports.normals)
+            .bind("g_buffer", self.imports.g_buffer)
+            .bind("depth_out", self.depth)
+            .bind("normals_out", self.normals)
+            .bind("metal_out", self.metal.0)
+            .run(Groups::image(self.size, TILE));
+        Some(has_metal)
+    }
+
+    pub(super) fn screen_light(&self, has_metal: bool) -> Option<ScreenLight> {
+        let (color, exposure) = self.picture?;
+        Some(ScreenLight { color, exposure, metal: has_metal.then_some(self.metal.0) })
+    }
+
+    /// Plans every pixel of `published`, from light that was resolved at `coverage`.
+    pub(super) fn publish(
+        &self,
+        plan: &mut Plan,
+        light: &Lighting,
+        coverage: Coverage,
+        scale: f32,
+    ) {
+        let params = ScreenParams {
+            scale,
+            has_occlusion: light.occlusion.is_some().into(),
+            has_fog: light.fog.is_some().into(),
+            ..self.params(UVec2::ZERO)
+        };
+        plan.pass("bevy.publish");
+        (coverage.dispatch(plan, &PUBLISH).params(&params))
+            .bind("depth", self.depth)
+            .bind("diffuse", light.diffuse)
+            .bind("specular", light.specular.unwrap_or(light.diffuse))
+            .bind("occlusion", light.occlusion.unwrap_or(light.diffuse))
+            .bind("fog", light.fog.unwrap_or(light.diffuse))
+            .bind("written", self.imports.published)
+            .run(Groups::image(self.size, TILE));
+    }
+
+    /// Keeps `main` as it was lit and exposed, or with `None` lets go of what was kept.
+    pub(super) fn keep_for_reflections(
+        &mut self,
+        plan: &mut Plan,
+        origin: UVec2,
+        seen: Option<(Coverage, f32)>,
+    ) {
+        let old = self.picture.take().map(|(picture, _)| picture);
+        let Some((coverage, exposure)) = seen else {
+            return old.into_iter().for_each(|picture| plan.free(picture));
+        };
+        let picture =
+            old.unwrap_or_else(|| image(plan, "bevy.picture", self.size, Format::Rgba16Float));
+        self.copy_picture(plan, origin, coverage, picture);
+        self.picture = Some((picture, exposure));
+    }
+
+    pub(super) fn copy_picture(
+        &self,
+        plan: &mut Plan,
+        origin: UVec2,
+        pixels: Coverage,
+        to: Texture,
+    ) {
+        plan.pass("bevy.picture");
+        (pixels.dispatch(plan, &COPY_PICTURE).params(&self.params(origin)))
+            .bind("picture", self.main)
+            .bind("written", to)
+            .run(pixels.groups());
+    }
+}
