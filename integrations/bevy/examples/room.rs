@@ -14,7 +14,7 @@ fn main() -> AppExit {
     App::new()
         .add_plugins((DefaultPlugins, VoxlightPlugin, switches::plugin))
         // With `Voxlight` this is the sky, and reaches only what can see it.
-        .insert_resource(GlobalAmbientLight { color: SKY, brightness: 1500.0, ..default() })
+        .insert_resource(GlobalAmbientLight { color: SKY, brightness: 1000.0, ..default() })
         .insert_resource(ClearColor(SKY))
         .add_systems(Startup, (spawn_camera_and_sun, furnish))
         .add_systems(Update, swing_sun)
@@ -28,7 +28,7 @@ fn spawn_camera_and_sun(mut commands: Commands) {
         Camera3d::default(),
         Voxlight::default(),
         VoxlightReflections,
-        Exposure { ev100: 11.3 },
+        Exposure { ev100: 10.7 },
         Projection::from(PerspectiveProjection { fov: 0.95, ..default() }),
         Transform::from_xyz(-0.9, 1.5, 2.9).looking_at(Vec3::new(0.1, 1.15, -3.0), Vec3::Y),
     ));
