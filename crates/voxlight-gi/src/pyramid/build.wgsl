@@ -12,7 +12,7 @@ var reduced_mip: texture_storage_3d<rgba16float, write>;
 fn cell_face(place: vec3u, face: u32) -> vec4f {
     let cell = (clipmap.levels[clipmap.coarsest].low >> vec3u(2u)) + vec3i(place);
     let address = cell_address(clipmap.coarsest, cell);
-    if !has_part(bricks[address / BRICK_CELLS].cells, address % BRICK_CELLS) {
+    if !has_part(bricks[address / BRICK_CELLS].xy, address % BRICK_CELLS) {
         return vec4f();
     }
     var sum = vec4f();
