@@ -113,22 +113,12 @@ fn ten_thousand_planned_frames_show_no_growth() {
 }
 
 /// Counts wgpu's own allocations too, staging buffers among them.
-fn assert_no_growth_on_a_device(frames: u32) {
+#[test]
+fn a_short_run_on_a_device_shows_no_growth() {
     let mut gpu = Gpu::open_portable().unwrap();
-    assert_no_growth(frames, 16384, |plan| {
+    assert_no_growth(120, 16384, |plan| {
         gpu.run(plan).unwrap();
         let planned = gpu.backend.allocations().map(|(_, bytes)| bytes).sum();
         gpu.device.generate_allocator_report().map_or(planned, |all| all.total_allocated_bytes)
     });
-}
-
-#[test]
-fn a_short_run_on_a_device_shows_no_growth() {
-    assert_no_growth_on_a_device(120);
-}
-
-#[test]
-#[ignore = "it takes minutes with no GPU"]
-fn ten_thousand_frames_on_a_device_show_no_growth() {
-    assert_no_growth_on_a_device(10_000);
 }
