@@ -233,3 +233,11 @@ fn large_tangled_faces_are_refused_before_they_take_long() {
     let text = vertices + &format!("f{face}\n").repeat(50);
     assert_fails(Folder::new().load("a.obj", text), "cross themselves");
 }
+
+#[test]
+fn vox_nodes_may_not_share_an_id() {
+    let mut bytes = vox_scene(&[], 5);
+    let shape = bytes.windows(4).position(|name| name == b"nSHP").unwrap();
+    bytes[shape + 12] = 0;
+    assert_fails(read_voxels(Folder::new().write("a.vox", bytes)), "two nodes have the id 0");
+}

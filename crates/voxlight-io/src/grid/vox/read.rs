@@ -87,6 +87,9 @@ impl Chunks {
                 _ if !children.is_empty() => fail!(Unsupported, "its chunks are nested"),
                 _ if !name.is_ascii() => fail!(Invalid, "a chunk is damaged"),
                 b"XYZI" => chunks.models += 1,
+                b"nTRN" | b"nGRP" | b"nSHP" if chunks.nodes.contains_key(&id) => {
+                    fail!(Invalid, "two nodes have the id {id}")
+                }
                 b"nTRN" | b"nGRP" | b"nSHP" => drop(chunks.nodes.insert(id, chunks.nodes.len())),
                 b"LAYR" => chunks.layers.push(id),
                 _ => {}
