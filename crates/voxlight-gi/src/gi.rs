@@ -150,7 +150,7 @@ impl Gi {
 
     /// Moves an instance. Giving the same transform again costs nothing.
     pub fn set_transform(&mut self, id: InstanceId, transform: DAffine3) -> Result<(), Error> {
-        self.content.set_transform(&mut self.plan, id, transform)
+        self.content.set_transform(id, transform)
     }
 
     /// Takes an instance out of the world.
@@ -211,6 +211,8 @@ impl Gi {
     pub fn update(&mut self, focus: DVec3) -> Result<(), Error> {
         require(focus.is_finite(), "the focus must be finite")?;
         self.finish_update();
+        self.plan.pass("gi.cull");
+        self.content.upload_moves(&mut self.plan);
         let afresh = self.settings.revoxelize == Revoxelize::EveryFrame;
         let requested = std::mem::take(&mut self.revoxelize_requested) || self.volume.is_none();
         let held = self.settings.revoxelize == Revoxelize::OnRequest && !requested;

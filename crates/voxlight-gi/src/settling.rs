@@ -14,6 +14,8 @@ const MOTION_FRAMES: f32 = 6.0;
 #[derive(Default)]
 pub(crate) struct Settling {
     calm_frames: u32,
+    /// Frames since the last change of any size.
+    resting_frames: u32,
     frame: u32,
 }
 
@@ -23,6 +25,7 @@ impl Settling {
     pub fn disturb(&mut self, share: f32) {
         let allowed = (0.1 / (share * share)) as u32;
         self.calm_frames = self.calm_frames.min(allowed).min(IN_MOTION);
+        self.resting_frames = 0;
     }
 
     /// Keeps the voxels' light updating until newly voxelized surfaces have converged.
@@ -32,6 +35,7 @@ impl Settling {
 
     pub fn advance(&mut self) {
         self.calm_frames = self.calm_frames.min(FROZEN) + 1;
+        self.resting_frames = self.resting_frames.saturating_add(1);
         self.frame = self.frame.wrapping_add(1);
     }
 
@@ -56,6 +60,15 @@ impl Settling {
     /// It is odd, so that their rays still come from all over the sequence.
     pub fn unseen_turns(&self) -> u32 {
         if (CAUGHT_UP..SETTLING_FRAMES).contains(&self.calm_frames) { 7 } else { 1 }
+    }
+
+    /// The most frames that surfels average their bounces over. When motion stops it is short for a
+    /// while, or a bright room would keep half of the light that the motion had outdated.
+    pub fn most_bounce_frames(&self) -> f32 {
+        match self.resting_frames {
+            0..4 => f32::MAX,
+            frames => (0.5 * frames as f32 - 16.0).max(5.0),
+        }
     }
 
     pub fn calm_frames(&self) -> u32 {

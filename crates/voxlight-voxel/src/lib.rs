@@ -24,6 +24,7 @@ pub use walk::{WALK, WalkList};
 
 /// Every kernel in this crate.
 pub static KERNELS: &[&voxlight_plan::Kernel] = &[
+    &pool::SCATTER_RECORDS,
     &voxelize::surface::CONSERVATIVE.first,
     &voxelize::surface::CONSERVATIVE.listed,
     &voxelize::surface::DENSE,

@@ -32,8 +32,15 @@ impl Content {
         let material_entry = self.materials.get_mut(material).ok_or(Error::Removed("material"))?;
         let placement = Placement { transform, material: material_entry.pooled.address(), tag: 0 };
         let pooled = self.geometry.add_instance(plan, &mesh_entry.pooled, &placement)?;
-        let entry =
-            InstanceEntry { pooled, mesh, material, placement, bounds: Bounds::EMPTY, area: 0.0 };
+        let entry = InstanceEntry {
+            pooled,
+            mesh,
+            material,
+            placement,
+            bounds: Bounds::EMPTY,
+            area: 0.0,
+            has_moved: false,
+        };
         let id = self.instances.insert(entry);
         mesh_entry.instances.insert(id);
         material_entry.instances.insert(id);
@@ -42,19 +49,28 @@ impl Content {
         Ok(id)
     }
 
-    pub fn set_transform(
-        &mut self,
-        plan: &mut Plan,
-        id: InstanceId,
-        transform: DAffine3,
-    ) -> Result<(), Error> {
+    /// The GPU sees it after [`Self::upload_moves`].
+    pub fn set_transform(&mut self, id: InstanceId, transform: DAffine3) -> Result<(), Error> {
         check_transform(&transform)?;
         let instance = self.instances.get_mut(id).ok_or(Error::Removed("instance"))?;
         if instance.placement.transform != transform {
             instance.placement.transform = transform;
-            self.refit(plan, id);
+            if !std::mem::replace(&mut instance.has_moved, true) {
+                self.moved.push(id);
+            }
+            self.measure(id);
         }
         Ok(())
+    }
+
+    pub fn upload_moves(&mut self, plan: &mut Plan) {
+        let moved = self.moved.iter().filter_map(|&id| self.instances.get(id));
+        let placed =
+            moved.map(|entry| (&entry.pooled, &self.meshes[entry.mesh].pooled, &entry.placement));
+        self.geometry.place_all(plan, placed);
+        for id in self.moved.drain(..) {
+            self.instances.get_mut(id).into_iter().for_each(|entry| entry.has_moved = false);
+        }
     }
 
     pub fn remove_instance(&mut self, plan: &mut Plan, id: InstanceId) -> Result<(), Error> {
@@ -84,6 +100,13 @@ impl Content {
 
     /// Brings an instance up to date with its mesh and transform.
     pub(super) fn refit(&mut self, plan: &mut Plan, id: InstanceId) {
+        self.measure(id);
+        let InstanceEntry { pooled, mesh, placement, .. } = &self.instances[id];
+        self.geometry.place(plan, pooled, &self.meshes[*mesh].pooled, placement);
+    }
+
+    /// Finds an instance's box and area, and notes what they outdate.
+    fn measure(&mut self, id: InstanceId) {
         let emits = self.emits(id);
         let instance = &mut self.instances[id];
         let (mesh, transform) = (&self.meshes[instance.mesh].pooled, &instance.placement.transform);
@@ -98,7 +121,6 @@ impl Content {
             instance.placement.tag = (area.min(width * width) as f32).to_bits();
             self.emitters_stale |= emits;
         }
-        self.geometry.place(plan, &instance.pooled, mesh, &instance.placement);
         if emits {
             let travel = old.centre().distance(new.centre());
             self.changes.emitter_travel = self.changes.emitter_travel.max(travel);

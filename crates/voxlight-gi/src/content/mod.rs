@@ -61,6 +61,8 @@ struct InstanceEntry {
     placement: Placement,
     bounds: Bounds,
     area: f64,
+    /// Whether it is in [`Content::moved`].
+    has_moved: bool,
 }
 
 pub(crate) struct Content {
@@ -71,6 +73,8 @@ pub(crate) struct Content {
     meshes: SlotMap<MeshId, MeshEntry>,
     materials: SlotMap<MaterialId, MaterialEntry>,
     instances: SlotMap<InstanceId, InstanceEntry>,
+    /// Those whose transform the GPU does not have yet.
+    moved: Vec<InstanceId>,
     /// Holds every instance. It only grows, until a removal or a leap has it worked out again.
     bounds: Option<Bounds>,
     /// What `emitter_sample` in `lights.wgsl` reads.
@@ -93,6 +97,7 @@ impl Content {
             meshes: SlotMap::default(),
             materials: SlotMap::default(),
             instances: SlotMap::default(),
+            moved: Vec::new(),
             bounds: None,
             emitters: Vec::new(),
             emitters_stale: false,

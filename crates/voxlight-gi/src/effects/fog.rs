@@ -8,12 +8,12 @@ use voxlight_plan::{
 use voxlight_scene::{BitGrid, Bounds};
 use voxlight_vrs::{EVERY_PIXEL, SampledKernel, sampled_kernel};
 
-use super::stage::{Slot, Stage};
+use super::stage::{Slot, Stage, Tracer, Work};
 use super::{Fog, FogShape, Job};
-use crate::IRRADIANCE;
 use crate::error::{Error, require};
 use crate::gather::{HISTORY, PROBES};
 use crate::lights::LIGHTS;
+use crate::{IRRADIANCE, Lighting};
 
 const MAX_GRID_SIDE: u32 = 512;
 const EXPAND_TILE: u32 = 4;
@@ -110,7 +110,12 @@ impl FogParams {
     }
 }
 
-pub(super) fn plan(stage: &mut Stage, plan: &mut Plan, job: &Job) -> Option<Texture> {
+pub(super) fn prepare(
+    stage: &mut Stage,
+    plan: &mut Plan,
+    job: &Job,
+    lighting: &mut Lighting,
+) -> Option<Work> {
     let effects = &job.frame.effects;
     let Some(fog) = &effects.fog else {
         stage.free(plan);
@@ -134,16 +139,8 @@ pub(super) fn plan(stage: &mut Stage, plan: &mut Plan, job: &Job) -> Option<Text
         ("fog_grid", grid.into()),
         ("fog_sampler", Sampler::LinearClamp.into()),
     ];
-    let inputs = (&params, &[job.world.bindings, job.screen, &own][..]);
-    plan.pass("fx.fog");
-    stage.run_grid(
-        plan.dispatch(if fog.indirect { &TRACE } else { &TRACE_DIRECT }),
-        inputs,
-        params.probes,
-    );
-    plan.pass("fx.fog.filter");
-    stage.run_grid(plan.dispatch(&FILTER), inputs, params.probes);
-    plan.pass("fx.fog.resolve");
-    stage.run_pixels(plan, &RESOLVE, inputs, job.frame.coverage());
-    Some(stage.written(0))
+    lighting.fog = Some(stage.written(0));
+    let trace = Tracer::Plain(if fog.indirect { &TRACE } else { &TRACE_DIRECT });
+    let traced = params.probes;
+    Some(Work { params, own: Some(own), traced, trace, filter: &FILTER, resolve: &RESOLVE })
 }

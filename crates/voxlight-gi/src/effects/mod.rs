@@ -16,7 +16,7 @@ pub use fog::FogGrid;
 use fog::FogParams;
 pub use options::{Effects, Fog, FogShape, MAX_SHADOWS, ScreenLight, SizedLight};
 pub use reflections::is_sharpened;
-use stage::Stage;
+use stage::{Stage, Step};
 use visibility::ShadowParams;
 
 use crate::error::{Error, require};
@@ -38,6 +38,8 @@ shared_struct! {
         has_metal: u32,
     }
 }
+
+const STEPS: [Step; 3] = [Step::Trace, Step::Filter, Step::Resolve];
 
 pub(crate) static EFFECT_PARAMS: Module =
     Module::new("").structs(&[ShadowParams::LAYOUT, FogParams::LAYOUT, EffectParams::LAYOUT]);
@@ -96,10 +98,25 @@ impl Stages {
 
     /// Adds the effects that the frame asks for to `lighting`, and frees the others.
     pub fn plan(&mut self, plan: &mut Plan, job: &Job, lighting: &mut Lighting) {
-        (lighting.occlusion, lighting.shadows) = visibility::plan(&mut self.visibility, plan, job);
-        lighting.fog = fog::plan(&mut self.fog, plan, job);
-        let sharpened = reflections::plan(&mut self.reflections, plan, job, lighting.specular);
-        lighting.specular = sharpened.or(lighting.specular);
+        if let Some(work) = reflections::prepare(&mut self.reflections, plan, job, lighting) {
+            for (step, label) in
+                STEPS.into_iter().zip(["gi.reflect", "gi.reflect.filter", "gi.reflect.resolve"])
+            {
+                plan.pass(label);
+                self.reflections.run(plan, job, &work, step);
+            }
+        }
+        // These two share their passes, so that they overlap.
+        let fog = fog::prepare(&mut self.fog, plan, job, lighting);
+        let visibility = visibility::prepare(&mut self.visibility, plan, job, lighting);
+        for (step, label) in STEPS.into_iter().zip(["fx.trace", "fx.filter", "fx.resolve"]) {
+            for (stage, work) in [(&self.fog, &fog), (&self.visibility, &visibility)] {
+                if let Some(work) = work {
+                    plan.pass(label);
+                    stage.run(plan, job, work, step);
+                }
+            }
+        }
     }
 
     pub fn bytes(&self) -> u64 {

@@ -2,11 +2,12 @@
 
 use glam::UVec2;
 use voxlight_brdf::FORMULAS;
-use voxlight_plan::{Binding, Format, Kernel, Module, Plan, Texture};
+use voxlight_plan::{Binding, Format, Kernel, Module, Plan};
 use voxlight_vrs::{SampledKernel, sampled_kernel};
 
 use super::Job;
-use super::stage::{Slot, Stage};
+use super::stage::{Slot, Stage, Tracer, Work};
+use crate::Lighting;
 use crate::gather::{GLOSSY, HISTORY, PROBES};
 
 /// Percentages of roughness. A dielectric reflects so little that a blur shows only when it is smoother.
@@ -26,14 +27,14 @@ pub(crate) static TRACE: SampledKernel = sampled_kernel!("trace_reflections", MO
 pub(crate) static FILTER: Kernel = Kernel::new("filter_reflections", RESOLVE.every_pixel.module);
 pub(crate) static RESOLVE: SampledKernel = sampled_kernel!("resolve_reflections", MODULE);
 
-/// `blurred` is the specular light of the probes that gather indirect light.
-pub(super) fn plan(
+/// Replaces the blurred specular light of the probes that gather indirect light.
+pub(super) fn prepare(
     stage: &mut Stage,
     plan: &mut Plan,
     job: &Job,
-    blurred: Option<Texture>,
-) -> Option<Texture> {
-    let Some((picture, blurred)) = job.frame.effects.reflections.zip(blurred) else {
+    lighting: &mut Lighting,
+) -> Option<Work> {
+    let Some((picture, blurred)) = job.frame.effects.reflections.zip(lighting.specular) else {
         stage.free(plan);
         return None;
     };
@@ -55,12 +56,7 @@ pub(super) fn plan(
         ("metal", picture.metal.unwrap_or(stage.written(4)).into()),
         ("blurred", blurred.into()),
     ];
-    let inputs = (&params, &[job.world.bindings, job.screen, &own][..]);
-    plan.pass("gi.reflect");
-    stage.run_grid(job.frame.coverage().dispatch(plan, &TRACE), inputs, params.probes);
-    plan.pass("gi.reflect.filter");
-    stage.run_grid(plan.dispatch(&FILTER), inputs, params.probes);
-    plan.pass("gi.reflect.resolve");
-    stage.run_pixels(plan, &RESOLVE, inputs, job.frame.coverage());
-    Some(stage.written(0))
+    lighting.specular = Some(stage.written(0));
+    let (traced, trace) = (params.probes, Tracer::Sampled(&TRACE));
+    Some(Work { params, own: Some(own), traced, trace, filter: &FILTER, resolve: &RESOLVE })
 }

@@ -1,12 +1,36 @@
 //! The textures of one effect, and the passes that fill them.
 
 use glam::{UVec2, UVec3};
-use voxlight_plan::{Binding, DispatchBuilder, Format, Groups, Plan, Texture, TextureDesc};
-use voxlight_vrs::{Coverage, SampledKernel};
+use voxlight_plan::{Binding, Format, Groups, Kernel, Plan, Texture, TextureDesc};
+use voxlight_vrs::SampledKernel;
 
+use super::Job;
 use crate::gather::{TILE, ViewParams};
 
-type Inputs<'a> = (&'a ViewParams, &'a [&'a [Binding]]);
+#[derive(Clone, Copy)]
+pub(super) enum Step {
+    Trace,
+    Filter,
+    Resolve,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Tracer {
+    Plain(&'static Kernel),
+    /// One that reads normals, and so has to find a sample.
+    Sampled(&'static SampledKernel),
+}
+
+/// What an effect has to run this frame.
+pub(super) struct Work {
+    pub params: ViewParams,
+    pub own: Option<[Binding; 3]>,
+    /// The threads of `trace`.
+    pub traced: UVec2,
+    pub trace: Tracer,
+    pub filter: &'static Kernel,
+    pub resolve: &'static SampledKernel,
+}
 
 /// A texture, by the names that kernels read and write it under.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,27 +101,24 @@ impl Stage {
         self.textures[index][0]
     }
 
-    /// Runs a kernel with a thread for each of `size`.
-    pub fn run_grid(&self, dispatch: DispatchBuilder, inputs: Inputs, size: UVec2) {
-        self.run(dispatch, inputs, Groups::image(size, TILE));
-    }
-
-    /// Runs `kernel` with a thread for each pixel that the frame shades.
-    pub fn run_pixels(
-        &self,
-        plan: &mut Plan,
-        kernel: &'static SampledKernel,
-        inputs: Inputs,
-        coverage: Coverage,
-    ) {
-        self.run(coverage.dispatch(plan, kernel), inputs, coverage.groups());
-    }
-
-    fn run(&self, dispatch: DispatchBuilder, (params, bindings): Inputs, groups: Groups) {
-        let mut dispatch = dispatch.params(params);
-        for set in bindings {
-            dispatch = dispatch.bind_all(set);
-        }
+    /// Plans one of an effect's three steps.
+    pub fn run(&self, plan: &mut Plan, job: &Job, work: &Work, step: Step) {
+        let coverage = job.frame.coverage();
+        let (dispatch, groups) = match (step, work.trace) {
+            (Step::Trace, Tracer::Sampled(kernel)) => {
+                (coverage.dispatch(plan, kernel), Groups::image(work.traced, TILE))
+            }
+            (Step::Trace, Tracer::Plain(kernel)) => {
+                (plan.dispatch(kernel), Groups::image(work.traced, TILE))
+            }
+            (Step::Filter, _) => {
+                (plan.dispatch(work.filter), Groups::image(work.params.probes, TILE))
+            }
+            (Step::Resolve, _) => (coverage.dispatch(plan, work.resolve), coverage.groups()),
+        };
+        let mut dispatch = (dispatch.params(&work.params).bind_all(job.world.bindings))
+            .bind_all(job.screen)
+            .bind_all(work.own.as_ref().map_or(&[], |own| own));
         for (slot, &[written, read]) in self.slots.iter().zip(&self.textures) {
             dispatch = dispatch.bind(slot.written, written).bind(slot.read, read);
         }

@@ -2,11 +2,12 @@
 
 use bytemuck::Zeroable;
 use glam::{DVec3, UVec2, Vec3};
-use voxlight_plan::{Format, Kernel, Module, Plan, Texture, shared_struct};
+use voxlight_plan::{Format, Kernel, Module, Plan, shared_struct};
 use voxlight_vrs::{SampledKernel, sampled_kernel};
 
-use super::stage::{Slot, Stage};
+use super::stage::{Slot, Stage, Tracer, Work};
 use super::{Job, SizedLight};
+use crate::Lighting;
 use crate::gather::{HISTORY, PROBES};
 use crate::trace::RAY;
 
@@ -43,18 +44,18 @@ impl ShadowParams {
     }
 }
 
-/// Returns the occlusion and the shadows.
-pub(super) fn plan(
+pub(super) fn prepare(
     stage: &mut Stage,
     plan: &mut Plan,
     job: &Job,
-) -> (Option<Texture>, Option<Texture>) {
+    lighting: &mut Lighting,
+) -> Option<Work> {
     let effects = &job.frame.effects;
     let last_shadow = effects.shadows.iter().rposition(Option::is_some);
     let (occlusion, shadows) = (effects.occlusion.is_some(), last_shadow.is_some());
     if !occlusion && !shadows {
         stage.free(plan);
-        return (None, None);
+        return None;
     }
     let changed =
         (effects.occlusion, effects.shadows) != (job.earlier.occlusion, job.earlier.shadows);
@@ -85,12 +86,8 @@ pub(super) fn plan(
         Slot::new("filtered", "filtered_out", probes, Format::Rgba32Uint),
     ];
     stage.begin(plan, &slots);
-    let inputs = (&params, &[job.world.bindings, job.screen][..]);
-    plan.pass("fx.visibility");
-    stage.run_grid(job.frame.coverage().dispatch(plan, &TRACE), inputs, params.probes * STACKED);
-    plan.pass("fx.visibility.filter");
-    stage.run_grid(plan.dispatch(&FILTER), inputs, params.probes);
-    plan.pass("fx.visibility.resolve");
-    stage.run_pixels(plan, &RESOLVE, inputs, job.frame.coverage());
-    (occlusion.then(|| stage.written(0)), shadows.then(|| stage.written(1)))
+    lighting.occlusion = occlusion.then(|| stage.written(0));
+    lighting.shadows = shadows.then(|| stage.written(1));
+    let (traced, trace) = (params.probes * STACKED, Tracer::Sampled(&TRACE));
+    Some(Work { params, own: None, traced, trace, filter: &FILTER, resolve: &RESOLVE })
 }

@@ -5,7 +5,7 @@
 // thread that finishes one takes the next.
 
 var<storage, read_write> probe_hits: array<u32>;
-var<storage, read_write> sightings: array<u32>;
+var<storage, read_write> owed_turns: array<u32>;
 
 const GROUP_THREADS = GROUP_PROBES * PROBE_LANES;
 
@@ -77,8 +77,8 @@ fn store_hit(group: vec2u, entry: vec4u) {
     let place = group_place(group, entry.w % GROUP_PROBES);
     let found = found_at(unpack_hit(entry.xyz), start_of(entry));
     probe_hits[hit_slot(place, entry.w / GROUP_PROBES)] = pack_found(found, tile_size(unpack_probe(probe_words(place)).position));
-    if found.surfel != NO_SURFEL {
-        sightings[found.surfel] = 1u;
+    if found.surfel != NO_SURFEL && owed_turns[found.surfel] == 0u {
+        owed_turns[found.surfel] = 1u;
     }
 }
 

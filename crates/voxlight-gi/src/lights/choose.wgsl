@@ -5,8 +5,11 @@
 var<uniform> params: InjectParams;
 var<storage> dirty_bits: array<u32>;
 var<storage> surfels: array<Surfel>;
-var<storage, read_write> sightings: array<u32>;
+var<storage, read_write> owed_turns: array<u32>;
 var<storage, read_write> radiance: array<atomic<u32>>;
+
+// A new surfel, which alone has a radiance word of 0, takes all its turns until its bounces have built up.
+const FIRST_TURNS = 24u;
 
 var<workgroup> group_count: atomic<u32>;
 var<workgroup> group_start: u32;
@@ -24,12 +27,14 @@ fn choose_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     workgroupBarrier();
     var slot = ~0u;
     if index < params.surfel_capacity && any_part(surfels[index].links) {
-        atomicStore(&radiance[lights.newest_radiance + index], atomicLoad(&radiance[lights.older_radiance + index]));
+        let older = atomicLoad(&radiance[lights.older_radiance + index]);
+        atomicStore(&radiance[lights.newest_radiance + index], older);
+        let owed = select(owed_turns[index], FIRST_TURNS, older == 0u);
         let brick = surfels[index].cell / BRICK_CELLS;
         let voxelized = (params.voxelized_levels >> cell_level(surfels[index].cell)) & (dirty_bits[brick / 32u] >> (brick % 32u));
-        let period = params.period * select(params.unseen_turns, 1u, sightings[index] != 0u);
+        let period = params.period * select(params.unseen_turns, 1u, owed != 0u);
         if (voxelized & 1u) != 0u || (brick + params.frame) % period == 0u {
-            sightings[index] = 0u;
+            owed_turns[index] = max(owed, 1u) - 1u;
             slot = atomicAdd(&group_count, 1u);
         }
     }

@@ -83,7 +83,7 @@ fn light_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     if params.bounces != 0u {
         let direction = cosine_direction(normal, for_bounce.xy);
         let found = found_light(find_surfel(start, direction), direction, lights.older_radiance);
-        bounced = blended(unpack_light(surface.light), found, averaged_frames(calm));
+        bounced = blended(unpack_light(surface.light), found, min(averaged_frames(calm), params.most_bounce_frames));
     }
     surfaces[index].light = pack_light(bounced, age + params.period);
     let albedo = vec3f(surface.albedo) / (f32(SUM_STEPS) * f32(max(surface.weight, 1u)));

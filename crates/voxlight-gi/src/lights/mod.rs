@@ -50,6 +50,8 @@ shared_struct! {
         voxelized_levels: u32,
         /// A surfel that no probe's ray meets takes one turn in this many.
         unseen_turns: u32,
+        padding: Vec3,
+        most_bounce_frames: f32,
     }
 }
 
@@ -241,6 +243,8 @@ impl Lights {
             period: settling.relight_period(),
             turn: self.newest,
             voxelized_levels: voxels.voxelized_levels,
+            padding: Vec3::ZERO,
+            most_bounce_frames: settling.most_bounce_frames(),
             unseen_turns: if has_sightings { settling.unseen_turns() } else { 1 },
         };
         plan.pass("gi.prepare");

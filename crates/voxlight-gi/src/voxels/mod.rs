@@ -66,8 +66,8 @@ pub(crate) struct Voxels {
     surfaces: Buffer,
     /// Two copies, one of which is read while the other is lit, and then the list to light.
     radiance: Buffer,
-    /// For each surfel, whether a probe's ray has met it since it was last lit.
-    sightings: Buffer,
+    /// For each surfel, the coming turns on which it must be lit: one once a probe's ray has met it.
+    owed_turns: Buffer,
     surfel_pool: Buffer,
     dirty_bits: Buffer,
     dirty_bricks: Buffer,
@@ -104,7 +104,7 @@ impl Voxels {
             surfels: empty("surfels"),
             surfaces: empty("surfaces"),
             radiance: empty("radiance"),
-            sightings: empty("sightings"),
+            owed_turns: empty("owed_turns"),
             surfel_pool: empty("surfel_pool"),
             fragments: plan.create_buffer(
                 "fragments",
@@ -139,7 +139,7 @@ impl Voxels {
         let new = u64::from(capacity);
         plan.grow_buffer("surfels", &mut self.surfels, new * size_of::<Surfel>() as u64);
         plan.grow_buffer("surfaces", &mut self.surfaces, new * size_of::<Surface>() as u64);
-        plan.grow_buffer("sightings", &mut self.sightings, 4 * new);
+        plan.grow_buffer("owed_turns", &mut self.owed_turns, 4 * new);
         let radiance =
             std::mem::replace(&mut self.radiance, plan.create_buffer("radiance", 12 * new + 8));
         for copy in 0..2 {
@@ -172,7 +172,7 @@ impl Voxels {
             ("surfels", self.surfels),
             ("surfaces", self.surfaces),
             ("radiance", self.radiance),
-            ("sightings", self.sightings),
+            ("owed_turns", self.owed_turns),
             ("surfel_pool", self.surfel_pool),
             ("dirty_bits", self.dirty_bits),
             ("dirty_bricks", self.dirty_bricks),

@@ -126,6 +126,38 @@ fn moved_deformed_and_repainted_things_light_as_if_loaded_so() {
 }
 
 #[test]
+fn scattered_instances_all_move_and_a_removed_one_does_not() {
+    let boxes = || (0..24).map(|_| (cube(0.3), Material::diffuse(Vec3::X)));
+    let mut rig = Rig::new(scene(boxes().chain([(floor(0.0, 3.0), grey(0.5))])));
+    rig.gi.set_sky(Sky::uniform(Vec3::ONE));
+    rig.look([0.0, 4.0, 0.1], [0.0, 0.0, 0.0]).frames(1);
+    for (step, index) in (0..24).step_by(2).enumerate() {
+        rig.place(index, at(9.0, 9.0, 9.0));
+        rig.place(index, at((step % 4) as f64 - 1.5, 0.2, (step / 4) as f64 - 1.0));
+    }
+    rig.remove(4);
+    rig.gi.reset();
+    let mut fresh = Rig::new(rig.scene.clone());
+    fresh.gi.set_sky(Sky::uniform(Vec3::ONE));
+    fresh.frame.world_from_view = rig.frame.world_from_view;
+    let difference = rig.frames(8).difference(&fresh.frames(8));
+    assert!(difference < 0.02, "{difference}");
+}
+
+#[test]
+fn a_bright_room_catches_up_when_a_dark_block_is_taken_out() {
+    let mut rig = lamp_room(grey(0.8));
+    let expected = rig.frames(120).mean().x;
+    let mesh = rig.gi.add_mesh(&block([-1.8, 0.1, -1.8], [1.8, 1.2, 0.0])).unwrap();
+    let black = rig.gi.add_material(&grey(0.0)).unwrap();
+    let instance = rig.gi.add_instance(mesh, black, DAffine3::IDENTITY).unwrap();
+    rig.gi.reset();
+    assert!(rig.frames(60).mean().x < 0.7 * expected);
+    rig.gi.remove_instance(instance).unwrap();
+    assert_near(rig.frames(120).mean().x, expected, 0.04);
+}
+
+#[test]
 fn a_reset_leaves_nothing_of_the_red_room() {
     let mut rig = lamp_room(Material::diffuse(Vec3::X * 0.8));
     assert!(rig.frames(8).mean().x > 0.1);

@@ -16,6 +16,7 @@ use crate::scenes::*;
 thread_local! {
     /// The bytes that this thread has allocated, less those that it has freed.
     static HEAP: Cell<isize> = const { Cell::new(0) };
+    static ALLOCATIONS: Cell<u32> = const { Cell::new(0) };
 }
 
 struct Counted;
@@ -26,6 +27,7 @@ static ALLOCATOR: Counted = Counted;
 // SAFETY: it passes every call on to the system's allocator.
 unsafe impl GlobalAlloc for Counted {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get().wrapping_add(1));
         HEAP.set(HEAP.get() + layout.size() as isize);
         // SAFETY: the caller's promise is passed on.
         unsafe { System.alloc(layout) }
@@ -110,6 +112,35 @@ fn ten_thousand_planned_frames_show_no_growth() {
         plan.clear();
         live.values().sum()
     });
+}
+
+#[test]
+fn planning_a_frame_allocates_nothing_but_its_readbacks() {
+    let mut gi =
+        Gi::new(Settings { irradiance: true, ..Default::default() }, Default::default()).unwrap();
+    let ids = gi
+        .add_scene(&scene(
+            (0..40).map(|_| (cube(0.3), grey(0.5))).chain([(floor(0.0, 30.0), grey(0.5))]),
+        ))
+        .unwrap();
+    let (mut view, depth) = (View::new(), voxlight_plan::Texture::external());
+    let lens = Mat4::perspective_rh(1.0, 1.5, 0.5, 9.0);
+    let effects = Effects { fog: Some(Fog::new(0.1)), occlusion: Some(1.0), ..Effects::default() };
+    for frame in 0..100 {
+        let before = ALLOCATIONS.get();
+        let place = DAffine3::from_translation(DVec3::X * 0.1 * f64::from(frame % 50));
+        ids.instances[..40].iter().step_by(2).for_each(|&id| gi.set_transform(id, place).unwrap());
+        gi.set_lights(&[Light::point(place.translation, Vec3::ONE)]).unwrap();
+        gi.update(place.translation).unwrap();
+        let seen = Frame { effects, ..Frame::new(UVec2::new(64, 36), depth, place, lens) };
+        gi.gather(&mut view, &seen).unwrap();
+        let mut reads = 0;
+        for command in gi.plan().commands() {
+            reads += u32::from(matches!(command, Command::ReadBuffer { .. }));
+        }
+        gi.plan().clear();
+        assert!(frame < 51 || ALLOCATIONS.get() - before == reads, "frame {frame}");
+    }
 }
 
 /// Counts wgpu's own allocations too, staging buffers among them.

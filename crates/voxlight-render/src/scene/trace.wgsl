@@ -45,7 +45,9 @@ fn triangle_blocks(instance: u32, triangle: u32, ray: Ray, axes: mat2x3f, reach:
     let x = vec3f(pa.x, pb.x, pc.x);
     let y = vec3f(pa.y, pb.y, pc.y);
     let areas = cross(x, y);
-    if any(areas < vec3f()) == any(areas > vec3f()) {
+    // A fused multiply-add rounds an edge's area differently in its two triangles.
+    let rounding = 1.2e-7 * abs(x.yzx * y.zxy);
+    if any(areas < -rounding) == any(areas > rounding) {
         return false;
     }
     let normal = cross(b.position - a.position, c.position - a.position);

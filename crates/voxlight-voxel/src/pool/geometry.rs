@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DAffine3, DVec3, IVec3, UVec4, Vec3, Vec4};
-use voxlight_plan::{Binding, Buffer, Capabilities, Module, Plan, Shared, shared_struct};
+use glam::{DAffine3, DVec3, IVec3, UVec3, UVec4, Vec3, Vec4};
+use voxlight_plan::{
+    Binding, Buffer, Capabilities, FOLD, Groups, Kernel, Module, Plan, Shared, shared_struct,
+};
 use voxlight_scene::{Bounds, Mesh};
 
 use super::PoolError;
@@ -19,6 +21,24 @@ const TILE_METRES: u32 = 16;
 pub static GEOMETRY: Module = Module::new(include_str!("geometry.wgsl"))
     .structs(&[FarPoint::LAYOUT])
     .constants(&[("CLUSTER_TRIANGLES", CLUSTER_TRIANGLES), ("TILE_METRES", TILE_METRES)]);
+
+const RECORD_QUADS: u32 = size_of::<InstanceRecord>() as u32 / 16;
+/// Copies into one buffer run one after another, so a kernel is quicker than more than these.
+const MAX_COPIES: usize = 4;
+const SCATTER_THREADS: u32 = 64;
+
+shared_struct! {
+    struct ScatterParams {
+        padding: UVec3,
+        quads: u32,
+    }
+}
+
+static SCATTER: Module = Module::new(include_str!("scatter.wgsl"))
+    .imports(&[&FOLD])
+    .structs(&[ScatterParams::LAYOUT])
+    .constants(&[("RECORD_QUADS", RECORD_QUADS), ("SCATTER_THREADS", SCATTER_THREADS)]);
+pub(crate) static SCATTER_RECORDS: Kernel = Kernel::new("scatter_records", &SCATTER);
 
 shared_struct! {
     /// A world position that kernels can subtract from another exactly, however far out both lie.
@@ -54,7 +74,28 @@ struct InstanceRecord {
     clusters: u32,
     mirrored: u32,
     tag: u32,
-    padding: u32,
+    /// Its own.
+    address: u32,
+}
+
+impl InstanceRecord {
+    fn new(instance: &PooledInstance, mesh: &PooledMesh, placement: &Placement) -> Self {
+        let matrix = placement.transform.matrix3;
+        let translation = FarPoint::from(placement.transform.translation);
+        Self {
+            rows: [0, 1, 2].map(|row| matrix.row(row).as_vec3().extend(translation.within[row])),
+            tile: translation.tile,
+            material: placement.material,
+            vertices: mesh.range.start,
+            uvs: if mesh.uvs.is_empty() { 0 } else { mesh.uvs.start },
+            triangles: mesh.triangles.start,
+            triangle_count: mesh.triangles.len() as u32,
+            clusters: mesh.triangles.end,
+            mirrored: u32::from(matrix.determinant() < 0.0),
+            tag: placement.tag,
+            address: instance.address(),
+        }
+    }
 }
 
 /// A mesh in a [`GeometryPool`]: vertices, then texture coordinates, triangles and cluster bounds.
@@ -99,6 +140,8 @@ pub struct GeometryPool {
     heap: Heap,
     /// One quad for each cluster of each instance: the instance, or 0, and the cluster's number.
     placed_clusters: Heap,
+    moved: Vec<InstanceRecord>,
+    moved_buffer: Buffer,
 }
 
 impl GeometryPool {
@@ -107,6 +150,8 @@ impl GeometryPool {
         Self {
             heap: Heap::new(plan, "geometry pool", capabilities),
             placed_clusters: Heap::new(plan, "instance list", capabilities),
+            moved: Vec::new(),
+            moved_buffer: plan.create_buffer("moved instances", 0),
         }
     }
 
@@ -169,7 +214,7 @@ impl GeometryPool {
         mesh: &PooledMesh,
         placement: &Placement,
     ) -> Result<PooledInstance, PoolError> {
-        let record = self.heap.allocate(plan, size_of::<InstanceRecord>() / 16)?;
+        let record = self.heap.allocate(plan, RECORD_QUADS as usize)?;
         let count = (mesh.triangles.len() as u32).div_ceil(CLUSTER_TRIANGLES).max(1);
         let entries: Vec<_> = (0..count).map(|cluster| [record.start, cluster, 0, 0]).collect();
         let clusters = (self.placed_clusters.insert(plan, &entries))
@@ -187,22 +232,38 @@ impl GeometryPool {
         mesh: &PooledMesh,
         placement: &Placement,
     ) {
-        let matrix = placement.transform.matrix3;
-        let translation = FarPoint::from(placement.transform.translation);
-        let record = InstanceRecord {
-            rows: [0, 1, 2].map(|row| matrix.row(row).as_vec3().extend(translation.within[row])),
-            tile: translation.tile,
-            material: placement.material,
-            vertices: mesh.range.start,
-            uvs: if mesh.uvs.is_empty() { 0 } else { mesh.uvs.start },
-            triangles: mesh.triangles.start,
-            triangle_count: mesh.triangles.len() as u32,
-            clusters: mesh.triangles.end,
-            mirrored: u32::from(matrix.determinant() < 0.0),
-            tag: placement.tag,
-            padding: 0,
-        };
-        self.heap.write(plan, instance.address(), &[record]);
+        self.heap.write(
+            plan,
+            instance.address(),
+            &[InstanceRecord::new(instance, mesh, placement)],
+        );
+    }
+
+    /// As [`Self::place`] for each of these, which must all differ. It takes a few commands for any number.
+    pub fn place_all<'a>(
+        &mut self,
+        plan: &mut Plan,
+        instances: impl Iterator<Item = (&'a PooledInstance, &'a PooledMesh, &'a Placement)>,
+    ) {
+        self.moved.clear();
+        self.moved.extend(
+            instances
+                .map(|(instance, mesh, placement)| InstanceRecord::new(instance, mesh, placement)),
+        );
+        let runs = self.moved.chunk_by(|a, b| a.address + RECORD_QUADS == b.address);
+        if runs.clone().count() <= MAX_COPIES {
+            return runs.for_each(|run| self.heap.write(plan, run[0].address, run));
+        }
+        let bytes = size_of_val(&self.moved[..]) as u64;
+        if self.moved_buffer.size() < bytes {
+            plan.grow_buffer("moved instances", &mut self.moved_buffer, bytes + bytes / 2);
+        }
+        plan.write_buffer(self.moved_buffer, 0, &self.moved);
+        let quads = self.moved.len() as u32 * RECORD_QUADS;
+        (plan.dispatch(&SCATTER_RECORDS).params(&ScatterParams { quads, padding: UVec3::ZERO }))
+            .bind("records", self.moved_buffer)
+            .bind("geometry", self.heap.buffer)
+            .run(Groups::folded(quads.div_ceil(SCATTER_THREADS)));
     }
 
     /// Takes an instance away.
@@ -219,13 +280,13 @@ impl GeometryPool {
     }
 
     /// The buffers, which are replaced when the pool grows.
-    pub fn buffers(&self) -> [Buffer; 2] {
-        [self.heap.buffer, self.placed_clusters.buffer]
+    pub fn buffers(&self) -> [Buffer; 3] {
+        [self.heap.buffer, self.placed_clusters.buffer, self.moved_buffer]
     }
 
     /// What [`GEOMETRY`] needs bound.
     pub fn bindings(&self) -> [Binding; 2] {
-        let [geometry, placed_clusters] = self.buffers();
+        let [geometry, placed_clusters, _] = self.buffers();
         [("geometry", geometry.into()), ("placed_clusters", placed_clusters.into())]
     }
 }

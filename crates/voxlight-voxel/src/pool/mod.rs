@@ -6,6 +6,7 @@ mod heap;
 mod resample;
 
 pub use atlas::{ATLAS, Atlas, AtlasMaterial};
+pub(crate) use geometry::SCATTER_RECORDS;
 pub use geometry::{
     CLUSTER_TRIANGLES, FarPoint, GEOMETRY, GeometryPool, Placement, PooledInstance, PooledMesh,
 };

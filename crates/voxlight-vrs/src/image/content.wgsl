@@ -73,9 +73,14 @@ fn block_detail(corner: vec2i) -> Detail {
     const Y = vec2i(0, 1);
     let rows = mat4x4f(four_luminances(corner, X), four_luminances(corner + Y, X), four_luminances(corner + 2 * Y, X), four_luminances(corner + 3 * Y, X));
     let mean = dot(rows * vec4f(0.25), vec4f(0.25));
-    let scale = 1.0 / (abs(mean) + params.content.black_level * exp2(-exposure_stops));
-    let across = line_detail(transpose(rows), four_luminances(corner + 4 * X, Y), luminance_at(corner - 4 * X), scale);
-    let down = line_detail(rows, four_luminances(corner + 4 * Y, X), luminance_at(corner - 4 * Y), scale);
+    let right = four_luminances(corner + 4 * X, Y);
+    let below = four_luminances(corner + 4 * Y, X);
+    // An error beside a shadow stands out against the darker side.
+    let darker = min(min(min(rows[0], rows[1]), min(rows[2], rows[3])), min(right, below));
+    let level = 0.5 * (mean + min(min(darker.x, darker.y), min(darker.z, darker.w)));
+    let scale = 1.0 / (abs(level) + params.content.black_level * exp2(-exposure_stops));
+    let across = line_detail(transpose(rows), right, luminance_at(corner - 4 * X), scale);
+    let down = line_detail(rows, below, luminance_at(corner - 4 * Y), scale);
     return Detail(vec2f(across.x, down.x), vec2f(across.y, down.y), vec2f(across.z, down.z), vec2f(across.w, down.w), 1.0);
 }
 

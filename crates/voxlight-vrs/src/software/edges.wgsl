@@ -7,7 +7,6 @@ var blocks_out: texture_storage_2d<r32uint, write>;
 
 // A workgroup's pixels, and the row and the column after them, where its last cells have corners.
 const SPAN = BLOCK * EDGE_GROUP + 1u;
-const EDGE_THREADS = EDGE_GROUP * EDGE_GROUP;
 // Two steps of a 24-bit depth buffer, or of a float near 1.
 const DEPTH_ROUNDING = 1.2e-7;
 
@@ -17,6 +16,16 @@ var<workgroup> surfaces: array<u32, SPAN * SPAN + EDGE_GROUP>;
 // A gap after each row of blocks puts a warp's blocks in different banks.
 fn staged_at(offset: vec2u) -> u32 {
     return offset.y * SPAN + offset.y / BLOCK + offset.x;
+}
+
+fn load_pixel(wanted: vec2u) -> vec2u {
+    let pixel = min(wanted, params.grid.size - 1u);
+    return vec2u(bitcast<u32>(textureLoad(depth, pixel * params.has_depth, 0).x), textureLoad(materials, pixel * params.has_materials, 0).x);
+}
+
+fn stage(offset: vec2u, loaded: vec2u) {
+    depths[staged_at(offset)] = bitcast<f32>(loaded.x);
+    surfaces[staged_at(offset)] = loaded.y;
 }
 
 fn three_depths(first: u32, stride: u32) -> vec3f {
@@ -44,22 +53,21 @@ fn is_smooth(group_origin: vec2u, offset: vec2u, stride: u32) -> bool {
 @compute @workgroup_size(EDGE_GROUP, EDGE_GROUP)
 fn find_edges(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u, @builtin(local_invocation_index) thread: u32) {
     let origin = group.xy * (BLOCK * EDGE_GROUP);
-    // Six rounds of loads are under way at a time.
-    for (var first = thread; first < SPAN * SPAN; first += 6u * EDGE_THREADS) {
-        var loaded: array<vec2u, 6>;
-        for (var round = 0u; round < 6u; round++) {
-            let index = min(first + round * EDGE_THREADS, SPAN * SPAN - 1u);
-            let pixel = min(origin + vec2u(index % SPAN, index / SPAN), params.grid.size - 1u);
-            loaded[round] = vec2u(bitcast<u32>(textureLoad(depth, pixel * params.has_depth, 0).x), textureLoad(materials, pixel * params.has_materials, 0).x);
-        }
-        for (var round = 0u; round < 6u; round++) {
-            let index = first + round * EDGE_THREADS;
-            if index < SPAN * SPAN {
-                let slot = staged_at(vec2u(index % SPAN, index / SPAN));
-                depths[slot] = bitcast<f32>(loaded[round].x);
-                surfaces[slot] = loaded[round].y;
-            }
-        }
+    // The threads cover the pixels square by square, with all their loads under way at once.
+    var loaded: array<vec2u, BLOCK * BLOCK>;
+    for (var square = 0u; square < BLOCK * BLOCK; square++) {
+        loaded[square] = load_pixel(origin + local.xy + EDGE_GROUP * pixel_in_block(square));
+    }
+    // There are just enough of them for the last row and column, but for the corner.
+    let along = thread % (SPAN - 1u);
+    let border = select(vec2u(along, SPAN - 1u), vec2u(SPAN - 1u, along), thread >= SPAN - 1u);
+    let corner = load_pixel(origin + SPAN - 1u);
+    stage(border, load_pixel(origin + border));
+    if thread == 0u {
+        stage(vec2u(SPAN - 1u), corner);
+    }
+    for (var square = 0u; square < BLOCK * BLOCK; square++) {
+        stage(local.xy + EDGE_GROUP * pixel_in_block(square), loaded[square]);
     }
     workgroupBarrier();
     let offset = local.xy * BLOCK;

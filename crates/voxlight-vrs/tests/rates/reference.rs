@@ -58,7 +58,9 @@ pub fn content_size(
             let moved = (tile * side + block).as_ivec2() + (motion / 4.0).round().as_ivec2();
             let corner = 4 * moved.clamp(IVec2::ZERO, last / 4);
             let sum: f64 = pixels(UVec2::splat(4)).map(|p| at(corner + p.as_ivec2())).sum();
-            let level = sum / 16.0 + f64::from(content.black_level);
+            let read = pixels(UVec2::splat(5)).filter(|&p| p != UVec2::splat(4));
+            let darkest = read.map(|p| at(corner + p.as_ivec2())).fold(f64::MAX, f64::min);
+            let level = darkest.midpoint(sum / 16.0) + f64::from(content.black_level);
             let bend = |pixel: IVec2, stride: i32| {
                 let between = at(pixel - stride * along).midpoint(at(pixel + stride * along));
                 ((at(pixel) - between) / level).powi(2)
