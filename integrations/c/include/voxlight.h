@@ -41,6 +41,48 @@ typedef uint32_t VxStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// When changed meshes are voxelized again.
+enum VxRevoxelize
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Where something changed, within the budget.
+  VX_REVOXELIZE_CHANGES,
+  // Everything, every frame, with no light kept.
+  VX_REVOXELIZE_EVERY_FRAME,
+  // Where something changed, after `vx_gi_request_revoxelize`.
+  VX_REVOXELIZE_ON_REQUEST,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum VxRevoxelize VxRevoxelize;
+#else
+typedef uint32_t VxRevoxelize;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How pixels get their light from the voxels.
+enum VxGather
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Rays from probes on a sparse screen grid. They cannot cross a closed wall.
+  VX_GATHER_RAYS,
+  // Cones at every pixel. Light leaks through thin walls.
+  VX_GATHER_CONES,
+  // A look-up in the probe grid, with no tracing: for phones.
+  VX_GATHER_GRID,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum VxGather VxGather;
+#else
+typedef uint32_t VxGather;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What a command does. Each sees the results of all before it.
 enum VxCommandKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -62,6 +104,9 @@ enum VxCommandKind
   VX_COMMAND_KIND_DISPATCH,
   // As a dispatch, with the three counts at `offset` in the buffer `resource`.
   VX_COMMAND_KIND_DISPATCH_INDIRECT,
+  // Submit the commands so far, if the host can. A driver may reset a device that is given too
+  // long a job at once. Results do not depend on it.
+  VX_COMMAND_KIND_SUBMIT,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -230,48 +275,6 @@ enum VxFogShape
 typedef enum VxFogShape VxFogShape;
 #else
 typedef uint32_t VxFogShape;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// When changed meshes are voxelized again.
-enum VxRevoxelize
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-  // Where something changed, within the budget.
-  VX_REVOXELIZE_CHANGES,
-  // Everything, every frame, with no light kept.
-  VX_REVOXELIZE_EVERY_FRAME,
-  // Where something changed, after `vx_gi_request_revoxelize`.
-  VX_REVOXELIZE_ON_REQUEST,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum VxRevoxelize VxRevoxelize;
-#else
-typedef uint32_t VxRevoxelize;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// How pixels get their light from the voxels.
-enum VxGather
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-  // Rays from probes on a sparse screen grid. They cannot cross a closed wall.
-  VX_GATHER_RAYS,
-  // Cones at every pixel. Light leaks through thin walls.
-  VX_GATHER_CONES,
-  // A look-up in the probe grid, with no tracing: for phones.
-  VX_GATHER_GRID,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum VxGather VxGather;
-#else
-typedef uint32_t VxGather;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -570,6 +573,27 @@ typedef uint32_t VxQuality;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a voxel's colour tells in a picture of the voxels.
+enum VxVoxelColors
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // What it reflects, or the hue of what it emits.
+  VX_VOXEL_COLORS_ALBEDO,
+  // Its clipmap level: red for the finest.
+  VX_VOXEL_COLORS_LEVEL,
+  // How far a ray goes to meet it.
+  VX_VOXEL_COLORS_DISTANCE,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum VxVoxelColors VxVoxelColors;
+#else
+typedef uint32_t VxVoxelColors;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Collects GPU work for one of the host's devices.
 typedef struct VxContext VxContext;
 
@@ -605,6 +629,70 @@ typedef struct VxView VxView;
 
 // A solid in GPU memory, as the signed distance at each voxel centre.
 typedef struct VxVolume VxVolume;
+
+// A place in the world.
+typedef struct VxDVec3 {
+  // Along x.
+  double x;
+  // Along y.
+  double y;
+  // Along z.
+  double z;
+} VxDVec3;
+
+// An axis-aligned box.
+typedef struct VxBounds {
+  // The least corner.
+  struct VxDVec3 min;
+  // The greatest corner.
+  struct VxDVec3 max;
+} VxBounds;
+
+// The settings of a world's lighting. Start from `vx_settings_for`.
+typedef struct VxSettings {
+  // The side of the finest voxels, in metres.
+  double voxel_size;
+  // How far from the camera geometry counts, in metres. It may be infinite.
+  double reach;
+  // The volume to light, if `has_bounds`.
+  struct VxBounds bounds;
+  // Cells of four voxels along each side of a level: 16, 32, 64 or 128.
+  uint32_t cells;
+  // The most levels to use, up to 12. With 1 the volume stays put.
+  uint32_t max_levels;
+  // When changed meshes are voxelized again.
+  VxRevoxelize revoxelize;
+  // Bricks of 64 cells to voxelize in one frame.
+  uint32_t brick_budget;
+  // How pixels get their light.
+  VxGather gather;
+  // About this many rows of probes trace rays.
+  uint32_t probe_rows;
+  // Diffuse rays for each probe.
+  uint32_t rays;
+  // Diffuse cones at each pixel.
+  uint32_t cone_count;
+  // A diffuse cone's half-angle, in radians.
+  float cone_aperture;
+  // A step's length, in cone diameters.
+  float cone_step;
+  // How far cones go, in metres. It may be infinite.
+  float cone_reach;
+  // Whether the voxel size is kept as it is, and not fitted to the scene.
+  bool exact_voxel_size;
+  // Whether `bounds` replaces the box around the scene.
+  bool has_bounds;
+  // Whether light bounces more than once.
+  bool bounces;
+  // Whether pixels that are lit by rays reuse earlier frames.
+  bool history;
+  // Whether to gather specular light.
+  bool reflections;
+  // Builds the radiance pyramid for `trace_cone`, however pixels gather.
+  bool pyramid;
+  // Keeps the probe grid for `irradiance_at` and for fog, however pixels gather.
+  bool irradiance;
+} VxSettings;
 
 // A count or an index on each axis.
 typedef struct VxUVec3 {
@@ -673,24 +761,6 @@ typedef struct VxResource {
   // A name for debuggers. It lasts as long as the context.
   const char *label;
 } VxResource;
-
-// A place in the world.
-typedef struct VxDVec3 {
-  // Along x.
-  double x;
-  // Along y.
-  double y;
-  // Along z.
-  double z;
-} VxDVec3;
-
-// An axis-aligned box.
-typedef struct VxBounds {
-  // The least corner.
-  struct VxDVec3 min;
-  // The greatest corner.
-  struct VxDVec3 max;
-} VxBounds;
 
 // How to fit a grid to a scene, and what to put in it. Zeros and a resolution make a good start.
 typedef struct VxGridOptions {
@@ -789,52 +859,6 @@ typedef struct VxEffects {
   // Rays that each of those pixels traces for each effect.
   uint32_t rays;
 } VxEffects;
-
-// The settings of a world's lighting. Start from `vx_settings_for`.
-typedef struct VxSettings {
-  // The side of the finest voxels, in metres.
-  double voxel_size;
-  // How far from the camera geometry counts, in metres. It may be infinite.
-  double reach;
-  // The volume to light, if `has_bounds`.
-  struct VxBounds bounds;
-  // Cells of four voxels along each side of a level: 16, 32, 64 or 128.
-  uint32_t cells;
-  // The most levels to use, up to 12. With 1 the volume stays put.
-  uint32_t max_levels;
-  // When changed meshes are voxelized again.
-  VxRevoxelize revoxelize;
-  // Bricks of 64 cells to voxelize in one frame.
-  uint32_t brick_budget;
-  // How pixels get their light.
-  VxGather gather;
-  // About this many rows of probes trace rays.
-  uint32_t probe_rows;
-  // Diffuse rays for each probe.
-  uint32_t rays;
-  // Diffuse cones at each pixel.
-  uint32_t cone_count;
-  // A diffuse cone's half-angle, in radians.
-  float cone_aperture;
-  // A step's length, in cone diameters.
-  float cone_step;
-  // How far cones go, in metres. It may be infinite.
-  float cone_reach;
-  // Whether the voxel size is kept as it is, and not fitted to the scene.
-  bool exact_voxel_size;
-  // Whether `bounds` replaces the box around the scene.
-  bool has_bounds;
-  // Whether light bounces more than once.
-  bool bounces;
-  // Whether pixels that are lit by rays reuse earlier frames.
-  bool history;
-  // Whether to gather specular light.
-  bool reflections;
-  // Builds the radiance pyramid for `trace_cone`, however pixels gather.
-  bool pyramid;
-  // Keeps the probe grid for `irradiance_at` and for fog, however pixels gather.
-  bool irradiance;
-} VxSettings;
 
 // Two floats.
 typedef struct VxVec2 {
@@ -1219,9 +1243,36 @@ typedef struct VxSweep {
   double radius;
 } VxSweep;
 
+// Where a sweep first touches the smooth surface.
+typedef struct VxHit {
+  // How far the centre got.
+  double distance;
+  // The surface's unit normal, or zero if the sweep starts deep inside.
+  struct VxVec3 normal;
+  // Whether it touched at all.
+  bool found;
+} VxHit;
+
+// What is at a point.
+typedef struct VxProbe {
+  // To the smooth surface, and negative inside. Past the volume's reach it is a lower bound.
+  double distance;
+  // The unit direction in which distance grows, or zero out of reach.
+  struct VxVec3 gradient;
+  // Whether the voxel that holds the point is solid.
+  bool occupied;
+} VxProbe;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Bakes the voxels of a scene's instances, except emitters. The job gives bytes for
+// `vx_gi_set_baked`, and the indices of the instances that they stand for.
+VxStatus vx_bake(struct VxContext *context,
+                 const struct VxScene *scene,
+                 const struct VxSettings *settings,
+                 struct VxJob **job);
 
 // The library's version, such as `0.1.0`. The text is never freed.
 const char *vx_version(void);
@@ -1362,6 +1413,15 @@ VxStatus vx_gi_gather(struct VxGi *gi,
                       const struct VxFrame *frame,
                       struct VxLighting *lighting);
 
+// Plans a picture of the voxels as rays meet them, after an update. `colors` is a `VxVoxelColors`,
+// and levels finer than `least_level` are left out. The frame gives only the camera and the size
+// of `target`, an RGBA texture of half floats that kernels can write.
+VxStatus vx_gi_draw_voxels(struct VxGi *gi,
+                           const struct VxFrame *frame,
+                           uint32_t colors,
+                           uint32_t least_level,
+                           uint32_t target);
+
 // The state after the last update.
 VxStatus vx_gi_stats(struct VxGi *gi, struct VxStats *stats);
 
@@ -1377,13 +1437,6 @@ void vx_view_destroy(struct VxView *view);
 
 // Forgets earlier frames, for a camera cut.
 VxStatus vx_view_reset(struct VxView *view);
-
-// Bakes the voxels of a scene's instances, except emitters. The job gives bytes for
-// `vx_gi_set_baked`, and the indices of the instances that they stand for.
-VxStatus vx_bake(struct VxContext *context,
-                 const struct VxScene *scene,
-                 const struct VxSettings *settings,
-                 struct VxJob **job);
 
 // Voxelizes a scene, into at most 1 GiB. The job gives a layout and bits, and with attributes,
 // colours and normals.

@@ -30,6 +30,9 @@ pub enum VxCommandKind {
     Dispatch,
     /// As a dispatch, with the three counts at `offset` in the buffer `resource`.
     DispatchIndirect,
+    /// Submit the commands so far, if the host can. A driver may reset a device that is given too
+    /// long a job at once. Results do not depend on it.
+    Submit,
 }
 
 /// One step. Its kind says which fields count. Offsets and sizes are multiples of 4.

@@ -144,12 +144,31 @@ pub struct VxLighting {
     pub fog: u32,
 }
 
+/// What a voxel's colour tells in a picture of the voxels.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, CheckedBitPattern)]
+pub enum VxVoxelColors {
+    /// What it reflects, or the hue of what it emits.
+    Albedo,
+    /// Its clipmap level: red for the finest.
+    Level,
+    /// How far a ray goes to meet it.
+    Distance,
+}
+
 impl VxFrame {
-    pub(crate) fn resolve(&self, queue: &mut Queue) -> Result<Frame> {
+    pub(crate) fn size(&self) -> Result<UVec2> {
         /// The most that any device draws.
         const MAX_SIDE: u32 = 16384;
-        let (size, effects) = (UVec2::new(self.width, self.height), &self.effects);
-        require(size.max_element() <= MAX_SIDE, "a frame is past 16384 a side")?;
+        require(
+            self.width.max(self.height) <= MAX_SIDE,
+            "a frame has at most 16384 pixels a side",
+        )?;
+        Ok(UVec2::new(self.width, self.height))
+    }
+
+    pub(crate) fn resolve(&self, queue: &mut Queue) -> Result<Frame> {
+        let (size, effects) = (self.size()?, &self.effects);
         let viewport = UVec2::new(self.viewport_width, self.viewport_height);
         let (exposure, metal) = (effects.earlier_exposure, queue.optional_texture(self.metal)?);
         let earlier_color = queue.optional_texture(self.earlier_color)?;

@@ -1,24 +1,23 @@
-//! Global illumination: a world, its views, and baking.
+//! Global illumination: a world and its views.
 
 use std::mem::ManuallyDrop;
 
 use slotmap::{Key, KeyData};
-use voxlight::gi::{self, Baked, Baker, Gi, Sky, View};
+use voxlight::gi::{self, Baked, Gi, Sky, View, VoxelColors, VoxelView};
 use voxlight::glam::UVec2;
 use voxlight::plan::Resource;
 use voxlight::scene::Light;
 
 use crate::boundary::{
-    Result, VxStatus, create, destroy, give, guard, handle, handle_mut, input, items, output,
-    require,
+    Result, VxStatus, choice, create, destroy, give, guard, handle, handle_mut, input, items,
+    output, require,
 };
 use crate::context::VxContext;
-use crate::frame::{VxFrame, VxLighting};
-use crate::job::{Output, VxJob, Work};
+use crate::frame::{VxFrame, VxLighting, VxVoxelColors};
 use crate::kernels::Described;
 use crate::math::{VxBounds, VxDVec3, VxTransform, VxVec3};
 use crate::queue::Shared;
-use crate::scene::{VxImage, VxLight, VxMaterial, VxMesh, VxScene, read_material, read_mesh};
+use crate::scene::{VxImage, VxLight, VxMaterial, VxMesh, read_material, read_mesh};
 use crate::settings::VxSettings;
 
 /// Global illumination for one world.
@@ -313,6 +312,30 @@ pub unsafe extern "C" fn vx_gi_gather(
     })
 }
 
+/// Plans a picture of the voxels as rays meet them, after an update. `colors` is a `VxVoxelColors`,
+/// and levels finer than `least_level` are left out. The frame gives only the camera and the size
+/// of `target`, an RGBA texture of half floats that kernels can write.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_draw_voxels(
+    gi: *mut VxGi,
+    frame: *const VxFrame,
+    colors: u32,
+    least_level: u32,
+    target: u32,
+) -> VxStatus {
+    guard(|| {
+        let (VxGi { shared, gi, .. }, frame) = (handle(gi)?, input(frame)?);
+        let colors = match choice(colors)? {
+            VxVoxelColors::Albedo => VoxelColors::Albedo,
+            VxVoxelColors::Level => VoxelColors::Level,
+            VxVoxelColors::Distance => VoxelColors::Distance,
+        };
+        let camera = (frame.world_from_view.into(), frame.clip_from_view.into());
+        let target = (shared.queue().texture(target)?, frame.size()?);
+        Ok(VoxelView { colors, least_level }.draw(&mut shared.plan(), gi, camera, target)?)
+    })
+}
+
 /// The state after the last update.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vx_gi_stats(gi: *mut VxGi, stats: *mut VxStats) -> VxStatus {
@@ -375,40 +398,4 @@ pub unsafe extern "C" fn vx_view_destroy(view: *mut VxView) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vx_view_reset(view: *mut VxView) -> VxStatus {
     guard(|| handle_mut(view).map(|view| view.view.reset()))
-}
-
-impl Work for Baker {
-    fn step(&mut self, shared: &Shared) -> Result<Option<Output>> {
-        let baked = shared.lend_plan(self, Self::plan, Self::step)?;
-        Ok(baked.map(|baked| Output {
-            bytes: baked.to_bytes(),
-            indices: baked.instances().to_vec(),
-            ..Output::default()
-        }))
-    }
-
-    fn progress(&self) -> f64 {
-        Self::progress(self)
-    }
-
-    fn free(mut self: Box<Self>, shared: &Shared) {
-        shared.lend_plan(&mut *self, Self::plan, Self::cancel);
-    }
-}
-
-/// Bakes the voxels of a scene's instances, except emitters. The job gives bytes for
-/// `vx_gi_set_baked`, and the indices of the instances that they stand for.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn vx_bake(
-    context: *mut VxContext,
-    scene: *const VxScene,
-    settings: *const VxSettings,
-    job: *mut *mut VxJob,
-) -> VxStatus {
-    create(job, || {
-        let (VxContext(shared), VxScene(scene)) = (handle(context)?, handle(scene)?);
-        let mut baker = Baker::new(scene, |_| true, &input(settings)?.into(), shared.capabilities)?;
-        shared.queue().adopt(baker.plan())?;
-        Ok(VxJob::new(shared, baker))
-    })
 }

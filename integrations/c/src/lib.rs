@@ -12,6 +12,7 @@
     reason = "every function is unsafe throughout, under the contract above"
 )]
 
+pub mod bake;
 pub mod boundary;
 pub mod context;
 #[cfg(feature = "device")]

@@ -10,6 +10,12 @@
 
 static char source[1 << 20];
 
+static double cpu_seconds(void) {
+    FILETIME unused, user;
+    GetProcessTimes(GetCurrentProcess(), &unused, &unused, &unused, &user);
+    return (user.dwLowDateTime + 4294967296.0 * user.dwHighDateTime) / 1e7;
+}
+
 static int compile(pD3DCompile d3d_compile, const char *path) {
     FILE *file = fopen(path, "rb");
     if (!file) return perror(path), 0;
@@ -25,10 +31,10 @@ static int compile(pD3DCompile d3d_compile, const char *path) {
         memcpy(pragma, "//", 2);
     }
     ID3DBlob *code = NULL, *messages = NULL;
-    DWORD start = GetTickCount();
+    double start = cpu_seconds();
     HRESULT result = d3d_compile(source, length, path, NULL, D3D_COMPILE_STANDARD_FILE_INCLUDE, entry,
                                  pragma ? "cs_5_0" : "ps_5_0", 0, 0, &code, &messages);
-    printf("%s %5.1f s %s\n", FAILED(result) ? "FAILED" : "ok    ", (GetTickCount() - start) / 1e3, path);
+    printf("%s %5.1f s %s\n", FAILED(result) ? "FAILED" : "ok    ", cpu_seconds() - start, path);
     if (messages) printf("%s", (const char *)ID3D10Blob_GetBufferPointer(messages));
     fflush(stdout);
     return SUCCEEDED(result);

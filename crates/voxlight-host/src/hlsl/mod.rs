@@ -3,9 +3,9 @@
 //! naga writes the functions, in the form that wgpu gives to FXC. Its declarations are for
 //! Direct3D 12's register spaces and sampler heaps, so they are replaced.
 
-mod components;
 mod constants;
 mod declarations;
+mod stores;
 mod tidy;
 
 use naga::back::hlsl::{Options, ShaderModel, Writer};
@@ -53,9 +53,9 @@ impl Shader {
     }
 }
 
-/// FXC's remarks on integer division, short loops, `pow` of a negative number, a function with
-/// several returns and a loop's variable being reused.
-const QUIET: &str = "#pragma warning(disable: 3556 3557 3571 4000 3078)\n";
+/// FXC's remarks, which Unity would log, on negating an unsigned number, storing to a narrower
+/// texel, integer division, short loops, `pow`, several returns, and a division on an untaken path.
+const QUIET: &str = "#pragma warning(disable: 3092 3205 3206 3556 3557 3571 4000 4008)\n";
 
 /// `irradiance_at` and `trace_cone` for a shader of any stage, with [`PREFIX`] on every name at
 /// the top level. Uniforms are read-only buffers there, which a host can bind to all its shaders.
@@ -99,7 +99,7 @@ fn translate(
         }
     }
     let info = validate(&module)?;
-    components::store_by_constant_index(&mut module, &info);
+    stores::make_plain(&mut module, &info);
     let options = Options {
         shader_model: ShaderModel::V5_0,
         zero_initialize_workgroup_memory: false,
@@ -114,7 +114,7 @@ fn translate(
     let mut source = String::new();
     let mut lines: Vec<_> = (text.lines().map(str::trim))
         .filter(|line| !line.is_empty() && !line.contains("register(") && !is_sampler(line))
-        .map(tidy::spell_out_zeros)
+        .map(|line| tidy::keep_flow(tidy::spell_out_zeros(line)))
         .collect();
     if slots.iter().any(|slot| matches!(slot.ty, wgpu::BindingType::Sampler(_))) {
         source += &format!("SamplerState {PREFIX}{SAMPLER};\n");

@@ -36,3 +36,13 @@ pub fn spell_out_zeros(line: &str) -> String {
     };
     spelled().unwrap_or_else(|| line.into())
 }
+
+/// Keeps FXC from unrolling a loop, which takes it up to half a minute a kernel, and from
+/// flattening a branch, where it can fail with "internal error: flattened side effect".
+pub fn keep_flow(line: String) -> String {
+    match line.split_once('(') {
+        Some(("while", _)) => format!("[loop] {line}"),
+        Some(("if ", _)) => format!("[branch] {line}"),
+        _ => line,
+    }
+}

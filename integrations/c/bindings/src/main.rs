@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use heck::ToUpperCamelCase;
 
-/// Enums that functions take as plain numbers, so that no signature names them.
-const NUMBERED: [&str; 4] = ["VxAcuityPreset", "VxArray", "VxLanguage", "VxQuality"];
+/// Types that no signature names: enums that come as plain numbers, and the items of jobs.
+const UNNAMED: [&str; 7] =
+    ["VxAcuityPreset", "VxArray", "VxHit", "VxLanguage", "VxProbe", "VxQuality", "VxVoxelColors"];
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args_os().skip(1).map(PathBuf::from).collect();
@@ -20,7 +21,7 @@ fn main() -> Result<()> {
 fn header(c_crate: &Path) -> Result<String> {
     let mut config =
         cbindgen::Config::from_file(c_crate.join("cbindgen.toml")).map_err(|e| anyhow!(e))?;
-    config.export.include = NUMBERED.map(Into::into).into();
+    config.export.include = UNNAMED.map(Into::into).into();
     let builder = cbindgen::Builder::new().with_config(config).with_src(c_crate.join("src/lib.rs"));
     let mut text = Vec::new();
     builder.generate()?.write(&mut text);
@@ -35,7 +36,7 @@ fn write_c_sharp(c_crate: &Path, path: &Path) -> Result<()> {
         .csharp_class_accessibility("public")
         .csharp_use_function_pointer(false)
         .csharp_use_nint_types(false)
-        .always_included_types(NUMBERED);
+        .always_included_types(UNNAMED);
     for file in walkdir::WalkDir::new(c_crate.join("src")).sort_by_file_name() {
         let file = file?;
         if file.file_type().is_file() {

@@ -20,7 +20,12 @@ fn command(kind: VxCommandKind, resource: u32) -> VxCommand {
 impl Queue {
     /// Appends `plan` to the list being filled, and empties it.
     pub(super) fn lower(&mut self, plan: &mut Plan) -> Result {
-        let lowered = plan.commands().iter().try_for_each(|step| self.lower_command(plan, step));
+        let lowered = plan.commands().iter().enumerate().try_for_each(|(index, step)| {
+            if plan.splits().contains(&index) {
+                self.filling.commands.push(command(VxCommandKind::Submit, 0));
+            }
+            self.lower_command(plan, step)
+        });
         plan.clear();
         lowered
     }

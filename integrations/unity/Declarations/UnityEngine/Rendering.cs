@@ -19,6 +19,7 @@ namespace UnityEngine
 
     public sealed partial class GL
     {
+        public static extern void Flush();
         public static extern Matrix4x4 GetGPUProjectionMatrix(Matrix4x4 proj, bool renderIntoTexture);
     }
 

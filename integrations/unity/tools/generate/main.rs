@@ -34,7 +34,7 @@ fn tables() -> Result<String> {
         let name = format!("{}_", kind.name());
         text += &[name.to_uppercase(), name].into_iter().fold(source, prefixed);
     }
-    Ok(guarded("TABLES", &text))
+    Ok(text)
 }
 
 fn guarded(name: &str, text: &str) -> String {

@@ -85,13 +85,13 @@ namespace Voxlight
             {
                 for (VxCommand* step = list.Commands, end = step + (long)list.Count; step < end; step++)
                 {
-                    if (step->Kind != VxCommandKind.Pass)
+                    if (step->Kind == VxCommandKind.Pass)
                     {
-                        Run(commands, list, step);
-                        continue;
+                        if (pass != null) commands.EndSample(pass);
+                        commands.BeginSample(pass = Label(step->Label));
                     }
-                    if (pass != null) commands.EndSample(pass);
-                    commands.BeginSample(pass = Label(step->Label));
+                    else if (step->Kind != VxCommandKind.Submit) Run(commands, list, step);
+                    else if (commands == own) Submit(pass);
                 }
             }
             finally
@@ -100,6 +100,16 @@ namespace Voxlight
             }
             readbacks.ReleaseAfter(commands);
             return list.Count != UIntPtr.Zero;
+        }
+
+        /// <summary>Sends part of a long job to the GPU, so that the driver does not take it for hung.</summary>
+        void Submit(string pass)
+        {
+            if (pass != null) own.EndSample(pass);
+            Graphics.ExecuteCommandBuffer(own);
+            GL.Flush();
+            own.Clear();
+            if (pass != null) own.BeginSample(pass);
         }
 
         void Run(CommandBuffer commands, in VxCommandList list, VxCommand* step)

@@ -170,6 +170,22 @@ namespace Voxlight
             return new Lighting(executor.Resources, lighting);
         }
 
+        /// <summary>
+        /// Plans a picture of the voxels as rays meet them, after <see cref="Update"/>. Only the frame's camera counts.
+        /// The target has four half floats and random write. Levels finer than the least are left out.
+        /// </summary>
+        public void DrawVoxels(View view, in Frame frame, RenderTexture target, VxVoxelColors colors = default, int leastLevel = 0)
+        {
+            var camera = new VxFrame
+            {
+                WorldFromView = frame.CameraToWorld,
+                ClipFromView = frame.ClipFromView,
+                Width = (uint)target.width,
+                Height = (uint)target.height,
+            };
+            Native.vx_gi_draw_voxels(Raw, &camera, (uint)colors, Interop.Size(leastLevel), view.ImportTarget(target)).Check();
+        }
+
         /// <summary>The radiance pyramid and the cube that it spans, or null. Its six faces lie side by side along x.</summary>
         public RenderTexture Pyramid(out Bounds bounds)
         {

@@ -1,5 +1,6 @@
 using System;
 using UnityEngine;
+using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering;
 
 namespace Voxlight
@@ -70,7 +71,7 @@ namespace Voxlight
     public sealed unsafe class View : Handle
     {
         readonly ResourceTable resources;
-        uint depth, normals, fogGrid, earlierColor, metal;
+        uint depth, normals, fogGrid, earlierColor, metal, picture;
 
         /// <summary>A view with no history.</summary>
         public View(Executor executor)
@@ -85,6 +86,11 @@ namespace Voxlight
 
         /// <summary>Forgets earlier frames, for a camera cut.</summary>
         public void Reset() => Native.vx_view_reset(Raw).Check();
+
+        internal uint ImportTarget(RenderTexture target) =>
+            target.enableRandomWrite && target.graphicsFormat == GraphicsFormat.R16G16B16A16_SFloat
+                ? resources.Import(ref picture, target)
+                : throw new ArgumentException("The target needs four half floats and random write.");
 
         internal VxFrame Describe(in Frame frame)
         {
@@ -117,7 +123,7 @@ namespace Voxlight
         private protected override void Destroy()
         {
             Native.vx_view_destroy(Raw);
-            foreach (uint number in new[] { depth, normals, fogGrid, earlierColor, metal }) resources.Unimport(number);
+            foreach (uint number in new[] { depth, normals, fogGrid, earlierColor, metal, picture }) resources.Unimport(number);
         }
     }
 }

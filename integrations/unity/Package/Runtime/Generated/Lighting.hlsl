@@ -1,7 +1,7 @@
 // Generated from voxlight's WGSL by scripts/generate-unity.
 #ifndef VOXLIGHT_GENERATED_LIGHTING
 #define VOXLIGHT_GENERATED_LIGHTING
-#pragma warning(disable: 3556 3557 3571 4000 3078)
+#pragma warning(disable: 3092 3205 3206 3556 3557 3571 4000 4008)
 SamplerState voxlight_trilinear_clamp_sampler;
 ByteAddressBuffer voxlight_clipmap;
 ByteAddressBuffer voxlight_cells;
@@ -36,10 +36,10 @@ uint voxlight_level_at(float3 position_1, uint first, int margin_1)
 uint level_2 = (uint)0;
 bool local = (bool)0;
 level_2 = first;
-while(true) {
+[loop] while(true) {
 uint _e4 = level_2;
 uint _e7 = asuint(voxlight_clipmap.Load(60));
-if ((_e4 <= _e7)) {
+[branch] if ((_e4 <= _e7)) {
 uint _e11 = level_2;
 uint _e12 = level_2;
 const float3 _e13 = voxlight_level_point(_e12, position_1);
@@ -49,7 +49,7 @@ local = !(_e16);
 local = false;
 }
 bool _e19 = local;
-if (_e19) {
+[branch] if (_e19) {
 } else {
 break;
 }
@@ -108,7 +108,7 @@ bool local_1 = (bool)0;
 const bool3 _e5 = voxlight_blocked_links(level_6, min(node_1, asint(asuint(node_1) + asuint(step_))));
 bool3 blocked = (_e5 & (step_ != ZeroValueint3()));
 const bool _e11 = voxlight_level_holds(level_6, asint(asuint(node_1) + asuint(step_)), int(0));
-if (_e11) {
+[branch] if (_e11) {
 local_1 = !(any(blocked));
 } else {
 local_1 = false;
@@ -135,14 +135,14 @@ bool local_2 = (bool)0;
 int3 goal = voxlight_f2i32(floor(point_1));
 node_3 = first_1;
 bool loop_init = true;
-while(true) {
-if (!loop_init) {
+[loop] while(true) {
+[branch] if (!loop_init) {
 uint _e41 = round_;
 round_ = (_e41 + 1u);
 }
 loop_init = false;
 uint _e9 = round_;
-if ((_e9 < rounds)) {
+[branch] if ((_e9 < rounds)) {
 } else {
 break;
 }
@@ -150,14 +150,14 @@ break;
 int3 before = node_3;
 axis_1 = 0u;
 bool loop_init_1 = true;
-while(true) {
-if (!loop_init_1) {
+[loop] while(true) {
+[branch] if (!loop_init_1) {
 uint _e35 = axis_1;
 axis_1 = (_e35 + 1u);
 }
 loop_init_1 = false;
 uint _e14 = axis_1;
-if ((_e14 < 3u)) {
+[branch] if ((_e14 < 3u)) {
 } else {
 break;
 }
@@ -166,7 +166,7 @@ int3 _e17 = node_3;
 uint _e20 = axis_1;
 const int3 _e21 = voxlight_axis_step(_e20);
 int3 step_1 = asint(asuint(sign(asint(asuint(goal) - asuint(_e17)))) * asuint(_e21));
-if (any((step_1 != ZeroValueint3()))) {
+[branch] if (any((step_1 != ZeroValueint3()))) {
 int3 _e28 = node_3;
 const bool _e29 = voxlight_can_step(level_7, _e28, step_1);
 local_2 = _e29;
@@ -174,14 +174,14 @@ local_2 = _e29;
 local_2 = false;
 }
 bool _e31 = local_2;
-if (_e31) {
+[branch] if (_e31) {
 int3 _e32 = node_3;
 node_3 = asint(asuint(_e32) + asuint(step_1));
 }
 }
 }
 int3 _e37 = node_3;
-if (all((_e37 == before))) {
+[branch] if (all((_e37 == before))) {
 break;
 }
 }
@@ -253,14 +253,14 @@ uint attempt = 0u;
 cell_2 = (node_4 >> (2u).xxx);
 reached = node_4;
 bool loop_init_2 = true;
-while(true) {
-if (!loop_init_2) {
+[loop] while(true) {
+[branch] if (!loop_init_2) {
 uint _e58 = attempt;
 attempt = (_e58 + 1u);
 }
 loop_init_2 = false;
 uint _e10 = attempt;
-if ((_e10 < 6u)) {
+[branch] if ((_e10 < 6u)) {
 } else {
 break;
 }
@@ -271,14 +271,14 @@ int3 _e19 = reached;
 const voxlight_RayStart _e25 = voxlight_approach(level_9, _e19, (float3(middle) + (0.5).xxx), 6u);
 reached = voxlight_f2i32(_e25.point_);
 int3 _e28 = reached;
-if (any((_e28 != middle))) {
+[branch] if (any((_e28 != middle))) {
 int3 _e31 = cell_2;
 int3 _e32 = reached;
 cell_2 = asint(asuint(_e31) + asuint(sign(asint(asuint(_e32) - asuint(middle)))));
 } else {
 int3 _e36 = cell_2;
 const uint _e37 = voxlight_cell_sight(level_9, _e36);
-if ((_e37 == 0u)) {
+[branch] if ((_e37 == 0u)) {
 int3 _e40 = cell_2;
 uint _e41 = attempt;
 const uint3 _e43 = voxlight_hash3_((_e41).xxx);
@@ -307,14 +307,14 @@ float3 voxlight_grid_probe_light(uint probe, float3 normal_2)
 float3 light = ZeroValuefloat3();
 uint face = 0u;
 bool loop_init_3 = true;
-while(true) {
-if (!loop_init_3) {
+[loop] while(true) {
+[branch] if (!loop_init_3) {
 uint _e50 = face;
 face = (_e50 + 1u);
 }
 loop_init_3 = false;
 uint _e6 = face;
-if ((_e6 < 6u)) {
+[branch] if ((_e6 < 6u)) {
 } else {
 break;
 }
@@ -324,7 +324,7 @@ const int3 _e12 = voxlight_axis_step(voxlight_div(_e9, 2u));
 uint _e15 = face;
 float along = (dot(normal_2, float3(_e12)) * ((voxlight_mod(_e15, 2u) == 1u) ? 1.0 : -1.0));
 float share = (all((normal_2 == ZeroValuefloat3())) ? 0.16666667 : (max(along, 0.0) * along));
-if ((share > 0.0)) {
+[branch] if ((share > 0.0)) {
 uint _e37 = face;
 float4 sums = asfloat(voxlight_grid_light.Load4(((6u * probe) + _e37)*16));
 float3 _e41 = light;
@@ -346,14 +346,14 @@ const int4 _e4 = voxlight_cell_with_sight(level_10, voxlight_f2i32(point_2), nor
 int3 brick_1 = (_e4.xyz >> (2u).xxx);
 float3 within = clamp((((point_2 - (0.5).xxx) / (16.0).xxx) - float3(brick_1)), (0.02).xxx, (0.98).xxx);
 bool loop_init_4 = true;
-while(true) {
-if (!loop_init_4) {
+[loop] while(true) {
+[branch] if (!loop_init_4) {
 uint _e59 = corner_1;
 corner_1 = (_e59 + 1u);
 }
 loop_init_4 = false;
 uint _e26 = corner_1;
-if ((_e26 < 8u)) {
+[branch] if ((_e26 < 8u)) {
 } else {
 break;
 }
@@ -361,7 +361,7 @@ break;
 uint _e29 = corner_1;
 const int3 _e30 = voxlight_corner_offset(_e29);
 uint _e32 = corner_1;
-if ((((_e4.w >> _e32) & int(1)) != int(0))) {
+[branch] if ((((_e4.w >> _e32) & int(1)) != int(0))) {
 float3 nearness = ((_e30 == (int(1)).xxx) ? within : ((1.0).xxx - within));
 const uint _e46 = voxlight_brick_address(level_10, asint(asuint(brick_1) + asuint(_e30)));
 const float3 _e47 = voxlight_grid_probe_light(_e46, normal_3);
@@ -404,22 +404,22 @@ uint _e19 = asuint(voxlight_clipmap.Load(60));
 uint finest = min(_e16, _e19);
 level_12 = finest;
 bool loop_init_5 = true;
-while(true) {
-if (!loop_init_5) {
+[loop] while(true) {
+[branch] if (!loop_init_5) {
 uint _e78 = level_12;
 level_12 = (_e78 + 1u);
 }
 loop_init_5 = false;
 uint _e22 = level_12;
 uint _e25 = asuint(voxlight_clipmap.Load(60));
-if ((_e22 <= _e25)) {
+[branch] if ((_e22 <= _e25)) {
 float _e30 = sum_1.w;
 local_3 = (_e30 < 0.999);
 } else {
 local_3 = false;
 }
 bool _e34 = local_3;
-if (_e34) {
+[branch] if (_e34) {
 } else {
 break;
 }
@@ -476,21 +476,21 @@ float3 _e6 = asfloat(voxlight_pyramid.Load3(0));
 float _e10 = asfloat(voxlight_pyramid.Load(12));
 float3 origin = (((position_4 - _e6) * _e10) + normal_6);
 bool loop_init_6 = true;
-while(true) {
-if (!loop_init_6) {
+[loop] while(true) {
+[branch] if (!loop_init_6) {
 uint _e103 = i;
 i = (_e103 + 1u);
 }
 loop_init_6 = false;
 uint _e19 = i;
-if ((_e19 < voxlight_MAX_CONE_STEPS)) {
+[branch] if ((_e19 < voxlight_MAX_CONE_STEPS)) {
 float _e25 = gathered.w;
 local_4 = (_e25 < 0.99);
 } else {
 local_4 = false;
 }
 bool _e29 = local_4;
-if (_e29) {
+[branch] if (_e29) {
 float _e32 = distance_;
 float _e35 = asfloat(voxlight_pyramid.Load(44));
 local_5 = (_e32 < _e35);
@@ -498,7 +498,7 @@ local_5 = (_e32 < _e35);
 local_5 = false;
 }
 bool _e38 = local_5;
-if (_e38) {
+[branch] if (_e38) {
 } else {
 break;
 }
@@ -511,7 +511,7 @@ float _e55 = distance_;
 float3 point_6 = ((origin + (_e55 * direction_1)) + (lift_1 * normal_6));
 uint _e62 = asuint(voxlight_pyramid.Load(28));
 uint _e71 = asuint(voxlight_pyramid.Load(28));
-if (any((abs((point_6 - ((0.5 * float(_e62))).xxx)) > ((0.5 * (float(_e71) + diameter_1))).xxx))) {
+[branch] if (any((abs((point_6 - ((0.5 * float(_e62))).xxx)) > ((0.5 * (float(_e71) + diameter_1))).xxx))) {
 break;
 }
 float _e81 = asfloat(voxlight_pyramid.Load(40));

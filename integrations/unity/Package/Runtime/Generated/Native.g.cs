@@ -12,6 +12,12 @@ namespace Voxlight
     {
         const string __DllName = "voxlight_c";
         /// <summary>
+        ///  Bakes the voxels of a scene's instances, except emitters. The job gives bytes for
+        ///  `vx_gi_set_baked`, and the indices of the instances that they stand for.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_bake", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_bake(VxContext* context, VxScene* scene, VxSettings* settings, VxJob** job);
+        /// <summary>
         ///  The library's version, such as `0.1.0`. The text is never freed.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -186,6 +192,13 @@ namespace Voxlight
         [DllImport(__DllName, EntryPoint = "vx_gi_gather", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_gi_gather(VxGi* gi, VxView* view, VxFrame* frame, VxLighting* lighting);
         /// <summary>
+        ///  Plans a picture of the voxels as rays meet them, after an update. `colors` is a `VxVoxelColors`,
+        ///  and levels finer than `least_level` are left out. The frame gives only the camera and the size
+        ///  of `target`, an RGBA texture of half floats that kernels can write.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_draw_voxels", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_draw_voxels(VxGi* gi, VxFrame* frame, uint colors, uint least_level, uint target);
+        /// <summary>
         ///  The state after the last update.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_gi_stats", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -211,12 +224,6 @@ namespace Voxlight
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_view_reset", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_view_reset(VxView* view);
-        /// <summary>
-        ///  Bakes the voxels of a scene's instances, except emitters. The job gives bytes for
-        ///  `vx_gi_set_baked`, and the indices of the instances that they stand for.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "vx_bake", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern VxStatus vx_bake(VxContext* context, VxScene* scene, VxSettings* settings, VxJob** job);
         /// <summary>
         ///  Voxelizes a scene, into at most 1 GiB. The job gives a layout and bits, and with attributes,
         ///  colours and normals.
@@ -1725,6 +1732,25 @@ namespace Voxlight
         public VxUVec3 End;
     }
     /// <summary>
+    ///  What is at a point.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VxProbe
+    {
+        /// <summary>
+        ///  To the smooth surface, and negative inside. Past the volume's reach it is a lower bound.
+        /// </summary>
+        public double Distance;
+        /// <summary>
+        ///  The unit direction in which distance grows, or zero out of reach.
+        /// </summary>
+        public VxVec3 Gradient;
+        /// <summary>
+        ///  Whether the voxel that holds the point is solid.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool Occupied;
+    }
+    /// <summary>
     ///  A sphere that moves in a straight line.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1746,6 +1772,25 @@ namespace Voxlight
         ///  0 for a ray.
         /// </summary>
         public double Radius;
+    }
+    /// <summary>
+    ///  Where a sweep first touches the smooth surface.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VxHit
+    {
+        /// <summary>
+        ///  How far the centre got.
+        /// </summary>
+        public double Distance;
+        /// <summary>
+        ///  The surface's unit normal, or zero if the sweep starts deep inside.
+        /// </summary>
+        public VxVec3 Normal;
+        /// <summary>
+        ///  Whether it touched at all.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool Found;
     }
     /// <summary>
     ///  How a call went.
@@ -1807,6 +1852,11 @@ namespace Voxlight
         ///  As a dispatch, with the three counts at `offset` in the buffer `resource`.
         /// </summary>
         DispatchIndirect,
+        /// <summary>
+        ///  Submit the commands so far, if the host can. A driver may reset a device that is given too
+        ///  long a job at once. Results do not depend on it.
+        /// </summary>
+        Submit,
     }
     /// <summary>
     ///  What a resource is.
@@ -1882,6 +1932,24 @@ namespace Voxlight
         ///  The first channel of the frame's `fog_grid` scales it, within `bounds`.
         /// </summary>
         Grid,
+    }
+    /// <summary>
+    ///  What a voxel's colour tells in a picture of the voxels.
+    /// </summary>
+    public enum VxVoxelColors : uint
+    {
+        /// <summary>
+        ///  What it reflects, or the hue of what it emits.
+        /// </summary>
+        Albedo,
+        /// <summary>
+        ///  Its clipmap level: red for the finest.
+        /// </summary>
+        Level,
+        /// <summary>
+        ///  How far a ray goes to meet it.
+        /// </summary>
+        Distance,
     }
     /// <summary>
     ///  Which voxels are set.

@@ -1,9 +1,6 @@
 // Generated from voxlight's WGSL by scripts/generate-unity.
 #ifndef VOXLIGHT_GENERATED_TABLES
 #define VOXLIGHT_GENERATED_TABLES
-// Generated from voxlight's WGSL by scripts/generate-unity.
-#ifndef VOXLIGHT_GENERATED_TABLES
-#define VOXLIGHT_GENERATED_TABLES
 // Reads voxlight's terms table. Sample it linearly, clamped, with no sRGB and no mips.
 // Axes: each channel has its own; texel i holds i / (size - 1)
 // Channels: Smith's root sqrt(v^2 (1 - u^4) + u^4), at u = perceptual roughness, v = a cosine; log2 D of GGX, at u = perceptual roughness, v = (1 - n.h^2)^(1/4); Schlick's weight (1 - u)^5, at u = l.h; 0.4 of Disney's factor for one direction, at u = its cosine, v = fd90 / 2.5
@@ -77,5 +74,4 @@ float3 voxlight_dfg_lookup(float roughness, float nv) {
     }
     return texel;
 }
-#endif
 #endif
