@@ -1,0 +1,216 @@
+// Uses the C interface as a tool and as an engine would. scripts/check-unity builds and runs it.
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "voxlight.h"
+
+#define CHECK(claim) \
+    ((claim) ? (void)0 : (fprintf(stderr, "line %d: %s (%s)\n", __LINE__, #claim, vx_last_error()), exit(1)))
+#define OK(call) CHECK((call) == VX_STATUS_OK)
+#define REFUSED(call, words) CHECK((call) == VX_STATUS_INVALID && strstr(vx_last_error(), words))
+
+static const VxVec3 CORNERS[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 0}, {0, 0, 1}, {1, 0, 1}, {0, 1, 1}, {1, 1, 1}};
+static const uint32_t FACES[] = {0, 2, 1, 2, 3, 1, 4, 5, 6, 6, 5, 7, 0, 1, 4, 4, 1, 5,
+                                 2, 6, 3, 6, 7, 3, 0, 4, 2, 4, 6, 2, 1, 3, 5, 5, 3, 7};
+static const VxMesh CUBE = {.positions = CORNERS, .vertex_count = 8, .indices = FACES, .index_count = 36};
+static const VxTransform IDENTITY = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}};
+
+static const void *array(const VxJob *job, VxArray which, size_t expected) {
+    const void *items;
+    size_t count;
+    OK(vx_job_array(job, which, &items, &count));
+    CHECK(count == expected);
+    return items;
+}
+
+static void bakes_on_its_own_device(void) {
+    VxScene *scene;
+    VxMaterial grey;
+    uint32_t mesh, material, instance;
+    OK(vx_scene_create(&scene));
+    OK(vx_material_default(&grey));
+    OK(vx_scene_add_mesh(scene, &CUBE, &mesh));
+    OK(vx_scene_add_material(scene, &grey, NULL, NULL, &material));
+    OK(vx_scene_add_instance(scene, mesh, material, &IDENTITY, &instance));
+
+    VxDevice *device;
+    VxJob *job;
+    OK(vx_device_open(&device));
+    VxGridOptions options = {.resolution = 10, .padding = 1, .fill = VX_FILL_INSIDE};
+    OK(vx_device_voxelize(device, scene, &options, &job));
+    VxGridLayout layout;
+    OK(vx_job_layout(job, &layout));
+    CHECK(layout.dims.x == 12 && fabs(layout.origin.y + 0.1) < 1e-9);
+    const uint32_t *rows = array(job, VX_ARRAY_OCCUPANCY, 12 * 12);
+    for (int row = 0; row < 12 * 12; row++) {
+        bool padding = row % 12 == 0 || row % 12 == 11 || row / 12 == 0 || row / 12 == 11;
+        CHECK(rows[row] == (padding ? 0 : 0x7fe));
+    }
+    vx_job_destroy(job);
+
+    OK(vx_device_distance(device, scene, &options, &job));
+    const float *distances = array(job, VX_ARRAY_DISTANCES, 12 * 12 * 12);
+    const float *middle_row = distances + (5 * 12 + 5) * 12;
+    CHECK(fabs(middle_row[0] - 0.05) < 1e-3 && fabs(middle_row[2] + 0.15) < 1e-3);
+    vx_job_destroy(job);
+
+    VxRecipe recipe = {VX_TABLE_KIND_DFG, 16, VX_PRECISION_FLOAT};
+    OK(vx_device_table(device, &recipe, &job));
+    // A nearly smooth surface that is seen head on reflects f0 and nothing else.
+    const VxVec4 *texels = array(job, VX_ARRAY_TEXELS, 16 * 16);
+    CHECK(fabs(texels[15].x - 1) < 0.01 && texels[15].y < 0.01);
+    vx_job_destroy(job);
+
+    options.resolution = 100000;
+    REFUSED(vx_device_voxelize(device, scene, &options, &job), "limits");
+    vx_device_destroy(device);
+    vx_scene_destroy(scene);
+}
+
+// What an engine keeps for each resource number. This one runs nothing, and only checks each command.
+static bool live[1024];
+
+static void check_dispatch(VxContext *context, const VxCommandList *list, const VxCommand *command) {
+    VxKernel kernel;
+    OK(vx_kernel_describe(command->kernel, &kernel));
+    CHECK(strstr(kernel.hlsl, kernel.hlsl_entry) && strstr(kernel.wgsl, kernel.wgsl_entry));
+    for (size_t i = 0; i < kernel.slot_count; i++) {
+        VxSlotKind kind = kernel.slots[i].kind;
+        uint32_t number = list->bindings[command->start + i].resource;
+        if (kind == VX_SLOT_KIND_CONSTANTS || kind == VX_SLOT_KIND_SAMPLER) continue;
+        VxResource resource;
+        OK(vx_context_describe(context, number, &resource));
+        bool wants_buffer = kind == VX_SLOT_KIND_BUFFER || kind == VX_SLOT_KIND_WRITABLE_BUFFER;
+        CHECK(live[number] && wants_buffer == (resource.kind == VX_RESOURCE_KIND_BUFFER));
+    }
+}
+
+// Returns the number of dispatches.
+static int run(VxContext *context) {
+    static const uint8_t zeros[64];
+    VxCommandList list;
+    int dispatches = 0;
+    OK(vx_context_take(context, &list));
+    for (const VxCommand *command = list.commands; command < list.commands + list.count; command++) {
+        CHECK(command->resource < sizeof live);
+        bool *exists = &live[command->resource];
+        CHECK(command->resource == 0 || *exists == (command->kind != VX_COMMAND_KIND_CREATE));
+        switch (command->kind) {
+        case VX_COMMAND_KIND_CREATE:
+        case VX_COMMAND_KIND_FREE:
+            *exists = !*exists;
+            break;
+        case VX_COMMAND_KIND_READ:
+            CHECK(command->bytes < sizeof zeros);
+            REFUSED(vx_context_deliver(context, command->start, zeros, command->bytes + 1), "number of bytes");
+            OK(vx_context_deliver(context, command->start, zeros, command->bytes));
+            REFUSED(vx_context_deliver(context, command->start, zeros, command->bytes), "ticket");
+            break;
+        case VX_COMMAND_KIND_DISPATCH:
+        case VX_COMMAND_KIND_DISPATCH_INDIRECT:
+            check_dispatch(context, &list, command);
+            dispatches++;
+            break;
+        default:
+            break;
+        }
+    }
+    return dispatches;
+}
+
+static void plans_frames_for_an_engine(void) {
+    VxContext *context;
+    VxSettings settings;
+    VxMaterial white;
+    VxGi *gi;
+    VxView *view;
+    uint64_t mesh, material, instance;
+    OK(vx_context_create(0, &context));
+    OK(vx_settings_for(VX_QUALITY_BALANCED, &settings));
+    OK(vx_gi_create(context, &settings, &gi));
+    OK(vx_view_create(context, &view));
+    OK(vx_material_default(&white));
+    OK(vx_gi_add_mesh(gi, &CUBE, &mesh));
+    OK(vx_gi_add_material(gi, &white, NULL, NULL, &material));
+    OK(vx_gi_add_instance(gi, mesh, material, &IDENTITY, &instance));
+
+    VxFrame frame = {.world_from_view = IDENTITY, .width = 320, .height = 180};
+    frame.clip_from_view = (VxMat4){{1, 0, 0, 0, 0, 1.8f, 0, 0, 0, 0, 0, -1, 0, 0, 0.1f, 0}};
+    OK(vx_effects_for(VX_QUALITY_BALANCED, &frame.effects));
+    OK(vx_context_import(context, &frame.depth));
+    live[frame.depth] = true;
+    VxLighting lighting;
+    REFUSED(vx_gi_gather(gi, view, &frame, &lighting), "update before gather");
+    int dispatches[3];
+    for (int i = 0; i < 3; i++) {
+        OK(vx_gi_update(gi, &frame.world_from_view.translation));
+        OK(vx_gi_gather(gi, view, &frame, &lighting));
+        dispatches[i] = run(context);
+        CHECK(live[lighting.diffuse] && lighting.specular == 0);
+    }
+    // What rests is not voxelized again.
+    CHECK(0 < dispatches[2] && dispatches[2] < dispatches[0]);
+
+    REFUSED(vx_gi_remove_mesh(gi, mesh), "still has instances");
+    REFUSED(vx_gi_remove_instance(gi, 0), "removed");
+    REFUSED(vx_context_free(context, lighting.diffuse), "not the host's");
+    VxContext *other;
+    VxView *stranger;
+    OK(vx_context_create(0, &other));
+    OK(vx_view_create(other, &stranger));
+    vx_context_destroy(other);
+    REFUSED(vx_gi_gather(gi, stranger, &frame, &lighting), "different contexts");
+    vx_view_destroy(stranger);
+
+    OK(vx_context_free(context, frame.depth));
+    REFUSED(vx_gi_gather(gi, view, &frame, &lighting), "no texture");
+    vx_gi_destroy(gi);
+    vx_view_destroy(view);
+    run(context);
+    CHECK(!memchr(live, true, sizeof live));
+    vx_context_destroy(context);
+}
+
+static void refuses_bad_arguments(void) {
+    VxContext *context;
+    VxSettings settings;
+    VxScene *scene;
+    VxKernel kernel;
+    VxGi *gi = NULL;
+    uint32_t index;
+    REFUSED(vx_context_create(0, NULL), "null");
+    REFUSED(vx_context_create(1024, &context), "128 MiB");
+    REFUSED(vx_settings_for(3, &settings), "3 is not a VxQuality");
+    REFUSED(vx_kernel_describe(UINT32_MAX, &kernel), "no kernel");
+    OK(vx_context_create(0, &context));
+    OK(vx_settings_for(VX_QUALITY_FAST, &settings));
+    REFUSED(vx_gi_create(NULL, &settings, &gi), "VxContext is null");
+    settings.cells = 17;
+    REFUSED(vx_gi_create(context, &settings, &gi), "cells must be");
+    settings.gather = 7;
+    REFUSED(vx_gi_create(context, &settings, &gi), "unknown enum");
+    CHECK(gi == NULL);
+    vx_gi_destroy(gi);
+
+    OK(vx_scene_create(&scene));
+    VxMesh mesh = CUBE;
+    mesh.vertex_count = 7;
+    REFUSED(vx_scene_add_mesh(scene, &mesh, &index), "uses vertex 7");
+    mesh.index_count = 35;
+    REFUSED(vx_scene_add_mesh(scene, &mesh, &index), "in threes");
+    mesh.index_count = SIZE_MAX;
+    REFUSED(vx_scene_add_mesh(scene, &mesh, &index), "longer than memory");
+    REFUSED(vx_scene_add_instance(scene, 0, 0, &IDENTITY, &index), "not in the scene");
+    vx_scene_destroy(scene);
+    vx_context_destroy(context);
+}
+
+int main(void) {
+    bakes_on_its_own_device();
+    plans_frames_for_an_engine();
+    refuses_bad_arguments();
+    printf("voxlight %s works from C\n", vx_version());
+}
