@@ -14,7 +14,6 @@ namespace Voxlight
     {
         public ShadingRatesPass()
         {
-            name = "Shading Rates";
             layerMask = 0;
             // HDRP's depth prepass has not drawn them.
             (overrideDepthState, depthWrite, depthCompareFunction) = (true, true, CompareFunction.LessEqual);
