@@ -41,6 +41,7 @@ namespace UnityEngine
         public extern RenderingPath renderingPath { get; set; }
         public extern int scaledPixelHeight { get; }
         public extern int scaledPixelWidth { get; }
+        public extern SceneManagement.Scene scene { get; set; }
         public extern MonoOrStereoscopicEye stereoActiveEye { get; }
         public extern bool stereoEnabled { get; }
         public extern RenderTexture targetTexture { get; set; }

@@ -12,9 +12,8 @@ float4 _VoxlightUnityFog;
 // x: how much occlusion darkens diffuse light. y: the debug view.
 float4 _VoxlightComposite;
 
-// The Built-in pipeline's forward terrain: its mark in the alpha of the normal, and the factor on its distance.
+// Marks the Built-in pipeline's forward terrain, in the alpha of its normal.
 #define VOXLIGHT_TERRAIN_MARK 0.25
-#define VOXLIGHT_TERRAIN_SETBACK 1.002
 
 struct VoxlightSample
 {
@@ -36,7 +35,7 @@ VoxlightSample VoxlightFindSample(int2 pixel, int eye, int index)
     found.source = pixel;
     found.eye = eye;
     found.index = min(index, (int)_VoxlightGBuffer.y);
-    found.depth = VOXLIGHT_RESULT(_VoxlightDepth, pixel, eye).x;
+    found.depth = VOXLIGHT_RESULT(_VoxlightDepth0, _VoxlightDepth1, pixel, eye).x;
 #if defined(VOXLIGHT_MSAA)
     float own = VOXLIGHT_LOAD(_VoxlightGBufferDepth, pixel, eye, found.index);
     float least = abs(found.depth - own);
@@ -44,7 +43,7 @@ VoxlightSample VoxlightFindSample(int2 pixel, int eye, int index)
     for (uint side = 0u; side < 4u && least > 0.0; side++)
     {
         int2 beside = VoxlightClampPixel(pixel + (side < 2u ? int2(1, 0) : int2(0, 1)) * (side % 2u == 0u ? 1 : -1));
-        float gap = abs(VOXLIGHT_RESULT(_VoxlightDepth, beside, eye).x - own);
+        float gap = abs(VOXLIGHT_RESULT(_VoxlightDepth0, _VoxlightDepth1, beside, eye).x - own);
         if (gap < least)
         {
             least = gap;
@@ -56,12 +55,12 @@ VoxlightSample VoxlightFindSample(int2 pixel, int eye, int index)
 }
 
 // A depth just in front of the sample, by a step of 24 bits and a little for rounding. Forward terrain is known
-// only at the middle of each pixel, and needs more.
+// only at the middle of each pixel, where the depth texture has already shown it to be in front.
 float VoxlightTestedDepth(VoxlightSample at)
 {
     bool terrain = (int)_VoxlightGBuffer.x == VOXLIGHT_BUILT_IN
         && VOXLIGHT_LOAD(_VoxlightGBuffer2, at.pixel, at.eye, at.index).a == VOXLIGHT_TERRAIN_MARK;
-    return VoxlightScaleDepth(at.depth, terrain ? 0.98 : 0.99998) + (1.0 - 2.0 * _VoxlightGBuffer.z) * 1.2e-7;
+    return VoxlightScaleDepth(at.depth, terrain ? 0.5 : 0.99998) + (1.0 - 2.0 * _VoxlightGBuffer.z) * 1.2e-7;
 }
 
 // The position, and in w its distance ahead of a perspective camera.

@@ -2,12 +2,18 @@
 #ifndef VOXLIGHT_SCREEN_INCLUDED
 #define VOXLIGHT_SCREEN_INCLUDED
 
-Texture2D<float4> _VoxlightDepth0, _VoxlightDepth1;
-Texture2D<float4> _VoxlightDiffuse0, _VoxlightDiffuse1;
-Texture2D<float4> _VoxlightSpecular0, _VoxlightSpecular1;
-Texture2D<float4> _VoxlightOcclusion0, _VoxlightOcclusion1;
-Texture2D<float4> _VoxlightShadows0, _VoxlightShadows1;
-Texture2D<float4> _VoxlightFog0, _VoxlightFog1;
+Texture2D<float4> _VoxlightDepth0;
+Texture2D<float4> _VoxlightDepth1;
+Texture2D<float4> _VoxlightDiffuse0;
+Texture2D<float4> _VoxlightDiffuse1;
+Texture2D<float4> _VoxlightSpecular0;
+Texture2D<float4> _VoxlightSpecular1;
+Texture2D<float4> _VoxlightOcclusion0;
+Texture2D<float4> _VoxlightOcclusion1;
+Texture2D<float4> _VoxlightShadows0;
+Texture2D<float4> _VoxlightShadows1;
+Texture2D<float4> _VoxlightFog0;
+Texture2D<float4> _VoxlightFog1;
 
 float4x4 _VoxlightEyeClipFromWorld[2];
 // xy: the viewport's size. z: what turns a result into radiance, or 0 with no lighting.
@@ -15,7 +21,7 @@ float4 _VoxlightScreen;
 // 1 for each that there is: specular light, occlusion, shadows and fog.
 float4 _VoxlightResults;
 
-#define VOXLIGHT_RESULT(name, pixel, eye) ((eye) == 0 ? name##0.Load(int3(pixel, 0)) : name##1.Load(int3(pixel, 0)))
+#define VOXLIGHT_RESULT(left, right, pixel, eye) ((eye) == 0 ? left.Load(int3(pixel, 0)) : right.Load(int3(pixel, 0)))
 
 int2 VoxlightClampPixel(int2 pixel)
 {
@@ -31,27 +37,27 @@ int2 VoxlightPixel(float3 position, int eye)
 // These three carry voxlight's exposure.
 float3 VoxlightDiffuseAt(int2 pixel, int eye)
 {
-    return VOXLIGHT_RESULT(_VoxlightDiffuse, pixel, eye).rgb;
+    return VOXLIGHT_RESULT(_VoxlightDiffuse0, _VoxlightDiffuse1, pixel, eye).rgb;
 }
 
 float3 VoxlightSpecularAt(int2 pixel, int eye)
 {
-    return _VoxlightResults.x > 0.0 ? VOXLIGHT_RESULT(_VoxlightSpecular, pixel, eye).rgb : float3(0.0, 0.0, 0.0);
+    return _VoxlightResults.x > 0.0 ? VOXLIGHT_RESULT(_VoxlightSpecular0, _VoxlightSpecular1, pixel, eye).rgb : float3(0.0, 0.0, 0.0);
 }
 
 float4 VoxlightFogAt(int2 pixel, int eye)
 {
-    return _VoxlightResults.w > 0.0 ? VOXLIGHT_RESULT(_VoxlightFog, pixel, eye) : float4(0.0, 0.0, 0.0, 1.0);
+    return _VoxlightResults.w > 0.0 ? VOXLIGHT_RESULT(_VoxlightFog0, _VoxlightFog1, pixel, eye) : float4(0.0, 0.0, 0.0, 1.0);
 }
 
 float4 VoxlightOcclusionAt(int2 pixel, int eye)
 {
-    return _VoxlightResults.y > 0.0 ? VOXLIGHT_RESULT(_VoxlightOcclusion, pixel, eye) : float4(0.0, 0.0, 0.0, 1.0);
+    return _VoxlightResults.y > 0.0 ? VOXLIGHT_RESULT(_VoxlightOcclusion0, _VoxlightOcclusion1, pixel, eye) : float4(0.0, 0.0, 0.0, 1.0);
 }
 
 float4 VoxlightShadowsAt(int2 pixel, int eye)
 {
-    return _VoxlightResults.z > 0.0 ? VOXLIGHT_RESULT(_VoxlightShadows, pixel, eye) : float4(1.0, 1.0, 1.0, 1.0);
+    return _VoxlightResults.z > 0.0 ? VOXLIGHT_RESULT(_VoxlightShadows0, _VoxlightShadows1, pixel, eye) : float4(1.0, 1.0, 1.0, 1.0);
 }
 
 #endif

@@ -54,7 +54,7 @@ namespace UnityEngine.Rendering
             Dispatch(computeShader, kernelIndex, indirectBuffer, (int)argsOffset, 0, 0);
 
         public void SetGlobalBuffer(int nameID, GraphicsBuffer value) => Add(new(static (c, _) => Shader.Globals[c.A] = c.Target, value, A: nameID));
-        public void SetGlobalTexture(int nameID, RenderTargetIdentifier value) => Add(new(static (c, _) => Shader.Globals[c.A] = c.Target, value.Texture, A: nameID));
+        public void SetGlobalTexture(int nameID, RenderTargetIdentifier value) => Add(new(static (c, _) => Shader.Globals[c.A] = NamedTarget.Resolve(c.Target), value.Texture, A: nameID));
         public void SetGlobalVector(int nameID, Vector4 value) => Add(new(static (c, bytes) => Shader.Globals[c.A] = bytes, this, A: nameID, Data: Copy(new ReadOnlySpan<Vector4>(in value))));
 
         public void SetBufferData(GraphicsBuffer buffer, Array data, int managedBufferStartIndex, int graphicsBufferStartIndex, int count)

@@ -84,7 +84,7 @@ namespace UnityEngine
         }
 
         /// <summary>Includes are found by their file name alone, so that fresh ones can stand before the package's.</summary>
-        static string WithIncludes(string source) => Regex.Replace(source, "^#include \"(.*)\"", match =>
+        public static string WithIncludes(string source) => Regex.Replace(source, "^ *#include \"(.*)\"", match =>
         {
             string file = IncludeFolders.Select(folder => Path.Combine(folder, Path.GetFileName(match.Groups[1].Value))).FirstOrDefault(File.Exists);
             Require(file != null, $"there is no include {match.Groups[1]}");

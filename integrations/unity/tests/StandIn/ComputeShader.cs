@@ -21,8 +21,12 @@ namespace UnityEngine
         public ComputeShader(string name, string source)
         {
             this.name = name;
-            entries = Regex.Matches(source, @"^#pragma kernel (\w+)", RegexOptions.Multiline).Select(match => match.Groups[1].Value).ToList();
-            kernels = entries.Select(entry => new Lazy<CompiledKernel>(() => new CompiledKernel(name, source, entry))).ToArray();
+            // The words after a kernel's name are macros.
+            var pragmas = Regex.Matches(source, @"^#pragma kernel (.*\S)", RegexOptions.Multiline).Select(match => match.Groups[1].Value.Split(' ')).ToList();
+            bool hasMacros = pragmas.Exists(words => words.Length > 1);
+            entries = pragmas.ConvertAll(words => words[0]);
+            kernels = pragmas.Select(words => new Lazy<CompiledKernel>(() =>
+                new CompiledKernel(name, hasMacros ? FullScreenPass.Expand(CompiledKernel.WithIncludes(source), words[1..]) : source, words[0]))).ToArray();
         }
 
         public bool HasKernel(string name) => entries.Contains(name);
@@ -32,7 +36,7 @@ namespace UnityEngine
         public void Import() => Array.ForEach(kernels, kernel => _ = kernel.Value);
 
         internal void Set(int property, byte[] bytes) => constants[property] = bytes;
-        internal void Set(int kernel, int property, object resource, int mip) => resources[(kernel, property)] = (resource, mip);
+        internal void Set(int kernel, int property, object resource, int mip) => resources[(kernel, property)] = (NamedTarget.Resolve(resource), mip);
 
         internal void Dispatch(int index, GraphicsBuffer indirect, int x, int y, int z)
         {
@@ -82,7 +86,7 @@ namespace UnityEngine
                 return;
             }
             var texture = resource as Texture;
-            Require(texture?.dimension == (variable.Type == "Texture3D" ? TextureDimension.Tex3D : TextureDimension.Tex2D), $"{subject} has a mismatching dimension");
+            Require(texture?.IsLayered == (variable.Type == "Texture3D"), $"{subject} has a mismatching dimension");
             Require(variable.Texel.StartsWith("uint") == texture.graphicsFormat.ToString().EndsWith("UInt"), $"{subject} mixes integers and floats");
             Require(mip < (variable.IsWritable ? texture.mipmapCount : 1), $"{subject} cannot take mip {mip}");
             if (!variable.IsWritable) return;

@@ -21,6 +21,9 @@ namespace UnityEngine
         /// <summary>Buffers and textures that hold GPU memory.</summary>
         public static int LiveResources { get; internal set; }
 
+        /// <summary>Makes cameras and Graphics run no commands, to measure only what records them.</summary>
+        public static bool DropCommands;
+
         /// <summary>Makes readbacks report an error.</summary>
         public static bool FailReadbacks;
 
@@ -51,9 +54,13 @@ namespace UnityEngine
 
         public static void DestroyImmediate(Object obj)
         {
+            if (obj == null) return;
             (obj as Texture)?.Free();
+            obj.OnDestroyed();
             obj.destroyed = true;
         }
+
+        private protected virtual void OnDestroyed() { }
 
         // A destroyed object equals null.
         public static bool operator ==(Object x, Object y) => ReferenceEquals(Live(x), Live(y));
@@ -95,6 +102,7 @@ namespace UnityEngine
 
         public static T Load<T>(string path) where T : Object
         {
+            if (typeof(T) == typeof(Shader)) return Shader.Load(path) as T;
             string file = StandIn.ResourceFolders.Select(folder => Path.Combine(folder, path + ".compute")).FirstOrDefault(File.Exists);
             if (file == null) return null;
             if (!Loaded.ContainsKey(file)) Loaded[file] = new ComputeShader(Path.GetFileName(path), File.ReadAllText(file));
@@ -112,6 +120,9 @@ namespace UnityEngine
 
     public static partial class Graphics
     {
-        public static void ExecuteCommandBuffer(CommandBuffer buffer) => buffer.Execute();
+        public static void ExecuteCommandBuffer(CommandBuffer buffer)
+        {
+            if (!StandIn.DropCommands) buffer.Execute();
+        }
     }
 }

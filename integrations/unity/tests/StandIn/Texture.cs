@@ -8,7 +8,8 @@ namespace UnityEngine.Experimental.Rendering
 {
     public enum GraphicsFormat
     {
-        None = 0, R8G8B8A8_UNorm = 8, R8_UInt = 13, R32_UInt = 37, R32G32_UInt = 38, R32G32B32A32_UInt = 40,
+        None = 0, R8G8B8A8_SRGB = 4, R8_UNorm = 5, R8G8B8A8_UNorm = 8, R16G16B16A16_UNorm = 24, R16_SFloat = 45,
+        R8_UInt = 13, R32_UInt = 37, R32G32_UInt = 38, R32G32B32A32_UInt = 40,
         R16G16B16A16_SFloat = 48, R32_SFloat = 49, R32G32B32A32_SFloat = 52,
     }
 }
@@ -43,6 +44,9 @@ namespace UnityEngine
         public bool useMipMap { get; set; }
         public bool autoGenerateMips { get; set; } = true;
         public bool bindMS { get; set; }
+        public int msaaSamples { get; set; } = 1;
+        public bool useDynamicScale { get; set; }
+        public VRTextureUsage vrUsage { get; set; }
     }
 
     public abstract partial class Texture(RenderTextureDescriptor descriptor) : Object
@@ -77,7 +81,10 @@ namespace UnityEngine
             !shape.useMipMap ? 1 : shape.mipCount > 0 ? shape.mipCount : int.Log2(Math.Max(width, Math.Max(height, shape.volumeDepth))) + 1;
 
         internal IntPtr Native => native != IntPtr.Zero ? native : throw new UnityRuleException($"the texture \"{name}\" was released before its commands ran, or never created");
-        int FormatIndex => Array.FindIndex(Formats, known => known.Format == graphicsFormat);
+        internal bool IsLayered => dimension == TextureDimension.Tex3D || Slices * Samples > 1;
+
+        /// <summary>Formats that only draws write are kept as full floats.</summary>
+        int FormatIndex => Array.FindIndex(Formats, known => known.Format == graphicsFormat) is >= 0 and int index ? index : Formats.Length - 2;
 
         /// <summary>For tests: replaces the first mip, from its first row.</summary>
         public void Write<T>(T[] texels) where T : struct => Gpu.gpu_write(Native, 0, MemoryMarshal.AsBytes(texels.AsSpan()).ToArray(), MipBytes(0));
@@ -104,13 +111,13 @@ namespace UnityEngine
         {
             bool volume = dimension == TextureDimension.Tex3D;
             if (Math.Max(width, Math.Max(height, shape.volumeDepth)) > (volume ? 2048 : 16384)) return false;
-            native = Gpu.gpu_texture(width, height, volume ? shape.volumeDepth : 0, mipmapCount, FormatIndex);
+            native = Gpu.gpu_texture(width, height, IsLayered ? Slices * Samples : 0, mipmapCount, FormatIndex);
             for (int mip = 0; mip < mipmapCount; mip++) Gpu.gpu_write(native, mip, Gpu.Garbage(MipBytes(mip)), MipBytes(mip));
             StandIn.LiveResources++;
             return true;
         }
 
-        int MipBytes(int mip) => new[] { width, height, shape.volumeDepth }.Aggregate(Formats[FormatIndex].Bytes, (bytes, side) => bytes * Math.Max(side >> mip, 1));
+        int MipBytes(int mip) => new[] { width, height, Slices * Samples }.Aggregate(Formats[FormatIndex].Bytes, (bytes, side) => bytes * Math.Max(side >> mip, 1));
     }
 
     public partial class RenderTexture : Texture

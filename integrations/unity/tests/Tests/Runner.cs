@@ -24,6 +24,7 @@ namespace Voxlight.Tests
             StandIn.ResourceFolders.AddRange(Directory.GetDirectories(arguments[1], "Resources", SearchOption.AllDirectories));
             StandIn.IncludeFolders.Add(Generated);
             StandIn.IncludeFolders.AddRange(Directory.GetDirectories(arguments[1], "*", SearchOption.AllDirectories));
+            StandIn.IncludeFolders.Add(Path.Combine(arguments[1], "../Declarations/Shaders"));
             MethodInfo[] tests = typeof(Runner).Assembly.GetTypes()
                 .SelectMany(type => type.GetMethods(BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic))
                 .Where(method => method.IsDefined(typeof(TestAttribute)))

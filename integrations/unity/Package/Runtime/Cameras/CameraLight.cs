@@ -37,6 +37,8 @@ namespace Voxlight
 
         public World World => world;
 
+        public EyeLight Eye(int index) => eyes[index];
+
         /// <summary>The part of a target that is drawn, under dynamic resolution.</summary>
         public static Vector2Int ViewportOf(in RenderTextureDescriptor target) => target.useDynamicScale
             ? new Vector2Int(Mathf.CeilToInt(target.width * ScalableBufferManager.widthScaleFactor), Mathf.CeilToInt(target.height * ScalableBufferManager.heightScaleFactor))
@@ -84,9 +86,10 @@ namespace Voxlight
                 {
                     Prepare(commands, index);
                     eyes[index].Gather(world.Gi, Viewport, effects, owner.Effects.Fog.Grid);
+                    if (owner.DebugView < DebugView.Voxels) continue;
+                    eyes[index].DrawVoxels(world.Gi, Viewport, owner.DebugView == DebugView.Voxels ? VxVoxelColors.Albedo : VxVoxelColors.Level);
                 }
                 gathered = true;
-                owner.Report(null);
             }
             catch (VoxlightException error)
             {

@@ -9,6 +9,7 @@ namespace Voxlight
     sealed class EyeLight : IDisposable
     {
         readonly View view;
+        RenderTexture voxels;
 
         public RenderTexture Depth, Normals, Metal, EarlierColor;
         public Matrix4x4 WorldToCamera, ClipFromView;
@@ -62,6 +63,12 @@ namespace Voxlight
             });
         }
 
+        public void DrawVoxels(Gi gi, Vector2Int viewport, VxVoxelColors colors)
+        {
+            Fit(ref voxels, viewport.x, viewport.y, GraphicsFormat.R16G16B16A16_SFloat);
+            gi.DrawVoxels(view, new Frame { CameraToWorld = WorldToCamera.inverse, ClipFromView = ClipFromView }, voxels, colors);
+        }
+
         /// <summary>Some graphics APIs skip a draw that leaves a texture unbound, even one that it never reads.</summary>
         public void Publish(CommandBuffer commands, int eye)
         {
@@ -71,6 +78,7 @@ namespace Voxlight
             commands.SetGlobalTexture(ShaderIds.Occlusion[eye], OrDiffuse(Results.Occlusion));
             commands.SetGlobalTexture(ShaderIds.Shadows[eye], OrDiffuse(Results.Shadows));
             commands.SetGlobalTexture(ShaderIds.Fog[eye], OrDiffuse(Results.Fog));
+            commands.SetGlobalTexture(ShaderIds.Voxels[eye], OrDiffuse(voxels));
         }
 
         RenderTexture OrDiffuse(RenderTexture result) => result != null ? result : Results.Diffuse;
@@ -78,6 +86,7 @@ namespace Voxlight
         public void Dispose()
         {
             view.Dispose();
+            Pipeline.Destroy(voxels);
             Pipeline.Destroy(Depth);
             Pipeline.Destroy(Normals);
             Pipeline.Destroy(Metal);

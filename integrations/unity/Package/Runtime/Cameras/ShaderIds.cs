@@ -32,7 +32,8 @@ namespace Voxlight
             Specular = Numbered("_VoxlightSpecular", 2),
             Occlusion = Numbered("_VoxlightOcclusion", 2),
             Shadows = Numbered("_VoxlightShadows", 2),
-            Fog = Numbered("_VoxlightFog", 2);
+            Fog = Numbered("_VoxlightFog", 2),
+            Voxels = Numbered("_VoxlightVoxels", 2);
 
         public static int[] Numbered(string name, int count)
         {

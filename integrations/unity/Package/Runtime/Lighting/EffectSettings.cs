@@ -111,7 +111,9 @@ namespace Voxlight
         Fog,
         Normals,
         Albedo,
-        /// <summary>The lit voxels of the coarsest level.</summary>
+        /// <summary>The voxels as rays meet them, by their colour.</summary>
         Voxels,
+        /// <summary>The same by their level: red for the finest.</summary>
+        VoxelLevels,
     }
 }

@@ -42,6 +42,9 @@ namespace Voxlight
 
         BuiltInAdapter builtIn;
         Camera lastCamera;
+        string logged;
+
+        /// <summary>What could not be lit, and is not tried again until it changes.</summary>
         (GiSettings settings, BakedScene baked)? refused;
 
         /// <summary>The one that is lighting the scene, or null.</summary>
@@ -103,7 +106,8 @@ namespace Voxlight
             if (active == null || active.World == null) return null;
             active.HasAdapter = true;
             bool drawsScene = camera.cameraType == CameraType.Game || camera.cameraType == CameraType.SceneView;
-            if (!drawsScene || (camera.cullingMask & active.Layers) == 0) return null;
+            // A camera with a scene of its own shows a prefab or a preview.
+            if (!drawsScene || camera.scene.IsValid() || (camera.cullingMask & active.Layers) == 0) return null;
             if (camera.cameraType == CameraType.SceneView || active.lastCamera == null) active.lastCamera = camera;
             return active.World.LightFor(camera, pass, active);
         }
@@ -111,7 +115,7 @@ namespace Voxlight
         /// <summary>Logs a problem once, however many frames it lasts.</summary>
         internal void Report(string problem)
         {
-            if (problem != null && problem != Problem) Debug.LogError("voxlight: " + problem, this);
+            if (problem != null && problem != logged) Debug.LogError("voxlight: " + (logged = problem), this);
             Problem = problem;
         }
 
@@ -150,7 +154,6 @@ namespace Voxlight
             if (Active != this) return;
             GiSettings wanted = Settings;
             wanted.WorldProbes |= Effects.Fog.IsOn && Effects.Fog.Indirect;
-            wanted.Pyramid |= DebugView == DebugView.Voxels;
             if (refused is var (settings, baked) && settings.Matches(wanted) && baked == Baked) return;
             try
             {
@@ -162,12 +165,18 @@ namespace Voxlight
                     World = new World(wanted, Layers, Baked, bakedRenderers);
                 }
                 World.Update(FocusPoint, Sky);
+                Problem = null;
             }
-            catch (Exception error) when (error is VoxlightException || error is DllNotFoundException)
+            catch (VoxlightException error) when (World != null && error.Status == VxStatus.Invalid)
+            {
+                // One frame's bad value does not cost the light that has been gathered.
+                Report(error.Message);
+            }
+            catch (Exception error) when (error is VoxlightException || error is InvalidOperationException || error is DllNotFoundException)
             {
                 Rebuild();
                 refused = (wanted, Baked);
-                Report(error is VoxlightException ? error.Message : "its native library is missing for this platform");
+                Report(error is DllNotFoundException ? "its native library is missing for this platform" : error.Message);
             }
         }
     }

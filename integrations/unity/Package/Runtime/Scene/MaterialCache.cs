@@ -54,9 +54,10 @@ namespace Voxlight
                 if (!(turns.Includes(index++) || entry.Look.Emits) || entry.Material == null) continue;
                 MaterialLook look = MaterialLook.Of(entry.Material);
                 if (look.Matches(entry.Look)) continue;
-                gi.UpdateMaterial(entry.Id, look.ToNative(), images.Acquire(look.BaseMap), images.Acquire(look.EmissionMap));
+                (Image baseMap, Image emissionMap) = (images.Acquire(look.BaseMap), images.Acquire(look.EmissionMap));
                 ReleaseImages(entry.Look);
                 entry.Look = look;
+                gi.UpdateMaterial(entry.Id, look.ToNative(), baseMap, emissionMap);
             }
         }
 

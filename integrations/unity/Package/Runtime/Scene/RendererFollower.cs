@@ -16,9 +16,9 @@ namespace Voxlight
             public Mesh Mesh;
             public readonly List<Material> Materials = new List<Material>();
 
-            /// <summary>Baked, a coarser level of detail, or refused.</summary>
+            /// <summary>Baked, a coarser level of detail, or with a mesh or material that was refused.</summary>
             public bool LeftOut;
-            public bool Batched;
+            public bool Batched, Refused;
             public MeshCache.Entry Shape;
             public readonly List<(MaterialCache.Entry material, int subMesh)> Parts = new List<(MaterialCache.Entry, int)>();
             public readonly List<InstanceId> Instances = new List<InstanceId>();
@@ -69,7 +69,7 @@ namespace Voxlight
             {
                 Entry entry = All[index];
                 bool review = turns.Includes(index);
-                if (entry.Batched && !review) continue;
+                if ((entry.Batched || entry.Refused) && !review) continue;
                 if (entry.Renderer != null)
                 {
                     Follow(entry, review);
@@ -85,19 +85,26 @@ namespace Voxlight
             materials.Follow(turns);
         }
 
-        /// <summary>A renderer that voxlight refuses is named once, and the rest of the scene is still lit.</summary>
+        /// <summary>
+        /// A renderer that voxlight refuses is named once, and the rest of the scene is still lit. A bad transform may
+        /// mend, and is tried again in its turn.
+        /// </summary>
         void Follow(Entry entry, bool review)
         {
+            bool placing = false;
             try
             {
                 if (review) Review(entry);
+                placing = true;
                 Place(entry);
+                entry.Refused = false;
             }
             catch (VoxlightException error)
             {
-                Debug.LogWarning($"voxlight: {entry.Renderer.name} is left out: {error.Message}", entry.Renderer);
-                Release(entry);
-                entry.LeftOut = true;
+                if (!entry.Refused) Debug.LogWarning($"voxlight: {entry.Renderer.name} is left out: {error.Message}", entry.Renderer);
+                if (placing) Hide(entry);
+                else Release(entry);
+                (entry.Refused, entry.LeftOut) = (true, !placing);
             }
         }
 

@@ -11,7 +11,7 @@ namespace Voxlight
     /// </summary>
     sealed class CameraSelfTest : IDisposable
     {
-        const int Layer = 31, Side = 64, Frames = 12;
+        const int Layer = 31, Side = 64, Patch = 4, Frames = 12;
 
         /// <summary>Well away from the scene's lamps and volumes.</summary>
         static readonly Vector3 Place = new Vector3(0, -500, 0);
@@ -25,12 +25,13 @@ namespace Voxlight
         CameraSelfTest(RenderingPath path, int samples)
         {
             Box(white, new Vector3(0, -0.1f, 0), new Vector3(6, 0.2f, 6));
-            Box(green, new Vector3(-1.6f, 1, 0), new Vector3(0.2f, 2, 6));
+            Box(green, new Vector3(-1.6f, 2, 0), new Vector3(0.2f, 4, 6));
             target = new RenderTexture(Side, Side, 24, RenderTextureFormat.ARGBHalf) { antiAliasing = samples };
             camera = Child(new GameObject("camera"), new Vector3(0, 1.5f, -3)).AddComponent<Camera>();
             (camera.enabled, camera.cullingMask, camera.renderingPath, camera.targetTexture) = (false, 1 << Layer, path, target);
             (camera.clearFlags, camera.backgroundColor, camera.fieldOfView) = (CameraClearFlags.SolidColor, Color.black, 90);
             gi = root.AddComponent<VoxlightGi>();
+            (gi.Settings.FixedVolume, gi.Settings.Volume) = (true, new Bounds(Place, 10 * Vector3.one));
             (gi.Layers, gi.Focus, gi.Settings.Quality, gi.Sky.Source) = (1 << Layer, camera.transform, VxQuality.Fast, SkyOptions.Sources.Color);
         }
 
@@ -50,28 +51,33 @@ namespace Voxlight
             {
                 gi.Sky.Color = radiance * Color.white;
                 Color[] without = Render(false, 1), with = Render(true, Frames);
-                Color Gain(int x, int y) => with[y * Side + x] - without[y * Side + x];
-                (near, far, sky) = (Gain(18, 15), Gain(56, 15), Gain(56, 48));
+                Color Gain(int x, int y) => Mean(with, x, y) - Mean(without, x, y);
+                (near, far, sky) = (Gain(12, 8), Gain(52, 8), Gain(52, 52));
             }
             report = gi.Problem
                 ?? (!gi.HasAdapter ? "nothing asked for light. " + VoxlightGi.HowToAddAdapter
                     : !(far.g >= 0.05f) ? $"the floor gained no light ({far.g:F3})"
                     : !(Mathf.Abs(sky.g) < 0.1f * far.g) ? "the sky gained light, so the picture may be upside down"
-                    : !(near.r / near.g < 0.9f * far.r / far.g) ? "the floor is no greener by the green wall"
+                    : !(near.r / near.g < 0.9f * far.r / far.g) ? $"the floor is no greener by the green wall: it gained {near} there, and {far} in the open"
                     : null);
             if (report != null) return false;
             report = $"the open floor gained {far.g:F2}, and by the green wall red is {near.r / near.g:P0} of green";
             return true;
         }
 
+        /// <summary>Of the patch whose lower left pixel this is.</summary>
+        static Color Mean(Color[] picture, int x, int y)
+        {
+            Color sum = Color.clear;
+            for (int pixel = 0; pixel < Patch * Patch; pixel++) sum += picture[(y + pixel / Patch) * Side + x + pixel % Patch];
+            return sum / (Patch * Patch);
+        }
+
         Color[] Render(bool lit, int frames)
         {
             gi.LightMaterials = lit;
-            for (int frame = 0; frame < frames; frame++)
-            {
-                gi.LateUpdate();
-                camera.Render();
-            }
+            for (int frame = 0; frame < frames; frame++) gi.LateUpdate();
+            camera.Render();
             return ImageCache.Draw(target, Side, Side, RenderTextureFormat.ARGBHalf, TextureFormat.RGBAHalf, copy => copy.GetPixels());
         }
 

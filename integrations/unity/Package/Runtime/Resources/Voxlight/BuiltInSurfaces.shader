@@ -64,7 +64,12 @@ Shader "Hidden/voxlight/Built-in Surfaces"
             #include "Packages/com.voxlight.unity/Shaders/Composite.hlsl"
 
             UNITY_DECLARE_DEPTH_TEXTURE(_CameraDepthTexture);
-            sampler2D _Heights, _Control, _Layer0, _Layer1, _Layer2, _Layer3;
+            sampler2D _Heights;
+            sampler2D _Control;
+            sampler2D _Layer0;
+            sampler2D _Layer1;
+            sampler2D _Layer2;
+            sampler2D _Layer3;
             float4 _Heights_TexelSize, _Corner, _Size;
             // Each layer's repeats in a metre, and its offset.
             float4 _Tiling[4];
@@ -75,13 +80,18 @@ Shader "Hidden/voxlight/Built-in Surfaces"
                 return 2.0 * _Size.y * UnpackHeightmap(tex2Dlod(_Heights, float4(uv * (1.0 - texel) + 0.5 * texel, 0.0, 0.0)));
             }
 
+            float Seen(float2 pixel)
+            {
+                return SAMPLE_DEPTH_TEXTURE(_CameraDepthTexture, pixel / _VoxlightScreen.xy);
+            }
+
             Targets Ground(Varyings input, out float depth : SV_Depth)
             {
                 UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input);
                 VoxlightSample at = (VoxlightSample)0;
                 at.pixel = (int2)input.position.xy;
                 at.eye = VoxlightEye(input);
-                float seen = SAMPLE_DEPTH_TEXTURE(_CameraDepthTexture, input.position.xy / _VoxlightScreen.xy);
+                float seen = Seen(input.position.xy);
                 float4 place = VoxlightUnproject(at, seen) - float4(_Corner.xyz, 0.0);
                 float2 uv = place.xz / _Size.xz;
 
@@ -100,8 +110,9 @@ Shader "Hidden/voxlight/Built-in Surfaces"
                 bool onGround = abs(place.y - Height(uv)) < 0.1 + 0.02 * place.w;
                 clip(seen != _VoxlightGBuffer.z && all(uv == saturate(uv)) && onGround ? 1.0 : -1.0);
 
-                // It is set back a little, so that meshes that lie on the ground replace it.
-                depth = VoxlightScaleDepth(seen, VOXLIGHT_TERRAIN_SETBACK);
+                // It is set behind every sample of its pixel, so that a mesh that lies on the ground replaces it.
+                float spread = abs(Seen(input.position.xy + float2(1.0, 0.0)) - seen) + abs(Seen(input.position.xy + float2(0.0, 1.0)) - seen);
+                depth = VoxlightScaleDepth(seen, 1.001 + min(0.5 * spread / abs(seen - _VoxlightGBuffer.z), 0.05));
                 Targets targets = (Targets)0;
                 targets.diffuse = float4(albedo / max(dot(shares, float4(1.0, 1.0, 1.0, 1.0)), 0.01), 1.0);
                 targets.normal = float4(0.5 * normalize(float3(-slope.x, 1.0, -slope.y)) + 0.5, VOXLIGHT_TERRAIN_MARK);

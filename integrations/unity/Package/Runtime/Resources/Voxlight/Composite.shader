@@ -72,7 +72,8 @@ Shader "Hidden/voxlight/Composite"
             #pragma vertex FullScreenVertex
             #pragma fragment Debug
 
-            #include "Packages/com.voxlight.unity/Runtime/Generated/Lighting.hlsl"
+            Texture2D<float4> _VoxlightVoxels0;
+            Texture2D<float4> _VoxlightVoxels1;
 
             // The cases are the members of DebugView.
             float4 Debug(FRAGMENT) : SV_Target
@@ -90,10 +91,7 @@ Shader "Hidden/voxlight/Composite"
                     case 5: shown = VoxlightFogAt(at.source, at.eye).rgb * units; break;
                     case 6: shown = 0.5 * surface.normal + 0.5; break;
                     case 7: shown = surface.diffuse + surface.f0; break;
-                    default:
-                        float3 ray = VoxlightViewRay(at);
-                        shown = voxlight_cone(VoxlightUnproject(at, 1.0 - _VoxlightGBuffer.z).xyz, ray, ray, 0.0).rgb * units;
-                        break;
+                    default: shown = VOXLIGHT_RESULT(_VoxlightVoxels0, _VoxlightVoxels1, at.pixel, at.eye).rgb; break;
                 }
                 return float4(shown, 1.0);
             }

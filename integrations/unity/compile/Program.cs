@@ -35,6 +35,11 @@ else
         Report(project, build.Faults());
         assemblies += build.Compiled.Count;
     }
-    Console.WriteLine($"{assemblies} assemblies in {projects.Count} projects: {faults.Count} errors or warnings");
+    var shaders = ShaderUnit.Under(Path.Join(root, "Package")).ToList();
+    foreach (var (shader, index) in shaders.Select((shader, index) => (shader, index)))
+    {
+        Report(shader, shader.Faults(AppContext.BaseDirectory, Path.Join(AppContext.BaseDirectory, $"{index}.{shader.Entry}.{shader.Stage}.hlsl")));
+    }
+    Console.WriteLine($"{assemblies} assemblies in {projects.Count} projects, and {shaders.Count} shader variants: {faults.Count} errors or warnings");
 }
 return faults.Count == 0 ? 0 : 1;
