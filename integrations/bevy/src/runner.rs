@@ -77,7 +77,7 @@ fn end_frame(
         let encoder = encoder.get_or_insert_with(|| runner.encoder());
         or_warn!(runner.backend.record(&mut plan, encoder), "Voxel work was lost");
     }
-    if illumination.scene.as_mut().is_some_and(|scene| !scene.gi.plan().commands().is_empty()) {
+    if illumination.has_leftovers() {
         let encoder = encoder.get_or_insert_with(|| runner.encoder());
         illumination.record(&mut runner.backend, encoder);
     }

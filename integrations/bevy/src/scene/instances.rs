@@ -1,6 +1,7 @@
 //! Follows the entities that have meshes. Only those that change cost more than a look at their ticks.
 
 use bevy::camera::visibility::VisibilityRange;
+use bevy::ecs::change_detection::{ContiguousRef, Tick};
 use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
@@ -65,13 +66,14 @@ impl BodyItem<'_, '_> {
     }
 }
 
-type Touched = Or<(
-    Changed<GlobalTransform>,
-    Changed<InheritedVisibility>,
-    Changed<Mesh3d>,
-    Changed<Standard>,
-)>;
-/// Apart from [`Touched`], so that the many entities with none of these are not visited for them.
+type Ticks = (
+    Entity,
+    Ref<'static, GlobalTransform>,
+    Ref<'static, InheritedVisibility>,
+    Ref<'static, Mesh3d>,
+    Option<Ref<'static, Standard>>,
+);
+/// Apart from [`Ticks`], so that the many entities with none of these are not visited for them.
 type RarelyTouched = Or<(
     Added<VoxlightIgnore>,
     Changed<VoxlightMaterial>,
@@ -93,7 +95,7 @@ pub(super) struct Sources<'w, 's> {
 #[derive(SystemParam)]
 pub(super) struct Changes<'w, 's> {
     all: Query<'w, 's, Entity, With<Mesh3d>>,
-    touched: Query<'w, 's, Entity, (With<Mesh3d>, Touched)>,
+    ticks: Query<'w, 's, Ticks>,
     rarely_touched: Query<'w, 's, Entity, (With<Mesh3d>, RarelyTouched)>,
     no_mesh: RemovedComponents<'w, 's, Mesh3d>,
     no_material: RemovedComponents<'w, 's, Standard>,
@@ -106,13 +108,32 @@ pub(super) struct Changes<'w, 's> {
 }
 
 impl Changes<'_, '_> {
-    fn entities(&mut self) -> impl Iterator<Item = Entity> {
-        (self.no_mesh.read().chain(self.no_material.read()))
-            .chain(self.no_stand_in.read())
-            .chain(self.no_range.read())
-            .chain(self.not_ignored.read())
-            .chain(&self.rarely_touched)
-            .chain(&self.touched)
+    fn list_entities(&mut self, list: &mut Vec<Entity>) {
+        list.extend(self.no_mesh.read().chain(self.no_material.read()));
+        list.extend(self.no_stand_in.read().chain(self.no_range.read()));
+        list.extend(self.not_ignored.read().chain(&self.rarely_touched));
+        // All of these components are in tables, so the query is dense.
+        for (entities, transform, visibility, mesh, material) in
+            self.ticks.contiguous_iter().into_iter().flatten()
+        {
+            list_changed(entities, &transform, list);
+            list_changed(entities, &visibility, list);
+            list_changed(entities, &mesh, list);
+            material.iter().for_each(|material| list_changed(entities, material, list));
+        }
+    }
+}
+
+/// What `Changed<T>` would find. Testing a run of ticks at once lets the compiler use vectors.
+fn list_changed<T>(entities: &[Entity], column: &ContiguousRef<T>, list: &mut Vec<Entity>) {
+    const RUN: usize = 32;
+    let (last_run, this_run) = (column.last_run_tick(), column.this_run_tick());
+    let is_new = |tick: &Tick| tick.is_newer_than(last_run, this_run);
+    for (entities, ticks) in entities.chunks(RUN).zip(column.changed_ticks_slice().chunks(RUN)) {
+        if ticks.iter().fold(false, |any, tick| any | is_new(tick)) {
+            let changed = entities.iter().zip(ticks).filter(|(_, tick)| is_new(tick));
+            list.extend(changed.map(|(&entity, _)| entity));
+        }
     }
 }
 
@@ -167,8 +188,7 @@ pub(super) fn follow(
     if !std::mem::replace(&mut scene.instances.has_seen_all, true) {
         stale.extend(&changes.all);
     }
-    // `for_each` takes a query's fast path, where `extend` would not.
-    changes.entities().for_each(|entity| stale.push(entity));
+    changes.list_entities(&mut stale);
     stale.into_iter().for_each(|entity| scene.refresh(entity, &sources, meshes, materials));
     scene.instances.pose(&mut scene.gi, &sources);
 

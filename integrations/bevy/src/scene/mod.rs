@@ -36,7 +36,7 @@ pub(crate) fn plugin(app: &mut App) {
         .sub_app_mut(RenderApp)
         .init_gpu_resource::<Illumination>()
         .add_systems(ExtractSchedule, (open_or_close, follow).chain())
-        .add_systems(Render, update.in_set(RenderSystems::PrepareResources));
+        .add_systems(Render, prepare.in_set(RenderSystems::PrepareResources));
 }
 
 #[derive(Resource, Default)]
@@ -53,9 +53,11 @@ pub(crate) struct LitScene {
     pub views: EntityHashMap<LitView>,
     /// The camera that draws first decides where detail is finest, the exposure and the sky.
     first_camera: Entity,
-    focus: DVec3,
+    /// Where it is, until the frame's work on the voxels has been planned.
+    pub focus: Option<DVec3>,
+
     pub exposure: f32,
-    /// Whether this frame has been planned, so that views can gather.
+    /// Whether views gather light in this frame.
     pub is_lit: bool,
     instances: Instances,
     meshes: Meshes,
@@ -65,6 +67,14 @@ pub(crate) struct LitScene {
 }
 
 impl Illumination {
+    /// Whether work is left when all cameras have drawn. The voxels keep up even if none has.
+    pub fn has_leftovers(&mut self) -> bool {
+        self.scene.as_mut().is_some_and(|scene| {
+            update_voxels(&mut scene.gi, &mut scene.focus);
+            !scene.gi.plan().commands().is_empty()
+        })
+    }
+
     /// Records all that has been planned. After an error lighting stays off until its settings change.
     pub fn record(&mut self, backend: &mut Backend, encoder: &mut wgpu::CommandEncoder) {
         if let Some(scene) = &mut self.scene
@@ -83,7 +93,7 @@ impl LitScene {
             settings,
             views: default(),
             first_camera: Entity::PLACEHOLDER,
-            focus: DVec3::ZERO,
+            focus: None,
             exposure: 1.0,
             is_lit: false,
             instances: default(),
@@ -132,7 +142,7 @@ fn open_or_close(
     }
     if let (Some(scene), Some((entity, _, transform, exposure))) = (scene, first) {
         scene.first_camera = entity;
-        scene.focus = transform.translation().as_dvec3();
+        scene.focus = Some(transform.translation().as_dvec3());
         let exposure = exposure.copied().unwrap_or_default().exposure();
         if or_warn!(scene.gi.set_exposure(exposure), "A camera's exposure is ignored").is_some() {
             scene.exposure = exposure;
@@ -140,8 +150,16 @@ fn open_or_close(
     }
 }
 
-/// Plans the frame's work on the voxels.
-pub(crate) fn update(
+/// Plans the frame's work on the voxels, unless that is done. It overlaps with the work of a view that
+/// gathers next.
+pub(crate) fn update_voxels(gi: &mut Gi, focus: &mut Option<DVec3>) {
+    if let Some(focus) = focus.take() {
+        or_warn!(gi.update(focus), "The voxels are not updated");
+    }
+}
+
+/// Reads images, and decides whether there is light in this frame.
+pub(crate) fn prepare(
     mut illumination: ResMut<Illumination>,
     mut runner: ResMut<Runner>,
     gpu_images: Res<RenderAssets<GpuImage>>,
@@ -154,10 +172,9 @@ pub(crate) fn update(
     // The voxels are fitted to what they first see, and light builds up fastest from a fresh start.
     // So an empty world, or one whose textures are a frame or two away, is left to Bevy.
     let is_loading = !scene.is_lit && (scene.images.is_behind() || scene.sky.is_behind());
-    scene.is_lit = !scene.instances.is_empty()
-        && !is_loading
-        && or_warn!(scene.gi.update(scene.focus), "Global illumination is off").is_some();
+    scene.is_lit = !scene.instances.is_empty() && !is_loading;
     if !scene.is_lit {
+        scene.focus = None;
         scene.gi.reset();
     }
 }

@@ -8,6 +8,7 @@ use bevy::camera::MainPassResolutionOverride;
 use bevy::core_pipeline::prepass::ViewPrepassTextures;
 use bevy::core_pipeline::{Core3d, Core3dSystems};
 use bevy::ecs::query::QueryData;
+use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy::render::camera::{ExtractedCamera, TemporalJitter};
 use bevy::render::renderer::{RenderContext, RenderDevice, ViewQuery};
@@ -35,7 +36,7 @@ pub(crate) fn plugin(app: &mut App) {
         (keep_picture, fog::draw).chain().after(MainPass).before(EarlyPostProcess);
     app.add_plugins(fog::plugin)
         .sub_app_mut(RenderApp)
-        .add_systems(Render, prepare.after(scene::update).in_set(RenderSystems::PrepareResources))
+        .add_systems(Render, prepare.after(scene::prepare).in_set(RenderSystems::PrepareResources))
         .add_systems(Core3d, (gather.after(Prepass).before(MainPass), after_main_pass));
 }
 
@@ -186,7 +187,8 @@ fn gather(
     let (entity, (lens, prepass)) = (view.entity(), view.into_inner());
     let Some(scene) = illumination.scene.as_mut().filter(|scene| scene.is_lit) else { return };
     let Some(view) = scene.views.get_mut(&entity) else { return };
-    view.lit = view.plan((&mut scene.gi, scene.exposure), &mut runner.backend, &lens, prepass);
+    let world = (&mut scene.gi, &mut scene.focus, scene.exposure);
+    view.lit = view.plan(world, &mut runner.backend, &lens, prepass);
     let mut encoder = runner.encoder();
     illumination.record(&mut runner.backend, &mut encoder);
     context.add_command_buffer(encoder.finish());
@@ -195,7 +197,7 @@ fn gather(
 impl LitView {
     fn plan(
         &mut self,
-        (gi, exposure): (&mut Gi, f32),
+        (gi, focus, exposure): (&mut Gi, &mut Option<DVec3>, f32),
         backend: &mut Backend,
         lens: &LensItem,
         prepass: &ViewPrepassTextures,
@@ -211,6 +213,7 @@ impl LitView {
         let samples = Sampling::update(&mut self.sampling, gi.plan(), rates, &frame);
         frame.samples = or_warn!(samples, "Shading rates are off").flatten();
 
+        scene::update_voxels(gi, focus);
         let effects = Effects { reflections: targets.screen_light(metal), ..effects };
         let lighting = gi.gather(&mut self.history, &Frame { effects, ..frame });
         let lighting = or_warn!(lighting, "A camera's effects are off").or_else(|| {
