@@ -19,12 +19,12 @@ use voxlight::GridMaker;
 use voxlight::backend::{Gpu, Profiler};
 use voxlight::glam::Vec3;
 use voxlight::plan::Plan;
-use voxlight::wgpu::DeviceType;
 
 use self::cases::{Case, Input, Job, Scale};
 use self::frames::Filming;
 use self::row::Row;
 use self::subject::Subject;
+use crate::render::is_software;
 use crate::render::options::radiance;
 use crate::report::{Report, median};
 
@@ -53,8 +53,8 @@ pub fn run(args: &Args) -> Result<Report> {
     let start = Instant::now();
     let mut maker = GridMaker::new(Gpu::open()?);
     let info = maker.gpu().adapter.get_info();
-    let is_software = info.device_type == DeviceType::Cpu;
-    let scale = args.scale.unwrap_or(if is_software { Scale::Small } else { Scale::Full });
+    let scale =
+        args.scale.unwrap_or(if is_software(maker.gpu()) { Scale::Small } else { Scale::Full });
     let mut cases = cases::all(scale, args.scene.is_some());
     let is_wanted = |case: &Case| args.filter.iter().any(|part| case.name.contains(part));
     cases.retain(|case| args.filter.is_empty() || is_wanted(case));
@@ -138,6 +138,17 @@ fn measure(
 /// The median GPU time of what `work` plans, over runs that follow each other at once.
 fn time(gpu: &mut Gpu, runs: usize, mut work: impl FnMut(&mut Plan) -> Result<()>) -> Result<f64> {
     let mut plan = Plan::new();
+    // A software driver's timestamps can miss a lone dispatch.
+    if is_software(gpu) {
+        let mut by_clock = |_| {
+            work(&mut plan)?;
+            let start = Instant::now();
+            gpu.run_untimed(&mut plan)?;
+            Ok(start.elapsed().as_secs_f64() * 1e3)
+        };
+        let times = (0..runs).map(&mut by_clock).collect::<Result<Vec<_>>>()?;
+        return median(times).context("nothing was timed");
+    }
     gpu.backend.profiler = Profiler::new(&gpu.device, &gpu.queue);
     for _ in 0..runs {
         work(&mut plan)?;

@@ -17,7 +17,7 @@ use voxlight::backend::{Gpu, Profiler};
 
 pub use self::options::Options;
 pub use self::stage::Stage;
-pub use self::studio::{Memory, Studio, check_picture_path};
+pub use self::studio::{Memory, Studio, check_picture_path, is_software};
 use self::timing::Timing;
 use crate::report::Report;
 

@@ -10,6 +10,7 @@ use voxlight::io::{self, ImageFormat};
 use voxlight::render::{Rates, Renderer};
 use voxlight::scene::{Camera, Light, Scene};
 use voxlight::vrs::Governor;
+use voxlight::wgpu::DeviceType;
 
 use super::Options;
 use super::options::Brdf;
@@ -25,12 +26,25 @@ pub struct Studio {
     options: Options,
     fog_grid: Option<FogGrid>,
     governor: Option<Governor>,
+    is_software: bool,
 }
 
 /// Fails now if [`Studio::write_picture`] would fail later.
 pub fn check_picture_path(path: &Path) -> Result<()> {
     ImageFormat::from_path(path)?;
     Ok(io::check_output(path)?)
+}
+
+pub fn is_software(gpu: &Gpu) -> bool {
+    gpu.adapter.get_info().device_type == DeviceType::Cpu
+}
+
+/// Mesa's software driver may stamp a pass's start only once its work is done. It runs passes one
+/// after another, so each starts where the last one ended.
+fn close_gaps(passes: &mut [PassTime]) {
+    for index in 1..passes.len() {
+        passes[index].start_ms = passes[index - 1].end_ms;
+    }
 }
 
 impl Studio {
@@ -42,8 +56,13 @@ impl Studio {
         sky: Vec3,
     ) -> Result<Self> {
         let renderer = Renderer::new(gpu, shot.0, options.size)?;
-        let mut studio =
-            Self { renderer, options: options.clone(), fog_grid: None, governor: None };
+        let mut studio = Self {
+            renderer,
+            options: options.clone(),
+            fog_grid: None,
+            governor: None,
+            is_software: is_software(gpu),
+        };
         let mut set_up = || {
             studio.fog_grid = options.effects.load_fog_grid(&mut studio.renderer)?;
             studio.renderer.set_sky(gpu, sky)?;
@@ -60,16 +79,23 @@ impl Studio {
         &self.options
     }
 
-    /// Redoes only what `options` change. After a failure the earlier ones still hold.
+    /// Redoes only what `options` change, and says whether they change what is drawn. After a
+    /// failure the earlier ones still hold.
     pub fn follow(
         &mut self,
         gpu: &mut Gpu,
         options: &Options,
         shot: (&Scene, &Camera),
-    ) -> Result<()> {
-        self.set_up(gpu, options, Some(&self.options.clone()), shot)?;
-        self.options = options.clone();
-        Ok(())
+    ) -> Result<bool> {
+        // The renderer knows nothing of these.
+        let Options { time, play, exposure, no_auto_exposure, .. } = *options;
+        let old = Options { time, play, exposure, no_auto_exposure, ..self.options.clone() };
+        let differs = old != *options;
+        if differs {
+            self.set_up(gpu, options, Some(&old), shot)?;
+        }
+        self.options.clone_from(options);
+        Ok(differs)
     }
 
     fn set_up(
@@ -122,7 +148,10 @@ impl Studio {
     pub fn pace(&mut self, gpu: &mut Gpu) -> Result<Vec<Vec<PassTime>>> {
         self.renderer.pace(gpu)?;
         let take = || gpu.backend.profiler.as_mut().and_then(Profiler::take_frame);
-        let finished: Vec<_> = std::iter::from_fn(take).collect();
+        let mut finished: Vec<_> = std::iter::from_fn(take).collect();
+        if self.is_software {
+            finished.iter_mut().for_each(|passes| close_gaps(passes));
+        }
         if let Some(governor) = &mut self.governor {
             for passes in &finished {
                 governor.update(passes.iter().map(PassTime::ms).sum::<f64>() as f32);

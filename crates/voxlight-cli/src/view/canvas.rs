@@ -86,8 +86,10 @@ impl Canvas {
         context.layer_id_at(point).is_some_and(|layer| layer.order != Order::Background)
     }
 
-    pub fn is_typing(&self) -> bool {
-        self.interface.egui_ctx().egui_wants_keyboard_input()
+    /// Whether keys are for the interface: a number is being typed, or a menu is open.
+    pub fn wants_keys(&self) -> bool {
+        let context = self.interface.egui_ctx();
+        context.egui_wants_keyboard_input() || egui::Popup::is_any_open(context)
     }
 
     /// The surface's next texture. `None` if it has none now; a redraw comes when it may have.

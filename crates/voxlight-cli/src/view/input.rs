@@ -151,7 +151,7 @@ impl Session {
     }
 
     fn take_key(&mut self, graphics: &mut Graphics, event: &KeyEvent) -> Result<()> {
-        let is_press = event.state.is_pressed() && !graphics.canvas.is_typing();
+        let is_press = event.state.is_pressed() && !graphics.canvas.wants_keys();
         let (hands, options) = (&mut self.hands, &mut self.options);
         if let PhysicalKey::Code(code) = event.physical_key
             && FLIGHT_KEYS.iter().any(|&(key, _)| key == code)

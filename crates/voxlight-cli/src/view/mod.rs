@@ -35,9 +35,9 @@ pub struct Args {
     /// Where P saves the picture, as .png or .exr [default: voxlight-1.png, and counting on]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
-    /// The picture's pixels for each of the window's, along a side
-    #[arg(long, value_name = "SHARE", default_value_t = 1.0, value_parser = within(LEAST_SCALE, 1.0))]
-    scale: f32,
+    /// The picture's pixels for each of the window's, along a side [default: 1, or 0.25 on a software adapter]
+    #[arg(long, value_name = "SHARE", value_parser = within(LEAST_SCALE, 1.0))]
+    scale: Option<f32>,
     #[command(flatten)]
     options: Options,
 }

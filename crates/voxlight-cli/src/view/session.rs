@@ -20,7 +20,7 @@ use super::sculpt::Sculptor;
 use super::world::{Changes, World};
 use super::{Args, panel};
 use crate::render::options::Gi;
-use crate::render::{Options, Stage, Studio};
+use crate::render::{Options, SECONDS_PER_FRAME, Stage, Studio, is_software};
 
 /// Once nothing has changed for this many frames the picture is done, and the GPU rests.
 const RESTING_FRAMES: u32 = 2 * SETTLING_FRAMES;
@@ -29,6 +29,8 @@ const RESTING_PATHS: u32 = 1 << 16;
 const ADAPTATION_SECONDS: f64 = 0.3;
 /// A longer frame, such as one that compiles kernels, counts as this many seconds.
 const LONGEST_STEP: f64 = 0.1;
+/// At full size a software adapter would take seconds for each frame.
+const SOFTWARE_SCALE: f32 = 0.25;
 
 /// All that lives on the device.
 pub struct Graphics {
@@ -57,6 +59,8 @@ pub struct Session {
     pub still_frames: u32,
     pub last_frame: Option<u32>,
     output: Option<PathBuf>,
+    /// Whether `scale` is yet to be suited to the adapter.
+    chooses_scale: bool,
     /// The options and scale of the last frame that was drawn.
     proven: (Options, f32),
     loading: Option<JoinHandle<Result<(Options, Stage)>>>,
@@ -76,7 +80,8 @@ impl Session {
         }
         let world = World::new(stage, options.time);
         Self {
-            scale: args.scale,
+            scale: args.scale.unwrap_or(1.0),
+            chooses_scale: args.scale.is_none(),
             pilot: Pilot::new(world.stage.camera()),
             hands: Hands::new(&world),
             world,
@@ -88,7 +93,7 @@ impl Session {
             still_frames: 0,
             last_frame: options.frames,
             output: args.output.clone(),
-            proven: (options.clone(), args.scale),
+            proven: (options.clone(), 1.0),
             options,
             loading: None,
             last_redraw: Instant::now(),
@@ -97,6 +102,9 @@ impl Session {
 
     pub fn open_graphics(&mut self, window: &Arc<Window>) -> Result<Graphics> {
         let mut canvas = Canvas::open(window)?;
+        if std::mem::take(&mut self.chooses_scale) && is_software(&canvas.gpu) {
+            self.scale = SOFTWARE_SCALE;
+        }
         self.fit(window);
         let (shot, sky) = ((&self.world.scene, &self.pilot.camera), self.world.stage.sky);
         let studio = Studio::new(&mut canvas.gpu, &self.options, shot, sky)?;
@@ -141,7 +149,7 @@ impl Session {
         let Some(target) = graphics.canvas.acquire()? else { return Ok(()) };
         let since =
             std::mem::replace(&mut self.last_redraw, Instant::now()).elapsed().as_secs_f64();
-        let seconds = since.min(LONGEST_STEP);
+        let seconds = since.min(if self.is_resting() { SECONDS_PER_FRAME } else { LONGEST_STEP });
         self.fit(&graphics.canvas.window);
         self.attempt(|session| session.finish_loading(graphics));
         self.attempt(|session| session.work_hands(graphics, seconds));
@@ -182,18 +190,14 @@ impl Session {
     }
 
     fn follow_options(&mut self, Graphics { canvas, studio, .. }: &mut Graphics) {
-        let (old, new) = (studio.options(), &self.options);
-        // The renderer knows nothing of these, and the picture need not start again for them.
-        let Options { time, play, exposure, no_auto_exposure, .. } = *old;
-        if (Options { time, play, exposure, no_auto_exposure, ..new.clone() }) != *old {
-            self.still_frames = 0;
-        }
-        let shot = (&self.world.scene, &self.pilot.camera);
-        if new != old
-            && let Err(error) = studio.follow(&mut canvas.gpu, new, shot)
+        match studio.follow(&mut canvas.gpu, &self.options, (&self.world.scene, &self.pilot.camera))
         {
-            self.options = studio.options().clone();
-            self.warn(&error);
+            Ok(true) => self.still_frames = 0,
+            Ok(false) => {}
+            Err(error) => {
+                self.options = studio.options().clone();
+                self.warn(&error);
+            }
         }
     }
 
