@@ -40,7 +40,7 @@ fn each_kind_of_case_has_a_time_a_limit_and_its_baseline() {
         assert!(text.lines().any(|line| line.starts_with(name)), "{text}");
     }
     let details = &cases[0]["details"];
-    assert!(details["passes"]["gi.inject"].is_f64() && details["instances"].as_u64() > Some(100));
+    assert!(details["passes"]["raster"].is_f64() && details["instances"].as_u64() > Some(100));
     let picture = image::open(folder.path().join("seen/gi-fast-cloister-240x135.png")).unwrap();
     assert!(picture.into_rgb8().pixels().any(|pixel| pixel[0] / 2 > pixel[1]));
 }

@@ -72,8 +72,9 @@ impl<'a> Filming<'a> {
         Self { scale, pictures, studio: None, takes: HashMap::new() }
     }
 
-    pub fn finish(self, gpu: &mut Gpu) -> Result<()> {
-        self.studio.into_iter().try_for_each(|studio| Ok(studio.renderer.free(gpu)?))
+    /// Frees the renderer. Another case would make a new one.
+    pub fn finish(&mut self, gpu: &mut Gpu) -> Result<()> {
+        self.studio.take().into_iter().try_for_each(|studio| Ok(studio.renderer.free(gpu)?))
     }
 
     pub fn measure(

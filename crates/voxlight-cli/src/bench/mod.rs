@@ -15,10 +15,10 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
-use voxlight::GridMaker;
-use voxlight::backend::{Gpu, Profiler};
+use voxlight::backend::{self, Gpu, Profiler};
 use voxlight::glam::Vec3;
 use voxlight::plan::Plan;
+use voxlight::{GridError, GridMaker, render};
 
 use self::cases::{Case, Input, Job, Scale};
 use self::frames::Filming;
@@ -88,8 +88,12 @@ pub fn run(args: &Args) -> Result<Report> {
             progress.set_message(case.name.clone());
             let began = Instant::now();
             let measured = measure(&mut maker, &mut filming, subject.as_mut(), case, scale);
-            // An input past this device's limits is a finding. A device that has failed ends the run.
-            maker.gpu().wait().with_context(|| case.name.clone())?;
+            let measured = match measured {
+                Err(error) if is_a_fault(&error) => return Err(error.context(case.name.clone())),
+                // An input past this device's limits is a finding.
+                Err(error) => filming.finish(maker.gpu_mut()).map(|()| Err(error))?,
+                measured => measured,
+            };
             rows.push((index, Row::new(case, measured, bytes_per_ms, began.elapsed())));
             progress.inc(1);
         }
@@ -114,6 +118,16 @@ pub fn run(args: &Args) -> Result<Report> {
             "cases": rows.iter().map(Row::json).collect::<Value>(),
         }),
     })
+}
+
+fn is_a_fault(error: &anyhow::Error) -> bool {
+    let of_device = match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(render::Error::Backend(inner)), _) | (_, Some(GridError::Device(inner))) => {
+            Some(inner)
+        }
+        _ => error.downcast_ref(),
+    };
+    of_device.is_some_and(|error| !matches!(error, backend::Error::TooLarge { .. }))
 }
 
 fn measure(

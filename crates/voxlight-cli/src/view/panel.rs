@@ -19,6 +19,7 @@ use crate::render::{Memory, Studio};
 
 /// In points.
 const MARGIN: f32 = 8.0;
+const TITLE_AND_MARGINS: f32 = 64.0;
 const LAMP_MARK: f32 = 6.0;
 
 const KEYS: &[(&str, &str)] = &[
@@ -55,15 +56,18 @@ pub fn show(ui: &Ui, session: &mut Session, studio: &Studio, memory: &Memory) {
     if !session.shows_panel {
         return;
     }
-    let window = |title, corner: Align2| {
-        let window = egui::Window::new(title).resizable(false).default_width(0.0);
-        window.anchor(corner, corner.to_sign() * -MARGIN)
-    };
-    window("Controls", Align2::LEFT_TOP).show(ui.ctx(), |ui| {
-        let area = egui::ScrollArea::vertical().min_scrolled_height(0.85 * screen.height());
-        area.show(ui, |ui| controls(ui, session, studio));
+    window(ui, "Controls", Align2::LEFT_TOP, |ui| controls(ui, session, studio));
+    window(ui, "GPU", Align2::RIGHT_TOP, |ui| figures(ui, session, memory));
+}
+
+/// As large as its contents, and scrolling where the screen is lower than that.
+fn window(ui: &Ui, title: &str, corner: Align2, contents: impl FnOnce(&mut Ui)) {
+    let height = (ui.ctx().viewport_rect().height() - TITLE_AND_MARGINS).max(0.0);
+    let window = egui::Window::new(title).resizable(false).default_width(0.0);
+    window.anchor(corner, corner.to_sign() * -MARGIN).show(ui.ctx(), |ui| {
+        let area = egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height);
+        area.show(ui, contents);
     });
-    window("GPU", Align2::RIGHT_TOP).show(ui.ctx(), |ui| figures(ui, session, memory));
 }
 
 fn section(ui: &mut Ui, title: &str, open: bool, rows: impl FnOnce(&mut Ui)) {

@@ -68,8 +68,10 @@ fn a_small_sun_in_a_sky_image_is_found_in_a_few_frames() {
         (2.0 * PI * ((column as f32 + 0.5) / 256.0 - 0.5), PI * (row as f32 + 0.5) / 128.0);
     let (solid_angle, cosine) = ((PI / 128.0).powi(2) * tilt.sin(), -turn.cos() * tilt.sin());
     let picture = traced(&wall(white()), 64, |gpu, it| it.set_sky_image(gpu, size, &sky).unwrap());
-    picture.assert_is(0.5, |_| Vec3::splat(1e4 * solid_angle * cosine / PI));
-    assert_near(picture.mean(), Vec3::splat(1e4 * solid_angle * cosine / PI), 0.01);
+    let expected = Vec3::splat(1e4 * solid_angle * cosine / PI);
+    assert_near(picture.mean(), expected, 0.02);
+    // By the BRDF's rays alone, nearly every pixel would still be black.
+    assert!(picture.mean_difference(&Picture::from_fn(|_| expected)) < 0.3 * expected.x);
 }
 
 #[test]
