@@ -6,7 +6,11 @@ using UnityEngine.Rendering;
 
 namespace UnityEngine.Rendering
 {
-    public enum CameraEvent { AfterFinalPass, BeforeForwardOpaque, BeforeImageEffectsOpaque }
+    public enum CameraEvent
+    {
+        BeforeGBuffer, AfterGBuffer, AfterFinalPass, BeforeForwardOpaque, AfterForwardOpaque,
+        BeforeSkybox, AfterSkybox, BeforeImageEffectsOpaque, BeforeForwardAlpha, AfterForwardAlpha,
+    }
 
     public class RenderPipelineAsset : ScriptableObject
     {
@@ -48,7 +52,6 @@ namespace UnityEngine
     public static partial class SystemInfo
     {
         public static string graphicsDeviceName => "stand-in";
-        public static string graphicsDeviceType => "Vulkan";
     }
 
     public static partial class QualitySettings
@@ -130,6 +133,7 @@ namespace UnityEngine
         {
             current = this;
             onPreCull?.Invoke(this);
+            foreach (Component component in gameObject.Components) (component as MonoBehaviour)?.Send("OnPreCull");
             onPreRender?.Invoke(this);
             if (!StandIn.DropCommands) DrawFrame();
             onPostRender?.Invoke(this);
@@ -153,7 +157,9 @@ namespace UnityEngine
                 BuiltinRenderTextureType[] names = [BuiltinRenderTextureType.GBuffer0, BuiltinRenderTextureType.GBuffer1, BuiltinRenderTextureType.GBuffer2];
                 NamedTarget.Of(BuiltinRenderTextureType.ResolvedDepth).Now = Depth;
                 Drawing.Bind([.. names.Select(name => NamedTarget.Of(name).Now = Target(GraphicsFormat.R16G16B16A16_SFloat, 1))], Depth);
+                Run(CameraEvent.BeforeGBuffer);
                 DrawScene(material => material?.shader.name != "Unlit/Color", Rasterizer.Encode);
+                Run(CameraEvent.AfterGBuffer);
                 Run(CameraEvent.AfterFinalPass);
             }
             else if (depthTextureMode == DepthTextureMode.Depth)
@@ -165,7 +171,8 @@ namespace UnityEngine
             Run(CameraEvent.BeforeForwardOpaque);
             Drawing.Bind([targetTexture], Depth);
             DrawScene(_ => true, (_, _) => [Color.black]);
-            Run(CameraEvent.BeforeImageEffectsOpaque);
+            NamedTarget.Of(BuiltinRenderTextureType.CurrentActive).Now = targetTexture;
+            for (CameraEvent when = CameraEvent.AfterForwardOpaque; when <= CameraEvent.AfterForwardAlpha; when++) Run(when);
             made.ForEach(DestroyImmediate);
         }
 
@@ -181,6 +188,10 @@ namespace UnityEngine
             }
         }
 
-        void Run(CameraEvent when) => buffers.FindAll(buffer => buffer.When == when).ForEach(buffer => buffer.Commands.Execute());
+        void Run(CameraEvent when)
+        {
+            foreach (CommandBuffer commands in GetCommandBuffers(when)) commands.Execute();
+            AfterEvent?.Invoke(when);
+        }
     }
 }

@@ -6,7 +6,7 @@ using static UnityEngine.StandIn;
 
 namespace UnityEngine.Rendering
 {
-    public enum BuiltinRenderTextureType { CameraTarget = -1, ResolvedDepth = -2, GBuffer0 = -3, GBuffer1 = -4, GBuffer2 = -5 }
+    public enum BuiltinRenderTextureType { CameraTarget = -1, ResolvedDepth = -2, GBuffer0 = -3, GBuffer1 = -4, GBuffer2 = -5, CurrentActive = -6 }
 
     public readonly partial struct RenderTargetIdentifier
     {
@@ -100,6 +100,11 @@ namespace UnityEngine.Rendering
             static (c, _) =>
             {
                 var (renderer, material) = ((Renderer)c.Target, (Material)c.Value);
+                if (Drawing.Colors[0].graphicsFormat == Experimental.Rendering.GraphicsFormat.R32_UInt)
+                {
+                    RateHardware.DrawLayer(Rasterizer.Corners(renderer, c.A));
+                    return;
+                }
                 bool lit = material.shader.Source == null;
                 Require(!lit || material.shader.Passes[c.B] == "DEFERRED", "only deferred passes are drawn");
                 Rasterizer.Draw(Camera.current, Rasterizer.Corners(renderer, c.A), normal => Rasterizer.Encode(lit ? material : null, normal));

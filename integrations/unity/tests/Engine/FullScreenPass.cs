@@ -25,7 +25,7 @@ namespace UnityEngine.Rendering
             string program = Regex.Match(shader.Source, "HLSLINCLUDE(.*?)ENDHLSL", RegexOptions.Singleline).Groups[1].Value
                 + Regex.Match(pass, "HLSLPROGRAM(.*?)ENDHLSL", RegexOptions.Singleline).Groups[1];
             blend = Regex.Match(pass, @"Blend (\w+) (\w+), (\w+) (\w+)") is { Success: true } factors ? [.. factors.Groups.Values.Skip(1).Select(group => group.Value)] : ["One", "Zero", "One", "Zero"];
-            (testsDepth, writesDepth) = (!pass.Contains("ZTest Always"), !shader.Source.Contains("ZWrite Off"));
+            (testsDepth, writesDepth) = (!(pass.Contains("ZTest") ? pass : shader.Source).Contains("ZTest Always"), !shader.Source.Contains("ZWrite Off"));
 
             string fragment = Regex.Match(program, @"#pragma fragment (\w+)").Groups[1].Value;
             Match signature = Regex.Match(program, $@"(\w+) {fragment}\((.*)\)");
@@ -94,7 +94,8 @@ namespace UnityEngine.Rendering
             kernel.Dispatch(0, null, target.width / 8, target.height / 8, target.Slices * target.Samples);
             var floats = new float[4 * Outputs * samples];
             buffer.GetData(floats);
-            Blend(MemoryMarshal.Cast<float, Color>(floats).ToArray(), samples);
+            Color[] shaded = MemoryMarshal.Cast<float, Color>(floats).ToArray();
+            Blend([.. shaded.Select((_, index) => shaded[Outputs * RateHardware.Source(index / Outputs, target.width, target.height) + index % Outputs])], samples);
         }
 
         void Blend(Color[] drawn, int samples)
@@ -109,8 +110,8 @@ namespace UnityEngine.Rendering
                 for (int index = 0; index < targets.Length; index++)
                 {
                     (Color source, Color old) = (drawn[Outputs * sample + index], targets[index][sample]);
-                    float Factor(int which) => blend[which] switch { "One" => 1, "Zero" => 0, "SrcAlpha" => source.a, _ => throw new NotSupportedException() };
-                    targets[index][sample] = (source * Factor(0) + old * Factor(1)) with { a = source.a * Factor(2) + old.a * Factor(3) };
+                    Color Factor(int which) => blend[which] switch { "One" => Color.white, "Zero" => default, "SrcAlpha" => Color.white * source.a, "SrcColor" => source, _ => throw new NotSupportedException() };
+                    targets[index][sample] = (source * Factor(0) + old * Factor(1)) with { a = source.a * Factor(2).a + old.a * Factor(3).a };
                 }
             }
             for (int index = 0; index < targets.Length; index++) Drawing.Colors[index].Pixels = targets[index];

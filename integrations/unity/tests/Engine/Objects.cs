@@ -190,8 +190,10 @@ namespace UnityEngine.SceneManagement
     {
         public bool isLoaded => true;
 
-        /// <summary>Only cameras ask, and none has a scene of its own.</summary>
-        public bool IsValid() => false;
+        internal bool Exists;
+
+        /// <summary>No camera has a scene of its own.</summary>
+        public bool IsValid() => Exists;
 
         /// <summary>What is never saved is in no scene.</summary>
         public void GetRootGameObjects(List<GameObject> roots)

@@ -13,7 +13,7 @@ namespace UnityEngine
 {
     public enum RenderTextureFormat { ARGB32, ARGBHalf }
     public enum RenderTextureReadWrite { sRGB }
-    public enum TextureFormat { RGBA32, RGBAHalf }
+    public enum TextureFormat { RGBA32, RGBAHalf, RGBAFloat }
     public enum VRTextureUsage { None, TwoEyes }
 
     /// <summary>Slices and samples are the layers of a volume: all slices of the first sample, then those of the next.</summary>

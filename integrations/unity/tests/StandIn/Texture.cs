@@ -10,7 +10,7 @@ namespace UnityEngine.Experimental.Rendering
     {
         None = 0, R8G8B8A8_SRGB = 4, R8_UNorm = 5, R8G8B8A8_UNorm = 8, R16G16B16A16_UNorm = 24, R16_SFloat = 45,
         R8_UInt = 13, R32_UInt = 37, R32G32_UInt = 38, R32G32B32A32_UInt = 40,
-        R16G16B16A16_SFloat = 48, R32_SFloat = 49, R32G32B32A32_SFloat = 52,
+        R16G16B16A16_SFloat = 48, R32_SFloat = 49, R32G32B32A32_SFloat = 52, B10G11R11_UFloatPack32 = 74,
     }
 }
 

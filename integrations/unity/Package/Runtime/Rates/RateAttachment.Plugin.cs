@@ -1,6 +1,5 @@
 #if !UNITY_6000_1_OR_NEWER
 using System;
-using System.Runtime.InteropServices;
 using System.Text;
 using UnityEngine;
 using UnityEngine.Experimental.Rendering;
@@ -22,7 +21,7 @@ namespace Voxlight
         uint image;
 
         /// <summary>Whether a device reset has taken it. One that the plugin refused is not tried again.</summary>
-        public bool IsLost => !Texture.IsCreated() || image != 0 && Plugin.voxlight_d3d12_has_image(image) == 0;
+        public bool IsLost => !Texture.IsCreated() || image != 0 && RatePlugin.voxlight_d3d12_has_image(image) == 0;
 
         /// <summary>What the device can do, and why it is nothing if the device is not the cause.</summary>
         public static unsafe VxRateSupport Query(out string absence)
@@ -34,7 +33,7 @@ namespace Voxlight
             {
                 if (SystemInfo.graphicsDeviceType == GraphicsDeviceType.Direct3D12)
                 {
-                    var hasDevice = Plugin.voxlight_d3d12_capabilities(found) != 0;
+                    var hasDevice = RatePlugin.voxlight_d3d12_capabilities(found) != 0;
                     isLoaded = true;
                     absence = hasDevice ? null : TakeFailure();
                 }
@@ -52,7 +51,7 @@ namespace Voxlight
         /// <summary>What has gone wrong in the plugin since the last call, or null.</summary>
         public static string TakeFailure()
         {
-            var length = isLoaded ? Plugin.voxlight_d3d12_take_error(FailureText, (uint)FailureText.Length) : 0;
+            var length = isLoaded ? RatePlugin.voxlight_d3d12_take_error(FailureText, (uint)FailureText.Length) : 0;
             return length == 0 ? null : Encoding.UTF8.GetString(FailureText, 0, (int)length);
         }
 
@@ -64,7 +63,7 @@ namespace Voxlight
 
         partial void Attach(Vector2Int size)
         {
-            image = Plugin.voxlight_d3d12_add_image(Texture.GetNativeTexturePtr(), (uint)size.x, (uint)size.y);
+            image = RatePlugin.voxlight_d3d12_add_image(Texture.GetNativeTexturePtr(), (uint)size.x, (uint)size.y);
             Refusal = image == 0 ? TakeFailure() : null;
         }
 
@@ -78,24 +77,12 @@ namespace Voxlight
         }
 
         static void Issue(CommandBuffer cmd, Event what, long data) =>
-            cmd.IssuePluginEventAndData(Plugin.voxlight_d3d12_event_callback(), Plugin.voxlight_d3d12_first_event() + (int)what, (IntPtr)data);
+            cmd.IssuePluginEventAndData(RatePlugin.voxlight_d3d12_event_callback(), RatePlugin.voxlight_d3d12_first_event() + (int)what, (IntPtr)data);
 
         static int NativeCode(VxRate rate) => (int)rate;
 
         static RenderTextureDescriptor Describe(int columns, int rows) =>
             new RenderTextureDescriptor(columns, rows, GraphicsFormat.R8_UInt, 0) { enableRandomWrite = true };
-
-        static class Plugin
-        {
-            const string Library = "voxlight_d3d12";
-
-            [DllImport(Library)] public static extern IntPtr voxlight_d3d12_event_callback();
-            [DllImport(Library)] public static extern int voxlight_d3d12_first_event();
-            [DllImport(Library)] public static extern byte voxlight_d3d12_capabilities([In, Out] uint[] capabilities);
-            [DllImport(Library)] public static extern uint voxlight_d3d12_add_image(IntPtr texture, uint width, uint height);
-            [DllImport(Library)] public static extern byte voxlight_d3d12_has_image(uint image);
-            [DllImport(Library)] public static extern uint voxlight_d3d12_take_error([Out] byte[] text, uint capacity);
-        }
     }
 }
 #endif

@@ -45,7 +45,7 @@ namespace Voxlight
             Attachment = takesImage ? new RateAttachment(textureSize, Tile) : null;
         }
 
-        public static Material NewMaterial() => new Material(Resources.Load<Shader>("Voxlight/Rates")) { hideFlags = HideFlags.DontSave };
+        public static Material NewMaterial() => new Material(Resources.Load<Shader>("Voxlight/Rates")) { hideFlags = HideFlags.HideAndDontSave };
 
         public static void DrawEverywhere(CommandBuffer cmd, Material material, RatePass pass) =>
             cmd.DrawProcedural(Matrix4x4.identity, material, (int)pass, MeshTopology.Triangles, 3);
@@ -79,7 +79,7 @@ namespace Voxlight
 
         public void DrawOverlay(CommandBuffer cmd, Material material)
         {
-            material.SetTexture(TintId, tint);
+            cmd.SetGlobalTexture(TintId, tint);
             DrawEverywhere(cmd, material, RatePass.Overlay);
         }
 

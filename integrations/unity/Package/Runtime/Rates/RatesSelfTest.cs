@@ -40,6 +40,7 @@ namespace Voxlight
         {
             var material = RateTarget.NewMaterial();
             var drawn = new RenderTexture(new RenderTextureDescriptor(Side, Side, GraphicsFormat.R32G32B32A32_SFloat, 0));
+            drawn.Create();
             var read = new Texture2D(Side, Side, TextureFormat.RGBAFloat, false);
             // Off centre on both axes, so that a flip shows.
             var eye = new VxEye
@@ -55,6 +56,7 @@ namespace Voxlight
             if (target.Attachment != null) target.Attachment.Begin(cmd);
             else RateAttachment.BeginPerDraw(cmd, VxRate.R2x2);
             cmd.SetRenderTarget(drawn);
+            cmd.ClearRenderTarget(false, true, Color.clear);
             RateTarget.DrawEverywhere(cmd, material, RatePass.Positions);
             RateAttachment.End(cmd);
             Graphics.ExecuteCommandBuffer(cmd);

@@ -1,9 +1,10 @@
 // The passes are in the order of RatePass. They serve every pipeline.
-Shader "Hidden/Voxlight/Rates"
+Shader "Hidden/voxlight/Rates"
 {
-    CGINCLUDE
+    HLSLINCLUDE
+    #pragma target 4.5
     #include "Packages/com.voxlight.unity/Shaders/FullScreen.hlsl"
-    ENDCG
+    ENDHLSL
 
     SubShader
     {
@@ -15,60 +16,56 @@ Shader "Hidden/Voxlight/Rates"
             // A thing thinner than a texel of the mask still counts.
             Conservative True
 
-            CGPROGRAM
-            #pragma target 4.5
-            #pragma vertex place
-            #pragma fragment rule
+            HLSLPROGRAM
+            #pragma vertex Place
+            #pragma fragment Rule
 
             float4x4 _VoxlightClipFromWorld;
             float _VoxlightRateRule;
 
-            float4 place(float3 position : POSITION) : SV_POSITION
+            float4 Place(float3 position : POSITION) : SV_POSITION
             {
                 return mul(_VoxlightClipFromWorld, mul(unity_ObjectToWorld, float4(position, 1)));
             }
 
-            uint rule() : SV_Target
+            uint Rule() : SV_Target
             {
                 return uint(_VoxlightRateRule);
             }
-            ENDCG
+            ENDHLSL
         }
 
         Pass
         {
             Name "Overlay"
-            Blend DstColor Zero
-            ColorMask RGB
+            Blend Zero SrcColor, Zero One
 
-            CGPROGRAM
-            #pragma target 4.5
+            HLSLPROGRAM
             #pragma vertex FullScreenVertex
-            #pragma fragment tint
+            #pragma fragment Tint
 
             Texture2D<float4> _VoxlightRateTint;
 
-            float4 tint(Varyings pixel) : SV_Target
+            float4 Tint(Varyings pixel) : SV_Target
             {
                 return _VoxlightRateTint.Load(int3(pixel.position.xy, 0));
             }
-            ENDCG
+            ENDHLSL
         }
 
         Pass
         {
             Name "Positions"
 
-            CGPROGRAM
-            #pragma target 4.5
+            HLSLPROGRAM
             #pragma vertex FullScreenVertex
-            #pragma fragment sampled_at
+            #pragma fragment SampledAt
 
-            float4 sampled_at(Varyings pixel) : SV_Target
+            float4 SampledAt(Varyings pixel) : SV_Target
             {
                 return float4(pixel.position.xy, 0, 1);
             }
-            ENDCG
+            ENDHLSL
         }
     }
 }
