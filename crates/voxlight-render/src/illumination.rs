@@ -36,14 +36,20 @@ impl Illumination {
         Ok(Self { gi, ids, parts: scene.instances.iter().map(parts).collect() })
     }
 
-    pub fn follow(&mut self, scene: &Scene, deformed: &[usize]) -> Result<(), Error> {
+    pub fn follow(
+        &mut self,
+        scene: &Scene,
+        deformed: &[usize],
+        moved: impl IntoIterator<Item = usize>,
+    ) -> Result<(), Error> {
         for &mesh in deformed {
             self.gi.update_mesh(self.ids.meshes[mesh], &scene.meshes[mesh])?;
         }
-        for (&id, instance) in self.ids.instances.iter().zip(&scene.instances) {
+        for index in moved {
             // Baked instances have no identifier.
-            if id != Default::default() {
-                self.gi.set_transform(id, instance.transform)?;
+            if let Some(&id) = self.ids.instances.get(index).filter(|&&id| id != Default::default())
+            {
+                self.gi.set_transform(id, scene.instances[index].transform)?;
             }
         }
         Ok(())
@@ -80,7 +86,7 @@ impl Illumination {
             ids.instances[index] = gi.add_instance(*mesh, *material, instance.transform)?;
         }
         self.parts = scene.instances.iter().map(parts).collect();
-        self.follow(scene, &[])
+        self.follow(scene, &[], 0..scene.instances.len())
     }
 
     /// Plans one view's light, after the frame's update.

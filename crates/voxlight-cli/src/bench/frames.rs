@@ -55,6 +55,8 @@ pub struct Filming<'a> {
     scale: Scale,
     pictures: Option<&'a Path>,
     studio: Option<Studio>,
+    /// What the device held before the studio came, such as the voxelizer's working memory.
+    foreign_bytes: u64,
     takes: HashMap<(&'static str, UVec2, u32), Take>,
 }
 
@@ -69,7 +71,7 @@ impl Take {
 
 impl<'a> Filming<'a> {
     pub fn new(scale: Scale, pictures: Option<&'a Path>) -> Self {
-        Self { scale, pictures, studio: None, takes: HashMap::new() }
+        Self { scale, pictures, studio: None, foreign_bytes: 0, takes: HashMap::new() }
     }
 
     /// Frees the renderer. Another case would make a new one.
@@ -146,7 +148,11 @@ impl<'a> Filming<'a> {
         );
         let studio = match &mut self.studio {
             Some(studio) => studio,
-            none => none.insert(Studio::new(gpu, &unlit, shot, subject.sky())?),
+            none => {
+                let studio = none.insert(Studio::new(gpu, &unlit, shot, subject.sky())?);
+                self.foreign_bytes = studio.memory(gpu).gi;
+                studio
+            }
         };
         studio.follow(gpu, &unlit, shot)?;
         studio.renderer.update(subject.scene(), &deformed)?;
@@ -178,7 +184,7 @@ impl<'a> Filming<'a> {
             "triangles": scene.triangle_count(),
             "instances": scene.instances.len(),
             "lights": subject.lights().len(),
-            "gi_bytes": studio.memory(gpu).gi,
+            "gi_bytes": studio.memory(gpu).gi.saturating_sub(self.foreign_bytes),
             "shaded_fraction": rates.map_or(1.0, |rates| rates.shaded_fraction),
             "cpu_ms": timing.cpu_ms(),
             "passes": timing.passes(),

@@ -218,7 +218,8 @@ impl Renderer {
     /// indices are in `deformed`. Any other change takes [`Self::restructure`].
     pub fn update(&mut self, scene: &Scene, deformed: &[usize]) -> Result<(), Error> {
         self.changed |= self.scene.update(&mut self.plan, scene, deformed)?;
-        self.illumination.iter_mut().try_for_each(|gi| gi.follow(scene, deformed))
+        let moved = self.scene.moved.iter().copied();
+        self.illumination.as_mut().map_or(Ok(()), |gi| gi.follow(scene, deformed, moved))
     }
 
     /// Follows any change to the scene's instances, meshes added at the end of its list, and new

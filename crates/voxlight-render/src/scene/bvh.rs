@@ -116,17 +116,40 @@ impl Bvh {
     /// Fits the nodes around primitives that have moved.
     pub fn refit(&mut self, primitive_box: impl Fn(usize) -> Aabb) {
         for node in (0..self.nodes.len()).rev() {
-            let boxes = self.nodes[node].links.to_array().map(|link| match leaf_range(link) {
-                Some(range) => (self.order[range].iter())
-                    .fold(Aabb::EMPTY, |aabb, &i| aabb.union(primitive_box(i as usize))),
-                None => self.nodes[link as usize].bounds(),
-            });
-            self.nodes[node].planes = std::array::from_fn(|plane| {
-                boxes
-                    .map(|aabb| if plane < 3 { aabb.min[plane] } else { aabb.max[plane - 3] })
-                    .into()
-            });
+            self.refit_node(node, &primitive_box);
         }
+    }
+
+    /// Fits one node around its children, and returns what that adds to [`Self::cost`].
+    pub fn refit_node(&mut self, node: usize, primitive_box: impl Fn(usize) -> Aabb) -> f32 {
+        let boxes = self.nodes[node].links.to_array().map(|link| match leaf_range(link) {
+            Some(range) => (self.order[range].iter())
+                .fold(Aabb::EMPTY, |aabb, &i| aabb.union(primitive_box(i as usize))),
+            None => self.nodes[link as usize].bounds(),
+        });
+        let node = &mut self.nodes[node];
+        let before = node.bounds().half_area();
+        node.planes = std::array::from_fn(|plane| {
+            boxes.map(|aabb| if plane < 3 { aabb.min[plane] } else { aabb.max[plane - 3] }).into()
+        });
+        node.bounds().half_area() - before
+    }
+
+    /// The node that holds each primitive, and the one that holds each node. The root holds itself.
+    pub fn parents(&self) -> (Vec<u32>, Vec<u32>) {
+        let (mut of_primitives, mut of_nodes) =
+            (vec![0; self.order.len()], vec![0; self.nodes.len()]);
+        for (parent, node) in (0..).zip(&self.nodes) {
+            for link in node.links.to_array() {
+                match leaf_range(link) {
+                    Some(range) => {
+                        self.order[range].iter().for_each(|&i| of_primitives[i as usize] = parent)
+                    }
+                    None => of_nodes[link as usize] = parent,
+                }
+            }
+        }
+        (of_primitives, of_nodes)
     }
 
     pub fn node_count(&self) -> usize {
@@ -162,8 +185,11 @@ impl Bvh {
 
     /// The nodes as they read at `place` in buffers that several hierarchies share.
     pub fn placed_nodes(&self, place: Place) -> impl Iterator<Item = Node> {
-        let placed = move |node: &Node| Node { links: node.links.map(|l| place.link(l)), ..*node };
-        self.nodes.iter().map(placed)
+        (0..self.nodes.len()).map(move |node| self.placed_node(place, node))
+    }
+
+    pub fn placed_node(&self, place: Place, node: usize) -> Node {
+        Node { links: self.nodes[node].links.map(|link| place.link(link)), ..self.nodes[node] }
     }
 }
 

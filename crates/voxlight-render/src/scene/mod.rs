@@ -69,6 +69,7 @@ pub(crate) static TRACE: Module = Module::new(include_str!("trace.wgsl"))
 /// Instances of one mesh that the rasteriser draws together.
 pub(crate) struct Batch {
     pub has_holes: bool,
+    mesh: usize,
     pub corners: Range<u32>,
     pub slots: Range<u32>,
 }
@@ -77,6 +78,8 @@ pub(crate) struct GpuScene {
     /// Opaque ones first.
     pub batches: Vec<Batch>,
     pub top_level: TopLevel,
+    /// The scene's instances that the last update found in a new place.
+    pub moved: Vec<usize>,
     /// Counts frames.
     tick: u32,
     geometry: Geometry,
@@ -86,6 +89,8 @@ pub(crate) struct GpuScene {
     /// By slot: the order of `instance_buffer`, which keeps each batch together.
     instances: Vec<voxlight_scene::Instance>,
     scene_indices: Vec<usize>,
+    /// By index into the scene.
+    slots: Vec<usize>,
     /// By material.
     has_holes: Vec<bool>,
     /// Scratch space for `update`, by slot and by mesh.
@@ -108,6 +113,8 @@ impl GpuScene {
             instance_buffer: create::<Instance>(plan, "render.instances", 0),
             instances: Vec::new(),
             scene_indices: Vec::new(),
+            slots: Vec::new(),
+            moved: Vec::new(),
             has_holes: scene.materials.iter().map(|m| m.alpha_mode != AlphaMode::Opaque).collect(),
             changed: Vec::new(),
             deformed: Vec::new(),
@@ -141,11 +148,18 @@ impl GpuScene {
         self.scene_indices = (0..count).collect();
         self.scene_indices.sort_by_key(|&index| batch_key(&scene.instances[index]));
         self.instances = self.scene_indices.iter().map(|&index| scene.instances[index]).collect();
+        self.slots = vec![0; count];
+        self.scene_indices.iter().enumerate().for_each(|(slot, &index)| self.slots[index] = slot);
         let mut end = 0;
         let batch = |run: &[voxlight_scene::Instance]| {
             let ((has_holes, mesh), start) = (batch_key(&run[0]), end);
             end += run.len() as u32;
-            Batch { has_holes, corners: self.geometry.meshes[mesh].corners(), slots: start..end }
+            Batch {
+                has_holes,
+                mesh,
+                corners: self.geometry.meshes[mesh].corners(),
+                slots: start..end,
+            }
         };
         let runs = self.instances.chunk_by(|a, b| batch_key(a) == batch_key(b));
         self.batches = runs.map(batch).collect();
@@ -166,27 +180,34 @@ impl GpuScene {
         scene: &Scene,
         deformed: &[usize],
     ) -> Result<bool, Error> {
-        let kept = |(old, &index): (&voxlight_scene::Instance, &usize)| {
-            let new = &scene.instances[index];
-            (old.mesh, old.material) == (new.mesh, new.material)
-        };
-        if scene.instances.len() != self.instances.len()
-            || !self.instances.iter().zip(&self.scene_indices).all(kept)
-        {
+        if scene.instances.len() != self.instances.len() {
             return Err(Error::Restructured);
         }
+        // One pass in the scene's order, since this is all that an instance at rest costs.
+        self.moved.clear();
+        for (index, (new, &slot)) in scene.instances.iter().zip(&self.slots).enumerate() {
+            let old = &self.instances[slot];
+            if (old.mesh, old.material) != (new.mesh, new.material) {
+                return Err(Error::Restructured);
+            }
+            self.moved.extend((old.transform != new.transform).then_some(index));
+        }
+        self.changed.fill(false);
         self.deformed.fill(false);
         for &mesh in deformed {
             self.geometry.deform(plan, &scene.meshes, mesh)?;
             self.deformed[mesh] = true;
         }
-        for slot in 0..self.instances.len() {
-            let new = scene.instances[self.scene_indices[slot]];
-            let old = std::mem::replace(&mut self.instances[slot], new);
-            self.changed[slot] = old != new || self.deformed[new.mesh];
-            if old != new {
-                self.upload_instance(plan, slot, &old.transform);
-            }
+        for batch in self.batches.iter().filter(|batch| self.deformed[batch.mesh]) {
+            self.changed[batch.slots.start as usize..batch.slots.end as usize].fill(true);
+        }
+        // In the buffer's order, so that the plan joins neighbouring writes.
+        self.moved.sort_unstable_by_key(|&index| self.slots[index]);
+        for &index in &self.moved {
+            let slot = self.slots[index];
+            let old = std::mem::replace(&mut self.instances[slot], scene.instances[index]);
+            self.changed[slot] = true;
+            self.upload_instance(plan, slot, &old.transform);
         }
         let any = self.changed.contains(&true);
         if any {

@@ -17,6 +17,8 @@ use super::geometry::{Geometry, create, write};
 const EXTRA_ENTRIES: usize = 2048;
 /// Refitting gives way to a new build when it has made rays this many times dearer.
 const REBUILD_COST_RATIO: f32 = 1.5;
+/// About this many nodes are uploaded in the time that one more copy command takes.
+const NODES_PER_COPY: usize = 16;
 /// Boxes grow by this share of their coordinates, a few roundings of an f32.
 const PADDING: f32 = 4.0 * f32::EPSILON;
 
@@ -33,7 +35,12 @@ pub struct TopLevel {
     pub anchor: DVec3,
     entries: Vec<Entry>,
     bvh: Bvh,
+    /// The node above each entry, and above each node.
+    parents: (Vec<u32>, Vec<u32>),
+    /// By node: scratch space for `update`, all false outside it.
+    stale: Vec<bool>,
     cost_when_built: f32,
+    added_cost: f32,
 }
 
 impl TopLevel {
@@ -80,13 +87,25 @@ impl TopLevel {
             UVec2::new(slot as u32, mesh(slot).place.link(mesh(slot).bvh.link(subtree)))
         });
         write(plan, entry_buffer, 0, links);
-        let built =
-            Self { entry_buffer, anchor, entries: chosen, cost_when_built: bvh.cost(), bvh };
-        built.upload_nodes(plan, geometry);
-        built
+        write(
+            plan,
+            geometry.nodes,
+            geometry.first_spare_node as usize,
+            bvh.placed_nodes(place(geometry)),
+        );
+        Self {
+            entry_buffer,
+            anchor,
+            entries: chosen,
+            parents: bvh.parents(),
+            stale: vec![false; bvh.node_count()],
+            cost_when_built: bvh.cost(),
+            added_cost: 0.0,
+            bvh,
+        }
     }
 
-    /// Follows the instances whose slots are `changed`.
+    /// Follows the instances whose slots are `changed`. Only the nodes above them are touched.
     pub fn update(
         &mut self,
         plan: &mut Plan,
@@ -94,15 +113,34 @@ impl TopLevel {
         instances: &[Instance],
         changed: &[bool],
     ) {
-        for entry in self.entries.iter_mut().filter(|entry| changed[entry.slot]) {
+        let (mut stale, (of_entries, of_nodes)) = (Vec::new(), &self.parents);
+        for (entry, &parent) in
+            self.entries.iter_mut().zip(of_entries).filter(|(it, _)| changed[it.slot])
+        {
             entry.aabb =
                 relative(world_box(geometry, &instances[entry.slot], entry.subtree), self.anchor);
+            let mut node = parent as usize;
+            while !std::mem::replace(&mut self.stale[node], true) {
+                stale.push(node);
+                node = of_nodes[node] as usize;
+            }
         }
-        self.bvh.refit(|entry| self.entries[entry].aabb);
-        if self.bvh.cost() > REBUILD_COST_RATIO * self.cost_when_built {
+        // Children come after their parents.
+        stale.sort_unstable();
+        for &node in stale.iter().rev() {
+            self.added_cost += self.bvh.refit_node(node, |entry| self.entries[entry].aabb);
+            self.stale[node] = false;
+        }
+        let first = geometry.first_spare_node as usize;
+        if self.added_cost > (REBUILD_COST_RATIO - 1.0) * self.cost_when_built {
             *self = Self::build(plan, self.entry_buffer, geometry, instances);
+        } else if stale.len() * NODES_PER_COPY > self.bvh.node_count() {
+            write(plan, geometry.nodes, first, self.bvh.placed_nodes(place(geometry)));
         } else {
-            self.upload_nodes(plan, geometry);
+            for node in stale {
+                let placed = self.bvh.placed_node(place(geometry), node);
+                write(plan, geometry.nodes, first + node, [placed].into_iter());
+            }
         }
     }
 
@@ -114,11 +152,10 @@ impl TopLevel {
         }
         Bounds { min: self.anchor + aabb.min.as_dvec3(), max: self.anchor + aabb.max.as_dvec3() }
     }
+}
 
-    fn upload_nodes(&self, plan: &mut Plan, geometry: &Geometry) {
-        let place = Place { first_node: geometry.first_spare_node, first_primitive: 0 };
-        write(plan, geometry.nodes, place.first_node as usize, self.bvh.placed_nodes(place));
-    }
+fn place(geometry: &Geometry) -> Place {
+    Place { first_node: geometry.first_spare_node, first_primitive: 0 }
 }
 
 fn world_box(geometry: &Geometry, instance: &Instance, subtree: Subtree) -> Bounds {

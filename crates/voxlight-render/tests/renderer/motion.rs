@@ -93,3 +93,25 @@ fn an_update_that_adds_something_is_refused() {
     scene.instances.push(scene.instances[0]);
     assert!(matches!(renderer.update(&scene, &[]), Err(Error::Restructured)));
 }
+
+#[test]
+fn one_instance_among_thousands_takes_its_shadow_along() {
+    let (gpu, mut scene) = (&mut *gpu(), wall(white()));
+    scene.lights.push(sun(Vec3::NEG_Z));
+    let mover = scene.add(square(2.0 * Vec3::Z, 0.25), white());
+    let tile = scene.instances[mover];
+    scene.instances.extend((0..4000).map(|index| {
+        let place = DVec3::new(3.0 + f64::from(index % 64), f64::from(index / 64), 0.0);
+        voxlight_scene::Instance { transform: DAffine3::from_translation(place), ..tile }
+    }));
+    let mut renderer = Renderer::new(gpu, &scene, SIZE).unwrap();
+    for place in [Vec2::new(0.5, 0.5), Vec2::new(-0.5, 0.0)] {
+        scene.instances[mover].transform.translation = place.extend(0.0).as_dvec3();
+        renderer.update(&scene, &[]).unwrap();
+        renderer.restart_picture();
+        renderer.draw(gpu, &scene.cameras[0]).unwrap();
+        let expected = Picture::from_fn(|at| lit((at - place).abs().max_element() > 0.25));
+        // The second frame samples pixels' corners, which lie on the shadow's edge.
+        assert!(Picture::read(gpu, &renderer).mean_difference(&expected) < 0.04);
+    }
+}
