@@ -8,6 +8,8 @@ pub const SETTLING_FRAMES: u32 = 120;
 pub(crate) const IN_MOTION: u32 = 56;
 /// Calm frames after which light has caught up with a switch.
 const CAUGHT_UP: u32 = 32;
+/// Frames with no change after which motion has stopped.
+const STOPPED: u32 = 4;
 /// The most frames that pixels average during such motion.
 const MOTION_FRAMES: f32 = 6.0;
 
@@ -59,15 +61,20 @@ impl Settling {
     /// Until the picture has settled, surfels that no view's rays meet take one turn in this many.
     /// It is odd, so that their rays still come from all over the sequence.
     pub fn unseen_turns(&self) -> u32 {
-        if (CAUGHT_UP..SETTLING_FRAMES).contains(&self.calm_frames) { 7 } else { 1 }
+        let just_stopped = (STOPPED..CAUGHT_UP).contains(&self.resting_frames);
+        if (CAUGHT_UP..SETTLING_FRAMES).contains(&self.calm_frames) && !just_stopped {
+            7
+        } else {
+            1
+        }
     }
 
-    /// The most frames that surfels average their bounces over. When motion stops it is short for a
+    /// The most frames that surfels average their light over. When motion stops it is short for a
     /// while, or a bright room would keep half of the light that the motion had outdated.
     pub fn most_bounce_frames(&self) -> f32 {
         match self.resting_frames {
-            0..4 => f32::MAX,
-            frames => (0.5 * frames as f32 - 16.0).max(5.0),
+            0..STOPPED => f32::MAX,
+            frames => (0.5 * frames as f32 - 16.0).max(3.0),
         }
     }
 

@@ -15,9 +15,9 @@ use crate::{Error, View, output};
 const TILE: u32 = 16;
 /// Looser than suits hardware, since edges stay sharp whatever the rate. These keep a 4K picture within
 /// about 0.03 of full rate by FLIP.
-const THRESHOLD: f32 = 0.29;
+const THRESHOLD: f32 = 0.38;
 /// Quarter rate saves a quarter as much as half rate, and FLIP grows as an error to the power of 0.7.
-const QUARTER_SHARE: f32 = 0.14;
+const QUARTER_SHARE: f32 = 0.12;
 /// Three stops under middle grey. Bright things in view make the meter read shadows darker than the eye does.
 const BLACK_LEVEL: f32 = 0.0225;
 /// Degrees that an orthographic picture is taken to fill, as in a headset.

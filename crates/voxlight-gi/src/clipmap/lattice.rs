@@ -98,14 +98,24 @@ impl Lattice {
 
     /// The bricks within `margin` voxels of `bounds`.
     pub fn bricks_near(&self, level: u32, bounds: Bounds, margin: f64) -> BrickBox {
-        let margin = margin / BRICK_VOXELS as f64;
+        self.bricks_by_level(bounds, margin)(level)
+    }
+
+    /// [`Self::bricks_near`] for any level, in integers. `margin` is rounded up to half a voxel.
+    pub fn bricks_by_level(&self, bounds: Bounds, margin: f64) -> impl Fn(u32) -> BrickBox + use<> {
         // Far past anything that a level can reach, and safe to add to.
-        let whole = |bricks: DVec3| {
-            bricks.floor().clamp(DVec3::splat(-1e15), DVec3::splat(1e15)).as_i64vec3()
-        };
-        BrickBox {
-            start: whole(self.in_bricks(level, bounds.min) - margin),
-            end: whole(self.in_bricks(level, bounds.max) + margin) + 1,
+        let limit = DVec3::splat(1e18);
+        let [least, greatest] = [bounds.min, bounds.max].map(|corner| {
+            let half_voxels = 2.0 * (corner - self.anchor) / self.finest_voxel;
+            half_voxels.floor().clamp(-limit, limit).as_i64vec3()
+        });
+        let margin = (2.0 * margin).ceil() as i64;
+        move |level| {
+            let shift = level + (2 * BRICK_VOXELS).ilog2();
+            BrickBox {
+                start: (least - (margin << level)) >> shift,
+                end: ((greatest + (margin << level)) >> shift) + 1,
+            }
         }
     }
 

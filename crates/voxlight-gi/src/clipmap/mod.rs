@@ -112,8 +112,9 @@ impl Clipmap {
     pub fn mark(&mut self, bounds: Bounds) {
         // Links see a little past their lines, and one that changes regroups the surfels below it.
         const REGROUPED_VOXELS: f64 = 1.5;
+        let bricks = self.lattice.bricks_by_level(bounds, REGROUPED_VOXELS);
         for (index, level) in (0..).zip(&mut self.levels) {
-            level.mark(self.lattice.bricks_near(index, bounds, REGROUPED_VOXELS));
+            level.mark(bricks(index));
         }
     }
 

@@ -130,8 +130,12 @@ impl Content {
         let leap = (new.min - old.min).abs().max((new.max - old.max).abs()).max_element();
         let holds = |bounds: &Bounds| old.is_empty() || leap < bounds.size().max_element() / 4.0;
         self.bounds = self.bounds.filter(holds).map(|bounds| bounds.union(new));
-        self.changes.note(old, 0.0);
-        self.changes.note(new, 0.0);
+        if leap < new.size().min_element() / 4.0 && !old.is_empty() {
+            self.changes.note(old.union(new), 0.0);
+        } else {
+            self.changes.note(old, 0.0);
+            self.changes.note(new, 0.0);
+        }
     }
 
     /// Lists the emitters, to be sampled in proportion to their power. True if the list changed.

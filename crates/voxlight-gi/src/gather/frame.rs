@@ -70,7 +70,8 @@ shared_struct! {
         pub reflections: u32,
         /// Whether the next frame will want this one's geometry.
         pub remembered: u32,
-        pub padding: u32,
+        /// `rounds` for a probe in a cell of the coarsest rate.
+        pub coarse_rounds: u32,
         pub effects: EffectParams,
     }
 }

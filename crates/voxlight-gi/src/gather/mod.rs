@@ -144,11 +144,14 @@ impl View {
         let specular_frames = if moved { frames.min(MOVING_SPECULAR_FRAMES) } else { frames };
         let sequence = if shape.history { self.frames } else { 0 };
         let spacing = shape.probes.map_or(1, |probes| probes.spacing);
+        let rounds = shape.probes.map_or(0, |probes| probes.rounds);
+        let peripheral = frame.samples.is_some_and(|samples| samples.follows_gaze());
         ViewParams {
             probes: frame.viewport.map(|side| side.div_ceil(spacing)),
             probe_offset: probe_offset(sequence, spacing),
             probe_spacing: spacing,
-            rounds: shape.probes.map_or(0, |probes| probes.rounds),
+            rounds,
+            coarse_rounds: if peripheral { rounds - rounds / 3 } else { rounds },
             sequence,
             filter_radius: if frames < SHARP_FRAMES { 4 } else { 2 },
             exposure: world.exposure,

@@ -1,7 +1,7 @@
-// Picks each tile's probe, and where its rays start.
+// Picks each tile's probe, where its rays start, and how many rounds of them it gets.
 
 var surfaces_out: texture_storage_2d<rgba32uint, write>;
-var starts_out: texture_storage_2d<rgba32float, write>;
+var starts_out: texture_storage_2d<rgba32uint, write>;
 
 @compute @workgroup_size(TILE, TILE)
 fn place_probes(@builtin(global_invocation_id) thread: vec3u) {
@@ -15,5 +15,7 @@ fn place_probes(@builtin(global_invocation_id) thread: vec3u) {
     }
     let start = start_from_view(params.camera + pixel.position, pixel.normal, toward_viewer(pixel.position));
     textureStore(surfaces_out, thread.xy, pack_probe(pixel));
-    textureStore(starts_out, thread.xy, vec4f(start.point, f32(start.level)));
+    let cell = cell_size(min(thread.xy * params.probe_spacing + params.probe_offset, params.viewport - 1u));
+    let rounds = select(params.rounds, params.coarse_rounds, all(cell == vec2u(4u)));
+    textureStore(starts_out, thread.xy, vec4u(bitcast<vec3u>(start.point), start.level | (rounds << 16u)));
 }

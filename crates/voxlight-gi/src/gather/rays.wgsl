@@ -1,6 +1,6 @@
 // A probe's rays: `params.rounds` diffuse ones for each lane, then a specular one for each.
 
-var probe_starts: texture_2d<f32>;
+var probe_starts: texture_2d<u32>;
 
 const GROUP_PROBES = GROUP_COLUMNS * GROUP_ROWS;
 // Steps of distance in a doubling of it.
@@ -14,7 +14,12 @@ fn group_place(group: vec2u, index: u32) -> vec2u {
 
 fn probe_start(place: vec2u) -> RayStart {
     let stored = textureLoad(probe_starts, place, 0);
-    return RayStart(stored.xyz, u32(stored.w));
+    return RayStart(bitcast<vec3f>(stored.xyz), stored.w & 0xffffu);
+}
+
+// The rounds of diffuse rays that a probe traces, which may be fewer than there is room for.
+fn probe_rounds(place: vec2u) -> u32 {
+    return textureLoad(probe_starts, place, 0).w >> 16u;
 }
 
 fn diffuse_rays() -> u32 {

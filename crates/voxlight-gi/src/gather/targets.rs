@@ -115,7 +115,7 @@ impl Targets {
                 Format::Rgba16Float,
             ),
             probe_surfaces: create("probe_surfaces", probes, Format::Rgba32Uint),
-            probe_starts: create("probe_starts", probes, Format::Rgba32Float),
+            probe_starts: create("probe_starts", probes, Format::Rgba32Uint),
             traced_light: create("traced_light", probes, Format::Rgba32Uint),
             narrow_light: create("narrow_light", probes, Format::Rgba32Uint),
             probe_hits,

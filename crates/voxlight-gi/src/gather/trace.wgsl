@@ -42,10 +42,12 @@ fn queue_rays(group: vec3u, thread: u32) {
     let end = min(diffuse_rays() + select(0u, PROBE_LANES, has_specular_rays(probe)), (group.z + 1u) * QUEUE_RAYS);
     for (var ray = group.z * QUEUE_RAYS + thread / GROUP_PROBES; ray < end; ray += PROBE_LANES) {
         var direction = vec3f();
-        if ray < diffuse_rays() {
+        if ray < probe_rounds(place) * PROBE_LANES {
             direction = diffuse_direction(place, probe, ray);
-        } else {
+        } else if ray >= diffuse_rays() {
             direction = specular_direction(place, probe, ray % PROBE_LANES);
+        } else {
+            continue;
         }
         if start.level <= clipmap.coarsest {
             queue[atomicAdd(&queued, 1u)] = vec4u(bitcast<vec3u>(ray_exit(start, direction)), ray * GROUP_PROBES + index);

@@ -88,7 +88,7 @@ fn light_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     surfaces[index].light = pack_light(bounced, age + params.period);
     let albedo = vec3f(surface.albedo) / (f32(SUM_STEPS) * f32(max(surface.weight, 1u)));
     let before = unpack_rgbe(radiance[lights.older_radiance + index]);
-    let reflected = blended(before, albedo * (direct + bounced), 0.5 * (f32(calm) - f32(IN_MOTION)));
+    let reflected = blended(before, albedo * (direct + bounced), min(0.5 * (f32(calm) - f32(IN_MOTION)), params.most_bounce_frames - 3.0));
     radiance[lights.newest_radiance + index] = pack_rgbe_dithered(reflected, for_light.z);
 }
 

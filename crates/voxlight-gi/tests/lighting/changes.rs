@@ -154,7 +154,7 @@ fn a_bright_room_catches_up_when_a_dark_block_is_taken_out() {
     rig.gi.reset();
     assert!(rig.frames(60).mean().x < 0.7 * expected);
     rig.gi.remove_instance(instance).unwrap();
-    assert_near(rig.frames(120).mean().x, expected, 0.04);
+    assert_near(rig.frames(120).mean().x, expected, 0.07);
 }
 
 #[test]

@@ -16,6 +16,8 @@ var<storage, read_write> tile_memory: array<u32>;
 // of its quarters.
 const CALM_LOOKS = 4u;
 const CALM_SHARE = 0.8;
+// At quarter rate, an error this many times too large may be a blurred edge, and is looked at in full.
+const STARK = 8.0;
 
 // Sums over blocks of 4 × 4 pixels, of mean squares relative to the block's luminance.
 struct Detail {
@@ -77,7 +79,7 @@ fn block_detail(corner: vec2i) -> Detail {
     let below = four_luminances(corner + 4 * Y, X);
     // An error beside a shadow stands out against the darker side.
     let darker = min(min(min(rows[0], rows[1]), min(rows[2], rows[3])), min(right, below));
-    let level = 0.5 * (mean + min(min(darker.x, darker.y), min(darker.z, darker.w)));
+    let level = mix(min(min(darker.x, darker.y), min(darker.z, darker.w)), mean, 0.25);
     let scale = 1.0 / (abs(level) + params.content.black_level * exp2(-exposure_stops));
     let across = line_detail(transpose(rows), right, luminance_at(corner - 4 * X), scale);
     let down = line_detail(rows, below, luminance_at(corner - 4 * Y), scale);
@@ -157,6 +159,8 @@ fn judged(bytes: vec2u, detail: Detail, motion: vec2f) -> vec2u {
         let too_fine = levels_under(CALM_SHARE * content.threshold, half_error, quarter_error) > held;
         calm = select(vec2u(), (bytes >> vec2u(2u)) + 1u, too_fine);
         levels = min(levels, held + calm / CALM_LOOKS);
+        let stark = quarter_error > vec2f(STARK * content.threshold * content.quarter_share);
+        levels = select(levels, vec2u(), stark & (held == vec2u(COARSEST_LEVEL)));
     }
     return levels | ((calm % CALM_LOOKS) << vec2u(2u));
 }

@@ -94,6 +94,8 @@ pub struct RateImage {
     memory: Buffer,
     /// Updates in a row that had content.
     content_frames: u32,
+    /// Whether the last update had gaze and no other source.
+    pub(crate) follows_gaze: bool,
     densities: Option<Buffer>,
     /// Bound in place of what is absent.
     no_stops: Buffer,
@@ -116,6 +118,7 @@ impl RateImage {
             memory: plan
                 .create_buffer("rates.memory", 8 * u64::from(grid.tiles().element_product())),
             content_frames: 0,
+            follows_gaze: false,
             densities: None,
         }
     }
@@ -151,6 +154,7 @@ impl RateImage {
             has_layers: layers.is_some().into(),
         };
         self.content_frames = content.map_or(0, |_| self.content_frames.wrapping_add(1));
+        self.follows_gaze = foveation.is_some() && content.is_none() && layers.is_none();
         let motion = content.and_then(|content| content.motion.texture());
         let stops = content.and_then(|content| content.exposure_stops);
         let tiles = self.grid.tiles();

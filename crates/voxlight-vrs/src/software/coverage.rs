@@ -13,6 +13,7 @@ static THREADS: Module = Module::new(include_str!("threads.wgsl")).imports(&[&LI
 /// |---|---|
 /// | `thread_sample(thread, size)` | This thread's `pixel`, the `texel` for its values, the `size` that it stands for, and whether it `exists` |
 /// | `nearest_sample(pixel)` | A sample close to any pixel, on the same surface |
+/// | `cell_size(pixel)` | The pixels, across and down, that share one sample there |
 /// | `earlier_corners(point)` | The `first` of the earlier frame's four samples around a point, and the `step` between them |
 /// | `was_sample(pixel)` | Whether the earlier frame shaded a pixel, which one of those four may not be |
 /// | `sample_texel(pixel)`, `earlier_sample_texel(pixel)` | The `texel` of any sample of this frame, or of the earlier one |

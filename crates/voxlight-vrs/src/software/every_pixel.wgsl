@@ -6,6 +6,10 @@ fn nearest_sample(pixel: vec2u) -> vec2u {
     return pixel;
 }
 
+fn cell_size(pixel: vec2u) -> vec2u {
+    return vec2u(1u);
+}
+
 // `point` is in pixels from the first one's centre.
 fn earlier_corners(point: vec2f) -> Corners {
     return Corners(vec2i(floor(point)), vec2i(1));

@@ -21,6 +21,10 @@ fn nearest_sample(pixel: vec2u) -> vec2u {
     return cell.origin + select(vec2u(), cell.size, 2u * (pixel - cell.origin) > cell.size);
 }
 
+fn cell_size(pixel: vec2u) -> vec2u {
+    return block_cell(block_at(sample_blocks, pixel), pixel).size;
+}
+
 fn earlier_corners(point: vec2f) -> Corners {
     let pixel = min(vec2u(max(point, vec2f())), textureDimensions(earlier_sample_blocks) * BLOCK - 1u);
     let step = vec2i(rate_size(block_rate(block_at(earlier_sample_blocks, pixel), pixel)));

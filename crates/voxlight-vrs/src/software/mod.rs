@@ -16,7 +16,7 @@ pub use self::coverage::{Coverage, EVERY_PIXEL, LISTED_PIXELS, SampledKernel};
 use crate::error::require;
 use crate::grid::{GRID, GridParams};
 use crate::rate::RATE;
-use crate::target::{FULL_TARGET, HALF_TARGET, PICTURE_GROUP};
+use crate::target::{FULL_TARGET, HALF_TARGET};
 use crate::{Error, RateImage, Target, TileGrid};
 
 /// Pixels along each side of a block, which is the coarsest cell.
@@ -24,6 +24,8 @@ const BLOCK: u32 = 4;
 /// Blocks along each side of a workgroup.
 const EDGE_GROUP: u32 = 8;
 const LIST_GROUP: u32 = 16;
+/// Quads of 2 × 2 pixels along each side of a workgroup that reconstructs.
+const QUAD_GROUP: u32 = 8;
 /// Threads along each side of a workgroup of a kernel that runs on samples.
 const SAMPLE_TILE: u32 = 8;
 /// The list starts with three words of indirect arguments and its length.
@@ -54,7 +56,7 @@ static LISTING: Module =
         .constants(&[("EDGE_GROUP", EDGE_GROUP), ("LIST_GROUP", LIST_GROUP)]);
 static FILLING: Module = Module::new(include_str!("reconstruct.wgsl"))
     .imports(&[&GRID, &BLOCKS])
-    .constants(&[("PICTURE_GROUP", PICTURE_GROUP)]);
+    .constants(&[("QUAD_GROUP", QUAD_GROUP)]);
 static FILLING_HALF: Module = Module::new("").imports(&[&FILLING, &HALF_TARGET]);
 static FILLING_FULL: Module = Module::new("").imports(&[&FILLING, &FULL_TARGET]);
 
@@ -91,12 +93,19 @@ pub struct SampleList {
     earlier_blocks: Texture,
     list: Buffer,
     grid: TileGrid,
+    follows_gaze: bool,
 }
 
 impl SampleList {
     /// The picture's pixels across and down.
     pub fn size(&self) -> UVec2 {
         self.grid.size()
+    }
+
+    /// Whether gaze alone chose its rates. A coarse cell is then far from the gaze, where noise is
+    /// hard to see too; one that content chose may be in plain view.
+    pub fn follows_gaze(&self) -> bool {
+        self.follows_gaze
     }
 
     /// Asks for the number of samples, as one `u32`.
@@ -114,7 +123,7 @@ impl SampleList {
             .bind("blocks", self.blocks)
             .bind("sparse", sparse)
             .bind("written", written)
-            .run(Groups::image(2 * block_count(self.size()), PICTURE_GROUP));
+            .run(Groups::image(2 * block_count(self.size()), QUAD_GROUP));
     }
 }
 
@@ -142,7 +151,7 @@ impl Samples {
         let [blocks, earlier_blocks, cells] =
             [(); 3].map(|()| create("rates.blocks", block_count(size), Format::R32Uint));
         Ok(Self {
-            newest: SampleList { blocks, earlier_blocks, list, grid },
+            newest: SampleList { blocks, earlier_blocks, list, grid, follows_gaze: false },
             cells,
             no_rates,
             no_depth: create("rates.absent", UVec2::ONE, Format::R32Float),
@@ -161,6 +170,7 @@ impl Samples {
         require(grid.size() == self.newest.size(), "the rate image is for another size")?;
         require(edges.depth_tolerance >= 0.0, "the depth tolerance must not be negative")?;
         std::mem::swap(&mut self.newest.blocks, &mut self.newest.earlier_blocks);
+        self.newest.follows_gaze = rates.is_some_and(|rates| rates.follows_gaze);
         let params = SampleParams {
             grid: grid.params(),
             has_rates: rates.is_some().into(),

@@ -60,7 +60,7 @@ pub fn content_size(
             let sum: f64 = pixels(UVec2::splat(4)).map(|p| at(corner + p.as_ivec2())).sum();
             let read = pixels(UVec2::splat(5)).filter(|&p| p != UVec2::splat(4));
             let darkest = read.map(|p| at(corner + p.as_ivec2())).fold(f64::MAX, f64::min);
-            let level = darkest.midpoint(sum / 16.0) + f64::from(content.black_level);
+            let level = 0.75 * darkest + 0.25 * sum / 16.0 + f64::from(content.black_level);
             let bend = |pixel: IVec2, stride: i32| {
                 let between = at(pixel - stride * along).midpoint(at(pixel + stride * along));
                 ((at(pixel) - between) / level).powi(2)
