@@ -193,3 +193,15 @@ pub extern "C" fn vx_version() -> *const c_char {
 pub extern "C" fn vx_last_error() -> *const c_char {
     LAST_ERROR.try_with(|kept| kept.borrow().as_ptr()).unwrap_or(c"".as_ptr())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_a_status_and_a_message() {
+        assert_eq!(guard(|| panic!("index {} is too large", u8::MAX)), VxStatus::Internal);
+        // SAFETY: the text lasts until the next failure.
+        assert_eq!(unsafe { std::ffi::CStr::from_ptr(vx_last_error()) }, c"index 255 is too large");
+    }
+}

@@ -67,7 +67,9 @@ pub struct VxKernel {
 /// A shader in the form that C reads.
 pub(crate) struct Described {
     texts: [CString; 5],
-    names: Vec<(String, CString)>,
+    /// The slots' names, each ending in a zero. They lie together because every frame reads them.
+    names: String,
+    lengths: Vec<usize>,
     slots: Vec<VxSlot>,
 }
 
@@ -80,10 +82,14 @@ impl Described {
     pub fn kernel(index: u32) -> Result<&'static Self> {
         static ALL: LazyLock<Vec<OnceLock<Described>>> =
             LazyLock::new(|| catalogue().iter().map(|_| OnceLock::new()).collect());
-        let entry = catalogue().get(index as usize);
-        let entry = entry.ok_or_else(|| invalid(format!("there is no kernel {index}")))?;
+        let place = ALL.get(index as usize);
+        let place = place.ok_or_else(|| invalid(format!("there is no kernel {index}")))?;
+        if let Some(described) = place.get() {
+            return Ok(described);
+        }
+        let entry = &catalogue()[index as usize];
         let shader = entry.shader().map_err(internal)?;
-        Ok(ALL[index as usize].get_or_init(|| Self::new(&entry.name, entry.kernel.name, shader)))
+        Ok(place.get_or_init(|| Self::new(&entry.name, entry.kernel.name, shader)))
     }
 
     pub fn lighting() -> Result<&'static Self> {
@@ -95,18 +101,23 @@ impl Described {
     }
 
     fn new(name: &str, wgsl_entry: &str, shader: &Shader) -> Self {
-        let names: Vec<_> =
-            shader.slots.iter().map(|slot| (slot.name.clone(), c_string(&slot.name))).collect();
-        let slots = shader.slots.iter().zip(&names).map(|(slot, (_, name))| describe(slot, name));
+        let names: String = shader.slots.iter().flat_map(|slot| [&slot.name, "\0"]).collect();
+        let slots = shader.slots.iter().zip(names.split('\0'));
         Self {
             texts: [name, &shader.wgsl, wgsl_entry, &shader.hlsl, &shader.entry].map(c_string),
-            slots: slots.collect(),
+            slots: slots.map(|(slot, name)| describe(slot, name.as_ptr().cast())).collect(),
+            lengths: shader.slots.iter().map(|slot| slot.name.len()).collect(),
             names,
         }
     }
 
     pub fn slots(&self) -> impl ExactSizeIterator<Item = (&str, &VxSlot)> {
-        self.names.iter().map(|(name, _)| name.as_str()).zip(&self.slots)
+        let mut rest = self.names.as_str();
+        self.slots.iter().zip(&self.lengths).map(move |(slot, &length)| {
+            let name = &rest[..length];
+            rest = &rest[length + 1..];
+            (name, slot)
+        })
     }
 
     fn view(&self) -> VxKernel {
@@ -117,7 +128,7 @@ impl Described {
     }
 }
 
-fn describe(slot: &Slot, name: &CString) -> VxSlot {
+fn describe(slot: &Slot, name: *const c_char) -> VxSlot {
     let (kind, bytes) = match slot.ty {
         BindingType::Buffer { ty: BufferBindingType::Storage { read_only }, .. } => {
             (if read_only { VxSlotKind::Buffer } else { VxSlotKind::WritableBuffer }, 0)
@@ -129,7 +140,7 @@ fn describe(slot: &Slot, name: &CString) -> VxSlot {
         BindingType::StorageTexture { .. } => (VxSlotKind::WritableTexture, 0),
         _ => (VxSlotKind::Texture, 0),
     };
-    VxSlot { name: name.as_ptr(), kind, binding: slot.binding, bytes: bytes as u32 }
+    VxSlot { name, kind, binding: slot.binding, bytes: bytes as u32 }
 }
 
 pub(crate) fn index_of(kernel: &'static Kernel) -> Result<u32> {

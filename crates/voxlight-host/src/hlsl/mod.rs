@@ -74,7 +74,10 @@ pub fn lighting_include() -> Result<Shader, Error> {
         module.types.replace(handle, ty);
     }
     let body = translate(&USE_LIGHTING, module, &slots, declarations::for_any_stage)?;
-    let hlsl = QUIET.to_owned() + &body.replace("naga_", PREFIX);
+    let prefixed = |text: String, helper| text.replace(helper, &format!("{PREFIX}{helper}"));
+    let body = ["naga_", "Construct", "ZeroValue"].into_iter().fold(body, prefixed);
+    // It reaches the includer's own code too, so it hides only what these functions cause.
+    let hlsl = format!("#pragma warning(disable: 3556 4000)\n{body}");
     Ok(Shader { wgsl: LIGHTING.link(), hlsl, entry: String::new(), slots })
 }
 

@@ -52,6 +52,7 @@ namespace UnityEngine
         public static extern string graphicsDeviceName { get; }
         public static extern GraphicsDeviceType graphicsDeviceType { get; }
         public static extern bool graphicsUVStartsAtTop { get; }
+        public static extern int maxComputeBufferInputsCompute { get; }
         public static extern long maxGraphicsBufferSize { get; }
         public static extern bool supportsAsyncGPUReadback { get; }
         public static extern bool supportsComputeShaders { get; }

@@ -115,6 +115,7 @@ namespace UnityEngine
     {
         public extern int FindKernel(string name);
         public extern bool HasKernel(string name);
+        public extern bool IsSupported(int kernelIndex);
     }
 
     public partial class Material : Object

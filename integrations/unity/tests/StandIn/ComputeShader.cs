@@ -30,6 +30,7 @@ namespace UnityEngine
         }
 
         public bool HasKernel(string name) => entries.Contains(name);
+        public bool IsSupported(int kernelIndex) => true;
         public int FindKernel(string name) => HasKernel(name) ? entries.IndexOf(name) : throw new ArgumentException($"Kernel '{name}' not found.");
 
         /// <summary>For tests: compiles every kernel, as importing it does.</summary>

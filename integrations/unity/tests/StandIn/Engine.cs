@@ -80,6 +80,7 @@ namespace UnityEngine
         public static bool supportsComputeShaders { get; set; } = true;
         public static bool supportsAsyncGPUReadback => true;
         public static bool usesReversedZBuffer { get; set; } = true;
+        public static int maxComputeBufferInputsCompute => 8;
         public static long maxGraphicsBufferSize => 128 << 20;
     }
 

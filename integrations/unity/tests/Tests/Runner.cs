@@ -16,10 +16,13 @@ namespace Voxlight.Tests
         /// <summary>The freshly generated bindings, kernels and includes.</summary>
         public static string Generated;
 
-        /// <summary>Takes that folder, the package's, and words of which a test's name must hold one.</summary>
+        /// <summary>The tests' own shaders.</summary>
+        public static string Shaders;
+
+        /// <summary>Takes the first of those folders, the package's, and words of which a test's name must hold one.</summary>
         static int Main(string[] arguments)
         {
-            Generated = arguments[0];
+            (Generated, Shaders) = (arguments[0], Path.Combine(arguments[1], "../tests/Shaders"));
             StandIn.ResourceFolders.Add(Path.Combine(Generated, "Resources"));
             StandIn.ResourceFolders.AddRange(Directory.GetDirectories(arguments[1], "Resources", SearchOption.AllDirectories));
             StandIn.IncludeFolders.Add(Generated);

@@ -11,6 +11,9 @@ namespace Voxlight
         /// <summary>Words that one call of SetBufferData carries.</summary>
         const int UploadWords = 1 << 16;
 
+        /// <summary>A view of a raw buffer spans at most 2^27 words on Direct3D 11.</summary>
+        const long MaxBufferBytes = 512 << 20;
+
         readonly Kernel[] kernels;
         readonly Readbacks readbacks;
         readonly Dictionary<long, string> labels = new Dictionary<long, string>();
@@ -22,11 +25,11 @@ namespace Voxlight
         public Executor()
         {
             if (!IsSupported)
-                throw new NotSupportedException("voxlight needs compute shaders, asynchronous readback and buffers of 128 MiB.");
+                throw new NotSupportedException("voxlight needs compute shaders with eight buffers of 128 MiB, and asynchronous readback.");
             uint count;
             Native.vx_kernel_count(&count).Check();
             VxContext* context;
-            Native.vx_context_create((ulong)SystemInfo.maxGraphicsBufferSize, &context).Check();
+            Native.vx_context_create((ulong)Math.Min(SystemInfo.maxGraphicsBufferSize, MaxBufferBytes), &context).Check();
             Pointer = context;
             kernels = new Kernel[count];
             Resources = new ResourceTable(this);
@@ -35,7 +38,8 @@ namespace Voxlight
 
         /// <summary>Whether this device can run voxlight.</summary>
         public static bool IsSupported =>
-            SystemInfo.supportsComputeShaders && SystemInfo.supportsAsyncGPUReadback && SystemInfo.maxGraphicsBufferSize >= 128 << 20;
+            SystemInfo.supportsComputeShaders && SystemInfo.supportsAsyncGPUReadback
+            && SystemInfo.maxComputeBufferInputsCompute >= 8 && SystemInfo.maxGraphicsBufferSize >= 128 << 20;
 
         internal VxContext* Context => (VxContext*)Pointer;
         internal ResourceTable Resources { get; }

@@ -210,6 +210,7 @@ namespace Voxlight
         public static void ClearShaderGlobals(Executor executor, CommandBuffer commands)
         {
             BindGlobals(executor, commands, null);
+            commands.SetGlobalVector(ReferenceProperty, Vector4.zero);
             commands.SetGlobalVector(AvailableProperty, Vector4.zero);
         }
 

@@ -21,6 +21,7 @@ namespace Voxlight
                 throw new InvalidOperationException(
                     $"{name}.compute did not compile, or is not from the same build of voxlight as the native library. After an upgrade, restart Unity.");
             entry = shader.FindKernel(entryName);
+            if (!shader.IsSupported(entry)) throw new NotSupportedException($"This device cannot run {name}.compute.");
             slots = Slot.AllOf(kernel);
         }
 

@@ -1,7 +1,7 @@
 // Generated from voxlight's WGSL by scripts/generate-unity.
 #ifndef VOXLIGHT_GENERATED_LIGHTING
 #define VOXLIGHT_GENERATED_LIGHTING
-#pragma warning(disable: 3092 3205 3206 3556 3557 3571 4000 4008)
+#pragma warning(disable: 3556 4000)
 SamplerState voxlight_trilinear_clamp_sampler;
 ByteAddressBuffer voxlight_clipmap;
 ByteAddressBuffer voxlight_cells;
@@ -28,7 +28,7 @@ float _e6 = asfloat(voxlight_clipmap.Load(12+level_1*48+80));
 float3 _e12 = asfloat(voxlight_clipmap.Load3(0+level_1*48+80));
 return ((position * _e6) + _e12);
 }
-int3 voxlight_f2i32(float3 value) {
+int3 voxlight_naga_f2i32(float3 value) {
 return int3(clamp(value, -2147483600.0, 2147483500.0));
 }
 uint voxlight_level_at(float3 position_1, uint first, int margin_1)
@@ -43,7 +43,7 @@ uint _e7 = asuint(voxlight_clipmap.Load(60));
 uint _e11 = level_2;
 uint _e12 = level_2;
 const float3 _e13 = voxlight_level_point(_e12, position_1);
-const bool _e16 = voxlight_level_holds(_e11, voxlight_f2i32(floor(_e13)), margin_1);
+const bool _e16 = voxlight_level_holds(_e11, voxlight_naga_f2i32(floor(_e13)), margin_1);
 local = !(_e16);
 } else {
 local = false;
@@ -85,28 +85,28 @@ const uint _e5 = voxlight_brick_address(level_4, (cell >> (2u).xxx));
 const uint _e8 = voxlight_part_index(cell);
 return ((_e5 * voxlight_BRICK_CELLS) + _e8);
 }
-uint voxlight_div(uint lhs, uint rhs) {
+uint voxlight_naga_div(uint lhs, uint rhs) {
 return lhs / (rhs == 0u ? 1u : rhs);
 }
-uint3 ZeroValueuint3() {
+uint3 voxlight_ZeroValueuint3() {
 return (uint3)0;
 }
 bool3 voxlight_blocked_links(uint level_5, int3 node)
 {
 const uint _e2 = voxlight_part_index(node);
 const uint _e8 = voxlight_cell_address(level_5, (node >> (2u).xxx));
-uint4 _e14 = asuint(voxlight_cells.Load4(((2u * _e8) + voxlight_div(_e2, 32u))*16));
+uint4 _e14 = asuint(voxlight_cells.Load4(((2u * _e8) + voxlight_naga_div(_e2, 32u))*16));
 uint3 links = _e14.xyz;
-return ((links & ((1u << (_e2 & 31u))).xxx) != ZeroValueuint3());
+return ((links & ((1u << (_e2 & 31u))).xxx) != voxlight_ZeroValueuint3());
 }
-int3 ZeroValueint3() {
+int3 voxlight_ZeroValueint3() {
 return (int3)0;
 }
 bool voxlight_can_step(uint level_6, int3 node_1, int3 step_)
 {
 bool local_1 = (bool)0;
 const bool3 _e5 = voxlight_blocked_links(level_6, min(node_1, asint(asuint(node_1) + asuint(step_))));
-bool3 blocked = (_e5 & (step_ != ZeroValueint3()));
+bool3 blocked = (_e5 & (step_ != voxlight_ZeroValueint3()));
 const bool _e11 = voxlight_level_holds(level_6, asint(asuint(node_1) + asuint(step_)), int(0));
 [branch] if (_e11) {
 local_1 = !(any(blocked));
@@ -120,7 +120,7 @@ float3 voxlight_point_in_voxel(float3 point_, int3 node_2)
 {
 return clamp(point_, (float3(node_2) + (0.01).xxx), (float3(node_2) + (0.99).xxx));
 }
-voxlight_RayStart Constructvoxlight_RayStart(float3 arg0, uint arg1) {
+voxlight_RayStart voxlight_Constructvoxlight_RayStart(float3 arg0, uint arg1) {
 voxlight_RayStart ret = (voxlight_RayStart)0;
 ret.point_ = arg0;
 ret.level = arg1;
@@ -132,7 +132,7 @@ int3 node_3 = (int3)0;
 uint round_ = 0u;
 uint axis_1 = (uint)0;
 bool local_2 = (bool)0;
-int3 goal = voxlight_f2i32(floor(point_1));
+int3 goal = voxlight_naga_f2i32(floor(point_1));
 node_3 = first_1;
 bool loop_init = true;
 [loop] while(true) {
@@ -166,7 +166,7 @@ int3 _e17 = node_3;
 uint _e20 = axis_1;
 const int3 _e21 = voxlight_axis_step(_e20);
 int3 step_1 = asint(asuint(sign(asint(asuint(goal) - asuint(_e17)))) * asuint(_e21));
-[branch] if (any((step_1 != ZeroValueint3()))) {
+[branch] if (any((step_1 != voxlight_ZeroValueint3()))) {
 int3 _e28 = node_3;
 const bool _e29 = voxlight_can_step(level_7, _e28, step_1);
 local_2 = _e29;
@@ -188,10 +188,10 @@ break;
 }
 int3 _e43 = node_3;
 const float3 _e44 = voxlight_point_in_voxel(point_1, _e43);
-const voxlight_RayStart voxlight_raystart = Constructvoxlight_RayStart(_e44, level_7);
+const voxlight_RayStart voxlight_raystart = voxlight_Constructvoxlight_RayStart(_e44, level_7);
 return voxlight_raystart;
 }
-uint voxlight_mod(uint lhs, uint rhs) {
+uint voxlight_naga_mod(uint lhs, uint rhs) {
 return lhs % (rhs == 0u ? 1u : rhs);
 }
 uint voxlight_cell_sight(uint level_8, int3 cell_1)
@@ -200,9 +200,9 @@ const uint _e2 = voxlight_cell_address(level_8, cell_1);
 int3 _e10 = asint(voxlight_clipmap.Load3(16+level_8*48+80));
 uint _e17 = asuint(voxlight_clipmap.Load(64));
 bool3 last = (asint(asuint((cell_1 >> (2u).xxx)) - asuint((_e10 >> (4u).xxx))) == (asint(asuint((int(1) << _e17)) - asuint(int(1)))).xxx);
-uint3 beyond = (last ? uint3(170u, 204u, 240u) : ZeroValueuint3());
-uint _e34 = asuint(voxlight_grid_sight.Load(voxlight_div(_e2, 4u)*4));
-return (((_e34 >> (8u * voxlight_mod(_e2, 4u))) & 255u) & ~(((beyond.x | beyond.y) | beyond.z)));
+uint3 beyond = (last ? uint3(170u, 204u, 240u) : voxlight_ZeroValueuint3());
+uint _e34 = asuint(voxlight_grid_sight.Load(voxlight_naga_div(_e2, 4u)*4));
+return (((_e34 >> (8u * voxlight_naga_mod(_e2, 4u))) & 255u) & ~(((beyond.x | beyond.y) | beyond.z)));
 }
 float3 voxlight_unit_floats(uint3 bits)
 {
@@ -242,7 +242,7 @@ v.z = (_e54 + (_e56 * _e58));
 uint3 _e61 = v;
 return _e61;
 }
-int4 ZeroValueint4() {
+int4 voxlight_ZeroValueint4() {
 return (int4)0;
 }
 int4 voxlight_cell_with_sight(uint level_9, int3 node_4, float3 normal_1)
@@ -269,7 +269,7 @@ int3 _e13 = cell_2;
 int3 middle = asint(asuint(asint(asuint(int(4)) * asuint(_e13))) + asuint((int(2)).xxx));
 int3 _e19 = reached;
 const voxlight_RayStart _e25 = voxlight_approach(level_9, _e19, (float3(middle) + (0.5).xxx), 6u);
-reached = voxlight_f2i32(_e25.point_);
+reached = voxlight_naga_f2i32(_e25.point_);
 int3 _e28 = reached;
 [branch] if (any((_e28 != middle))) {
 int3 _e31 = cell_2;
@@ -283,7 +283,7 @@ int3 _e40 = cell_2;
 uint _e41 = attempt;
 const uint3 _e43 = voxlight_hash3_((_e41).xxx);
 const float3 _e44 = voxlight_unit_floats(_e43);
-cell_2 = asint(asuint(_e40) + asuint(voxlight_f2i32(round(((normal_1 + _e44) - (0.5).xxx)))));
+cell_2 = asint(asuint(_e40) + asuint(voxlight_naga_f2i32(round(((normal_1 + _e44) - (0.5).xxx)))));
 } else {
 int3 _e52 = cell_2;
 int3 _e53 = cell_2;
@@ -293,18 +293,18 @@ return int4(_e52, int(_e54));
 }
 }
 }
-return ZeroValueint4();
+return voxlight_ZeroValueint4();
 }
 int3 voxlight_corner_offset(uint corner)
 {
 return int3((((corner).xxx >> uint3(0u, 1u, 2u)) & (1u).xxx));
 }
-float3 ZeroValuefloat3() {
+float3 voxlight_ZeroValuefloat3() {
 return (float3)0;
 }
 float3 voxlight_grid_probe_light(uint probe, float3 normal_2)
 {
-float3 light = ZeroValuefloat3();
+float3 light = voxlight_ZeroValuefloat3();
 uint face = 0u;
 bool loop_init_3 = true;
 [loop] while(true) {
@@ -320,10 +320,10 @@ break;
 }
 {
 uint _e9 = face;
-const int3 _e12 = voxlight_axis_step(voxlight_div(_e9, 2u));
+const int3 _e12 = voxlight_axis_step(voxlight_naga_div(_e9, 2u));
 uint _e15 = face;
-float along = (dot(normal_2, float3(_e12)) * ((voxlight_mod(_e15, 2u) == 1u) ? 1.0 : -1.0));
-float share = (all((normal_2 == ZeroValuefloat3())) ? 0.16666667 : (max(along, 0.0) * along));
+float along = (dot(normal_2, float3(_e12)) * ((voxlight_naga_mod(_e15, 2u) == 1u) ? 1.0 : -1.0));
+float share = (all((normal_2 == voxlight_ZeroValuefloat3())) ? 0.16666667 : (max(along, 0.0) * along));
 [branch] if ((share > 0.0)) {
 uint _e37 = face;
 float4 sums = asfloat(voxlight_grid_light.Load4(((6u * probe) + _e37)*16));
@@ -335,14 +335,14 @@ light = (_e41 + (sums.xyz * (share / max(sums.w, 1e-20))));
 float3 _e52 = light;
 return _e52;
 }
-float4 ZeroValuefloat4() {
+float4 voxlight_ZeroValuefloat4() {
 return (float4)0;
 }
 float4 voxlight_level_irradiance(uint level_10, float3 point_2, float3 normal_3)
 {
-float4 sum = ZeroValuefloat4();
+float4 sum = voxlight_ZeroValuefloat4();
 uint corner_1 = 0u;
-const int4 _e4 = voxlight_cell_with_sight(level_10, voxlight_f2i32(point_2), normal_3);
+const int4 _e4 = voxlight_cell_with_sight(level_10, voxlight_naga_f2i32(point_2), normal_3);
 int3 brick_1 = (_e4.xyz >> (2u).xxx);
 float3 within = clamp((((point_2 - (0.5).xxx) / (16.0).xxx) - float3(brick_1)), (0.02).xxx, (0.98).xxx);
 bool loop_init_4 = true;
@@ -392,7 +392,7 @@ return ((level_11 == _e52) ? 1.0 : saturate((min(inside_1.x, min(inside_1.y, ins
 }
 float3 voxlight_irradiance_above(float3 position_2, float3 normal_4, float lift)
 {
-float4 sum_1 = ZeroValuefloat4();
+float4 sum_1 = voxlight_ZeroValuefloat4();
 uint level_12 = (uint)0;
 bool local_3 = (bool)0;
 float3 _e5 = asfloat(voxlight_clipmap.Load3(32));
@@ -459,7 +459,7 @@ float side = float(_e5);
 float mip = log2(diameter);
 float border = min((0.5 * exp2(ceil(mip))), (0.5 * side));
 float3 uvw = (float3((clamp(point_4.x, border, (side - border)) / 6.0), point_4.yz) / (side).xxx);
-float3 faces = ((float3(0.0, 2.0, 4.0) + float3((direction < ZeroValuefloat3()))) / (6.0).xxx);
+float3 faces = ((float3(0.0, 2.0, 4.0) + float3((direction < voxlight_ZeroValuefloat3()))) / (6.0).xxx);
 float4 _e44 = voxlight_pyramid_radiance.SampleLevel(voxlight_trilinear_clamp_sampler, (uvw + float3(faces.x, 0.0, 0.0)), mip);
 float4 _e55 = voxlight_pyramid_radiance.SampleLevel(voxlight_trilinear_clamp_sampler, (uvw + float3(faces.y, 0.0, 0.0)), mip);
 float4 _e67 = voxlight_pyramid_radiance.SampleLevel(voxlight_trilinear_clamp_sampler, (uvw + float3(faces.z, 0.0, 0.0)), mip);
@@ -467,7 +467,7 @@ return (((abs(direction.x) * _e44) + (abs(direction.y) * _e55)) + (abs(direction
 }
 float4 voxlight_trace_cone(float3 position_4, float3 normal_6, float3 direction_1, float spread)
 {
-float4 gathered = ZeroValuefloat4();
+float4 gathered = voxlight_ZeroValuefloat4();
 float distance_ = 1.0;
 uint i = 0u;
 bool local_4 = (bool)0;
