@@ -26,7 +26,7 @@ sealed record Project(Version Unity, string Pipeline, bool InEditor, bool Compat
     /// <summary>Players leave the optional modules out, so that both sides of each condition are compiled.</summary>
     public bool Has(string package) =>
         package == Pipeline
-        || package is "com.unity.modules.vr" or "com.unity.modules.xr"
+        || package == "com.unity.modules.xr"
         || (InEditor && package.StartsWith("com.unity.modules."));
 
     public IEnumerable<string> Defines()

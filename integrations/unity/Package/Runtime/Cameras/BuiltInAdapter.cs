@@ -2,7 +2,9 @@ using System;
 using UnityEngine;
 using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering;
+#if VOXLIGHT_VR || UNITY_6000_5_OR_NEWER
 using UnityEngine.XR;
+#endif
 
 namespace Voxlight
 {
@@ -42,14 +44,15 @@ namespace Voxlight
         /// <summary>In multi-pass stereo this is called for each eye. A camera that renders within another is left alone.</summary>
         void Attach(Camera camera)
         {
-            bool bothEyes = camera.stereoEnabled && XRSettings.eyeTextureDesc.dimension == TextureDimension.Tex2DArray
-                && XRSettings.stereoRenderingMode != XRSettings.StereoRenderingMode.MultiPass;
+            // A frame that was cut short has left its buffers behind.
+            Detach(camera);
+            (int width, int height, bool bothEyes) = SizeOf(camera);
             int firstEye = !bothEyes && camera.stereoActiveEye == Camera.MonoOrStereoscopicEye.Right ? 1 : 0;
             CameraLight light = rendering == null ? LightFor(camera, firstEye) : null;
             if (light == null) return;
 
             bool deferred = IsDeferred(camera);
-            RenderTextureDescriptor shape = ShapeOf(camera, bothEyes, deferred);
+            RenderTextureDescriptor shape = ShapeOf(camera, width, height, bothEyes);
             light.Begin(bothEyes ? 2 : 1, CameraLight.ViewportOf(shape));
             for (int index = 0; index < light.Eyes; index++)
             {
@@ -82,11 +85,23 @@ namespace Voxlight
             rendering = null;
         }
 
-        static RenderTextureDescriptor ShapeOf(Camera camera, bool bothEyes, bool deferred)
+        /// <summary>Unity 6.5 moved the headset's settings out of the VR module, which a project may leave out.</summary>
+        static (int width, int height, bool bothEyes) SizeOf(Camera camera)
+        {
+#if VOXLIGHT_VR || UNITY_6000_5_OR_NEWER
+            if (camera.stereoEnabled)
+            {
+                bool singlePass = XRSettings.stereoRenderingMode != XRSettings.StereoRenderingMode.MultiPass;
+                return (XRSettings.eyeTextureWidth, XRSettings.eyeTextureHeight, singlePass && XRSettings.eyeTextureDesc.dimension == TextureDimension.Tex2DArray);
+            }
+#endif
+            return (camera.pixelWidth, camera.pixelHeight, false);
+        }
+
+        static RenderTextureDescriptor ShapeOf(Camera camera, int width, int height, bool bothEyes)
         {
             RenderTexture target = camera.targetTexture;
-            int samples = deferred || !camera.allowMSAA ? 1 : target != null ? target.antiAliasing : Math.Max(QualitySettings.antiAliasing, 1);
-            (int width, int height) = camera.stereoEnabled ? (XRSettings.eyeTextureWidth, XRSettings.eyeTextureHeight) : (camera.pixelWidth, camera.pixelHeight);
+            int samples = IsDeferred(camera) || !camera.allowMSAA ? 1 : target != null ? target.antiAliasing : Math.Max(QualitySettings.antiAliasing, 1);
             return new RenderTextureDescriptor(width, height, GraphicsFormat.R16G16B16A16_SFloat, 0)
             {
                 msaaSamples = samples,

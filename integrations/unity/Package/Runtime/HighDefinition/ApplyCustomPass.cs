@@ -1,9 +1,11 @@
+using UnityEngine;
 using UnityEngine.Rendering;
 using UnityEngine.Rendering.HighDefinition;
 
 namespace Voxlight
 {
     /// <summary>Adds the gathered light and fog, and reads HDRP's sky.</summary>
+    [HideInInspector]
     sealed class ApplyCustomPass : CustomPass
     {
         internal GatherCustomPass Gather;

@@ -6,6 +6,7 @@ using UnityEngine.Rendering.RendererUtils;
 namespace Voxlight
 {
     /// <summary>Draws the camera's surfaces and gathers their light. HDRP lends its own G-buffer to no custom pass.</summary>
+    [HideInInspector]
     sealed class GatherCustomPass : CustomPass
     {
 #if UNITY_6000_0_OR_NEWER

@@ -51,6 +51,7 @@ namespace Voxlight
         public static VoxlightGi Active => Enabled.Count > 0 ? Enabled[Enabled.Count - 1] : null;
 
         /// <summary>Why the last frame got no light, or null.</summary>
+        [field: NonSerialized]
         public string Problem { get; private set; }
 
         /// <summary>Figures about the last update.</summary>

@@ -25,7 +25,8 @@ namespace Voxlight
         CameraSelfTest(RenderingPath path, int samples)
         {
             Box(white, new Vector3(0, -0.1f, 0), new Vector3(6, 0.2f, 6));
-            Box(green, new Vector3(-1.6f, 2, 0), new Vector3(0.2f, 4, 6));
+            // It is lower than the camera, so a floor that is mirrored upward would not see it.
+            Box(green, new Vector3(-1.6f, 0.7f, 0), new Vector3(0.2f, 1.4f, 6));
             target = new RenderTexture(Side, Side, 24, RenderTextureFormat.ARGBHalf) { antiAliasing = samples };
             camera = Child(new GameObject("camera"), new Vector3(0, 1.5f, -3)).AddComponent<Camera>();
             (camera.enabled, camera.cullingMask, camera.renderingPath, camera.targetTexture) = (false, 1 << Layer, path, target);
