@@ -130,7 +130,12 @@ impl Baked {
     fn is_sound(&self) -> bool {
         let Header { anchor, finest_voxel, min, max, area, levels, .. } = self.header;
         let records: u64 = self.bricks.iter().map(|brick| u64::from(brick.records)).sum();
+        // Bricks of 16 voxels have 32-bit places.
+        let placed = |point: DVec3| (point - anchor).length() / finest_voxel < 2f64.powi(36);
         (anchor + min + max + area).is_finite()
+            && min.cmple(max).all()
+            && placed(min)
+            && placed(max)
             && (1e-12..1e15).contains(&finest_voxel)
             && (1..=MAX_BAKED_LEVELS).contains(&levels)
             && records == self.records.len() as u64

@@ -90,6 +90,12 @@ fn damaged_newer_and_foreign_files_are_refused_with_the_reason() {
             Err(BakeError::Damaged)
         );
     }
+    // The anchor, far from the scene, under a checksum that fits.
+    let mut astray = FORMAT_1.to_vec();
+    astray[16..24].copy_from_slice(&1e70f64.to_le_bytes());
+    let checksum = crc32fast::hash(&astray[16..]);
+    astray[12..16].copy_from_slice(&checksum.to_le_bytes());
+    assert_eq!(Baked::from_bytes(&astray), Err(BakeError::Damaged));
     let mut newer = FORMAT_1.to_vec();
     newer[8] = 99;
     assert_eq!(Baked::from_bytes(&newer), Err(BakeError::Newer(99)));
