@@ -174,7 +174,14 @@ impl Backend {
                     let source = self.buffer(*buffer)?;
                     read_back(&self.device, encoder, source, range.clone(), readback.clone())?;
                 }
-                Command::Pass(next) => (pass, label) = (None, next),
+                Command::Pass(next) => {
+                    label = next;
+                    // Each of wgpu's passes costs the driver two command buffers, and only timing needs them.
+                    match &mut pass {
+                        Some(pass) if self.profiler.is_none() => pass.insert_debug_marker(label),
+                        _ => pass = None,
+                    }
+                }
                 Command::Dispatch(dispatch) => {
                     let pass = pass.get_or_insert_with(|| self.begin_pass(encoder, label));
                     self.dispatch(pass, plan, dispatch)?;
