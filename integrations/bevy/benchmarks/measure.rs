@@ -2,10 +2,10 @@
 //! later half of the frames.
 //!
 //! `measure SCENE WIDTHxHEIGHT FRAMES [sky=R,G,B] [out=FILE.pfm] [msaa] [deferred] [rates] [effects]
-//! [off]`
+//! [off] [untimed]`
 //!
 //! SCENE is a glTF file, whose light values are shown as they are, or `crowd`: 10,000 cubes, of which
-//! every hundredth moves.
+//! every hundredth moves. `off` leaves the light to Bevy, and `untimed` takes no GPU times.
 
 #[path = "../examples/common/gltf_file.rs"]
 mod gltf_file;
@@ -26,6 +26,7 @@ use bevy::light::{
 };
 use bevy::pbr::DefaultOpaqueRendererMethod;
 use bevy::prelude::*;
+use bevy::render::diagnostic::RenderDiagnosticsPlugin;
 use bevy::time::TimeUpdateStrategy;
 use bevy_voxlight::prelude::*;
 use bevy_voxlight::voxlight::gi::Sky;
@@ -46,7 +47,10 @@ fn main() -> Result<()> {
     let sky: [f32; 3] = sky.collect::<std::result::Result<Vec<_>, _>>()?[..].try_into()?;
 
     let anywhere = AssetPlugin { unapproved_path_mode: UnapprovedPathMode::Allow, ..default() };
-    let mut app = Headless::new(size, |plugins| plugins.set(anywhere).add(gltf_file::plugin));
+    let mut app = Headless::new(size, |plugins| {
+        let plugins = plugins.set(anywhere).add(gltf_file::plugin);
+        if option("untimed").is_some() { plugins } else { plugins.add(RenderDiagnosticsPlugin) }
+    });
     app.insert_resource(VoxlightSky(Sky::uniform(sky.into())))
         .insert_resource(ClearColor(LinearRgba::from_f32_array_no_alpha(sky).into()))
         .insert_resource(DirectionalLightShadowMap { size: 4096 })
@@ -135,27 +139,25 @@ fn load(app: &mut Headless, path: &str) -> Result<Entity> {
     }
 }
 
-#[derive(Component)]
-struct Circling(Vec3);
-
-/// Returns the camera.
+/// Returns the camera. Those that move have no marker, which would make them neighbours in memory.
 fn spawn_crowd(app: &mut Headless) -> Entity {
-    app.add_systems(Update, |mut cubes: Query<(&mut Transform, &Circling)>, time: Res<Time>| {
-        for (mut transform, Circling(centre)) in &mut cubes {
-            transform.translation = centre + Quat::from_rotation_y(time.elapsed_secs()) * Vec3::X;
-        }
-    });
     let world = app.world_mut();
     let cube = Mesh3d(world.add_asset(Cuboid::from_length(0.4)));
     let paint = MeshMaterial3d::<StandardMaterial>(world.add_asset(Color::WHITE));
+    let mut circling = Vec::new();
     for index in 0..10_000u16 {
         let place = Vec3::new(f32::from(index % 101) - 50.0, 0.0, f32::from(index / 101) - 50.0);
-        let mut entity =
-            world.spawn((cube.clone(), paint.clone(), Transform::from_translation(place)));
-        if index % 100 == 0 {
-            entity.insert(Circling(place + Vec3::Y));
-        }
+        let entity = world.spawn((cube.clone(), paint.clone(), Transform::from_translation(place)));
+        circling.extend((index % 100 == 0).then(|| (entity.id(), place + Vec3::Y)));
     }
+    app.add_systems(Update, move |mut cubes: Query<&mut Transform>, time: Res<Time>| {
+        for &(entity, centre) in &circling {
+            if let Ok(mut cube) = cubes.get_mut(entity) {
+                cube.translation = centre + Quat::from_rotation_y(time.elapsed_secs()) * Vec3::X;
+            }
+        }
+    });
+    let world = app.world_mut();
     let from = |x, y, z| Transform::from_xyz(x, y, z).looking_at(Vec3::ZERO, Vec3::Y);
     world.spawn((DirectionalLight { illuminance: 3.0, ..default() }, from(1.0, 2.0, 1.0)));
     world.spawn(from(0.0, 3.0, 10.0)).id()

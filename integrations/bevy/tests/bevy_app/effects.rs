@@ -3,13 +3,14 @@
 use bevy::core_pipeline::prepass::DeferredPrepass;
 use bevy::pbr::DefaultOpaqueRendererMethod;
 use bevy::prelude::*;
+use bevy::render::diagnostic::RenderDiagnosticsPlugin;
 use bevy_voxlight::prelude::*;
 use bevy_voxlight::voxlight::gi::Sky;
 
 use crate::*;
 
 fn under_white_sky() -> Headless {
-    let mut app = app();
+    let mut app = app_with(|plugins| plugins.add(RenderDiagnosticsPlugin));
     app.insert_resource(VoxlightSky(Sky::uniform(Vec3::splat(white()))));
     app
 }

@@ -9,7 +9,7 @@ use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
-use bevy::render::diagnostic::RenderDiagnosticsPlugin;
+
 use bevy::render::gpu_readback::{Readback, ReadbackComplete};
 use bevy::render::renderer::RenderDevice;
 use bevy::window::ExitCondition;
@@ -40,7 +40,7 @@ impl Headless {
             plugins = plugins.disable::<LogPlugin>();
         }
         let mut app = App::new();
-        app.add_plugins((adjust(plugins), RenderDiagnosticsPlugin, VoxlightPlugin));
+        app.add_plugins((adjust(plugins), VoxlightPlugin));
         app.insert_resource(ClearColor(Color::BLACK)).insert_resource(GlobalAmbientLight::NONE);
         while app.plugins_state() == PluginsState::Adding {
             std::thread::yield_now();

@@ -9,6 +9,7 @@ mod terrain;
 
 use std::ops::Range;
 
+use bevy::app::PluginGroupBuilder;
 use bevy::camera::{Exposure, ScalingMode};
 use bevy::diagnostic::{DiagnosticPath, DiagnosticsStore};
 use bevy::prelude::*;
@@ -23,7 +24,11 @@ const ALBEDO: f32 = 0.5;
 
 /// An app with coarse voxels, whose shaders have loaded.
 fn app() -> Headless {
-    let mut app = Headless::new(SIZE, |plugins| plugins);
+    app_with(|plugins| plugins)
+}
+
+fn app_with(adjust: impl FnOnce(PluginGroupBuilder) -> PluginGroupBuilder) -> Headless {
+    let mut app = Headless::new(SIZE, adjust);
     let mut settings = VoxlightSettings::from(Quality::Fast);
     settings.lighting.cells = 16;
     app.insert_resource(settings);
