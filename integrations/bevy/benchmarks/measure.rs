@@ -124,7 +124,7 @@ fn load(app: &mut Headless, path: &str) -> Result<Entity> {
 
         let mut suns = world.query::<(&mut DirectionalLight, &mut CascadeShadowConfig)>();
         for (mut sun, mut cascades) in suns.iter_mut(world) {
-            (sun.shadow_depth_bias, sun.shadow_normal_bias) = (0.005, 1.0);
+            (sun.shadow_depth_bias, sun.shadow_normal_bias) = (0.02, 0.3);
             let (first_cascade_far_bound, maximum_distance) = (4.0, 40.0);
             *cascades = CascadeShadowConfigBuilder {
                 first_cascade_far_bound,

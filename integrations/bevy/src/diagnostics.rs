@@ -22,13 +22,14 @@ pub(crate) struct Timings(Arc<Shared>);
 
 #[derive(Default)]
 struct Shared {
-    cpu_nanoseconds: AtomicU64,
+    /// In the order of [`CPU`].
+    cpu_nanoseconds: [AtomicU64; 2],
     newest: Mutex<Newest>,
 }
 
 #[derive(Default)]
 struct Newest {
-    cpu_ms: Option<f64>,
+    cpu_ms: Option<[f64; 2]>,
     passes: Option<Vec<PassTime>>,
 }
 
@@ -43,18 +44,27 @@ impl Drop for Stopwatch<'_> {
 
 impl Timings {
     pub fn stopwatch(&self) -> Stopwatch<'_> {
-        Stopwatch(&self.0.cpu_nanoseconds, Instant::now())
+        Stopwatch(&self.0.cpu_nanoseconds[0], Instant::now())
+    }
+
+    /// For the part of a [`Self::stopwatch`] that goes to wgpu and the driver.
+    pub fn encoding_stopwatch(&self) -> Stopwatch<'_> {
+        Stopwatch(&self.0.cpu_nanoseconds[1], Instant::now())
     }
 
     /// `passes` are those of the newest frame that the GPU has finished, if there is a new one.
     pub fn end_frame(&self, passes: Option<Vec<PassTime>>) {
-        let cpu_ms = self.0.cpu_nanoseconds.swap(0, Ordering::Relaxed) as f64 * 1e-6;
+        let take_ms = |count: &AtomicU64| count.swap(0, Ordering::Relaxed) as f64 * 1e-6;
+        let cpu_ms = self.0.cpu_nanoseconds.each_ref().map(take_ms);
         let mut newest = self.0.newest.lock().unwrap_or_else(PoisonError::into_inner);
         *newest = Newest { cpu_ms: Some(cpu_ms), passes: passes.or(newest.passes.take()) };
     }
 }
 
-const CPU: DiagnosticPath = DiagnosticPath::const_new("render/voxlight/elapsed_cpu");
+const CPU: [DiagnosticPath; 2] = [
+    DiagnosticPath::const_new("render/voxlight/elapsed_cpu"),
+    DiagnosticPath::const_new("render/voxlight/encoding/elapsed_cpu"),
+];
 const GPU: DiagnosticPath = DiagnosticPath::const_new("render/voxlight/elapsed_gpu");
 
 /// A pass that has run before counts as zero in a frame without it, so that averages add up.
@@ -74,7 +84,7 @@ fn publish(
             diagnostic.add_measurement(DiagnosticMeasurement { time, value });
         }
     };
-    cpu_ms.into_iter().for_each(|ms| measure(&CPU, ms));
+    CPU.iter().zip(cpu_ms.into_iter().flatten()).for_each(|(path, ms)| measure(path, ms));
     let Some(passes) = passes else { return };
     for &PassTime { label, .. } in &passes {
         if !known.iter().any(|(other, _)| *other == label) {

@@ -44,13 +44,25 @@ struct Inbox(SyncCell<Receiver<Plan>>);
 #[derive(Resource)]
 pub(crate) struct Runner {
     pub backend: Backend,
+    pub is_capable: bool,
     device: wgpu::Device,
 }
 
 impl FromWorld for Runner {
     fn from_world(world: &mut World) -> Self {
         let device = world.resource::<RenderDevice>().wgpu_device().clone();
-        Self { backend: Backend::new(&device), device }
+        let (has, needs) = (device.limits(), wgpu::Limits::default());
+        let is_capable = [
+            |limits: &wgpu::Limits| limits.max_compute_invocations_per_workgroup,
+            |limits: &wgpu::Limits| limits.max_storage_buffers_per_shader_stage,
+            |limits: &wgpu::Limits| limits.max_storage_textures_per_shader_stage,
+        ]
+        .iter()
+        .all(|limit| limit(&has) >= limit(&needs));
+        if !is_capable {
+            warn!("voxlight is off: it needs compute shaders within WebGPU's default limits");
+        }
+        Self { backend: Backend::new(&device), is_capable, device }
     }
 }
 
@@ -72,22 +84,19 @@ fn end_frame(
     timings: Res<Timings>,
 ) {
     let (runner, stopwatch) = (&mut *runner, timings.stopwatch());
-    let mut encoder = None;
-    for mut plan in inbox.0.get().try_iter() {
+    let (mut encoder, is_capable) = (None, runner.is_capable);
+    for mut plan in inbox.0.get().try_iter().filter(|_| is_capable) {
         let encoder = encoder.get_or_insert_with(|| runner.encoder());
         or_warn!(runner.backend.record(&mut plan, encoder), "Voxel work was lost");
     }
-    if illumination.has_leftovers() {
-        let encoder = encoder.get_or_insert_with(|| runner.encoder());
-        illumination.record(&mut runner.backend, encoder);
-    }
     pending.push(encoder.map(wgpu::CommandEncoder::finish));
+    pending.push(illumination.has_leftovers().then(|| illumination.record(runner, &timings)));
     drop(stopwatch);
 
     if recorder.is_some() && runner.backend.profiler.is_none() {
         runner.backend.profiler = Profiler::new(&runner.device, &queue);
     }
-    let Runner { backend, device } = runner;
+    let Runner { backend, device, .. } = runner;
     timings.end_frame(backend.profiler.as_mut().and_then(|profiler| {
         let mut encoder = device.create_command_encoder(&default());
         profiler.end_frame(&mut encoder);

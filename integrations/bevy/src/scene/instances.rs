@@ -192,7 +192,7 @@ pub(super) fn follow(
     stale.into_iter().for_each(|entity| scene.refresh(entity, &sources, meshes, materials));
     scene.instances.pose(&mut scene.gi, &sources);
 
-    // Only a weak handle lets an asset go while an entity still shows it.
+    // An asset can be removed while an entity still shows it.
     for id in gone_meshes {
         if !scene.meshes.remove(&mut scene.gi, id) {
             scene.instances.evict(&mut scene.gi, |look| look.mesh == id);

@@ -15,7 +15,7 @@ use bevy::prelude::*;
 use bevy::render::render_asset::RenderAssets;
 use bevy::render::texture::GpuImage;
 use bevy::render::{Extract, GpuResourceAppExt, Render, RenderApp, RenderSystems};
-use voxlight::backend::Backend;
+
 use voxlight::gi::{Gi, Settings};
 use voxlight::plan::Plan;
 
@@ -76,13 +76,16 @@ impl Illumination {
     }
 
     /// Records all that has been planned. After an error lighting stays off until its settings change.
-    pub fn record(&mut self, backend: &mut Backend, encoder: &mut wgpu::CommandEncoder) {
+    pub fn record(&mut self, runner: &mut Runner, timings: &Timings) -> wgpu::CommandBuffer {
+        let _stopwatch = timings.encoding_stopwatch();
+        let mut encoder = runner.encoder();
         if let Some(scene) = &mut self.scene
-            && let Err(error) = backend.record(scene.gi.plan(), encoder)
+            && let Err(error) = runner.backend.record(scene.gi.plan(), &mut encoder)
         {
             error!("Global illumination is off: {error}");
             (self.refused, scene.is_lit) = (Some(scene.settings), false);
         }
+        encoder.finish()
     }
 }
 
@@ -130,7 +133,8 @@ fn open_or_close(
     let has_grid = scene.as_ref().is_some_and(|scene| scene.settings == with_grid);
     let wants_grid = has_grid || fogs.iter().any(|fog| fog.indirect);
     let wanted = if wants_grid { with_grid } else { settings.lighting };
-    let wanted = Some(wanted).filter(|&wanted| first.is_some() && *refused != Some(wanted));
+    let is_wanted = first.is_some() && runner.is_capable && *refused != Some(wanted);
+    let wanted = is_wanted.then_some(wanted);
 
     if let Some(old) = scene.take_if(|scene| Some(scene.settings) != wanted) {
         outbox.send(old.free());

@@ -113,6 +113,7 @@ pub(super) fn draw(
         &BindGroupEntries::sequential((uniform, light, depth, normals))[..layout.entries.len()],
     );
 
+    let _encoding = timings.encoding_stopwatch();
     let mut encoder = runner.encoder();
     let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some("bevy.fog"),

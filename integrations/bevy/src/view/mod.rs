@@ -189,9 +189,7 @@ fn gather(
     let Some(view) = scene.views.get_mut(&entity) else { return };
     let world = (&mut scene.gi, &mut scene.focus, scene.exposure);
     view.lit = view.plan(world, &mut runner.backend, &lens, prepass);
-    let mut encoder = runner.encoder();
-    illumination.record(&mut runner.backend, &mut encoder);
-    context.add_command_buffer(encoder.finish());
+    context.add_command_buffer(illumination.record(&mut runner, &timings));
 }
 
 impl LitView {
@@ -253,8 +251,6 @@ fn keep_picture(
         targets.copy_picture(plan, lens.origin(), Coverage::EveryPixel(targets.size), whole);
     }
     if !plan.commands().is_empty() {
-        let mut encoder = runner.encoder();
-        illumination.record(&mut runner.backend, &mut encoder);
-        context.add_command_buffer(encoder.finish());
+        context.add_command_buffer(illumination.record(&mut runner, &timings));
     }
 }

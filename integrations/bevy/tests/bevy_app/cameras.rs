@@ -128,8 +128,9 @@ fn split_screen_lights_only_the_cameras_that_ask() {
 }
 
 #[test]
-fn glass_shows_the_lit_floor_and_blended_surfaces_are_lit() {
+fn glass_shows_the_lit_floor_and_blended_and_translucent_surfaces_are_lit() {
     let mut app = app();
+    app.insert_resource(ambient(1.0));
     app.floor();
     app.place(Cuboid::from_length(3.0), glowing(GLOW), Vec3::Y);
     app.camera(looking_down(0.5));
@@ -139,14 +140,16 @@ fn glass_shows_the_lit_floor_and_blended_surfaces_are_lit() {
         ..matt(Vec3::ONE)
     };
     let film = StandardMaterial { alpha_mode: AlphaMode::Blend, ..matt(Vec3::ONE) };
-    let panes = [(glass, -0.5), (film, 0.5)].map(|(material, x)| {
-        let pane = app.place(square(0.5), material, Vec3::new(x, 0.2, 0.0));
+    let leaf = StandardMaterial { diffuse_transmission: 0.5, ..matt(Vec3::ONE) };
+    let panes = [(glass, -0.5, 0.0), (film, 0.5, 0.0), (leaf, 0.0, 0.5)].map(|(material, x, z)| {
+        let pane = app.place(square(0.5), material, Vec3::new(x, 0.2, z));
         app.edit(pane).insert(VoxlightIgnore).id()
     });
     let picture = app.settled();
     picture.within(4..28, 20..44).assert_mean("through glass", ALBEDO * GLOW, 0.04);
     picture.within(36..60, 20..44).assert_mean("beside it", ALBEDO * GLOW, 0.04);
     picture.within(68..92, 20..44).assert_mean("blended", GLOW, 0.08);
+    picture.within(36..60, 52..64).assert_mean("translucent", GLOW, 0.08);
     panes.into_iter().for_each(|pane| app.edit(pane).despawn());
     app.settled().assert_mean("with no glass", ALBEDO * GLOW, 0.025);
 }

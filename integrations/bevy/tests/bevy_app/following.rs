@@ -6,6 +6,8 @@ use bevy::mesh::VertexAttributeValues;
 use bevy::mesh::morph::{MeshMorphWeights, MorphAttributes};
 use bevy::mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::settings::{WgpuSettings, WgpuSettingsPriority};
 use bevy_voxlight::prelude::*;
 use wgpu::{Extent3d, TextureDimension, TextureFormat};
 
@@ -149,4 +151,19 @@ fn bad_settings_and_effects_leave_the_app_running() {
     let rates = VoxlightRates { coarseness: -1.0, ..default() };
     app.edit(camera).insert((VoxlightOcclusion { radius: f32::NAN }, rates));
     app.assert_roof("with effects that are refused", Vec3::ONE);
+}
+
+#[test]
+fn a_device_with_too_few_storage_textures_keeps_bevys_ambient() {
+    let limits = wgpu::Limits { max_storage_textures_per_shader_stage: 2, ..default() };
+    let settings = WgpuSettings { priority: WgpuSettingsPriority::WebGPU, limits, ..default() };
+    let render_creation = settings.into();
+    let render =
+        RenderPlugin { render_creation, synchronous_pipeline_compilation: true, ..default() };
+    let mut app = app_with(|plugins| plugins.set(render));
+    app.insert_resource(GlobalAmbientLight { brightness: white(), ..default() });
+    app.floor();
+    app.place(square(ROOF_SIDE), glowing(Vec3::X), ROOF);
+    app.camera(looking_down(0.5));
+    app.settled().assert_mean("unlit by the roof", Vec3::splat(0.4524 * ALBEDO), 0.01);
 }
