@@ -59,7 +59,7 @@ sealed class Comparison
             && (ours, theirs) switch
             {
                 (INamedTypeSymbol a, INamedTypeSymbol b) => a.TypeKind == b.TypeKind && (a.IsSealed || a.IsStatic || !b.IsSealed)
-                    && (a.BaseType == null || Lineage(b.BaseType).Any(type => type.Name == a.BaseType.Name) || a.BaseType.SpecialType != SpecialType.None)
+                    && (a.BaseType == null || a.BaseType.ContainingNamespace.Name == "System" || Lineage(b.BaseType).Any(type => type.Name == a.BaseType.Name))
                     && a.DelegateInvokeMethod?.ToDisplayString(Signature) == b.DelegateInvokeMethod?.ToDisplayString(Signature),
                 _ when ours.IsStatic != theirs.IsStatic || Describe(ours) != Describe(theirs) => false,
                 _ when (IsOverridable(ours) && !IsOverridable(theirs)) || (theirs.IsAbstract && !ours.IsAbstract) => false,
