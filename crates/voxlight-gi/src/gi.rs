@@ -217,7 +217,11 @@ impl Gi {
         let requested = std::mem::take(&mut self.revoxelize_requested) || self.volume.is_none();
         let held = self.settings.revoxelize == Revoxelize::OnRequest && !requested;
         if !held {
-            self.region = self.settings.bounds.unwrap_or_else(|| self.content.bounds());
+            let region = self.settings.bounds.unwrap_or_else(|| self.content.bounds());
+            // Voxels that were sized for an empty world say nothing about the one that arrives.
+            if std::mem::replace(&mut self.region, region).is_empty() && !region.is_empty() {
+                self.reset();
+            }
         }
         let region = self.region;
         let region = if region.is_empty() {

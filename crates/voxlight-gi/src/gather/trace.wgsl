@@ -87,8 +87,8 @@ fn store_hit(group: vec2u, entry: vec4u) {
 @compute @workgroup_size(GROUP_THREADS)
 fn trace_probes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     if thread == 0u {
-        atomicExchange(&queued, 0u);
-        atomicExchange(&taken, GROUP_THREADS);
+        atomicStore(&queued, 0u);
+        atomicStore(&taken, GROUP_THREADS);
     }
     workgroupBarrier();
     queue_rays(group, thread);

@@ -22,7 +22,7 @@ fn choose_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
         atomicStore(&radiance[counts + 1u - params.turn], 0u);
     }
     if lane == 0u {
-        atomicExchange(&group_count, 0u);
+        atomicStore(&group_count, 0u);
     }
     workgroupBarrier();
     var slot = ~0u;

@@ -158,6 +158,19 @@ fn a_bright_room_catches_up_when_a_dark_block_is_taken_out() {
 }
 
 #[test]
+fn a_scene_that_arrives_after_the_first_frame_gets_the_same_voxels() {
+    let hall = scene([(room([-3.0; 3], [3.0; 3]), grey(0.5))]);
+    let [at_once, late] = [0, 2].map(|empty_frames| {
+        let mut gi = voxlight_gi::Gi::new(Settings::default(), Default::default()).unwrap();
+        (0..empty_frames).for_each(|_| gi.update(DVec3::ZERO).unwrap());
+        gi.add_scene(&hall).unwrap();
+        gi.update(DVec3::ZERO).unwrap();
+        gi.stats()
+    });
+    assert_eq!(late, at_once);
+}
+
+#[test]
 fn a_reset_leaves_nothing_of_the_red_room() {
     let mut rig = lamp_room(Material::diffuse(Vec3::X * 0.8));
     assert!(rig.frames(8).mean().x > 0.1);

@@ -51,7 +51,8 @@ fn a_shadow_that_moves_into_coarse_tiles_brings_them_back_to_full_rate() {
     renderer.set_rates(Some(Rates { adaptive: true, ..Rates::default() })).unwrap();
     let mut rate_at_corner = |scene: &Scene| {
         renderer.update(scene, &[]).unwrap();
-        (0..22).for_each(|_| renderer.draw(gpu, &front_camera()).unwrap());
+        // The edge shows in full once anti-aliasing has diluted the coarse frames.
+        (0..44).for_each(|_| renderer.draw(gpu, &front_camera()).unwrap());
         renderer.read_rates(gpu).unwrap().unwrap().map.rates()[6]
     };
     assert_eq!(rate_at_corner(&scene), Rate::R4x4);

@@ -93,8 +93,8 @@ fn gather(triangle: u32) {
 @compute @workgroup_size(DENSE_THREADS)
 fn scatter_dense_triangles(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_index) lane: u32) {
     if lane == 0u {
-        atomicExchange(&block_count, 0u);
-        atomicExchange(&larger_count, 0u);
+        atomicStore(&block_count, 0u);
+        atomicStore(&larger_count, 0u);
     }
     workgroupBarrier();
     // Workgroups that run together take parts that lie apart: atomics on one word take turns.

@@ -16,8 +16,6 @@ var<storage, read_write> tile_memory: array<u32>;
 // of its quarters.
 const CALM_LOOKS = 4u;
 const CALM_SHARE = 0.8;
-// At quarter rate, an error this many times too large may be a blurred edge, and is looked at in full.
-const STARK = 8.0;
 
 // Sums over blocks of 4 × 4 pixels, of mean squares relative to the block's luminance.
 struct Detail {
@@ -159,8 +157,6 @@ fn judged(bytes: vec2u, detail: Detail, motion: vec2f) -> vec2u {
         let too_fine = levels_under(CALM_SHARE * content.threshold, half_error, quarter_error) > held;
         calm = select(vec2u(), (bytes >> vec2u(2u)) + 1u, too_fine);
         levels = min(levels, held + calm / CALM_LOOKS);
-        let stark = quarter_error > vec2f(STARK * content.threshold * content.quarter_share);
-        levels = select(levels, vec2u(), stark & (held == vec2u(COARSEST_LEVEL)));
     }
     return levels | ((calm % CALM_LOOKS) << vec2u(2u));
 }

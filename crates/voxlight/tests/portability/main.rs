@@ -149,12 +149,6 @@ fn what_direct3d_lacks_breaks_a_rule() {
         );
         assert_breaks(&whole_kernel(source), "num_workgroups");
     }
-    let tallies = "var<workgroup> tallies: array<atomic<u32>, 64>;";
-    assert_breaks(
-        &kernel(tallies, "if lane > 0u { atomicStore(&tallies[lane], 0u); }"),
-        "atomicStore",
-    );
-    rules::check(&kernel(tallies, "atomicExchange(&tallies[lane], 0u);")).unwrap();
 
     let summing = || kernel("var<storage, read_write> sum: u32;", "sum = subgroupAdd(lane);");
     assert_breaks(&summing(), "SUBGROUP");

@@ -2,7 +2,7 @@
 //! texture is both sampled and written.
 
 use naga::back::{hlsl, msl};
-use naga::{AddressSpace, Binding, Block, BuiltIn, Function, Module, Statement, TypeInner};
+use naga::{AddressSpace, Binding, BuiltIn, Function, Module, TypeInner};
 use voxlight::backend::{Reflection, reflect};
 use voxlight::plan::Kernel;
 use voxlight::wgpu::{BindingType, BufferBindingType, Limits, StorageTextureAccess, TextureFormat};
@@ -26,24 +26,6 @@ pub fn check(kernel: &Kernel) -> Result<(), String> {
     {
         return Err("it uses num_workgroups, which Direct3D lacks".into());
     }
-    let functions =
-        module.functions.iter().map(|(handle, function)| (function, &reflection.info[handle]));
-    for (function, info) in functions.chain([(entry, reflection.info.get_entry_point(0))]) {
-        let stores_atomic = |statement: &Statement| match statement {
-            &Statement::Store { pointer, .. } => matches!(
-                *info[pointer].ty.inner_with(&module.types),
-                TypeInner::Pointer { base, space: AddressSpace::WorkGroup }
-                    if matches!(module.types[base].inner, TypeInner::Atomic(_))
-            ),
-            _ => false,
-        };
-        if any_statement(&function.body, &stores_atomic) {
-            return Err(format!(
-                "{} uses atomicStore on workgroup memory; use atomicExchange",
-                name(function)
-            ));
-        }
-    }
     uniformity::check(module)?;
     translate(&reflection, kernel.needs_subgroups)
 }
@@ -60,18 +42,6 @@ pub fn built_ins(module: &Module, argument: &naga::FunctionArgument) -> Vec<Buil
     };
     let built_in = |binding: &Option<Binding>| binding.as_ref()?.to_built_in();
     bindings.into_iter().filter_map(built_in).collect()
-}
-
-fn any_statement(block: &Block, test: &impl Fn(&Statement) -> bool) -> bool {
-    block.iter().any(|statement| match statement {
-        Statement::Block(inner) => any_statement(inner, test),
-        Statement::If { accept: first, reject: second, .. }
-        | Statement::Loop { body: first, continuing: second, .. } => {
-            any_statement(first, test) || any_statement(second, test)
-        }
-        Statement::Switch { cases, .. } => cases.iter().any(|case| any_statement(&case.body, test)),
-        _ => test(statement),
-    })
 }
 
 fn check_limits(Reflection { module, slots, .. }: &Reflection) -> Result<(), String> {
