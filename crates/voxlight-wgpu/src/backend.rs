@@ -174,14 +174,9 @@ impl Backend {
                     let source = self.buffer(*buffer)?;
                     read_back(&self.device, encoder, source, range.clone(), readback.clone())?;
                 }
-                Command::Pass(next) => {
-                    label = next;
-                    // Each of wgpu's passes costs the driver two command buffers, and only timing needs them.
-                    match &mut pass {
-                        Some(pass) if self.profiler.is_none() => pass.insert_debug_marker(label),
-                        _ => pass = None,
-                    }
-                }
+                // wgpu puts the barriers for each resource's first use ahead of the whole pass, which
+                // is what lets its dispatches overlap. So passes are kept even when nothing is timed.
+                Command::Pass(next) => (pass, label) = (None, next),
                 Command::Dispatch(dispatch) => {
                     let pass = pass.get_or_insert_with(|| self.begin_pass(encoder, label));
                     self.dispatch(pass, plan, dispatch)?;
