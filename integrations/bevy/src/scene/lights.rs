@@ -20,7 +20,8 @@ type Placed<'a> = (Entity, &'a GlobalTransform, &'a InheritedVisibility, AnyLigh
 pub(super) fn follow(
     mut illumination: ResMut<Illumination>,
     placed: Extract<Query<Placed<'static>, Without<VoxlightIgnore>>>,
-    (mut found, mut lights): (Local<Vec<(Entity, Light)>>, Local<Vec<Light>>),
+    mut found: Local<Vec<(Entity, Light)>>,
+    mut lights: Local<Vec<Light>>,
     timings: Res<Timings>,
 ) {
     let _stopwatch = timings.stopwatch();

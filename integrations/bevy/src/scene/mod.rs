@@ -114,13 +114,14 @@ impl LitScene {
 }
 
 type Cameras<'w, 's, Data> = Query<'w, 's, Data, (With<Camera3d>, With<Voxlight>)>;
+type Viewpoint<'a> = (Entity, &'a Camera, &'a GlobalTransform, Option<&'a Exposure>);
 
 /// Makes the scene when a camera first wants it or the settings change, and frees it when none does.
 fn open_or_close(
     mut illumination: ResMut<Illumination>,
     (runner, outbox, timings): (Res<Runner>, Res<Outbox>, Res<Timings>),
     settings: Extract<Res<VoxlightSettings>>,
-    cameras: Extract<Cameras<(Entity, &Camera, &GlobalTransform, Option<&Exposure>)>>,
+    cameras: Extract<Cameras<Viewpoint<'static>>>,
     fogs: Extract<Cameras<&VoxlightFog>>,
 ) {
     let _stopwatch = timings.stopwatch();

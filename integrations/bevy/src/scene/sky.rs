@@ -49,11 +49,13 @@ struct Sources {
     intensity: f32,
 }
 
+type CameraLight<'a> = (Option<&'a AmbientLight>, Option<&'a EnvironmentMapLight>);
+
 pub(super) fn follow(
     mut illumination: ResMut<Illumination>,
     given: Extract<Option<Res<VoxlightSky>>>,
     global: Extract<Res<GlobalAmbientLight>>,
-    cameras: Extract<Query<(Option<&AmbientLight>, Option<&EnvironmentMapLight>), With<Camera>>>,
+    cameras: Extract<Query<CameraLight<'static>, With<Camera>>>,
     timings: Res<Timings>,
 ) {
     let _stopwatch = timings.stopwatch();
