@@ -11,6 +11,8 @@ var<storage, read_write> list: GrowingList;
 
 const PATCH_BLOCKS = (PATCH / BLOCK) * (PATCH / BLOCK);
 const GROUP_PATCHES = LIST_GROUP * LIST_GROUP / PATCH_BLOCKS;
+// In a patch with no more samples than this, it is quicker for each thread to list its own block's.
+const FEW_SAMPLES = 192u;
 
 var<workgroup> group_blocks: array<u32, LIST_GROUP * LIST_GROUP>;
 // Each patch's number of samples, and later its start in the list.
@@ -54,13 +56,24 @@ fn reserve_slots() {
     }
     var slot = atomicAdd(&list.count, count);
     let groups = fold_groups((slot + count + SAMPLE_GROUP - 1u) / SAMPLE_GROUP);
-    atomicMax(&list.groups[0], groups.x);
-    atomicMax(&list.groups[1], groups.y);
+    // Most workgroups leave the size as it was, and need not queue up to say so.
+    let before = fold_groups((slot + SAMPLE_GROUP - 1u) / SAMPLE_GROUP);
+    if groups.x != before.x {
+        atomicMax(&list.groups[0], groups.x);
+    }
+    if groups.y != before.y {
+        atomicMax(&list.groups[1], groups.y);
+    }
     for (var index = 0u; index < GROUP_PATCHES; index++) {
         let start = slot;
         slot += patch_slots[index];
         patch_slots[index] = start;
     }
+}
+
+fn list_sample(first_slot: u32, block: u32, origin: vec2u, bit: u32) {
+    let pixel = origin + pixel_in_block(bit);
+    list.samples[first_slot + samples_before(block, bit)] = pixel.x | (pixel.y << 14u) | (block_rate(block, pixel) << 28u);
 }
 
 // Threads follow a Z curve, so that samples that are shaded together lie together at any rate.
@@ -78,29 +91,36 @@ fn list_samples(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
     let lane = thread % PATCH_BLOCKS;
     let first = thread - lane;
     var rank = 0u;
+    var count = 0u;
     for (var other = 0u; other < PATCH_BLOCKS; other++) {
-        rank += select(0u, countOneBits(group_blocks[first + other] & 0xffffu), other < lane);
+        rank = select(rank, count, other == lane);
+        count += countOneBits(group_blocks[first + other] & 0xffffu);
     }
     let patch_origin = place * BLOCK / PATCH * PATCH;
     if inside {
         let whole = all(patch_origin + PATCH <= params.grid.size);
         textureStore(blocks_out, place, vec4u(block | (select(UNPACKED, rank, whole) << BLOCK_RANK_SHIFT)));
     }
-    if lane == PATCH_BLOCKS - 1u {
-        patch_slots[thread / PATCH_BLOCKS] = rank + countOneBits(block & 0xffffu);
+    if lane == 0u {
+        patch_slots[thread / PATCH_BLOCKS] = count;
     }
     workgroupBarrier();
     if thread == 0u {
         reserve_slots();
     }
     workgroupBarrier();
-    // Now each thread takes one pixel of every block in its patch, so that neighbours write together.
     var slot = patch_slots[thread / PATCH_BLOCKS];
+    if count <= FEW_SAMPLES {
+        for (var rest = block & 0xffffu; rest != 0u; rest &= rest - 1u) {
+            list_sample(slot + rank, block, place * BLOCK, firstTrailingBit(rest));
+        }
+        return;
+    }
+    // Each thread takes one pixel of every block in its patch, so that neighbours write together.
     for (var other = 0u; other < PATCH_BLOCKS; other++) {
         let listed = group_blocks[first + other];
-        let pixel = patch_origin + z_curve(other) * BLOCK + pixel_in_block(lane);
         if extractBits(listed, lane, 1u) != 0u {
-            list.samples[slot + samples_before(listed, lane)] = pixel.x | (pixel.y << 14u) | (block_rate(listed, pixel) << 28u);
+            list_sample(slot, listed, patch_origin + z_curve(other) * BLOCK, lane);
         }
         slot += countOneBits(listed & 0xffffu);
     }
