@@ -78,6 +78,9 @@ need_glslang() {
     has glslangValidator || install_packages "glslang" glslang-tools glslang glslang
 }
 
+# Debian has no package of the .NET SDK.
+can_get_dotnet() { has dotnet || has micromamba || [ -d target/dotnet ]; }
+
 # Puts the .NET SDK on the path, and defines `csc`, which is far quicker to start than MSBuild.
 need_dotnet() {
     own="$PWD/target/dotnet"
