@@ -1,6 +1,6 @@
 //! Triangle meshes.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{DMat3, Vec2, Vec3, Vec4};
 
 use crate::Bounds;
 
@@ -99,6 +99,17 @@ impl Mesh {
         Bounds::around(self.positions.iter().map(|position| position.as_dvec3()))
     }
 
+    /// The area of the triangle at `index` once `linear` has transformed it. It is 0 for one that is
+    /// not there or not finite.
+    pub fn triangle_area(&self, index: usize, linear: &DMat3) -> f64 {
+        let area = || {
+            let corner = |at: u32| Some(*linear * self.positions.get(at as usize)?.as_dvec3());
+            let [a, b, c] = self.triangles.get(index)?.map(corner);
+            Some((b? - a?).cross(c? - a?).length() / 2.0)
+        };
+        area().filter(|area| area.is_finite()).unwrap_or(0.0)
+    }
+
     /// Checks the indices and the attributes' lengths.
     pub fn validate(&self) -> Result<(), MeshError> {
         let vertices = self.positions.len();
@@ -117,5 +128,19 @@ impl Mesh {
             }
             _ => Ok(()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_triangles_area_follows_the_transform_and_a_faulty_one_has_none() {
+        let mut mesh = Mesh::quad(Vec3::ONE, Vec3::X, Vec3::Y);
+        let stretch = DMat3::from_diagonal(glam::DVec3::new(-2.0, 3.0, 5.0));
+        mesh.positions[3].x = f32::INFINITY;
+        mesh.triangles.push([0, 1, 4]);
+        assert_eq!([0, 1, 2, 3].map(|i| mesh.triangle_area(i, &stretch)), [12.0, 0.0, 0.0, 0.0]);
     }
 }

@@ -231,9 +231,5 @@ fn mesh(
 }
 
 fn area(mesh: &Mesh, transform: &DAffine3) -> f64 {
-    let areas = mesh.triangles.iter().map(|triangle| {
-        let [a, b, c] = triangle.map(|i| transform.matrix3 * mesh.positions[i as usize].as_dvec3());
-        (b - a).cross(c - a).length() / 2.0
-    });
-    areas.filter(|area| area.is_finite()).sum()
+    (0..mesh.triangles.len()).map(|index| mesh.triangle_area(index, &transform.matrix3)).sum()
 }

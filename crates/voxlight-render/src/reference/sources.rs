@@ -4,9 +4,9 @@
 
 use std::f32::consts::PI;
 
-use glam::{UVec2, Vec3};
+use glam::{DMat3, UVec2, Vec3};
 use rustc_hash::FxHashMap;
-use voxlight_scene::{Mesh, Scene};
+use voxlight_scene::Scene;
 
 use crate::scene::GpuScene;
 
@@ -29,12 +29,6 @@ fn cumulative(weights: impl Iterator<Item = f64>) -> Option<Vec<u32>> {
     (total > 0.0).then(|| sums.iter().map(scaled).collect())
 }
 
-fn area(mesh: &Mesh, triangle: u32) -> f64 {
-    let [a, b, c] =
-        mesh.triangles[triangle as usize].map(|i| mesh.positions[i as usize].as_dvec3());
-    Some((b - a).cross(c - a).length() / 2.0).filter(|area| area.is_finite()).unwrap_or(0.0)
-}
-
 /// The instances' cumulative chances by slot, then where each one's mesh has its record, then the
 /// records: the first triangle, their number, and their cumulative chances. Empty if nothing emits.
 pub fn emitter_table(scene: &Scene, on_gpu: &GpuScene) -> Vec<u32> {
@@ -42,7 +36,8 @@ pub fn emitter_table(scene: &Scene, on_gpu: &GpuScene) -> Vec<u32> {
     let (mut records, mut known) = (Vec::new(), FxHashMap::default());
     let mut add_record = |index: usize| {
         let (mesh, (first, order)) = (scene.meshes.get(index)?, on_gpu.triangle_order(index));
-        let areas = order.iter().map(|&triangle| area(mesh, triangle));
+        let areas =
+            order.iter().map(|&triangle| mesh.triangle_area(triangle as usize, &DMat3::IDENTITY));
         let chances =
             (order.len() == mesh.triangles.len()).then(|| cumulative(areas.clone()))??;
         let start = (2 * slots.len() + 1 + records.len()) as u32;
