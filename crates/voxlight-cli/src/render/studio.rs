@@ -15,6 +15,9 @@ use voxlight::wgpu::DeviceType;
 use super::Options;
 use super::options::Brdf;
 
+/// How the labels start of the renderer's memory, the rates', the back end's and sculpted volumes'.
+const OTHER_THAN_GI: [&str; 4] = ["render.", "rates.", "params", "volume"];
+
 /// Bytes in buffers and textures.
 pub struct Memory {
     pub gi: u64,
@@ -200,9 +203,7 @@ impl Studio {
             counted.map(|(_, bytes)| bytes).sum()
         };
         Memory {
-            gi: bytes(|label| {
-                !label.starts_with("render.") && !label.starts_with("rates.") && label != "params"
-            }),
+            gi: bytes(|label| !OTHER_THAN_GI.iter().any(|start| label.starts_with(start))),
             total: bytes(|_| true) + self.renderer.imported_bytes(),
         }
     }
