@@ -93,10 +93,18 @@ fn arguments() -> Vec<OsString> {
     arguments
 }
 
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
+}
+
+/// Whether the environment names an X11 or a Wayland display.
+fn has_display() -> bool {
+    is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
 /// Mesa's layer looks for a display to choose a GPU by, and prints an error when there is none.
 fn silence_device_select_layer() {
-    let set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if !set("XDG_RUNTIME_DIR") || !(set("DISPLAY") || set("WAYLAND_DISPLAY")) {
+    if !is_set("XDG_RUNTIME_DIR") || !has_display() {
         // SAFETY: `main` calls this first, when no other thread exists.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }

@@ -57,12 +57,11 @@ fn event_loop() -> Result<EventLoop<()>> {
     use anyhow::ensure;
     use winit::platform::x11::EventLoopBuilderExtX11;
 
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    ensure!(is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"), "there is no display");
+    ensure!(crate::has_display(), "there is no display");
     let mut builder = EventLoop::builder();
     // winit takes no dropped files on Wayland itself, but does through XWayland. It panics without
     // these libraries.
-    if is_set("DISPLAY") {
+    if crate::is_set("DISPLAY") {
         ensure!(xkbcommon_dl::x11::xkbcommon_x11_option().is_some(), "install libxkbcommon-x11");
         builder.with_x11();
     }
