@@ -61,7 +61,7 @@ fn compress(color: vec3f) -> vec3f {
     return min(color, vec3f(KNEE)) + (1.0 - KNEE) * (1.0 - 1.0 / (1.0 + over));
 }
 
-fn encode_srgb(color: vec3f) -> vec3f {
+fn srgb_from_linear(color: vec3f) -> vec3f {
     return select(1.055 * pow(color, vec3f(1.0 / 2.4)) - 0.055, 12.92 * color, color <= vec3f(0.0031308));
 }
 
@@ -70,7 +70,7 @@ fn band_color(id: vec2u) -> vec3f {
 }
 
 fn tone_mapped(id: vec2u) -> vec4f {
-    return vec4f(encode_srgb(compress(band_color(id) * exp2(stops))), 1.0);
+    return vec4f(srgb_from_linear(compress(band_color(id) * exp2(stops))), 1.0);
 }
 
 @compute @workgroup_size(TILE, TILE)
