@@ -1,10 +1,11 @@
 //! Plans run in order, fail clearly and are timed.
 
 use voxlight_plan::{
-    Format, Groups, Kernel, Module, Plan, Readback, Resource, SUBMISSION_STEPS, Shared,
+    Buffer, Format, Groups, Kernel, Module, Plan, Readback, Resource, SUBMISSION_STEPS, Shared,
     TextureDesc, shared_struct,
 };
 use voxlight_wgpu::{Error, Gpu, Profiler, reflect};
+use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
 shared_struct! {
     struct AddParams {
@@ -52,6 +53,30 @@ fn uploads_dispatches_and_readbacks_keep_their_order_across_plans_in_one_encoder
     assert_eq!(words(&first), [11, 12, 13, 14]);
     assert_eq!(words(&second), [111, 100, 113, 114, 0]);
     assert_eq!(words(&third), [7, 7, 7, 7, 0]);
+}
+
+#[test]
+fn an_imported_buffer_is_the_hosts_own_and_can_be_replaced() {
+    let (mut gpu, mut plan) = (Gpu::open_portable().unwrap(), Plan::new());
+    let [first, second] = [[1u32, 2, 3, 4], [10, 20, 30, 40]].map(|numbers| {
+        gpu.device.create_buffer_init(&BufferInitDescriptor {
+            label: None,
+            contents: bytemuck::cast_slice(&numbers),
+            usage: wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
+        })
+    });
+    let numbers = Buffer::external(16);
+    let mut add_one_in = |hosts| {
+        gpu.backend.import_buffer(numbers, hosts);
+        let dispatch = plan.dispatch(&ADD).params(&AddParams { amount: 1 });
+        dispatch.bind("numbers", numbers).run(Groups::folded(1));
+        let result = plan.read_buffer(numbers, 0..16);
+        gpu.run(&mut plan).unwrap();
+        words(&result)
+    };
+    assert_eq!(add_one_in(&first), [2, 3, 4, 5]);
+    assert_eq!(add_one_in(&second), [11, 21, 31, 41]);
+    assert_eq!(add_one_in(&first), [3, 4, 5, 6]);
 }
 
 #[test]
