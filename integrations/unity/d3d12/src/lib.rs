@@ -2,11 +2,11 @@
 //!
 //! A script writes rates into an `R8_UINT` render texture and adds it here. Direct3D 12 takes no
 //! render target as a rate image, so the plugin owns a twin of it. Each frame the script issues
-//! [`Event::Copy`], and brackets its draws with [`Event::Begin`] and [`Event::End`].
+//! `Event::Copy`, and brackets its draws with `Event::Begin` and `Event::End`.
 //!
 //! Any thread may call the functions. Events carry their arguments in the data pointer's own bits,
 //! so no memory has to outlive the wait for the render thread. Whatever fails leaves drawing at full
-//! rate, and its reason in [`voxlight_d3d12_take_error`].
+//! rate, and its reason in `voxlight_d3d12_take_error`.
 #![cfg(all(windows, target_pointer_width = "64"))]
 
 mod commands;
