@@ -1047,6 +1047,8 @@ typedef struct VxSlot {
   uint32_t binding;
   // The size of constants: a multiple of 16.
   uint32_t bytes;
+  // Whether HLSL takes the constants twice: also with `_indexed` after the name.
+  bool twice;
 } VxSlot;
 
 // A shader. All that it points to lasts as long as the library is loaded.

@@ -42,6 +42,8 @@ pub struct VxSlot {
     pub binding: u32,
     /// The size of constants: a multiple of 16.
     pub bytes: u32,
+    /// Whether HLSL takes the constants twice: also with `_indexed` after the name.
+    pub twice: bool,
 }
 
 /// A shader. All that it points to lasts as long as the library is loaded.
@@ -105,7 +107,7 @@ impl Described {
         let slots = shader.slots.iter().zip(names.split('\0'));
         Self {
             texts: [name, &shader.wgsl, wgsl_entry, &shader.hlsl, &shader.entry].map(c_string),
-            slots: slots.map(|(slot, name)| describe(slot, name.as_ptr().cast())).collect(),
+            slots: slots.map(|(slot, name)| describe(shader, slot, name.as_ptr().cast())).collect(),
             lengths: shader.slots.iter().map(|slot| slot.name.len()).collect(),
             names,
         }
@@ -128,7 +130,7 @@ impl Described {
     }
 }
 
-fn describe(slot: &Slot, name: *const c_char) -> VxSlot {
+fn describe(shader: &Shader, slot: &Slot, name: *const c_char) -> VxSlot {
     let (kind, bytes) = match slot.ty {
         BindingType::Buffer { ty: BufferBindingType::Storage { read_only }, .. } => {
             (if read_only { VxSlotKind::Buffer } else { VxSlotKind::WritableBuffer }, 0)
@@ -140,7 +142,13 @@ fn describe(slot: &Slot, name: *const c_char) -> VxSlot {
         BindingType::StorageTexture { .. } => (VxSlotKind::WritableTexture, 0),
         _ => (VxSlotKind::Texture, 0),
     };
-    VxSlot { name, kind, binding: slot.binding, bytes: bytes as u32 }
+    VxSlot {
+        name,
+        kind,
+        binding: slot.binding,
+        bytes: bytes as u32,
+        twice: shader.has_second_copy(slot),
+    }
 }
 
 pub(crate) fn index_of(kernel: &'static Kernel) -> Result<u32> {

@@ -1,5 +1,10 @@
 //! Turns loads from a byte address buffer into reads of an `int4` array.
 
+/// Ends the name of a uniform's second copy, from which rows are read by a variable index. Where
+/// an index depends on a value in the same array, FXC compares it with every row in turn, which
+/// more than doubles the tracing kernels.
+pub const INDEXED: &str = "_indexed";
+
 /// Rewrites each `name.Load…(address)` in `source`. naga writes an address as a sum of numbers and
 /// of `index*stride` terms, and casts the bits of whatever it loads.
 pub fn read_rows(source: &str, name: &str) -> String {
@@ -48,7 +53,8 @@ fn read(name: &str, terms: &[String], words: usize) -> String {
             (_, stride) => row += &format!("+{index}*{}", stride / 16),
         }
     }
-    let (row, first) = (format!("{name}[{}{row}]", offset / 16), offset / 4 % 4);
+    let copy = if row.is_empty() { "" } else { INDEXED };
+    let (row, first) = (format!("{name}{copy}[{}{row}]", offset / 16), offset / 4 % 4);
     match component {
         Some(index) => format!("{row}[{first}+{index}]"),
         None if words == 4 => row,
@@ -65,9 +71,9 @@ mod tests {
         for (load, read) in [
             ("f(p.Load(20)) + q.Load(4)", "f(p[1].y) + q.Load(4)"),
             ("p.Load2(8+64)", "p[4].zw"),
-            ("p.Load3(16+(a + b)*32+48)", "p[4+(a + b)*2].xyz"),
-            ("p.Load(axis*4+0+level*32)", "p[0+level*2][0+axis]"),
-            ("p.Load4(p.Load(4)*16+16)", "p[1+p[0].y*1]"),
+            ("p.Load3(16+(a + b)*32+48)", "p_indexed[4+(a + b)*2].xyz"),
+            ("p.Load(axis*4+0+level*32)", "p_indexed[0+level*2][0+axis]"),
+            ("p.Load4(p.Load(4)*16+16)", "p_indexed[1+p[0].y*1]"),
         ] {
             assert_eq!(read_rows(load, "p"), read);
         }

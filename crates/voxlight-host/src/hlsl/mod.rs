@@ -44,13 +44,26 @@ impl Shader {
         let Reflection { mut module, slots, .. } = reflect(kernel)?;
         module.entry_points[0].name = ENTRY.into();
         let mut body = translate(kernel, module, &slots, declarations::for_kernel)?;
-        for slot in slots.iter().filter(|slot| declarations::uniform_rows(slot).is_some()) {
+        for slot in &slots {
+            let Some(rows) = declarations::uniform_rows(slot) else { continue };
             body = constants::read_rows(&body, &format!("{PREFIX}{}", slot.name));
+            if body.contains(&second_copy(slot)) {
+                body.insert_str(0, &format!("int4 {}{rows}];\n", second_copy(slot)));
+            }
         }
         let entry = format!("{PREFIX}{:08x}", crc32fast::hash(body.as_bytes()));
         let hlsl = format!("#pragma kernel {entry}\n{QUIET}{}", body.replace(ENTRY, &entry));
         Ok(Self { wgsl: kernel.module.link(), hlsl, entry, slots })
     }
+
+    /// Whether a uniform has a second array, with `_indexed` after its name, for the same bytes.
+    pub fn has_second_copy(&self, slot: &Slot) -> bool {
+        self.hlsl.contains(&second_copy(slot))
+    }
+}
+
+fn second_copy(slot: &Slot) -> String {
+    format!("{PREFIX}{}{}[", slot.name, constants::INDEXED)
 }
 
 /// FXC's remarks, which Unity would log, on negating an unsigned number, storing to a narrower
@@ -102,7 +115,7 @@ fn translate(
         }
     }
     let info = validate(&module)?;
-    stores::make_plain(&mut module, &info);
+    stores::use_constant_indices(&mut module, &info);
     let options = Options {
         shader_model: ShaderModel::V5_0,
         zero_initialize_workgroup_memory: false,

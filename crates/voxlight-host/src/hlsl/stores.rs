@@ -1,16 +1,13 @@
-//! Two kinds of store that FXC refuses.
-//!
-//! It cannot assign to a vector's component whose index is known only at run time (error X3500),
-//! and it takes workgroup memory that only an atomic exchange has set for uninitialised (X4000).
+//! FXC cannot assign to a vector's component whose index is known only at run time (error X3500).
 
 use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{
-    AddressSpace, Arena, AtomicFunction, BinaryOperator, Block, Expression, Handle, Literal,
-    Module, Range, ScalarKind, Span, Statement, Type, TypeInner, UniqueArena,
+    AddressSpace, Arena, BinaryOperator, Block, Expression, Handle, Literal, Module, Range,
+    ScalarKind, Span, Statement, Type, TypeInner, UniqueArena,
 };
 
-/// Replaces each with plain stores.
-pub fn make_plain(module: &mut Module, info: &ModuleInfo) {
+/// Replaces each such store with one for every component, under a test of the index.
+pub fn use_constant_indices(module: &mut Module, info: &ModuleInfo) {
     let functions = module.functions.iter_mut().map(|(handle, function)| (function, &info[handle]));
     let entries = module.entry_points.iter_mut().enumerate();
     let entries = entries.map(|(index, entry)| (&mut entry.function, info.get_entry_point(index)));
@@ -44,21 +41,11 @@ impl Rewriter<'_> {
                         *statement = Statement::Block(stores);
                     }
                 }
-                &mut Statement::Atomic {
-                    pointer,
-                    fun: AtomicFunction::Exchange { compare: None },
-                    value,
-                    result: Some(result),
-                } if self.info[result].ref_count == 0 => {
-                    self.expressions[result] = Expression::Literal(Literal::U32(0));
-                    *statement = Statement::Store { pointer, value };
-                }
                 _ => {}
             }
         }
     }
 
-    /// One store for each component, under a test of the index.
     fn stores(&mut self, pointer: Handle<Expression>, value: Handle<Expression>) -> Option<Block> {
         let Expression::Access { base, index } = self.expressions[pointer] else { return None };
         let (size, space) = match *self.info[base].ty.inner_with(self.types) {

@@ -36,6 +36,7 @@ namespace Voxlight
                         int bytes = 4 * slot.Words.Length;
                         fixed (int* words = slot.Words) Buffer.MemoryCopy(list.Data + binding->Start, words, bytes, bytes);
                         commands.SetComputeIntParams(shader, slot.Property, slot.Words);
+                        if (slot.IndexedProperty is int indexed) commands.SetComputeIntParams(shader, indexed, slot.Words);
                         break;
                     case VxSlotKind.Buffer:
                     case VxSlotKind.WritableBuffer:
@@ -61,13 +62,18 @@ namespace Voxlight
         public readonly VxSlotKind Kind;
         public readonly int Property;
 
+        /// <summary>The second copy that some constants have.</summary>
+        public readonly int? IndexedProperty;
+
         /// <summary>Room for constants. Unity takes the whole of an array, so each slot has one of its size.</summary>
         public readonly int[] Words;
 
         Slot(in VxSlot slot)
         {
             Kind = slot.Kind;
-            Property = Shader.PropertyToID("voxlight_" + Interop.Text(slot.Name));
+            string name = "voxlight_" + Interop.Text(slot.Name);
+            Property = Shader.PropertyToID(name);
+            IndexedProperty = slot.Twice ? Shader.PropertyToID(name + "_indexed") : (int?)null;
             Words = new int[slot.Bytes / 4];
         }
 

@@ -961,6 +961,10 @@ namespace Voxlight
         ///  The size of constants: a multiple of 16.
         /// </summary>
         public uint Bytes;
+        /// <summary>
+        ///  Whether HLSL takes the constants twice: also with `_indexed` after the name.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool Twice;
     }
     /// <summary>
     ///  A shader. All that it points to lasts as long as the library is loaded.
