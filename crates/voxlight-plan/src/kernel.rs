@@ -118,6 +118,11 @@ impl Kernel {
         self.needs_subgroups = true;
         self
     }
+
+    /// What tells it from all others, for use as a key.
+    pub fn address(&'static self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ mod dispatch;
 mod fill;
 mod kernel;
 mod plan;
+mod readback;
 mod resource;
 mod shared;
 
@@ -16,9 +17,8 @@ pub use kernel::{Kernel, Module};
 pub use plan::{
     Command, DispatchBuilder, PARAMS_ALIGNMENT, PARAMS_MAX_BYTES, Plan, SUBMISSION_STEPS,
 };
-pub use resource::{
-    Buffer, Capabilities, Format, Readback, Resource, Sampler, Texture, TextureDesc,
-};
+pub use readback::{RECYCLED_READ_BYTES, Readback};
+pub use resource::{Buffer, Capabilities, Format, Resource, Sampler, Texture, TextureDesc};
 pub use shared::{Field, Layout, Shared, WgslType};
 
 /// Every kernel in this crate.

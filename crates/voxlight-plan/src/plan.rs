@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
+use crate::readback::Readbacks;
 use crate::{Binding, Buffer, Dispatch, Groups, Kernel, Readback, Resource, Texture, TextureDesc};
 
 /// Each dispatch's parameters start on a multiple of this, as every API allows for uniforms.
@@ -53,6 +54,7 @@ pub struct Plan {
     bindings: Vec<Binding>,
     params: Vec<u8>,
     uploads: Vec<u8>,
+    readbacks: Readbacks,
     splits: Vec<usize>,
     /// Foreseen since the last split.
     steps: f32,
@@ -107,15 +109,31 @@ impl Plan {
         self.uploads.extend_from_slice(bytemuck::cast_slice(items));
         let end = self.uploads.len();
         // Neighbouring writes, such as a run of moved instances, become one copy.
+        let place = self.place_for_write(buffer);
         if let Some(Command::WriteBuffer { buffer: last, offset: last_offset, bytes }) =
-            self.commands.last_mut()
-            && *last == buffer
-            && *last_offset + bytes.len() as u64 == offset
+            self.commands[..place].last_mut()
+            && (*last, *last_offset + bytes.len() as u64, bytes.end) == (buffer, offset, start)
         {
             bytes.end = end;
         } else {
-            self.commands.push(Command::WriteBuffer { buffer, offset, bytes: start..end });
+            self.commands.insert(place, Command::WriteBuffer { buffer, offset, bytes: start..end });
         }
+    }
+
+    /// A copy would cut a pass in two, so it goes ahead of the last few dispatches if they have no
+    /// use for its buffer.
+    fn place_for_write(&self, buffer: Buffer) -> usize {
+        const MOST_OVERTAKEN: usize = 4;
+        let is_unconcerned = |command: &&Command| {
+            let Command::Dispatch(Dispatch { bindings, groups, .. }) = command else {
+                return false;
+            };
+            !matches!(*groups, Groups::Indirect(counts, _) if counts == buffer)
+                && self.bindings[bindings.clone()].iter().all(|&(_, bound)| bound != buffer.into())
+        };
+        let part = &self.commands[self.splits.last().copied().unwrap_or(0)..];
+        self.commands.len()
+            - part.iter().rev().take(MOST_OVERTAKEN).take_while(is_unconcerned).count()
     }
 
     /// Copies a byte range of `source` into another buffer.
@@ -131,7 +149,7 @@ impl Plan {
 
     /// Asks for a byte range of `buffer` as it is at this point. Its ends are multiples of 4.
     pub fn read_buffer(&mut self, buffer: Buffer, range: Range<u64>) -> Readback {
-        let readback = Readback::default();
+        let readback = self.readbacks.take(range.end.saturating_sub(range.start));
         self.commands.push(Command::ReadBuffer { buffer, range, readback: readback.clone() });
         readback
     }
@@ -245,5 +263,29 @@ impl DispatchBuilder<'_> {
             params: self.params,
             groups,
         }));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_overtakes_only_dispatches_of_its_own_part_that_do_not_use_its_buffer() {
+        let [first, second] = [16, 16].map(Buffer::external);
+        let place_of_write = |prepare: &dyn Fn(&mut Plan)| {
+            let mut plan = Plan::new();
+            plan.foresee(SUBMISSION_STEPS);
+            plan.fill_buffer(first, 16, 0);
+            plan.fill_buffer(second, 16, 0);
+            prepare(&mut plan);
+            plan.write_buffer(first, 0, &[1u32]);
+            plan.commands().iter().position(|it| matches!(it, Command::WriteBuffer { .. }))
+        };
+        assert_eq!(place_of_write(&|_| {}), Some(1));
+        assert_eq!(place_of_write(&|plan| plan.foresee(SUBMISSION_STEPS)), Some(2));
+        let counted =
+            |plan: &mut Plan| plan.dispatch(crate::KERNELS[0]).run(Groups::Indirect(first, 0));
+        assert_eq!(place_of_write(&counted), Some(3));
     }
 }

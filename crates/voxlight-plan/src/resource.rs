@@ -1,7 +1,6 @@
 //! Handles to the buffers and textures that a back end keeps.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
 
 use glam::{UVec2, UVec3};
 
@@ -134,22 +133,6 @@ impl From<Sampler> for Resource {
     }
 }
 
-/// Bytes on their way back from the GPU. Asking for them never blocks.
-#[derive(Clone, Debug, Default)]
-pub struct Readback(Arc<OnceLock<Vec<u8>>>);
-
-impl Readback {
-    /// The bytes, once they have arrived. They are not aligned for wider types.
-    pub fn bytes(&self) -> Option<&[u8]> {
-        self.0.get().map(Vec::as_slice)
-    }
-
-    /// Called by the back end when the bytes arrive.
-    pub fn deliver(&self, bytes: Vec<u8>) {
-        self.0.get_or_init(|| bytes);
-    }
-}
-
 /// What a device offers. The default is what every device has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Capabilities {
@@ -157,6 +140,11 @@ pub struct Capabilities {
     pub max_buffer_bytes: u64,
     /// Whether compute kernels can use subgroup operations.
     pub subgroups: bool,
+}
+
+impl Capabilities {
+    /// The most that a buffer should hold on any device: some drivers use signed 32-bit offsets.
+    pub const ADDRESSABLE_BYTES: u64 = (1 << 31) - 256;
 }
 
 impl Default for Capabilities {

@@ -8,7 +8,7 @@ use crate::bind_groups::BindGroups;
 use crate::pipeline::Pipelines;
 use crate::reflect::PARAMS;
 use crate::resources::Resources;
-use crate::transfer::{Staging, read_back};
+use crate::transfer::{Downloads, Uploads};
 use crate::{Error, Profiler, health};
 
 /// Keeps the resources and pipelines that plans name, on a device that the host owns.
@@ -20,7 +20,8 @@ pub struct Backend {
     resources: Resources,
     pipelines: Pipelines,
     bind_groups: BindGroups,
-    staging: Staging,
+    uploads: Uploads,
+    downloads: Downloads,
     /// Holds the parameters of all the dispatches in a plan.
     params: Buffer,
 }
@@ -29,20 +30,19 @@ impl Backend {
     /// A back end on `device`, which needs no feature and only the default limits.
     pub fn new(device: &wgpu::Device) -> Self {
         let limits = device.limits();
-        // Shaders address buffers with signed 32-bit offsets on some drivers.
-        let addressable = (1 << 31) - 256;
         let max_binding = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
         Self {
             profiler: None,
             device: device.clone(),
             capabilities: Capabilities {
-                max_buffer_bytes: max_binding.min(addressable),
+                max_buffer_bytes: max_binding.min(Capabilities::ADDRESSABLE_BYTES),
                 subgroups: device.features().contains(wgpu::Features::SUBGROUP),
             },
             resources: Resources::new(device),
             pipelines: Pipelines::default(),
             bind_groups: BindGroups::default(),
-            staging: Staging::default(),
+            uploads: Uploads::default(),
+            downloads: Downloads::default(),
             params: Buffer::external(0),
         }
     }
@@ -118,7 +118,7 @@ impl Backend {
         parts: Option<&mut Vec<wgpu::CommandBuffer>>,
     ) -> Result<(), Error> {
         let recorded = self.record_commands(plan, encoder, parts);
-        self.staging.close(encoder);
+        self.uploads.close(encoder);
         plan.clear();
         recorded
     }
@@ -139,7 +139,7 @@ impl Backend {
                 && plan.splits().binary_search(&index).is_ok()
             {
                 pass = None;
-                self.staging.close(encoder);
+                self.uploads.close(encoder);
                 let next = self.device.create_command_encoder(&Default::default());
                 parts.push(std::mem::replace(encoder, next).finish());
             }
@@ -156,7 +156,7 @@ impl Backend {
                     pass = None;
                     let (target, bytes) =
                         (self.resources.buffer(*buffer)?, &plan.uploads()[bytes.clone()]);
-                    self.staging.upload(&self.device, encoder, target, *offset, bytes)?;
+                    self.uploads.write(&self.device, encoder, target, *offset, bytes)?;
                 }
                 &Command::CopyBuffer { source, source_offset, target, target_offset, bytes } => {
                     pass = None;
@@ -171,8 +171,8 @@ impl Backend {
                 }
                 Command::ReadBuffer { buffer, range, readback } => {
                     pass = None;
-                    let source = self.buffer(*buffer)?;
-                    read_back(&self.device, encoder, source, range.clone(), readback.clone())?;
+                    let (source, range) = (self.buffer(*buffer)?, range.clone());
+                    self.downloads.read(&self.device, encoder, source, range, readback.clone())?;
                 }
                 // wgpu puts the barriers for each resource's first use ahead of the whole pass, which
                 // is what lets its dispatches overlap. So passes are kept even when nothing is timed.
@@ -203,7 +203,7 @@ impl Backend {
             let max_bytes = self.capabilities.max_buffer_bytes;
             self.resources.create_buffer(&self.device, self.params, PARAMS, max_bytes)?;
         }
-        self.staging.upload(&self.device, encoder, self.resources.buffer(self.params)?, 0, bytes)
+        self.uploads.write(&self.device, encoder, self.resources.buffer(self.params)?, 0, bytes)
     }
 
     fn begin_pass(
@@ -225,8 +225,7 @@ impl Backend {
     ) -> Result<(), Error> {
         let kernel = dispatch.kernel;
         let pipeline = self.pipelines.get(kernel);
-        let takes_params = pipeline.slots.iter().any(|slot| slot.name == PARAMS);
-        if takes_params && dispatch.params.is_empty() {
+        if pipeline.takes_params && dispatch.params.is_empty() {
             return Err(Error::Kernel {
                 kernel: kernel.name,
                 reason: "no params were given".into(),
@@ -240,9 +239,9 @@ impl Backend {
             bindings,
             self.params,
         )?;
-        let offset = takes_params.then_some(dispatch.params.start as u32);
+        let offset = pipeline.takes_params.then_some(dispatch.params.start as u32);
         pass.set_pipeline(&pipeline.compute);
-        pass.set_bind_group(0, group, offset.as_slice());
+        pass.set_bind_group(0, &group, offset.as_slice());
         match dispatch.groups {
             Groups::Direct(count) => pass.dispatch_workgroups(count.x, count.y, count.z),
             Groups::Indirect(buffer, offset) => {

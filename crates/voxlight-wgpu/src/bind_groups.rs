@@ -3,16 +3,46 @@
 use rustc_hash::FxHashMap;
 use voxlight_plan::{Binding, Buffer, Kernel, Resource};
 
-use crate::pipeline::{Pipeline, kernel_key};
+use crate::pipeline::Pipeline;
 use crate::reflect::PARAMS;
 use crate::resources::Resources;
 use crate::{Error, Slot};
 
 #[derive(Default)]
 pub(crate) struct BindGroups {
-    by_kernel: FxHashMap<usize, FxHashMap<Vec<Resource>, wgpu::BindGroup>>,
+    by_kernel: FxHashMap<usize, OfKernel>,
     /// Kept between calls so that a look-up allocates nothing.
     matched: Vec<Resource>,
+}
+
+#[derive(Default)]
+struct OfKernel {
+    /// What the last dispatch offered. The next most likely offers the same strings.
+    names: Vec<&'static str>,
+    /// For each slot, its place among those. `None` takes the parameters.
+    places: Vec<Option<usize>>,
+    groups: FxHashMap<Vec<Resource>, wgpu::BindGroup>,
+}
+
+impl OfKernel {
+    /// Fails with the name of a slot that is offered nothing.
+    fn match_names<'a>(&mut self, slots: &'a [Slot], bindings: &[Binding]) -> Result<(), &'a str> {
+        let offered = bindings.iter().map(|&(name, _)| name);
+        let known = self.names.iter().copied().map(std::ptr::from_ref);
+        if self.places.len() == slots.len() && known.eq(offered.clone().map(std::ptr::from_ref)) {
+            return Ok(());
+        }
+        self.names.clear();
+        self.names.extend(offered);
+        self.places.clear();
+        for Slot { name, .. } in slots {
+            match self.names.iter().rposition(|offered| offered == name) {
+                None if name != PARAMS => return Err(name),
+                place => self.places.push(place),
+            }
+        }
+        Ok(())
+    }
 }
 
 impl BindGroups {
@@ -23,25 +53,21 @@ impl BindGroups {
         (kernel, pipeline): (&'static Kernel, &Pipeline),
         bindings: &[Binding],
         params: Buffer,
-    ) -> Result<&wgpu::BindGroup, Error> {
+    ) -> Result<wgpu::BindGroup, Error> {
+        let own = self.by_kernel.entry(kernel.address()).or_default();
+        own.match_names(&pipeline.slots, bindings).map_err(|name| Error::Kernel {
+            kernel: kernel.name,
+            reason: format!("nothing is bound to {name}"),
+        })?;
+        let resource = |place: &Option<usize>| place.map_or(params.into(), |at| bindings[at].1);
         self.matched.clear();
-        for slot in &pipeline.slots {
-            let offered = bindings.iter().rfind(|(name, _)| *name == slot.name);
-            self.matched.push(match offered {
-                Some(&(_, resource)) => resource,
-                None if slot.name == PARAMS => params.into(),
-                None => {
-                    let reason = format!("nothing is bound to {}", slot.name);
-                    return Err(Error::Kernel { kernel: kernel.name, reason });
-                }
-            });
+        self.matched.extend(own.places.iter().map(resource));
+        if let Some(group) = own.groups.get(&self.matched) {
+            return Ok(group.clone());
         }
-        let groups = self.by_kernel.entry(kernel_key(kernel)).or_default();
-        if !groups.contains_key(&self.matched) {
-            let group = create(device, resources, kernel.name, pipeline, &self.matched)?;
-            groups.insert(self.matched.clone(), group);
-        }
-        Ok(&groups[&self.matched])
+        let group = create(device, resources, kernel.name, pipeline, &self.matched)?;
+        own.groups.insert(self.matched.clone(), group.clone());
+        Ok(group)
     }
 
     /// Drops the groups that hold `resource`, which has been freed or replaced.
@@ -50,7 +76,7 @@ impl BindGroups {
             Resource::Mip(texture, _) => resource == texture.into(),
             whole => resource == whole,
         };
-        for groups in self.by_kernel.values_mut() {
+        for OfKernel { groups, .. } in self.by_kernel.values_mut() {
             groups.retain(|bound, _| !bound.iter().any(holds));
         }
     }

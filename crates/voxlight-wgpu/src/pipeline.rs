@@ -5,20 +5,18 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 use voxlight_plan::{Command, Kernel, Plan};
 
+use crate::reflect::PARAMS;
 use crate::{Error, Reflection, Slot, reflect};
 
 pub(crate) struct Pipeline {
     pub compute: wgpu::ComputePipeline,
     pub layout: wgpu::BindGroupLayout,
     pub slots: Vec<Slot>,
+    pub takes_params: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Pipelines(FxHashMap<usize, Pipeline>);
-
-pub(crate) fn kernel_key(kernel: &'static Kernel) -> usize {
-    std::ptr::from_ref(kernel).addr()
-}
 
 impl Pipelines {
     /// Builds the pipelines that `plan` lacks, a thread each: drivers compile slowly.
@@ -26,9 +24,9 @@ impl Pipelines {
         let mut missing = FxHashMap::default();
         for command in plan.commands() {
             if let Command::Dispatch(dispatch) = command
-                && !self.0.contains_key(&kernel_key(dispatch.kernel))
+                && !self.0.contains_key(&dispatch.kernel.address())
             {
-                missing.insert(kernel_key(dispatch.kernel), dispatch.kernel);
+                missing.insert(dispatch.kernel.address(), dispatch.kernel);
             }
         }
         if missing.is_empty() {
@@ -48,7 +46,7 @@ impl Pipelines {
 
     /// The pipeline of a kernel in a prepared plan.
     pub fn get(&self, kernel: &'static Kernel) -> &Pipeline {
-        &self.0[&kernel_key(kernel)]
+        &self.0[&kernel.address()]
     }
 }
 
@@ -98,5 +96,6 @@ fn build(device: &wgpu::Device, kernel: &Kernel) -> Result<Pipeline, Error> {
     if let Some(error) = errors.fold(None, Option::or) {
         return Err(Error::Kernel { kernel: kernel.name, reason: error.to_string() });
     }
-    Ok(Pipeline { compute, layout, slots })
+    let takes_params = slots.iter().any(|slot| slot.name == PARAMS);
+    Ok(Pipeline { compute, layout, slots, takes_params })
 }

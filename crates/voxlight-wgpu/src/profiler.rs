@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use voxlight_plan::Readback;
 
-use crate::transfer::read_back;
+use crate::transfer::Downloads;
 
 /// Passes beyond this many in one frame run untimed.
 const MAX_PASSES: usize = wgpu::QUERY_SET_MAX_QUERIES as usize / 2;
@@ -32,6 +32,7 @@ pub struct Profiler {
     device: wgpu::Device,
     queries: wgpu::QuerySet,
     resolved: wgpu::Buffer,
+    downloads: Downloads,
     ms_per_tick: f64,
     labels: Vec<&'static str>,
     in_flight: VecDeque<(Vec<&'static str>, Readback)>,
@@ -55,6 +56,7 @@ impl Profiler {
                 usage: wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC,
                 mapped_at_creation: false,
             }),
+            downloads: Downloads::default(),
             ms_per_tick: f64::from(queue.get_timestamp_period()) * 1e-6,
             labels: Vec::new(),
             in_flight: VecDeque::new(),
@@ -103,8 +105,10 @@ impl Profiler {
         }
         let bytes = 0..u64::from(count * wgpu::QUERY_SIZE);
         // A frame whose times cannot be read has no passes. The next plan reports the failure.
-        if read_back(&self.device, encoder, &self.resolved, bytes, readback.clone()).is_err() {
-            readback.deliver(Vec::new());
+        let read =
+            self.downloads.read(&self.device, encoder, &self.resolved, bytes, readback.clone());
+        if read.is_err() {
+            readback.deliver([]);
         }
         self.in_flight.push_back((std::mem::take(&mut self.labels), readback));
     }

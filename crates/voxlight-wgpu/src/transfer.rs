@@ -4,27 +4,73 @@
 //! call after it. These buffers map themselves again when the host submits.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use voxlight_plan::Readback;
-use wgpu::{BufferUsages, MapMode};
+use voxlight_plan::{RECYCLED_READ_BYTES, Readback};
+use wgpu::{BufferDescriptor, BufferUsages, MapMode};
 
 use crate::{Error, health};
 
-/// Staging buffers of this size are recycled. Larger uploads get a buffer of their own.
-const CHUNK_BYTES: u64 = 256 << 10;
+const UPLOAD: BufferDescriptor = BufferDescriptor {
+    label: Some("upload"),
+    size: 256 << 10,
+    usage: BufferUsages::MAP_WRITE.union(BufferUsages::COPY_SRC),
+    mapped_at_creation: true,
+};
+const READBACK: BufferDescriptor = BufferDescriptor {
+    label: Some("readback"),
+    size: RECYCLED_READ_BYTES,
+    usage: BufferUsages::MAP_READ.union(BufferUsages::COPY_DST),
+    mapped_at_creation: false,
+};
 /// Keeps each staging buffer within every device's limit.
 const MAX_PIECE_BYTES: usize = 64 << 20;
+/// Enough for the frames in flight. What a scene's loading needed beyond it is given back.
+const MOST_IDLE: usize = 64;
 
+/// Buffers of one description that wait to be used again.
 #[derive(Default)]
-pub(crate) struct Staging {
-    /// The mapped buffer being filled, and how much of it is used.
-    open: Option<(wgpu::Buffer, u64)>,
-    idle: Arc<Mutex<Vec<wgpu::Buffer>>>,
+struct Pool(Arc<Mutex<Vec<wgpu::Buffer>>>);
+
+impl Pool {
+    /// More `bytes` than `kind` has get a buffer of their own.
+    fn take(
+        &self,
+        device: &wgpu::Device,
+        kind: BufferDescriptor,
+        bytes: u64,
+    ) -> Result<wgpu::Buffer, Error> {
+        let desc = BufferDescriptor { size: bytes.max(kind.size), ..kind };
+        let recycled = lock(&self.0).pop_if(|_| bytes <= kind.size);
+        recycled.map_or_else(|| health::create_buffer(device, &desc), Ok)
+    }
+
+    /// What puts a buffer back, if the pool is still there by then.
+    fn way_back(&self) -> impl FnOnce(wgpu::Buffer) + use<> {
+        let idle = Arc::downgrade(&self.0);
+        move |buffer| {
+            if let Some(idle) = idle.upgrade() {
+                let mut idle = lock(&idle);
+                let has_room = idle.len() < MOST_IDLE;
+                idle.extend(has_room.then_some(buffer));
+            }
+        }
+    }
 }
 
-impl Staging {
-    pub fn upload(
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[derive(Default)]
+pub(crate) struct Uploads {
+    /// The mapped buffer being filled, and how much of it is used.
+    open: Option<(wgpu::Buffer, u64)>,
+    pool: Pool,
+}
+
+impl Uploads {
+    pub fn write(
         &mut self,
         device: &wgpu::Device,
         encoder: &mut wgpu::CommandEncoder,
@@ -39,7 +85,7 @@ impl Staging {
             }
             let (buffer, used) = match &mut self.open {
                 Some(open) => open,
-                closed => closed.insert((take(&self.idle, device, size)?, 0)),
+                closed => closed.insert((self.pool.take(device, UPLOAD, size)?, 0)),
             };
             buffer.get_mapped_range_mut(*used..*used + size).copy_from_slice(piece);
             encoder.copy_buffer_to_buffer(buffer, *used, target, offset, size);
@@ -53,60 +99,48 @@ impl Staging {
     pub fn close(&mut self, encoder: &wgpu::CommandEncoder) {
         let Some((buffer, _)) = self.open.take() else { return };
         buffer.unmap();
-        if buffer.size() == CHUNK_BYTES {
-            let (idle, recycled) = (Arc::downgrade(&self.idle), buffer.clone());
+        if buffer.size() == UPLOAD.size {
+            let (put_back, emptied) = (self.pool.way_back(), buffer.clone());
             encoder.map_buffer_on_submit(&buffer, MapMode::Write, .., move |mapped| {
-                if let (Ok(()), Some(idle)) = (mapped, idle.upgrade()) {
-                    idle.lock().unwrap_or_else(PoisonError::into_inner).push(recycled);
+                if mapped.is_ok() {
+                    put_back(emptied);
                 }
             });
         }
     }
 }
 
-fn take(
-    idle: &Mutex<Vec<wgpu::Buffer>>,
-    device: &wgpu::Device,
-    size: u64,
-) -> Result<wgpu::Buffer, Error> {
-    let recycled =
-        idle.lock().unwrap_or_else(PoisonError::into_inner).pop_if(|_| size <= CHUNK_BYTES);
-    let desc = wgpu::BufferDescriptor {
-        label: Some("upload"),
-        size: size.max(CHUNK_BYTES),
-        usage: BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
-        mapped_at_creation: true,
-    };
-    recycled.map_or_else(|| health::create_buffer(device, &desc), Ok)
-}
+#[derive(Default)]
+pub(crate) struct Downloads(Pool);
 
-/// Delivers `range` of `source` when the encoder's work is done and the device is next polled.
-pub(crate) fn read_back(
-    device: &wgpu::Device,
-    encoder: &mut wgpu::CommandEncoder,
-    source: &wgpu::Buffer,
-    range: Range<u64>,
-    readback: Readback,
-) -> Result<(), Error> {
-    if range.is_empty() {
-        readback.deliver(Vec::new());
-        return Ok(());
-    }
-    let size = range.end - range.start;
-    let desc = wgpu::BufferDescriptor {
-        label: Some("readback"),
-        size,
-        usage: BufferUsages::MAP_READ | BufferUsages::COPY_DST,
-        mapped_at_creation: false,
-    };
-    let buffer = health::create_buffer(device, &desc)?;
-    encoder.copy_buffer_to_buffer(source, range.start, &buffer, 0, size);
-    let (device, filled) = (device.clone(), buffer.clone());
-    encoder.map_buffer_on_submit(&buffer, MapMode::Read, .., move |mapped| {
-        // A lost device destroys its buffers between mapping them and calling back.
-        if mapped.is_ok() && health::check_alive(&device).is_ok() {
-            readback.deliver(filled.get_mapped_range(..).to_vec());
+impl Downloads {
+    /// Delivers `range` of `source` when the encoder's work is done and the device is next polled.
+    pub fn read(
+        &self,
+        device: &wgpu::Device,
+        encoder: &mut wgpu::CommandEncoder,
+        source: &wgpu::Buffer,
+        range: Range<u64>,
+        readback: Readback,
+    ) -> Result<(), Error> {
+        if range.is_empty() {
+            readback.deliver([]);
+            return Ok(());
         }
-    });
-    Ok(())
+        let size = range.end - range.start;
+        let buffer = self.0.take(device, READBACK, size)?;
+        encoder.copy_buffer_to_buffer(source, range.start, &buffer, 0, size);
+        let (device, put_back, filled) = (device.clone(), self.0.way_back(), buffer.clone());
+        encoder.map_buffer_on_submit(&buffer, MapMode::Read, ..size, move |mapped| {
+            // A lost device destroys its buffers between mapping them and calling back.
+            if mapped.is_ok() && health::check_alive(&device).is_ok() {
+                readback.deliver(&*filled.get_mapped_range(..size));
+                if filled.size() == READBACK.size {
+                    filled.unmap();
+                    put_back(filled);
+                }
+            }
+        });
+        Ok(())
+    }
 }

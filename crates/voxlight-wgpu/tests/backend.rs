@@ -56,6 +56,35 @@ fn uploads_dispatches_and_readbacks_keep_their_order_across_plans_in_one_encoder
 }
 
 #[test]
+fn small_readbacks_use_the_same_memory_again_and_leave_held_ones_alone() {
+    let (mut gpu, mut plan) = (Gpu::open_portable().unwrap(), Plan::new());
+    let numbers = plan.create_buffer_from("numbers", &[7u32; 4]);
+    let held = plan.read_buffer(numbers, 0..16);
+    gpu.run(&mut plan).unwrap();
+    let staging_buffers = |gpu: &Gpu| {
+        let all = gpu.device.generate_allocator_report()?.allocations;
+        Some(all.iter().filter(|allocation| allocation.name == "readback").count())
+    };
+    let mut first_address = None;
+    for frame in 0..20u32 {
+        plan.write_buffer(numbers, 0, &[frame; 4]);
+        let count = 4 - frame % 3;
+        let mut answer = None;
+        let counted = allocation_counter::measure(|| {
+            answer = Some(plan.read_buffer(numbers, 0..(4 * count).into()));
+        });
+        let answer = answer.unwrap();
+        assert!(answer.bytes().is_none() && (frame == 0 || counted.count_total == 0));
+        gpu.run(&mut plan).unwrap();
+        assert_eq!(words(&answer), vec![frame; count as usize]);
+        let address = answer.bytes().unwrap().as_ptr();
+        assert_eq!(*first_address.get_or_insert(address), address);
+        assert!(staging_buffers(&gpu).is_none_or(|count| count == 1));
+    }
+    assert_eq!(words(&held), [7; 4]);
+}
+
+#[test]
 fn an_imported_buffer_is_the_hosts_own_and_can_be_replaced() {
     let (mut gpu, mut plan) = (Gpu::open_portable().unwrap(), Plan::new());
     let [first, second] = [[1u32, 2, 3, 4], [10, 20, 30, 40]].map(|numbers| {
@@ -99,9 +128,11 @@ fn every_pass_is_timed_under_its_label() {
 fn faulty_plans_are_errors_that_name_the_cause() {
     let mut gpu = Gpu::open_portable().unwrap();
     let mut plan = Plan::new();
-    plan.dispatch(&ADD).params(&AddParams { amount: 1 }).run(Groups::folded(1));
-    let error = gpu.run(&mut plan).unwrap_err();
-    assert_eq!(error.to_string(), "kernel add: nothing is bound to numbers");
+    for _ in 0..2 {
+        plan.dispatch(&ADD).params(&AddParams { amount: 1 }).run(Groups::folded(1));
+        let error = gpu.run(&mut plan).unwrap_err();
+        assert_eq!(error.to_string(), "kernel add: nothing is bound to numbers");
+    }
 
     let freed = plan.create_buffer("freed", 16);
     plan.free(freed);
