@@ -351,6 +351,12 @@ impl Gi {
         &mut self.plan
     }
 
+    /// As [`Self::plan`], but the end of an update still waits for a gather, with which it overlaps.
+    /// Until then, kernels of your own must not read the world's light.
+    pub fn unfinished_plan(&mut self) -> &mut Plan {
+        &mut self.plan
+    }
+
     /// Whether more frames of an unchanged scene would only remove the last noise.
     pub fn is_settled(&self) -> bool {
         let caught_up = self.volume.as_ref().is_some_and(|volume| !volume.clipmap.is_behind());

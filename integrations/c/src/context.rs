@@ -150,13 +150,12 @@ pub unsafe extern "C" fn vx_context_create(
     max_buffer_bytes: u64,
     context: *mut *mut VxContext,
 ) -> VxStatus {
-    /// Some drivers address buffers with signed 32-bit offsets.
-    const ADDRESSABLE: u64 = (1 << 31) - 256;
     create(context, || {
         let least = Capabilities::default();
         let enough = max_buffer_bytes == 0 || max_buffer_bytes >= least.max_buffer_bytes;
         require(enough, "the device must bind buffers of at least 128 MiB")?;
-        let max_buffer_bytes = max_buffer_bytes.clamp(least.max_buffer_bytes, ADDRESSABLE);
+        let max_buffer_bytes =
+            max_buffer_bytes.clamp(least.max_buffer_bytes, Capabilities::ADDRESSABLE_BYTES);
         Ok(VxContext(Shared::new(Capabilities { max_buffer_bytes, ..least })))
     })
 }
@@ -173,7 +172,7 @@ pub unsafe extern "C" fn vx_context_take(
     context: *mut VxContext,
     list: *mut VxCommandList,
 ) -> VxStatus {
-    give(list, || handle(context)?.0.queue().take())
+    give(list, || handle(context)?.0.take())
 }
 
 /// Says how to create a resource, from when its number is first given out until the list after

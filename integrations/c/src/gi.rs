@@ -1,9 +1,11 @@
 //! Global illumination: a world and its views.
 
+use std::cell::RefCell;
 use std::mem::ManuallyDrop;
+use std::rc::Rc;
 
 use slotmap::{Key, KeyData};
-use voxlight::gi::{self, Baked, Gi, Sky, View, VoxelColors, VoxelView};
+use voxlight::gi::{self, Baked, Gather, Gi, Settings, Sky, View, VoxelColors, VoxelView};
 use voxlight::glam::UVec2;
 use voxlight::plan::Resource;
 use voxlight::scene::Light;
@@ -23,7 +25,7 @@ use crate::settings::VxSettings;
 /// Global illumination for one world.
 pub struct VxGi {
     shared: Shared,
-    gi: ManuallyDrop<Gi>,
+    gi: ManuallyDrop<Rc<RefCell<Gi>>>,
     lights: Vec<Light>,
 }
 
@@ -58,9 +60,11 @@ pub struct VxStats {
 impl Drop for VxGi {
     fn drop(&mut self) {
         // SAFETY: the field is not used again.
-        let mut gi = unsafe { ManuallyDrop::take(&mut self.gi) };
-        let mut plan = self.shared.plan();
-        std::mem::swap(gi.plan(), &mut plan);
+        let gi = Rc::into_inner(unsafe { ManuallyDrop::take(&mut self.gi) });
+        let (Some(mut gi), mut plan) = (gi.map(RefCell::into_inner), self.shared.plan()) else {
+            return;
+        };
+        std::mem::swap(gi.unfinished_plan(), &mut plan);
         *plan = gi.free();
     }
 }
@@ -72,8 +76,8 @@ impl Drop for VxView {
 }
 
 unsafe fn with<T>(gi: *mut VxGi, call: impl FnOnce(&mut Gi) -> T) -> Result<T> {
-    let VxGi { shared, gi, .. } = handle_mut(gi)?;
-    Ok(shared.lend_plan(&mut **gi, Gi::plan, call))
+    let VxGi { shared, gi, .. } = handle(gi)?;
+    Ok(shared.with_world(gi, call))
 }
 
 unsafe fn attempt<T>(
@@ -100,8 +104,15 @@ pub unsafe extern "C" fn vx_gi_create(
 ) -> VxStatus {
     create(gi, || {
         let shared = handle(context)?.0.clone();
-        let mut gi = Gi::new(input(settings)?.into(), shared.capabilities)?;
-        shared.queue().adopt(gi.plan())?;
+        let settings: Settings = input(settings)?.into();
+        let is_seen_by_shaders = settings.irradiance
+            || settings.pyramid
+            || !matches!(settings.gather, Gather::Rays { .. });
+        let gi = Rc::new(RefCell::new(Gi::new(settings, shared.capabilities)?));
+        shared.queue().adopt(gi.borrow_mut().plan())?;
+        if is_seen_by_shaders {
+            shared.finish_in_each_list(&gi);
+        }
         Ok(VxGi { shared, gi: ManuallyDrop::new(gi), lights: Vec::new() })
     })
 }
@@ -225,7 +236,7 @@ pub unsafe extern "C" fn vx_gi_set_lights(
         let (given, VxGi { shared, gi, lights }) = (items(lights, count)?, handle_mut(gi)?);
         lights.clear();
         lights.extend(given.iter().map(Light::from));
-        Ok(shared.lend_plan(&mut **gi, Gi::plan, |gi| gi.set_lights(lights))?)
+        Ok(shared.with_world(gi, |gi| gi.set_lights(lights))?)
     })
 }
 
@@ -332,7 +343,9 @@ pub unsafe extern "C" fn vx_gi_draw_voxels(
         };
         let camera = (frame.world_from_view.into(), frame.clip_from_view.into());
         let target = (shared.queue().texture(target)?, frame.size()?);
-        Ok(VoxelView { colors, least_level }.draw(&mut shared.plan(), gi, camera, target)?)
+        shared.finish_update(gi);
+        let view = VoxelView { colors, least_level };
+        Ok(view.draw(&mut shared.plan(), &gi.borrow(), camera, target)?)
     })
 }
 
@@ -341,6 +354,7 @@ pub unsafe extern "C" fn vx_gi_draw_voxels(
 pub unsafe extern "C" fn vx_gi_stats(gi: *mut VxGi, stats: *mut VxStats) -> VxStatus {
     give(stats, || {
         let VxGi { shared, gi, .. } = handle(gi)?;
+        let gi = gi.borrow();
         let (stats, (pyramid, bounds)) = (gi.stats(), gi.pyramid().unzip());
         Ok(VxStats {
             reference: gi.reference().into(),
@@ -367,6 +381,7 @@ pub unsafe extern "C" fn vx_gi_bindings(
         let (VxGi { shared, gi, .. }, slots) = (handle(gi)?, Described::lighting()?.slots());
         require(count == slots.len(), "there must be room for one resource a slot")?;
         output(resources)?;
+        let gi = gi.borrow();
         // A reset leaves the list naming what it freed.
         let offered = if gi.stats().levels == 0 { &[] } else { gi.bindings() };
         for (index, (name, _)) in slots.enumerate() {

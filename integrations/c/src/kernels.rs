@@ -152,12 +152,9 @@ fn describe(shader: &Shader, slot: &Slot, name: *const c_char) -> VxSlot {
 }
 
 pub(crate) fn index_of(kernel: &'static Kernel) -> Result<u32> {
-    fn key(kernel: &'static Kernel) -> usize {
-        std::ptr::from_ref(kernel).addr()
-    }
     static INDICES: LazyLock<FxHashMap<usize, u32>> =
-        LazyLock::new(|| catalogue().iter().map(|entry| key(entry.kernel)).zip(0..).collect());
-    let index = INDICES.get(&key(kernel)).copied();
+        LazyLock::new(|| catalogue().iter().map(|entry| entry.kernel.address()).zip(0..).collect());
+    let index = INDICES.get(&kernel.address()).copied();
     index.ok_or_else(|| internal(format!("the kernel {} is not offered to hosts", kernel.name)))
 }
 

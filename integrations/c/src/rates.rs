@@ -1,6 +1,7 @@
 //! Rate images from gaze, content and layers.
 
 use bytemuck::{CheckedBitPattern, Pod, Zeroable};
+use smallvec::SmallVec;
 use voxlight::glam::{Mat4, UVec2};
 use voxlight::plan::Texture;
 use voxlight::vrs::{
@@ -250,9 +251,10 @@ pub unsafe extern "C" fn vx_rates_update(
 ) -> VxStatus {
     guard(|| {
         let (VxRates(rates), given) = (handle(rates)?, handle(sources)?);
-        let eyes: Vec<_> = items(given.eyes, given.eye_count)?.iter().map(Eye::from).collect();
+        let eyes: SmallVec<[_; 2]> =
+            items(given.eyes, given.eye_count)?.iter().map(Eye::from).collect();
         let rules = items(given.layer_rates, given.layer_count)?;
-        let rules: Vec<_> = rules.iter().map(LayerRate::from).collect();
+        let rules: SmallVec<[_; 32]> = rules.iter().map(LayerRate::from).collect();
         let VxAcuity { slope, foveal_period, margin_degrees, pixels_per_degree } = given.acuity;
         let acuity = Acuity { slope, foveal_period, margin_degrees, pixels_per_degree };
         let mask = rates.shared.queue().optional_texture(given.layer_mask)?;

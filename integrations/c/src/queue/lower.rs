@@ -21,7 +21,7 @@ impl Queue {
     /// Appends `plan` to the list being filled, and empties it.
     pub(super) fn lower(&mut self, plan: &mut Plan) -> Result {
         let lowered = plan.commands().iter().enumerate().try_for_each(|(index, step)| {
-            if plan.splits().contains(&index) {
+            if plan.splits().binary_search(&index).is_ok() {
                 self.filling.commands.push(command(VxCommandKind::Submit, 0));
             }
             self.lower_command(plan, step)
@@ -67,7 +67,7 @@ impl Queue {
             }
             Command::ReadBuffer { buffer, ref range, ref readback } => {
                 if range.is_empty() {
-                    readback.deliver(Vec::new());
+                    readback.deliver([]);
                     return Ok(());
                 }
                 let read = command(VxCommandKind::Read, self.registry.number(buffer.into())?);
@@ -77,6 +77,9 @@ impl Queue {
                 VxCommand { offset: range.start, bytes, start: self.tickets, ..read }
             }
             Command::Pass(label) => {
+                if self.filling.pass.replace(label) == Some(label) {
+                    return Ok(());
+                }
                 VxCommand { label: self.registry.label(label), ..command(VxCommandKind::Pass, 0) }
             }
             Command::Dispatch(ref dispatch) => self.lower_dispatch(plan, dispatch)?,

@@ -5,9 +5,10 @@ mod owned;
 mod registry;
 
 use std::cell::{RefCell, RefMut};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashMap;
+use voxlight::gi::Gi;
 use voxlight::plan::{Buffer, Capabilities, Plan, Readback, Resource, Texture};
 
 use crate::boundary::{Result, invalid, require};
@@ -19,12 +20,14 @@ use registry::Registry;
 #[derive(Clone)]
 pub struct Shared {
     queue: Rc<RefCell<Queue>>,
+    /// Those whose light the host's own shaders can read, as soon as it has run a list.
+    seen_worlds: Rc<RefCell<Vec<Weak<RefCell<Gi>>>>>,
     pub capabilities: Capabilities,
 }
 
 impl Shared {
     pub fn new(capabilities: Capabilities) -> Self {
-        Self { queue: Rc::default(), capabilities }
+        Self { queue: Rc::default(), seen_worlds: Rc::default(), capabilities }
     }
 
     pub fn queue(&self) -> RefMut<'_, Queue> {
@@ -49,6 +52,25 @@ impl Shared {
         result
     }
 
+    /// The end of an update is left for the next gather, with which it overlaps.
+    pub fn with_world<T>(&self, gi: &RefCell<Gi>, call: impl FnOnce(&mut Gi) -> T) -> T {
+        self.lend_plan(&mut *gi.borrow_mut(), Gi::unfinished_plan, call)
+    }
+
+    pub fn finish_update(&self, gi: &RefCell<Gi>) {
+        self.with_world(gi, |gi| _ = gi.plan());
+    }
+
+    pub fn finish_in_each_list(&self, gi: &Rc<RefCell<Gi>>) {
+        self.seen_worlds.borrow_mut().push(Rc::downgrade(gi));
+    }
+
+    pub fn take(&self) -> Result<VxCommandList> {
+        let mut worlds = self.seen_worlds.borrow_mut();
+        worlds.retain(|gi| gi.upgrade().inspect(|gi| self.finish_update(gi)).is_some());
+        self.queue().take()
+    }
+
     pub fn require_same(&self, other: &Self) -> Result {
         require(Rc::ptr_eq(&self.queue, &other.queue), "the handles are of different contexts")
     }
@@ -59,6 +81,8 @@ struct List {
     commands: Vec<VxCommand>,
     bindings: Vec<VxBinding>,
     data: Vec<u8>,
+    /// The label of the last pass, which a later plan may continue.
+    pass: Option<&'static str>,
 }
 
 #[derive(Default)]
@@ -76,12 +100,13 @@ pub struct Queue {
 }
 
 impl Queue {
-    pub fn take(&mut self) -> Result<VxCommandList> {
+    fn take(&mut self) -> Result<VxCommandList> {
         /// Room for a frame's data is kept; that for a scene's loading is given back.
         const KEPT_BYTES: usize = 8 << 20;
         self.flush()?;
         self.registry.recycle();
         std::mem::swap(&mut self.filling, &mut self.taken);
+        self.filling.pass = None;
         self.filling.commands.clear();
         self.filling.bindings.clear();
         self.filling.data.clear();
@@ -111,7 +136,7 @@ impl Queue {
         let waiting = self.readbacks.get(&ticket);
         let (readback, expected) = waiting.ok_or_else(|| invalid("no read has that ticket"))?;
         require(bytes.len() as u64 == *expected, "the read asked for another number of bytes")?;
-        readback.deliver(bytes.to_vec());
+        readback.deliver(bytes);
         self.readbacks.remove(&ticket);
         Ok(())
     }
