@@ -27,8 +27,11 @@ shared_struct! {
     }
 }
 
+static NEAR_LIGHTS: Module = Module::new(include_str!("near_lights.wgsl")).imports(&[&PUNCTUAL]);
+static DIRECT: Module =
+    Module::new(include_str!("direct.wgsl")).imports(&[&SURFACE, &TRACE, &NEAR_LIGHTS, &BRDF]);
 static MODULE: Module = Module::new(include_str!("shade.wgsl"))
-    .imports(&[&SURFACE, &TRACE, &PUNCTUAL, &SKY, &BRDF])
+    .imports(&[&DIRECT, &SKY])
     .structs(&[ShadeParams::LAYOUT]);
 pub(crate) static SHADE: SampledKernel = sampled_kernel!("shade", MODULE);
 
@@ -62,6 +65,9 @@ pub(crate) struct Shading {
     pub radiance: Texture,
     /// The picture, where that is not `radiance` as it is.
     shown: Option<Texture>,
+    /// The instance and the triangle that last shadowed each pixel. Only single words can be both
+    /// read and written.
+    blockers: [Texture; 2],
     /// Bound in place of indirect light that is absent.
     black: Texture,
     size: UVec2,
@@ -76,6 +82,7 @@ impl Shading {
             radiance: plan
                 .create_texture("render.radiance", TextureDesc::image(size, Format::Rgba32Float)),
             shown: None,
+            blockers: create_blockers(plan, size),
             black: plan.create_texture(
                 "render.black",
                 TextureDesc::image(UVec2::ONE, Format::Rgba16Float),
@@ -85,9 +92,16 @@ impl Shading {
     }
 
     pub fn free(self, plan: &mut Plan) {
-        let textures = self.shown.into_iter().chain([self.radiance, self.black]);
+        let textures =
+            self.shown.into_iter().chain([self.radiance, self.black]).chain(self.blockers);
         textures.for_each(|texture| plan.free(texture));
         self.tables.free(plan);
+    }
+
+    /// For when instances and triangles get other numbers.
+    pub fn forget_blockers(&mut self, plan: &mut Plan) {
+        self.blockers.into_iter().for_each(|texture| plan.free(texture));
+        self.blockers = create_blockers(plan, self.size);
     }
 
     /// Returns the frame's picture.
@@ -150,7 +164,14 @@ impl Shading {
             .bind("indirect_specular", indirect.specular.unwrap_or(self.black))
             .bind("occlusion", indirect.occlusion.unwrap_or(self.black))
             .bind("soft_shadows", indirect.shadows.unwrap_or(self.black))
+            .bind("blocking_instances", self.blockers[0])
+            .bind("blocking_triangles", self.blockers[1])
             .bind("radiance", target)
             .run(coverage.groups());
     }
+}
+
+fn create_blockers(plan: &mut Plan, size: UVec2) -> [Texture; 2] {
+    [(); 2]
+        .map(|()| plan.create_texture("render.blockers", TextureDesc::image(size, Format::R32Uint)))
 }

@@ -96,8 +96,7 @@ fn punctual_light(surface: Surface, brdf: Brdf) -> vec3f {
             }
         }
     }
-    // A light that lies in a surface is not shadowed by it.
-    if total == 0.0 || is_blocked(Ray(surface.ray_origin, kept.to_light), kept.distance * 0.9999, ray_key()) {
+    if total == 0.0 || any_surface(Ray(surface.ray_origin, kept.to_light), kept.distance * SHORT_OF_LIGHT, ray_key()).x != 0u {
         return vec3f();
     }
     return kept.irradiance / brightness(kept.irradiance) * total * f32(stride);

@@ -36,12 +36,11 @@ pub fn emitter_table(scene: &Scene, on_gpu: &GpuScene) -> Vec<u32> {
     let (mut records, mut known) = (Vec::new(), FxHashMap::default());
     let mut add_record = |index: usize| {
         let (mesh, (first, order)) = (scene.meshes.get(index)?, on_gpu.triangle_order(index));
-        let areas =
-            order.iter().map(|&triangle| mesh.triangle_area(triangle as usize, &DMat3::IDENTITY));
-        let chances =
-            (order.len() == mesh.triangles.len()).then(|| cumulative(areas.clone()))??;
+        let count = order.clone().count();
+        let areas = order.map(|triangle| mesh.triangle_area(triangle, &DMat3::IDENTITY));
+        let chances = (count == mesh.triangles.len()).then(|| cumulative(areas.clone()))??;
         let start = (2 * slots.len() + 1 + records.len()) as u32;
-        records.extend([first, order.len() as u32].into_iter().chain(chances));
+        records.extend([first, count as u32].into_iter().chain(chances));
         Some((start, areas.sum::<f64>()))
     };
     let emitter = |instance: &voxlight_scene::Instance| {

@@ -236,7 +236,10 @@ impl Renderer {
         self.encode_draws(gpu)?;
         (self.emitted_intensity, self.changed) = (lights::emitted_intensity(scene), true);
         // What the last frame saw is named by slots that have now moved.
-        self.screens.iter_mut().for_each(|screen| screen.can_pick = false);
+        for screen in &mut self.screens {
+            screen.can_pick = false;
+            screen.shading.forget_blockers(&mut self.plan);
+        }
         if self.path_tracer.is_some() {
             self.trace_paths(Some(scene));
         }

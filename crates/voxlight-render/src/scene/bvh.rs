@@ -82,8 +82,14 @@ pub struct Bvh {
 }
 
 impl Bvh {
-    /// Leaves hold up to `leaf_size` primitives, which is at most 7.
-    pub fn build(boxes: &[Aabb], leaf_size: usize) -> Self {
+    /// Leaves hold up to `leaf_size` of the first `sociable` primitives, which is at most 7, or one
+    /// of the others.
+    pub fn build(boxes: &[Aabb], leaf_size: usize, sociable: usize) -> Self {
+        let is_leaf = |primitives: &[Primitive]| {
+            let may_share = |primitive: &Primitive| (primitive.index as usize) < sociable;
+            primitives.len() <= 1
+                || primitives.len() <= leaf_size && primitives.iter().all(may_share)
+        };
         let mut primitives: Vec<_> =
             boxes.iter().zip(0..).map(|(&aabb, index)| Primitive { aabb, index }).collect();
         let mut nodes = Vec::new();
@@ -91,13 +97,13 @@ impl Bvh {
         let mut depth = 0;
         while !level.is_empty() {
             let next_level_start = nodes.len() + level.len();
-            let quarter = |run| Run::quarter(run, leaf_size, depth >= UNBALANCED_LEVELS);
+            let quarter = |run| Run::quarter(run, is_leaf, depth >= UNBALANCED_LEVELS);
             let families: Vec<_> = level.par_drain(..).map(quarter).collect();
             for children in families {
                 let mut links = UVec4::splat(NO_CHILD);
                 for (place, child) in children.into_iter().enumerate() {
-                    links[place] = if child.primitives.len() <= leaf_size {
-                        LEAF | (child.primitives.len() << LEAF_COUNT_SHIFT | child.first) as u32
+                    links[place] = if is_leaf(child.primitives) {
+                        leaf_link(child.first..child.first + child.primitives.len())
                     } else {
                         level.push(child);
                         (next_level_start + level.len() - 1) as u32
@@ -183,30 +189,17 @@ impl Bvh {
         (node & LEAF == 0).then(|| all.filter(|&child| self.link(child) != NO_CHILD))
     }
 
-    /// The nodes as they read at `place` in buffers that several hierarchies share.
-    pub fn placed_nodes(&self, place: Place) -> impl Iterator<Item = Node> {
-        (0..self.nodes.len()).map(move |node| self.placed_node(place, node))
-    }
-
-    pub fn placed_node(&self, place: Place, node: usize) -> Node {
-        Node { links: self.nodes[node].links.map(|link| place.link(link)), ..self.nodes[node] }
+    /// A node as the GPU reads it, with its links changed to suit the buffers that hierarchies share.
+    pub fn node(&self, node: usize, relink: impl Fn(u32) -> u32) -> Node {
+        Node { links: self.nodes[node].links.map(relink), ..self.nodes[node] }
     }
 }
 
-/// Where a hierarchy's nodes and primitives start in the buffers that it shares.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Place {
-    pub first_node: u32,
-    pub first_primitive: u32,
+pub fn leaf_link(primitives: Range<usize>) -> u32 {
+    LEAF | (primitives.len() << LEAF_COUNT_SHIFT | primitives.start) as u32
 }
 
-impl Place {
-    pub fn link(self, link: u32) -> u32 {
-        link + if link & LEAF == 0 { self.first_node } else { self.first_primitive }
-    }
-}
-
-fn leaf_range(link: u32) -> Option<Range<usize>> {
+pub fn leaf_range(link: u32) -> Option<Range<usize>> {
     let first = (link & ((1 << LEAF_COUNT_SHIFT) - 1)) as usize;
     let count = ((link & !LEAF) >> LEAF_COUNT_SHIFT) as usize;
     (link & LEAF != 0).then_some(first..first + count)
@@ -236,7 +229,7 @@ mod tests {
         ];
         for shape in shapes {
             let boxes: Vec<_> = (0..COUNT).map(|i| shape(i as f32)).collect();
-            let bvh = Bvh::build(&boxes, 1);
+            let bvh = Bvh::build(&boxes, 1, 0);
             assert!(depth(&bvh, Subtree::Whole) <= UNBALANCED_LEVELS + 7);
             let links = bvh.nodes.iter().flat_map(|node| node.links.to_array());
             let mut reached: Vec<_> =

@@ -7,10 +7,12 @@ use rayon::prelude::*;
 use voxlight_plan::{Buffer, Plan, shared_struct};
 use voxlight_scene::Mesh;
 
-use super::bvh::{Aabb, Bvh, Node, Place};
+use super::bvh::{Node, leaf_link, leaf_range};
+use super::mesh_tree::{Cuts, MeshTree};
 use crate::Error;
 
-const TRIANGLES_PER_LEAF: usize = 4;
+/// The pieces that cutting may add to any scene, at about 45 bytes each. A large one gets more.
+const SPARE_PIECES: usize = 1 << 18;
 
 shared_struct! {
     /// Three make a triangle. Rays and the rasteriser reach a position with one load.
@@ -32,15 +34,22 @@ shared_struct! {
 
 /// One mesh's hierarchy and its place in the shared buffers.
 pub struct PlacedMesh {
-    pub bvh: Bvh,
-    pub place: Place,
+    pub tree: MeshTree,
+    pub triangles: Range<usize>,
+    nodes: Range<usize>,
     vertices: Range<usize>,
 }
 
 impl PlacedMesh {
     pub fn corners(&self) -> Range<u32> {
-        3 * self.place.first_primitive
-            ..3 * (self.place.first_primitive + self.bvh.order.len() as u32)
+        3 * self.triangles.start as u32..3 * self.triangles.end as u32
+    }
+
+    /// A link of its hierarchy, as it reads in the shared buffers.
+    pub fn relink(&self, link: u32) -> u32 {
+        let Some(pieces) = leaf_range(link) else { return self.nodes.start as u32 + link };
+        let first = self.triangles.start + self.tree.place_of_piece(pieces.start);
+        leaf_link(first..first + pieces.len())
     }
 }
 
@@ -83,31 +92,42 @@ impl Geometry {
             return Err(Error::Restructured);
         }
         let first = replaced.iter().copied().fold(self.meshes.len(), usize::min);
-        let build = |(index, mesh): (usize, &Mesh)| {
+        let choose_cuts = |(index, mesh): (usize, &Mesh)| {
             mesh.validate().map_err(|error| Error::Mesh(index, error))?;
-            let fits = |old: &PlacedMesh| old.bvh.order.len() == mesh.triangles.len();
-            if self.meshes.get(index).is_some_and(fits) && !replaced.contains(&index) {
-                return Ok(None);
-            }
-            let boxes: Vec<_> = (0..mesh.triangles.len()).map(|i| triangle_box(mesh, i)).collect();
-            Ok(Some(Bvh::build(&boxes, TRIANGLES_PER_LEAF)))
+            let fits = |old: &PlacedMesh| old.triangles.len() == mesh.triangles.len();
+            let is_kept = self.meshes.get(index).is_some_and(fits) && !replaced.contains(&index);
+            Ok((!is_kept).then(|| Cuts::wanted(mesh)))
         };
-        let built: Vec<_> =
-            meshes.par_iter().enumerate().skip(first).map(build).collect::<Result<_, Error>>()?;
-        let mut moved = self.meshes.split_off(first).into_iter().map(|old| old.bvh);
-        let hierarchies = built.into_iter().filter_map(|bvh| bvh.or(moved.next()));
-        for (mesh, bvh) in meshes[first..].iter().zip(hierarchies) {
-            let (place, vertex) = self.end();
+        let cuts: Vec<_> = meshes
+            .par_iter()
+            .enumerate()
+            .skip(first)
+            .map(choose_cuts)
+            .collect::<Result<_, Error>>()?;
+        let is_kept = |index: usize| index < first || cuts[index - first].is_none();
+        let kept = self.meshes.iter().enumerate().filter(|&(index, _)| is_kept(index));
+        let used: usize = kept.map(|(_, mesh)| mesh.tree.added_pieces()).sum();
+        let room = (SPARE_PIECES + needed as usize / 4).saturating_sub(used);
+        let wanted: usize = cuts.iter().flatten().map(Cuts::added_pieces).sum();
+        let share = (room as f32 / wanted as f32).min(1.0);
+        let build =
+            |(mesh, cuts): (&Mesh, Option<Cuts>)| Some(MeshTree::new(mesh, cuts?.reduced(share)));
+        let built: Vec<_> = meshes[first..].par_iter().zip(cuts).map(build).collect();
+        let mut moved = self.meshes.split_off(first).into_iter().map(|old| old.tree);
+        let trees = built.into_iter().filter_map(|tree| tree.or(moved.next()));
+        for (mesh, tree) in meshes[first..].iter().zip(trees) {
+            let [triangle, node, vertex] = self.ends();
             self.meshes.push(PlacedMesh {
-                bvh,
-                place,
+                triangles: triangle..triangle + mesh.triangles.len(),
+                nodes: node..node + tree.bvh.node_count(),
                 vertices: vertex..vertex + mesh.positions.len(),
+                tree,
             });
         }
-        let (end, vertices) = self.end();
-        self.first_spare_node = end.first_node;
-        let corner_bytes = end.first_primitive as usize * size_of::<[Corner; 3]>();
-        let node_bytes = (end.first_node as usize + spare_nodes) * size_of::<Node>();
+        let [triangles, nodes, vertices] = self.ends();
+        self.first_spare_node = nodes as u32;
+        let corner_bytes = triangles * size_of::<[Corner; 3]>();
+        let node_bytes = (nodes + spare_nodes) * size_of::<Node>();
         for (label, buffer, bytes) in [
             ("render.triangles", &mut self.corners, corner_bytes as u64),
             ("render.vertices", &mut self.vertices, (vertices * size_of::<Vertex>()) as u64),
@@ -122,13 +142,11 @@ impl Geometry {
         Ok(())
     }
 
-    /// Where the next mesh and its vertices would go.
-    fn end(&self) -> (Place, usize) {
-        self.meshes.last().map_or_else(Default::default, |PlacedMesh { bvh, place, vertices }| {
-            let first_node = place.first_node + bvh.node_count() as u32;
-            let first_primitive = place.first_primitive + bvh.order.len() as u32;
-            (Place { first_node, first_primitive }, vertices.end)
-        })
+    /// Where the next mesh's triangles, nodes and vertices would go.
+    fn ends(&self) -> [usize; 3] {
+        self.meshes
+            .last()
+            .map_or([0; 3], |last| [last.triangles.end, last.nodes.end, last.vertices.end])
     }
 
     /// Takes new vertices for mesh `index`, whose triangles are as before.
@@ -137,11 +155,11 @@ impl Geometry {
             meshes.get(index).zip(self.meshes.get_mut(index)).ok_or(Error::Restructured)?;
         mesh.validate().map_err(|error| Error::Mesh(index, error))?;
         if (mesh.positions.len(), mesh.triangles.len())
-            != (placed.vertices.len(), placed.bvh.order.len())
+            != (placed.vertices.len(), placed.triangles.len())
         {
             return Err(Error::Restructured);
         }
-        placed.bvh.refit(|triangle| triangle_box(mesh, triangle));
+        placed.tree.refit(mesh);
         self.upload(plan, meshes, index..index + 1);
         Ok(())
     }
@@ -150,7 +168,7 @@ impl Geometry {
     fn upload(&self, plan: &mut Plan, meshes: &[Mesh], range: Range<usize>) {
         let pairs = meshes[range.clone()].iter().zip(&self.meshes[range]);
         for (mesh, placed) in pairs.clone() {
-            let indices = placed.bvh.order.iter().flat_map(|&i| mesh.triangles[i as usize]);
+            let indices = placed.tree.triangles().flat_map(|triangle| mesh.triangles[triangle]);
             let corners = indices.map(|index| Corner {
                 position: mesh.positions[index as usize],
                 vertex: placed.vertices.start as u32 + index,
@@ -161,8 +179,9 @@ impl Geometry {
             let vertices = (0..mesh.positions.len()).map(|index| pack_vertex(mesh, index));
             write(plan, self.vertices, placed.vertices.start, vertices);
         }
-        for (_, PlacedMesh { bvh, place, .. }) in pairs {
-            write(plan, self.nodes, place.first_node as usize, bvh.placed_nodes(*place));
+        for (_, placed) in pairs {
+            let node = |node| placed.tree.bvh.node(node, |link| placed.relink(link));
+            write(plan, self.nodes, placed.nodes.start, (0..placed.nodes.len()).map(node));
         }
     }
 }
@@ -177,17 +196,11 @@ pub fn write<T: bytemuck::Pod>(
     plan: &mut Plan,
     buffer: Buffer,
     first: usize,
-    items: impl Iterator<Item = T>,
+    items: impl IntoIterator<Item = T>,
 ) {
     for (index, item) in (first..).zip(items) {
         plan.write_buffer(buffer, (index * size_of::<T>()) as u64, &[item]);
     }
-}
-
-fn triangle_box(mesh: &Mesh, triangle: usize) -> Aabb {
-    let [a, b, c] = mesh.triangles[triangle].map(|index| mesh.positions[index as usize].to_vec3a());
-    let finite = (a + b + c).is_finite();
-    if finite { Aabb { min: a.min(b).min(c), max: a.max(b).max(c) } } else { Aabb::EMPTY }
 }
 
 fn pack_vertex(mesh: &Mesh, index: usize) -> Vertex {

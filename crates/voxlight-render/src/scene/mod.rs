@@ -4,6 +4,7 @@ mod atlas;
 mod bvh;
 mod geometry;
 mod materials;
+mod mesh_tree;
 mod partition;
 mod top_level;
 
@@ -233,7 +234,7 @@ impl GpuScene {
             has_holes: self.has_holes[material].into(),
             padding: UVec2::ZERO,
         };
-        write(plan, self.instance_buffer, slot, [instance].into_iter());
+        write(plan, self.instance_buffer, slot, [instance]);
     }
 
     /// Returns the tick of the updates so far, and starts the next.
@@ -253,9 +254,9 @@ impl GpuScene {
     }
 
     /// The GPU's number for a mesh's first triangle, and the mesh's own for each from there on.
-    pub fn triangle_order(&self, mesh: usize) -> (u32, &[u32]) {
+    pub fn triangle_order(&self, mesh: usize) -> (u32, impl Iterator<Item = usize> + Clone) {
         let placed = &self.geometry.meshes[mesh];
-        (placed.place.first_primitive, &placed.bvh.order)
+        (placed.triangles.start as u32, placed.tree.triangles())
     }
 
     pub fn top_level_root(&self) -> u32 {

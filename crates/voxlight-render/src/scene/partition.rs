@@ -55,13 +55,13 @@ impl<'a> Run<'a> {
 
     /// Up to four parts, made by splitting the largest that is no leaf yet, or else any leaf.
     /// With `halve`, each split leaves equal numbers on its two sides.
-    pub fn quarter(self, leaf_size: usize, halve: bool) -> Vec<Self> {
+    pub fn quarter(self, is_leaf: impl Fn(&[Primitive]) -> bool, halve: bool) -> Vec<Self> {
         let mut parts = vec![self];
         while parts.len() < 4 {
             let priority = |&i: &usize| {
                 let Self { primitives, half_area, .. } = &parts[i];
                 let size = if halve { primitives.len() } else { half_area.to_bits() as usize };
-                (primitives.len() > leaf_size, size)
+                (!is_leaf(primitives), size)
             };
             let divisible = (0..parts.len()).filter(|&i| parts[i].primitives.len() > 1);
             let Some(chosen) = divisible.max_by_key(priority) else { break };
@@ -70,6 +70,8 @@ impl<'a> Run<'a> {
             let (left, right) = primitives.split_at_mut(middle);
             parts.extend([Self::new(first, left), Self::new(first + middle, right)]);
         }
+        // A shadow ray tries the last first, and the largest is the most likely to block it.
+        parts.sort_by(|a, b| a.half_area.total_cmp(&b.half_area));
         parts
     }
 }

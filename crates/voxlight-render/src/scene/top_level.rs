@@ -10,7 +10,7 @@ use glam::{DVec3, UVec2};
 use voxlight_plan::{Buffer, Plan};
 use voxlight_scene::{Bounds, Instance};
 
-use super::bvh::{Aabb, Bvh, Place, Subtree};
+use super::bvh::{Aabb, Bvh, LEAF, Subtree};
 use super::geometry::{Geometry, create, write};
 
 /// Entries that opening may add to the one that each instance has.
@@ -74,25 +74,20 @@ impl TopLevel {
         let mut chosen = Vec::new();
         let budget = if instances.len() > 1 { Self::capacity(instances.len()) } else { 0 };
         while let Some((_, slot, subtree)) = open.pop() {
-            match mesh(slot).bvh.children(subtree) {
+            match mesh(slot).tree.bvh.children(subtree) {
                 Some(children) if open.len() + chosen.len() + 4 <= budget => {
                     open.extend(children.map(|child| by_area(slot, child)));
                 }
                 _ => chosen.push(Entry { slot, subtree, aabb: aabb(slot, subtree) }),
             }
         }
-        let bvh = Bvh::build(&chosen.iter().map(|entry| entry.aabb).collect::<Vec<_>>(), 1);
+        let bvh = Bvh::build(&chosen.iter().map(|entry| entry.aabb).collect::<Vec<_>>(), 1, 0);
         let links = bvh.order.iter().map(|&index| {
             let Entry { slot, subtree, .. } = chosen[index as usize];
-            UVec2::new(slot as u32, mesh(slot).place.link(mesh(slot).bvh.link(subtree)))
+            UVec2::new(slot as u32, mesh(slot).relink(mesh(slot).tree.bvh.link(subtree)))
         });
         write(plan, entry_buffer, 0, links);
-        write(
-            plan,
-            geometry.nodes,
-            geometry.first_spare_node as usize,
-            bvh.placed_nodes(place(geometry)),
-        );
+        upload(plan, geometry, &bvh, 0..bvh.node_count());
         Self {
             entry_buffer,
             anchor,
@@ -131,16 +126,12 @@ impl TopLevel {
             self.added_cost += self.bvh.refit_node(node, |entry| self.entries[entry].aabb);
             self.stale[node] = false;
         }
-        let first = geometry.first_spare_node as usize;
         if self.added_cost > (REBUILD_COST_RATIO - 1.0) * self.cost_when_built {
             *self = Self::build(plan, self.entry_buffer, geometry, instances);
         } else if stale.len() * NODES_PER_COPY > self.bvh.node_count() {
-            write(plan, geometry.nodes, first, self.bvh.placed_nodes(place(geometry)));
+            upload(plan, geometry, &self.bvh, 0..self.bvh.node_count());
         } else {
-            for node in stale {
-                let placed = self.bvh.placed_node(place(geometry), node);
-                write(plan, geometry.nodes, first + node, [placed].into_iter());
-            }
+            upload(plan, geometry, &self.bvh, stale);
         }
     }
 
@@ -154,12 +145,16 @@ impl TopLevel {
     }
 }
 
-fn place(geometry: &Geometry) -> Place {
-    Place { first_node: geometry.first_spare_node, first_primitive: 0 }
+fn upload(plan: &mut Plan, geometry: &Geometry, bvh: &Bvh, nodes: impl IntoIterator<Item = usize>) {
+    let first = geometry.first_spare_node;
+    for node in nodes {
+        let placed = bvh.node(node, |link| if link & LEAF == 0 { first + link } else { link });
+        write(plan, geometry.nodes, first as usize + node, [placed]);
+    }
 }
 
 fn world_box(geometry: &Geometry, instance: &Instance, subtree: Subtree) -> Bounds {
-    let Aabb { min, max } = geometry.meshes[instance.mesh].bvh.bounds(subtree);
+    let Aabb { min, max } = geometry.meshes[instance.mesh].tree.bvh.bounds(subtree);
     let local = Bounds { min: min.as_dvec3(), max: max.as_dvec3() };
     if instance.transform.is_finite() {
         local.transformed(&instance.transform)

@@ -6,6 +6,8 @@ var<storage> entries: array<vec2u>;
 const STACK_SIZE = 64u;
 // Widens a box's span by the rounding in it. Ize 2013, "Robust BVH Ray Traversal".
 const SPAN_SLACK = 1.0000004;
+// The share of the way to a light that is traced. One that lies in a surface is not shadowed by it.
+const SHORT_OF_LIGHT = 0.9999;
 
 // One over a direction, kept finite so that a ray along a box's face gives no NaN.
 fn finite_inverse(direction: vec3f) -> vec3f {
@@ -65,8 +67,9 @@ fn triangle_blocks(instance: u32, triangle: u32, ray: Ray, axes: mat2x3f, reach:
     return is_solid(instance, ~triangle, mat3x2f(va.uv, vb.uv, vc.uv) * weights, dot(alphas, weights), pixel);
 }
 
-// Whether any surface lies on `world_ray` before `reach`. Each node is visited at most once.
-fn is_blocked(world_ray: Ray, reach: f32, pixel: vec2u) -> bool {
+// Any surface that lies on `world_ray` before `reach`, named as `visibility` names it. Each node is
+// visited at most once.
+fn any_surface(world_ray: Ray, reach: f32, pixel: vec2u) -> vec2u {
     let top_ray = Ray(world_ray.origin + frame.camera_in_top_level, world_ray.direction);
     let top_inverse = finite_inverse(top_ray.direction);
     var ray = top_ray;
@@ -76,7 +79,7 @@ fn is_blocked(world_ray: Ray, reach: f32, pixel: vec2u) -> bool {
     var depth = 0u;
     var depth_at_entry = 0u;
     var link = frame.top_level_root;
-    var blocked = false;
+    var found = vec2u();
     loop {
         if link >= LEAF && instance == NO_INSTANCE {
             let entry = entries[extractBits(link, 0u, LEAF_COUNT_SHIFT)];
@@ -105,12 +108,14 @@ fn is_blocked(world_ray: Ray, reach: f32, pixel: vec2u) -> bool {
             let first = extractBits(link, 0u, LEAF_COUNT_SHIFT);
             let end = first + ((link - LEAF) >> LEAF_COUNT_SHIFT);
             let axes = axes_across(ray.direction);
-            for (var triangle = first; triangle < end && !blocked; triangle++) {
-                blocked = triangle_blocks(instance, triangle, ray, axes, reach, pixel);
+            for (var triangle = first; triangle < end && found.x == 0u; triangle++) {
+                if triangle_blocks(instance, triangle, ray, axes, reach, pixel) {
+                    found = vec2u(instance + 1u, triangle);
+                }
             }
         }
         if !has_next {
-            if blocked || depth == 0u {
+            if found.x != 0u || depth == 0u {
                 break;
             }
             if depth == depth_at_entry {
@@ -123,5 +128,5 @@ fn is_blocked(world_ray: Ray, reach: f32, pixel: vec2u) -> bool {
         }
         link = next;
     }
-    return blocked;
+    return found;
 }

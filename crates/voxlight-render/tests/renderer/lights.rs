@@ -111,3 +111,57 @@ fn hundreds_of_lights_average_to_their_sum_with_their_shadows() {
     let noise = picture.mean_difference(&expected) / expected.mean().x;
     assert!(noise < 0.04, "{noise}");
 }
+
+#[test]
+fn each_of_thousands_of_short_lights_reaches_its_own_pixels() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let range = 0.2;
+    // Past 4,096 lights, neighbours in the list are culled together.
+    for count in [60, 9000] {
+        let side = 2.0 * (f64::from(count) / 60.0).sqrt();
+        let mut light = |_| {
+            let position = dvec3(random.f64() - 0.5, random.f64() - 0.5, 0.0) * side;
+            Light { range, ..Light::point(position.with_z(0.1), Vec3::splat(0.01)) }
+        };
+        let scene = lit_wall(&(0..count).map(&mut light).collect::<Vec<_>>());
+        render(&scene, 1).assert_is(1e-4, |point| {
+            let in_range = |light: &Light| {
+                let of_range = light.position.as_vec3().distance(point.extend(0.0)) / range;
+                point_lit(light, point) * (1.0 - of_range.powi(4)).max(0.0)
+            };
+            scene.lights.iter().map(in_range).sum()
+        });
+    }
+}
+
+/// Slanted strips, in a stack that is too deep to leave uncut, cover the wall where x + y > 0.01.
+#[test]
+fn long_thin_triangles_shadow_as_one_sheet_and_follow_their_mesh() {
+    let mut strips = Mesh::default();
+    for index in 0..400 {
+        let centre = Vec2::splat(0.005 + 0.004 * (index as f32 + 0.5)).extend(3.0);
+        let strip = Mesh::quad(centre, vec3(2.0, -2.0, 1.0), vec3(0.00201, 0.00201, 0.0));
+        strips
+            .triangles
+            .extend(strip.triangles.iter().map(|corners| corners.map(|i| 4 * index + i)));
+        strips.positions.extend(strip.positions);
+    }
+    let mut scene = lit_wall(&[sun(Vec3::NEG_Z)]);
+    scene.add(strips.clone(), white());
+    render(&scene, 1).assert_is(1e-5, |point| lit(point.x + point.y < 0.01));
+
+    // A ray that meets several pieces of one triangle draws against its alpha only once.
+    let mut veiled = scene.clone();
+    veiled.materials[1].alpha_mode = voxlight_scene::AlphaMode::Blend;
+    veiled.materials[1].base_color.w = 0.5;
+    let expected = Picture::from_fn(|point| 0.5 + 0.5 * lit(point.x + point.y < 0.0)).mean().x;
+    let mean = render(&veiled, 32).mean().x;
+    assert!((mean - expected).abs() < 0.015, "{mean} is not {expected}");
+
+    let gpu = &mut *gpu();
+    let mut renderer = Renderer::new(gpu, &scene, SIZE).unwrap();
+    scene.meshes[1].positions.iter_mut().for_each(|position| position.x *= -1.0);
+    renderer.update(&scene, &[1]).unwrap();
+    renderer.draw(gpu, &scene.cameras[0]).unwrap();
+    Picture::read(gpu, &renderer).assert_is(1e-5, |point| lit(point.y - point.x < 0.01));
+}

@@ -1,0 +1,120 @@
+// Punctual light, with traced shadows.
+
+var soft_shadows: texture_2d<f32>;
+var blocking_instances: texture_storage_2d<r32uint, read_write>;
+var blocking_triangles: texture_storage_2d<r32uint, read_write>;
+
+// A pixel that more lights reach than this draws among them, and frames average the noise away.
+const MAX_SHADOW_RAYS = 8u;
+
+var<private> picks: array<u32, MAX_SHADOW_RAYS>;
+// What each adds if nothing blocks it.
+var<private> unshadowed: array<vec3f, MAX_SHADOW_RAYS>;
+
+// If so, `find_near_lights` must have run.
+fn is_crowded() -> bool {
+    return frame.light_count > MAX_SHADOW_RAYS;
+}
+
+// The light's arrival, with its irradiance on the surface as it is tilted.
+fn incidence(light: u32, surface: Surface) -> Arrival {
+    var arrival = light_arrival(lights[light], surface.position);
+    let above = dot(surface.face_normal, arrival.to_light) > 0.0;
+    arrival.irradiance *= select(0.0, saturate(dot(surface.normal, arrival.to_light)), above);
+    return arrival;
+}
+
+fn importance(arrival: Arrival) -> f32 {
+    return dot(arrival.irradiance, vec3f(1.0));
+}
+
+struct Picking {
+    count: u32,
+    // Turns importance into chance, or is 0 if every light is taken.
+    scale: f32,
+}
+
+fn chance(arrival: Arrival, scale: f32) -> f32 {
+    return select(f32(importance(arrival) > 0.0), min(importance(arrival) * scale, 1.0), scale > 0.0);
+}
+
+// Systematic sampling: lights lie end to end, each as long as its chance, and a comb of unit pitch
+// picks among them. A light with its share of the total or more is never missed.
+fn pick_lights(surface: Surface, pixel: vec2u) -> Picking {
+    var total = 0.0;
+    var reaching = 0u;
+    for (var near = first_near_light(); near.light < frame.light_count; near = next_near_light(near)) {
+        let weight = importance(incidence(near.light, surface));
+        total += weight;
+        reaching += u32(weight > 0.0);
+    }
+    var picking = Picking(0u, select(0.0, f32(MAX_SHADOW_RAYS) / total, reaching > MAX_SHADOW_RAYS));
+    var to_next_tooth = dither(pixel);
+    for (var near = first_near_light(); near.light < frame.light_count; near = next_near_light(near)) {
+        to_next_tooth -= chance(incidence(near.light, surface), picking.scale);
+        if to_next_tooth <= 0.0 && picking.count < MAX_SHADOW_RAYS {
+            to_next_tooth += 1.0;
+            picks[picking.count] = near.light;
+            picking.count++;
+        }
+    }
+    return picking;
+}
+
+// What shadowed a pixel in the last frame mostly still does, and one triangle costs far less than a
+// search: Haines and Greenberg 1986, "The Light Buffer". Only a pixel's first ray is remembered.
+fn is_shadowed(ray: Ray, reach: f32, pixel: vec2u, is_first: bool) -> bool {
+    var last = 0u;
+    if is_first {
+        last = textureLoad(blocking_instances, pixel).x;
+        let triangle = textureLoad(blocking_triangles, pixel).x;
+        if last != 0u {
+            let in_mesh = mesh_ray(last - 1u, ray);
+            if triangle_blocks(last - 1u, triangle, in_mesh, axes_across(in_mesh.direction), reach, pixel) {
+                return true;
+            }
+        }
+    }
+    let found = any_surface(ray, reach, pixel);
+    if is_first && (found.x | last) != 0u {
+        textureStore(blocking_instances, pixel, vec4u(found.x));
+        textureStore(blocking_triangles, pixel, vec4u(found.y));
+    }
+    return found.x != 0u;
+}
+
+fn direct_light(surface: Surface, brdf: Brdf, own: Sample) -> vec3f {
+    var picking = Picking(frame.light_count, 0.0);
+    if is_crowded() {
+        picking = pick_lights(surface, own.pixel);
+    }
+    var reflected = vec3f();
+    var rays = 0u;
+    for (var pick = 0u; pick < picking.count; pick++) {
+        var light = pick;
+        if is_crowded() {
+            light = picks[pick];
+        }
+        let arrival = incidence(light, surface);
+        if importance(arrival) > 0.0 {
+            let lobes = evaluate_brdf(brdf, surface.normal, surface.to_viewer, arrival.to_light, params.from_table != 0u);
+            let added = lobes * arrival.irradiance / chance(arrival, picking.scale);
+            let soft = params.soft_lights == vec4u(light);
+            if any(soft) {
+                reflected += added * dot(textureLoad(soft_shadows, own.texel, 0), vec4f(soft));
+            } else {
+                picks[rays] = light;
+                unshadowed[rays] = added;
+                rays++;
+            }
+        }
+    }
+    // Rays come last, so that all lanes trace together and the material holds no registers by then.
+    for (var ray = 0u; ray < rays; ray++) {
+        let arrival = light_arrival(lights[picks[ray]], surface.position);
+        if !is_shadowed(Ray(surface.ray_origin, arrival.to_light), arrival.distance * SHORT_OF_LIGHT, own.pixel, ray == 0u) {
+            reflected += unshadowed[ray];
+        }
+    }
+    return reflected;
+}
