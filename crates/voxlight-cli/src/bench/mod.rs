@@ -163,6 +163,7 @@ fn time(gpu: &mut Gpu, runs: usize, mut work: impl FnMut(&mut Plan) -> Result<()
         let times = (0..runs).map(&mut by_clock).collect::<Result<Vec<_>>>()?;
         return median(times).context("nothing was timed");
     }
+    yardsticks::warm_up(gpu)?;
     gpu.backend.profiler = Profiler::new(&gpu.device, &gpu.queue);
     for _ in 0..runs {
         work(&mut plan)?;
