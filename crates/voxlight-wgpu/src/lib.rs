@@ -8,6 +8,7 @@ mod bind_groups;
 mod error;
 mod gpu;
 mod health;
+mod old_lavapipe;
 mod pipeline;
 mod profiler;
 mod reflect;

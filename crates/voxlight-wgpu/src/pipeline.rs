@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use voxlight_plan::{Command, Kernel, Plan};
 
 use crate::reflect::PARAMS;
-use crate::{Error, Reflection, Slot, reflect};
+use crate::{Error, Reflection, Slot, old_lavapipe, reflect};
 
 pub(crate) struct Pipeline {
     pub compute: wgpu::ComputePipeline,
@@ -51,7 +51,8 @@ impl Pipelines {
 }
 
 fn build(device: &wgpu::Device, kernel: &Kernel) -> Result<Pipeline, Error> {
-    let Reflection { module, slots, .. } = reflect(kernel)?;
+    let Reflection { mut module, mut slots, .. } = reflect(kernel)?;
+    old_lavapipe::avoid_uniforms(device, &mut module, &mut slots);
     let label = Some(kernel.name);
     let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
         .map(|filter| device.push_error_scope(filter));

@@ -6,6 +6,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Mat4, UVec2, Vec3};
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
 use voxlight_gi::{Effects, Fog, Frame, Gi, Settings, View};
 use voxlight_plan::{Command, Format, Plan, Resource, TextureDesc};
 use voxlight_scene::{Image, Light, Material, Mesh, Texture};
@@ -41,15 +42,20 @@ unsafe impl GlobalAlloc for Counted {
 }
 
 /// In each frame one object comes, one goes, the rest move, and at times the view is resized.
-/// `run` drains the plan and returns the GPU memory in use.
-fn assert_no_growth(frames: u32, slack: isize, mut run: impl FnMut(&mut Plan) -> u64) {
+/// `run` drains the plan and returns the bytes of each of `meters`: a name, and by how much the most
+/// in the later half of the run may pass the most in the earlier.
+fn assert_no_growth<const N: usize>(
+    frames: u32,
+    meters: [(&str, isize); N],
+    mut run: impl FnMut(&mut Plan) -> [isize; N],
+) {
     let settings = Settings { cells: 16, irradiance: true, ..Settings::default() };
     let mut gi = Gi::new(settings, Default::default()).unwrap();
     gi.add_scene(&scene([(floor(0.0, 3.0), grey(0.5))])).unwrap();
     let (mut view, mut objects) = (View::new(), VecDeque::new());
     let (mut random, mut size) = (fastrand::Rng::with_seed(1), UVec2::ONE);
-    // The most CPU and GPU memory in each half of the run.
-    let mut most = [(isize::MIN, 0); 2];
+    // Each meter's most in each tenth of the run.
+    let mut most = [[isize::MIN; 10]; N];
     for frame in 0..frames {
         let image = Arc::new(Image { size: UVec2::splat(4), texels: vec![[200; 4]; 16] });
         let base_color_texture = Some(Texture::new(image));
@@ -81,22 +87,25 @@ fn assert_no_growth(frames: u32, slack: isize, mut run: impl FnMut(&mut Plan) ->
         gi.update(camera.translation).unwrap();
         gi.gather(&mut view, &Frame { effects, ..Frame::new(size, depth, camera, lens) }).unwrap();
         gi.plan().free(depth);
-        let (gpu_bytes, half) = (run(gi.plan()), &mut most[usize::from(frame >= frames / 2)]);
-        *half = (half.0.max(HEAP.get()), half.1.max(gpu_bytes));
+        let tenth = 10 * frame as usize / frames as usize;
+        for (most, bytes) in most.iter_mut().zip(run(gi.plan())) {
+            most[tenth] = most[tenth].max(bytes);
+        }
     }
-    let [(early_cpu, early_gpu), (late_cpu, late_gpu)] = most;
-    println!(
-        "{frames} frames: CPU {:+} bytes, GPU {early_gpu} to {late_gpu}",
-        late_cpu - early_cpu
-    );
-    assert!(late_cpu - early_cpu <= slack && late_gpu as isize - early_gpu as isize <= slack);
+    let mut grown = Vec::new();
+    for ((name, slack), most) in meters.into_iter().zip(most) {
+        let [early, late] = [&most[..5], &most[5..]].map(|half| *half.iter().max().unwrap());
+        println!("{name} over {frames} frames: {:+} bytes; by tenths {most:?}", late - early);
+        grown.extend((late - early > slack).then_some(name));
+    }
+    assert!(grown.is_empty(), "{grown:?}");
 }
 
 #[test]
 fn ten_thousand_planned_frames_show_no_growth() {
     let mut live = HashMap::<Resource, u64>::with_capacity(1024);
     // Less than a byte for each frame of the later half.
-    assert_no_growth(10_000, 4096, |plan| {
+    assert_no_growth(10_000, [("heap", 4096), ("GPU", 4096)], |plan| {
         for command in plan.commands() {
             match *command {
                 Command::CreateBuffer { buffer, .. } => {
@@ -110,7 +119,7 @@ fn ten_thousand_planned_frames_show_no_growth() {
             }
         }
         plan.clear();
-        live.values().sum()
+        [HEAP.get(), live.values().sum::<u64>() as isize]
     });
 }
 
@@ -143,13 +152,24 @@ fn planning_a_frame_allocates_nothing_but_its_readbacks() {
     }
 }
 
-/// Counts wgpu's own allocations too, staging buffers among them.
+/// Counts wgpu's own allocations too, staging buffers among them. `VOXLIGHT_FRAMES` makes the run
+/// longer. Run the test alone then, since the whole process, with its driver, is held to account too.
 #[test]
-fn a_short_run_on_a_device_shows_no_growth() {
-    let mut gpu = Gpu::open_portable().unwrap();
-    assert_no_growth(120, 16384, |plan| {
+fn a_run_on_a_device_shows_no_growth() {
+    let asked = std::env::var("VOXLIGHT_FRAMES").ok().map(|frames| frames.parse().unwrap());
+    let (mut gpu, mut system) = (Gpu::open().unwrap(), sysinfo::System::new());
+    let process = sysinfo::get_current_pid().unwrap();
+    let resident = ("resident", asked.map_or(isize::MAX, |_| 1 << 20));
+    let meters = [("heap", 16384), ("GPU", 16384), ("GPU blocks", 0), resident];
+    assert_no_growth(asked.unwrap_or(120), meters, |plan| {
         gpu.run(plan).unwrap();
         let planned = gpu.backend.allocations().map(|(_, bytes)| bytes).sum();
-        gpu.device.generate_allocator_report().map_or(planned, |all| all.total_allocated_bytes)
+        let (used, reserved) = (gpu.device.generate_allocator_report())
+            .map_or((planned, 0), |all| (all.total_allocated_bytes, all.total_reserved_bytes));
+        let (own, memory) =
+            (&[process], ProcessRefreshKind::nothing().with_memory().without_tasks());
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(own), false, memory);
+        let resident = system.process(process).map_or(0, sysinfo::Process::memory);
+        [HEAP.get(), used as isize, reserved as isize, resident as isize]
     });
 }
