@@ -26,8 +26,12 @@ fn band_distance(key: u32) -> f32 {
     return f32(key >> 20u) * (BAND_RADIUS / BAND_STEPS);
 }
 
-fn band_way(key: u32) -> vec3f {
+fn band_direction(key: u32) -> vec3f {
     let flat = vec2f(vec2u(key, key >> 10u) & vec2u(1023u)) / 511.0 - 1.0;
     let z = 1.0 - abs(flat.x) - abs(flat.y);
-    return normalize(vec3f(select(flat, fold_octahedron(flat), z < 0.0), z)) * band_distance(key);
+    return normalize(vec3f(select(flat, fold_octahedron(flat), z < 0.0), z));
+}
+
+fn band_way(key: u32) -> vec3f {
+    return band_direction(key) * band_distance(key);
 }

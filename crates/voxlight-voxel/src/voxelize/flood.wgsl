@@ -41,6 +41,26 @@ fn band_at(voxel: vec3i) -> u32 {
     return band[((voxel.z - params.band_slice) * params.dims.y + voxel.y) * params.dims.x + voxel.x];
 }
 
+// The band's points are nearest to voxels, and so lie to one side of a node's middle. This slides
+// one, given from the middle, toward those of the node's own voxels that are on the same flat face
+// or straight edge.
+fn centred_way(node: vec3i, given: vec3f) -> vec3f {
+    // In voxels: how far off one plane two points may be, and how far apart, squared.
+    const FLATNESS = 0.05;
+    const SPAN = 3.2;
+    var way = given;
+    for (var corner = 0; corner < 8; corner++) {
+        let voxel = min(2 * node + (vec3i(corner, corner >> 1u, corner >> 2u) & vec3i(1)), params.dims - 1);
+        let key = band_at(voxel);
+        let along = vec3f(voxel - 2 * node) - 0.5 + band_way(key) - way;
+        let squared = dot(along, along);
+        if key != BAND_EMPTY && squared < SPAN && abs(dot(along, band_direction(key))) < FLATNESS {
+            way += along * saturate(-dot(way, along) / max(squared, 1e-9));
+        }
+    }
+    return way;
+}
+
 // Each node takes the best of the 4 x 4 x 4 voxels around it, which reaches past the band far
 // enough to catch the tips of sharp corners.
 @compute @workgroup_size(FLOOD_X, FLOOD_Y, FLOOD_Z)
@@ -67,7 +87,11 @@ fn seed_nodes(@builtin(global_invocation_id) thread: vec3u) {
             }
         }
     }
-    next_nodes[node_index(node)] = select(NO_POINT, pack_point(node_middle(node) + best.xyz), best.w < 1e9);
+    var packed = NO_POINT;
+    if best.w < 1e9 {
+        packed = pack_point(node_middle(node) + centred_way(node, best.xyz));
+    }
+    next_nodes[node_index(node)] = packed;
 }
 
 // Rong and Tan 2006, "Jump Flooding in GPU with Applications to Voronoi Diagram and Distance

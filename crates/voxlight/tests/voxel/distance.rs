@@ -8,20 +8,24 @@ use crate::reference::{distance, random_triangle, winding_number, world_triangle
 use crate::shapes::{letter_f, ring, scene_of, soup, tilted};
 use crate::{INSIDE, centres, cramped_maker, fitted_grid, maker, shared_scene, unit_grid};
 
-fn assert_exact(scene: &Scene, layout: GridLayout, signed: bool) {
+/// Returns the greatest error, in voxels.
+fn assert_exact(scene: &Scene, layout: GridLayout, signed: bool) -> f64 {
     let grid = maker().distance(&Triangles::new(scene, INSIDE).unwrap(), layout).unwrap();
     let triangles = world_triangles(scene);
+    let mut worst = 0f64;
     for ((voxel, centre), &found) in centres(layout).zip(&grid.distances) {
         let exact = distance(&triangles, centre) / layout.voxel_size;
         let error = (f64::from(found.abs()) / layout.voxel_size - exact).abs();
         assert!(
-            error < if exact <= 2.0 { 0.005 } else { 0.5 },
+            error < if exact <= 2.0 { 0.005 } else { 0.3 },
             "{voxel}: {exact} is off by {error}"
         );
+        worst = worst.max(error);
         if signed && exact > 0.01 {
             assert_eq!(found < 0.0, winding_number(&triangles, centre) > 0.5, "{voxel}");
         }
     }
+    worst
 }
 
 #[test]
@@ -34,6 +38,12 @@ fn is_exact_near_corners_curves_and_overlaps_and_close_everywhere() {
         let fit = GridFit { padding, ..GridFit::resolution(resolution) };
         assert_exact(&scene, fit.layout(scene.bounds()).unwrap(), true);
     }
+}
+
+#[test]
+fn is_close_just_beyond_the_band_of_a_wall_along_the_grid() {
+    let room = scene_of([Mesh::cuboid(Vec3::new(6.0, 6.3, 5.6), Vec3::new(22.0, 21.1, 20.5))]);
+    assert!(assert_exact(&room, unit_grid(28, 28, 27), true) < 0.13);
 }
 
 #[test]
