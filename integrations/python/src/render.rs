@@ -6,7 +6,8 @@ use voxlight::gi::{Quality, SETTLING_FRAMES, Settings};
 use voxlight::glam::{UVec2, Vec3};
 use voxlight::io::LoadOptions;
 use voxlight::render::{
-    Effects, Exposure, Renderer, choose_camera, has_smooth_material, sky_and_sun, warm_up_frames,
+    Effects, Exposure, Renderer, SMOOTHING_FRAMES, choose_camera, has_smooth_material, sky_and_sun,
+    warm_up_frames,
 };
 use voxlight::scene::Scene;
 
@@ -36,7 +37,8 @@ pub fn render(py: Python<'_>, source: Source<'_>, shot: Shot) -> Result<Py<PyAny
     let qualities =
         [("fast", Quality::Fast), ("balanced", Quality::Balanced), ("high", Quality::High)];
     let quality = choose("quality", &shot.quality, &qualities)?;
-    let frames = shot.frames.map_or(Ok(SETTLING_FRAMES), |frames| unsigned("frames", frames))?;
+    let enough = if shot.gi { SETTLING_FRAMES } else { SMOOTHING_FRAMES };
+    let frames = shot.frames.map_or(Ok(enough), |frames| unsigned("frames", frames))?;
     let is_radiance = |channel: &f32| (0.0..f32::INFINITY).contains(channel);
     if frames == 0 || !shot.exposure.is_finite() || !shot.sky.iter().flatten().all(is_radiance) {
         return Err(invalid(

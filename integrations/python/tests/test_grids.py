@@ -123,7 +123,7 @@ def test_probes_find_a_sphere(ball: Trimesh) -> None:
 
 
 def test_rays_and_spheres_stop_at_a_sphere(ball: Trimesh) -> None:
-    volume = voxlight.Volume(ball, 48, padding=13)
+    volume = voxlight.Volume(ball, 48)
     directions = [[-2, 0, 0], [-1, 0, 0], [-1, 0, 0], [0, 1, 0]]
     hits = volume.cast([5, 0, 0], directions, radius=[0, 0.5, 0, 0], length=[9, 9, 3, 9])
     assert hits.hit.tolist() == [True, True, False, False]
@@ -131,5 +131,5 @@ def test_rays_and_spheres_stop_at_a_sphere(ball: Trimesh) -> None:
     np.testing.assert_allclose(hits.normals[0], [1, 0, 0], atol=0.05)
     with pytest.raises(ValueError, match="finite"):
         volume.cast([np.nan, 0, 0], [1, 0, 0])
-    with pytest.raises(ValueError, match="padding"):
-        volume.cast([5, 0, 0], [-1, 0, 0], radius=0.6)
+    with pytest.raises(ValueError, match="radius"):
+        volume.cast([5, 0, 0], [-1, 0, 0], radius=9)

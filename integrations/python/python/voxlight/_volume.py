@@ -16,7 +16,7 @@ class Probes(NamedTuple):
 
     Attributes:
         occupied: Whether the voxel that holds the point has its centre inside.
-        distances: To the surface, negative inside. Outside the grid it is a lower bound.
+        distances: To the surface, negative inside. Past the grid's diagonal, a lower bound.
         gradients: The unit direction in which distance grows.
     """
 
@@ -61,7 +61,6 @@ class Volume:
         grid = fit(resolution, voxel_size, bounds, cubic, padding, time)
         placement, self._native = _native.Volume.of_mesh(source(mesh, colored=False), grid)
         self.grid = Grid(**placement)
-        self._margin = padding * self.grid.voxel_size
 
     def probe(self, points: ArrayLike) -> Probes:
         """Return occupancy, distance and gradient at points of shape (..., 3)."""
@@ -82,11 +81,8 @@ class Volume:
             origins: Where each starts, of shape (..., 3).
             directions: Which way each goes, of shape (..., 3). Their lengths do not matter.
             length: How far each goes.
-            radius: 0 for a ray, and at most the volume's `padding` in voxels.
+            radius: 0 for a ray, and at most the grid's diagonal.
         """
-        # Outside the grid distances are too short, and a larger sphere would stop there.
-        if np.any(np.greater(radius, self._margin)):
-            raise ValueError(f"a radius above {self._margin:g} needs a volume with more padding")
         origins, directions = _vectors("origins", origins), _vectors("directions", directions)
         shapes = origins.shape[:-1], directions.shape[:-1], np.shape(length), np.shape(radius)
         sweeps = np.empty((*np.broadcast_shapes(*shapes), 8))
