@@ -9,6 +9,7 @@ use voxlight::backend::Gpu;
 use voxlight::gi::Baker;
 use voxlight::io::{self, Asset};
 
+use crate::arguments::check_distinct;
 use crate::detail::Detail;
 use crate::report::Report;
 
@@ -25,15 +26,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Report> {
     io::check_output(&args.output)?;
-    let overwrites_scene = args
-        .output
-        .canonicalize()
-        .is_ok_and(|output| args.scene.canonicalize().is_ok_and(|scene| scene == output));
-    anyhow::ensure!(
-        !overwrites_scene,
-        "{}: the output would replace the scene",
-        args.output.display()
-    );
+    check_distinct(&args.output, &args.scene)?;
     let (asset, gpu) = rayon::join(|| Asset::load(&args.scene), Gpu::open);
     let (asset, mut gpu) = (asset?, gpu?);
     asset.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));

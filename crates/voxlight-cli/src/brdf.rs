@@ -10,6 +10,7 @@ use voxlight::brdf::{self, Kind, Language, Recipe, TermError};
 use voxlight::io;
 use voxlight::plan::Plan;
 
+use crate::arguments::has_extension;
 use crate::report::{Report, median};
 
 #[derive(Subcommand)]
@@ -103,18 +104,14 @@ fn output(path: &str) -> io::Result<PathBuf> {
     io::table_precision(path, None).map(|_| path.into())
 }
 
-fn ends_in(path: &str, extension: &str) -> bool {
-    Path::new(path).extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
-
 fn lookup(path: &str) -> Result<(PathBuf, Language), &'static str> {
     let languages = [("wgsl", Language::Wgsl), ("hlsl", Language::Hlsl), ("glsl", Language::Glsl)];
-    let found = languages.into_iter().find(|(extension, _)| ends_in(path, extension));
+    let found = languages.into_iter().find(|(extension, _)| has_extension(path, extension));
     Ok((path.into(), found.ok_or("the name must end in .wgsl, .hlsl or .glsl")?.1))
 }
 
 fn plot(path: &str) -> Result<PathBuf, &'static str> {
-    ends_in(path, "png").then(|| path.into()).ok_or("the name must end in .png")
+    has_extension(path, "png").then(|| path.into()).ok_or("the name must end in .png")
 }
 
 pub fn run(args: &Args) -> Result<Report> {

@@ -3,6 +3,8 @@
 use clap::ValueEnum;
 use voxlight::gi;
 
+use crate::arguments::length;
+
 #[derive(Clone, PartialEq, clap::Args)]
 pub struct Detail {
     /// The trade between time and accuracy
@@ -41,11 +43,4 @@ impl Detail {
         let voxel_size = self.voxel_size.map_or(settings.voxel_size, gi::VoxelSize::Exact);
         gi::Settings { voxel_size, ..settings }
     }
-}
-
-pub fn length(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|length| (1e-9..1e9).contains(length))
-        .ok_or("expected a length above zero")
 }

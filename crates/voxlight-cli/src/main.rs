@@ -1,5 +1,6 @@
 //! The `voxlight` command. Each subcommand is one file, whose `run` returns a `Report`.
 
+mod arguments;
 mod bake;
 mod bench;
 mod brdf;
@@ -57,7 +58,7 @@ fn main() -> ExitCode {
     silence_device_select_layer();
     silence_lost_device_panic();
     // Wrong usage ends here, with status 2.
-    let cli = Cli::parse_from(arguments());
+    let cli = Cli::parse_from(words());
     let report = match cli.command {
         Command::Render(args) => render::run(&args),
         Command::View(args) => view::run(&args),
@@ -84,13 +85,13 @@ fn main() -> ExitCode {
 
 /// clap checks a subcommand's requirements before it hands it the global options, so a `--json`
 /// that comes before the subcommand is moved to the end of the options.
-fn arguments() -> Vec<OsString> {
-    let mut arguments: Vec<_> = std::env::args_os().collect();
-    let end = arguments.iter().position(|argument| argument == "--").unwrap_or(arguments.len());
-    if let Some(index) = arguments[..end].iter().position(|argument| argument == "--json") {
-        arguments[index..end].rotate_left(1);
+fn words() -> Vec<OsString> {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    if let Some(index) = words[..end].iter().position(|word| word == "--json") {
+        words[index..end].rotate_left(1);
     }
-    arguments
+    words
 }
 
 fn is_set(variable: &str) -> bool {

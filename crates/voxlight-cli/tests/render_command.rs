@@ -302,7 +302,7 @@ fn a_baked_file_serves_its_own_scene_and_no_other() {
         &mut run("bake scene.gltf -o out.baked"),
         &["scene.gltf", "nothing still"],
     );
-    assert_fails_in_one_line(&mut run("bake wedge.obj -o ./wedge.obj"), &["replace the scene"]);
+    assert_fails_in_one_line(&mut run("bake wedge.obj -o ./wedge.obj"), &["replace the input"]);
 }
 
 #[test]

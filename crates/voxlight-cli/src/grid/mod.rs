@@ -15,6 +15,7 @@ use clap::error::ErrorKind;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use voxlight::io::check_output;
 
+use crate::arguments::check_distinct;
 use crate::report::Report;
 use job::{Job, Product, open_maker};
 use options::GridOptions;
@@ -57,6 +58,7 @@ fn run_one(Args { meshes, output, grid, .. }: &Args, product: Product) -> Result
     if let Some(path) = output {
         product.format(path).map_err(|error| usage(format!("{error}, or in / for a folder")))?;
         check_output(path)?;
+        meshes.iter().try_for_each(|mesh| check_distinct(path, mesh))?;
     }
     let style =
         ProgressStyle::with_template("{spinner} {msg:8} {wide_bar} {percent:>3}% {elapsed}")?;

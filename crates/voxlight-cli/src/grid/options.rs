@@ -5,6 +5,8 @@ use voxlight::glam::DVec3;
 use voxlight::scene::Bounds;
 use voxlight::voxel::{GridFit, GridSize};
 
+use crate::arguments::finite;
+
 #[derive(Args)]
 #[command(next_help_heading = "Grid")]
 pub struct GridOptions {
@@ -37,10 +39,6 @@ impl GridOptions {
             self.voxel_size.map_or(GridSize::Resolution(self.resolution), GridSize::VoxelSize);
         GridFit { size, bounds: self.bounds, cubic: self.cubic, padding: self.padding }
     }
-}
-
-fn finite(text: &str) -> Result<f64, &'static str> {
-    text.trim().parse().ok().filter(|value: &f64| value.is_finite()).ok_or("expected a number")
 }
 
 fn positive(text: &str) -> Result<f64, &'static str> {

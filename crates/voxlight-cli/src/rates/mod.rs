@@ -19,8 +19,9 @@ use voxlight::vrs::{
 };
 use voxlight::wgpu::{self, TextureFormat, util::DeviceExt};
 
-pub use self::options::{Args, Sight, positive, size};
+pub use self::options::{Args, Sight};
 pub use self::trial::Trial;
+use crate::arguments::has_extension;
 use crate::report::{Report, median};
 
 /// Degrees across, as in a headset.
@@ -29,8 +30,7 @@ const DEFAULT_FOV: f32 = 100.0;
 pub fn run(args: &Args) -> Result<Report> {
     args.output.iter().chain(&args.density).try_for_each(io::check_byte_map_path)?;
     if let Some(path) = &args.colors {
-        let is_png = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
-        ensure!(is_png, "{}: the name must end in .png", path.display());
+        ensure!(has_extension(path, "png"), "{}: the name must end in .png", path.display());
         io::check_output(path)?;
     }
     let frame = args.image.as_ref().map(io::read_image).transpose()?;

@@ -7,6 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use voxlight::glam::{UVec2, Vec2};
 use voxlight::vrs::{Acuity, LayerRate, MAX_LAYERS, Rate};
 
+use crate::arguments::{factor, size, within};
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The rate image, as .png, .ktx2 or .npy: for each tile, log2(width) << 2 | log2(height)
@@ -50,16 +52,16 @@ pub struct Sight {
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
     pub gaze: Option<Vec2>,
     /// The horizontal field of view [default: the camera's, or 100 with no camera]
-    #[arg(long, value_name = "DEGREES", value_parser = field_of_view)]
+    #[arg(long, value_name = "DEGREES", value_parser = within(0.1f32, 179.0))]
     pub fov: Option<f32>,
     /// How soon rates coarsen away from the gaze
     #[arg(long, value_enum, default_value_t = Preset::Balanced)]
     acuity: Preset,
     /// The display's pixels in a degree
-    #[arg(long, value_name = "N", default_value_t = Acuity::BALANCED.pixels_per_degree, value_parser = positive)]
+    #[arg(long, value_name = "N", default_value_t = Acuity::BALANCED.pixels_per_degree, value_parser = factor)]
     pixels_per_degree: f32,
     /// Scales the detail that rates may lose
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = positive)]
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = factor)]
     pub coarseness: f32,
 }
 
@@ -88,18 +90,8 @@ impl Sight {
     }
 }
 
-pub fn positive(text: &str) -> Result<f32, &'static str> {
-    let number = text.parse().ok().filter(|number| (1e-6..=1e6).contains(number));
-    number.ok_or("expected a number from 0.000001 to 1000000")
-}
-
-fn field_of_view(text: &str) -> Result<f32, &'static str> {
-    let degrees = text.parse().ok().filter(|degrees| (0.1..=179.0).contains(degrees));
-    degrees.ok_or("expected degrees from 0.1 to 179")
-}
-
 fn point(text: &str) -> Result<Vec2, &'static str> {
-    let share = |part: &str| part.trim().parse().ok().filter(|share| (0.0..=1.0).contains(share));
+    let share = |part| within(0.0, 1.0)(part).ok();
     let shares = text.split_once(',').and_then(|(x, y)| share(x).zip(share(y)));
     shares.map(Vec2::from).ok_or("expected two numbers from 0 to 1, such as 0.5,0.4")
 }
@@ -117,11 +109,4 @@ fn layer(text: &str) -> Result<(usize, LayerRate), &'static str> {
         None => LayerRate::Fixed(rate(rule)?),
     };
     Ok((number.ok_or("a layer's number is from 0 to 31")?, rule))
-}
-
-pub fn size(text: &str) -> Result<UVec2, &'static str> {
-    let side = |side: &str| side.trim().parse().ok().filter(|&pixels| pixels > 0);
-    let sides =
-        text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
-    sides.map(UVec2::from).ok_or("expected a width and a height above zero, such as 1920x1080")
 }

@@ -9,7 +9,7 @@ use voxlight::io;
 use voxlight::render::{self, Renderer, Show, has_smooth_material};
 use voxlight::scene::{Camera, Scene};
 
-use crate::detail::length;
+use crate::arguments::{length, within};
 
 /// What a `--show` view uses where its effect has no option.
 pub const SHOWN_OCCLUSION: f32 = 1.0;
@@ -27,13 +27,13 @@ pub struct EffectOptions {
     #[arg(long, value_name = "RADIUS", value_parser = length)]
     pub ao: Option<f64>,
     /// Give directional lights this angular radius, and soft shadows
-    #[arg(long, value_name = "DEGREES", value_parser = within(0.0, 80.0), allow_negative_numbers = true)]
+    #[arg(long, value_name = "DEGREES", value_parser = within(0f32, 80.0), allow_negative_numbers = true)]
     pub sun_radius: Option<f32>,
     /// Give point and spot lights this radius, and soft shadows
-    #[arg(long, value_name = "R", value_parser = within(0.0, 1e6), allow_negative_numbers = true)]
+    #[arg(long, value_name = "R", value_parser = within(0f32, 1e6), allow_negative_numbers = true)]
     pub lamp_radius: Option<f32>,
     /// Add fog of this extinction per unit of length
-    #[arg(long, value_name = "DENSITY", value_parser = within(0.0, 1e6), allow_negative_numbers = true)]
+    #[arg(long, value_name = "DENSITY", value_parser = within(0f32, 1e6), allow_negative_numbers = true)]
     pub fog: Option<f32>,
     /// Thin the fog by a factor of e for each such height above the scene's lowest point
     #[arg(long, value_name = "HEIGHT", value_parser = length, requires = "fog")]
@@ -42,7 +42,7 @@ pub struct EffectOptions {
     #[arg(long, value_name = "FILE", requires = "fog", conflicts_with = "fog_falloff")]
     fog_grid: Option<PathBuf>,
     /// How much the fog scatters light onward (up to 0.95) or back (down to -0.95)
-    #[arg(long, value_name = "G", default_value_t = Fog::new(0.0).anisotropy, value_parser = within(-0.95, 0.95), allow_negative_numbers = true)]
+    #[arg(long, value_name = "G", default_value_t = Fog::new(0.0).anisotropy, value_parser = within(-0.95f32, 0.95), allow_negative_numbers = true)]
     pub fog_anisotropy: f32,
 }
 
@@ -54,13 +54,6 @@ pub enum Reflections {
     Blurred,
     /// No indirect specular light
     Off,
-}
-
-pub fn within(least: f32, most: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
-    move |text| {
-        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
-        number.ok_or(format!("expected a number from {least} to {most}"))
-    }
 }
 
 impl EffectOptions {

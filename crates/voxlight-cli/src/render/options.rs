@@ -8,8 +8,8 @@ use voxlight::{gi, render};
 
 use super::effects::EffectOptions;
 use super::rates::RateOptions;
+use crate::arguments::{finite, size, within};
 use crate::detail::Detail;
-use crate::rates::size;
 
 /// Past this many stops either way, every picture is black or white.
 const MAX_STOPS: f32 = 100.0;
@@ -34,13 +34,13 @@ pub struct Options {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub frames: Option<u32>,
     /// The moment of the file's animation
-    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = finite, allow_negative_numbers = true)]
     pub time: f64,
     /// Advance the animation by 1/60 s a frame
     #[arg(long)]
     pub play: bool,
     /// Brighten a PNG by this many stops
-    #[arg(long, value_name = "EV", default_value_t = 0.0, value_parser = stops, allow_negative_numbers = true)]
+    #[arg(long, value_name = "EV", default_value_t = 0.0, value_parser = within(-MAX_STOPS, MAX_STOPS), allow_negative_numbers = true)]
     pub exposure: f32,
     /// Scale radiance by 2^EV alone, so that several PNGs match
     #[arg(long)]
@@ -247,21 +247,8 @@ impl Options {
 }
 
 pub fn radiance(text: &str) -> Result<Vec3, &'static str> {
-    let channel =
-        |part: &str| part.trim().parse().ok().filter(|value| (0.0..f32::INFINITY).contains(value));
+    let channel = |part| within(0.0, f32::MAX)(part).ok();
     let channels = text.split(',').map(channel).collect::<Option<Vec<_>>>();
     let rgb = channels.and_then(|channels| channels.try_into().ok());
     rgb.map(Vec3::from_array).ok_or("expected three numbers, none negative, such as 0.4,0.5,0.7")
-}
-
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|seconds: &f64| seconds.is_finite())
-        .ok_or("expected a number of seconds")
-}
-
-fn stops(text: &str) -> Result<f32, String> {
-    let stops = text.parse().ok().filter(|stops: &f32| stops.abs() <= MAX_STOPS);
-    stops.ok_or(format!("expected a number from -{MAX_STOPS} to {MAX_STOPS}"))
 }

@@ -5,7 +5,8 @@ use clap::ValueEnum;
 use voxlight::render::Rates;
 use voxlight::vrs::Governor;
 
-use crate::rates::{Sight, positive};
+use crate::arguments::factor;
+use crate::rates::Sight;
 
 #[derive(Clone, PartialEq, clap::Args)]
 #[command(next_help_heading = "Shading rates")]
@@ -16,7 +17,7 @@ pub struct RateOptions {
     #[command(flatten)]
     pub sight: Sight,
     /// Vary the coarseness to hold this GPU time a frame
-    #[arg(long, value_name = "MS", value_parser = positive, conflicts_with = "coarseness")]
+    #[arg(long, value_name = "MS", value_parser = factor, conflicts_with = "coarseness")]
     pub target_ms: Option<f32>,
 }
 

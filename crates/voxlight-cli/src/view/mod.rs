@@ -21,7 +21,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
 
 use self::session::{Graphics, Session};
-use crate::render::effects::within;
+use crate::arguments::within;
 use crate::render::{Options, Stage, check_picture_path};
 use crate::report::Report;
 

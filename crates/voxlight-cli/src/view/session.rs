@@ -19,6 +19,7 @@ use super::pilot::Pilot;
 use super::sculpt::Sculptor;
 use super::world::{Changes, World};
 use super::{Args, panel};
+use crate::arguments::has_extension;
 use crate::render::options::Gi;
 use crate::render::{Options, SECONDS_PER_FRAME, Stage, Studio, is_software};
 
@@ -229,9 +230,7 @@ impl Session {
 
     /// Starts reading a scene, or takes an image as the sky.
     pub fn open_file(&mut self, path: &Path) {
-        let is =
-            |extension| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
-        if is("hdr") || is("exr") {
+        if has_extension(path, "hdr") || has_extension(path, "exr") {
             self.options.sky_image = Some(path.into());
         } else {
             let options = for_file(&self.options, Some(path.into()));

@@ -87,8 +87,11 @@ fn a_grid_never_replaces_its_mesh() {
     let folder = Folder::new();
     folder.report("voxelize cube.obj -o cube.glb --resolution 2");
     let mesh = folder.read("cube.glb");
-    let output = folder.run("voxelize cube.glb -o . --format glb --resolution 4".split(' '));
-    assert_eq!((output.status.code(), folder.read("cube.glb")), (Some(1), mesh));
+    for line in ["voxelize cube.glb -o . --format glb", "voxelize cube.obj cube.glb -o ./cube.glb"]
+    {
+        let output = folder.run(line.split(' '));
+        assert_eq!((output.status.code(), &folder.read("cube.glb")), (Some(1), &mesh), "{line}");
+    }
 }
 
 #[test]

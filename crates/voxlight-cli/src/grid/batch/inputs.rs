@@ -7,10 +7,11 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Error, Result};
 use voxlight::io::is_mesh_file;
 use walkdir::{DirEntry, WalkDir};
 
+use crate::arguments::{check_distinct, has_extension};
 use crate::grid::Args;
 
 const SPOOL_FAILED: &str = "cannot keep the list of meshes in a temporary file";
@@ -94,10 +95,7 @@ impl Input {
             self.name.as_ref().filter(|name| name.is_relative() && name.file_name().is_some());
         let name = name.context("it is not in the folder to mirror; see --root")?;
         let output = folder.join(name).with_added_extension(extension);
-        let is_input = output
-            .canonicalize()
-            .is_ok_and(|earlier| self.path.canonicalize().is_ok_and(|input| input == earlier));
-        ensure!(!is_input, "its grid would take its place; choose another folder or format");
+        check_distinct(&output, &self.path)?;
         Ok(output)
     }
 }
@@ -184,9 +182,8 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
 
 /// The path without its format's extension and any `.gz` after that.
 fn stem(path: &Path) -> PathBuf {
-    let gzipped = path.extension().is_some_and(|last| last.eq_ignore_ascii_case("gz"));
     let stem = path.with_extension("");
-    if gzipped { stem.with_extension("") } else { stem }
+    if has_extension(path, "gz") { stem.with_extension("") } else { stem }
 }
 
 /// It ignores case, as the output's file system may.
