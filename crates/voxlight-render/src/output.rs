@@ -45,6 +45,7 @@ impl OutputParams {
 }
 
 static MODULE: Module = Module::new(include_str!("output.wgsl"))
+    .imports(&[&voxlight_voxel::SRGB])
     .constants(&[("TILE", TILE)])
     .structs(&[OutputParams::LAYOUT]);
 pub(crate) static METER: Kernel = Kernel::new("meter", &MODULE);

@@ -61,10 +61,6 @@ fn compress(color: vec3f) -> vec3f {
     return min(color, vec3f(KNEE)) + (1.0 - KNEE) * (1.0 - 1.0 / (1.0 + over));
 }
 
-fn srgb_from_linear(color: vec3f) -> vec3f {
-    return select(1.055 * pow(color, vec3f(1.0 / 2.4)) - 0.055, 12.92 * color, color <= vec3f(0.0031308));
-}
-
 fn band_color(id: vec2u) -> vec3f {
     return textureLoad(picture, id + vec2u(0u, params.first_row), 0).rgb;
 }

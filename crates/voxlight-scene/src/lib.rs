@@ -18,6 +18,6 @@ pub use camera::{Camera, Projection};
 pub use grid::{BitGrid, DistanceGrid, GridLayout, VoxelGrid};
 pub use light::{Light, LightKind};
 pub use material::{AlphaMode, Image, Material, Texture, Wrap};
-pub use mesh::{Mesh, MeshError};
+pub use mesh::{Mesh, MeshError, triangle_area};
 pub use scene::{Instance, Scene};
 pub use table::{Precision, Table};

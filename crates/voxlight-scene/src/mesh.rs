@@ -1,6 +1,6 @@
 //! Triangle meshes.
 
-use glam::{DMat3, Vec2, Vec3, Vec4};
+use glam::{DMat3, DVec3, Vec2, Vec3, Vec4};
 
 use crate::Bounds;
 
@@ -37,6 +37,13 @@ pub enum MeshError {
     /// The named attribute is neither empty nor as long as the positions.
     #[error("the mesh has a different number of {0} than of positions")]
     AttributeLength(&'static str),
+}
+
+/// The area of the triangle with these corners.
+#[inline]
+pub fn triangle_area(corners: [impl Into<DVec3>; 3]) -> f64 {
+    let [a, b, c] = corners.map(Into::into);
+    (b - a).cross(c - a).length() / 2.0
 }
 
 impl Mesh {
@@ -105,7 +112,7 @@ impl Mesh {
         let area = || {
             let corner = |at: u32| Some(*linear * self.positions.get(at as usize)?.as_dvec3());
             let [a, b, c] = self.triangles.get(index)?.map(corner);
-            Some((b? - a?).cross(c? - a?).length() / 2.0)
+            Some(triangle_area([a?, b?, c?]))
         };
         area().filter(|area| area.is_finite()).unwrap_or(0.0)
     }
@@ -138,7 +145,7 @@ mod tests {
     #[test]
     fn a_triangles_area_follows_the_transform_and_a_faulty_one_has_none() {
         let mut mesh = Mesh::quad(Vec3::ONE, Vec3::X, Vec3::Y);
-        let stretch = DMat3::from_diagonal(glam::DVec3::new(-2.0, 3.0, 5.0));
+        let stretch = DMat3::from_diagonal(DVec3::new(-2.0, 3.0, 5.0));
         mesh.positions[3].x = f32::INFINITY;
         mesh.triangles.push([0, 1, 4]);
         assert_eq!([0, 1, 2, 3].map(|i| mesh.triangle_area(i, &stretch)), [12.0, 0.0, 0.0, 0.0]);

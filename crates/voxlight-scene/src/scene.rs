@@ -57,6 +57,12 @@ impl Scene {
         self.cameras.extend(other.cameras);
     }
 
+    /// The first instance that names a mesh or a material that is not here.
+    pub fn dangling_instance(&self) -> Option<usize> {
+        let (meshes, materials) = (self.meshes.len(), self.materials.len());
+        self.instances.iter().position(|i| i.mesh >= meshes || i.material >= materials)
+    }
+
     /// The number of triangles, counting each instance.
     pub fn triangle_count(&self) -> u64 {
         self.instances.iter().map(|i| self.meshes[i.mesh].triangles.len() as u64).sum()

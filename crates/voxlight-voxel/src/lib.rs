@@ -9,11 +9,14 @@
 mod error;
 mod fit;
 mod mesh;
+mod pieces;
 pub mod pool;
 mod scratch;
 mod volume;
 mod voxelize;
 mod walk;
+
+use voxlight_plan::{Kernel, Module};
 
 pub use error::VoxelError;
 pub use fit::{GridFit, GridSize, MAX_SIDE, MAX_VOXELS};
@@ -22,8 +25,11 @@ pub use volume::{Answers, Hit, MeshStyle, Probe, Region, RegionMesh, Shape, Swee
 pub use voxelize::{Attributes, Fill, Slab, Thickness, Voxelizer};
 pub use walk::{WALK, WalkList};
 
+/// WGSL for `linear_from_srgb` and `srgb_from_linear`.
+pub static SRGB: Module = Module::new(include_str!("srgb.wgsl"));
+
 /// Every kernel in this crate.
-pub static KERNELS: &[&voxlight_plan::Kernel] = &[
+pub static KERNELS: &[&Kernel] = &[
     &pool::SCATTER_RECORDS,
     &voxelize::surface::CONSERVATIVE.first,
     &voxelize::surface::CONSERVATIVE.listed,

@@ -9,6 +9,7 @@ use voxlight::glam::{Vec2, Vec3};
 use voxlight::io::{self, ImageFormat};
 use voxlight::render::{Rates, Renderer};
 use voxlight::scene::{Camera, Light, Scene};
+use voxlight::voxel::pool::GeometryPool;
 use voxlight::vrs::Governor;
 use voxlight::wgpu::DeviceType;
 
@@ -58,6 +59,11 @@ impl Studio {
         shot: (&Scene, &Camera),
         sky: Vec3,
     ) -> Result<Self> {
+        // The renderer would take seconds over a scene that lighting then refuses.
+        if options.gi_settings().is_some() && options.baked.is_none() {
+            let placed = shot.0.instances.iter().map(|instance| instance.mesh);
+            GeometryPool::check_room(gpu.backend.capabilities(), &shot.0.meshes, placed)?;
+        }
         let renderer = Renderer::new(gpu, shot.0, options.size)?;
         let mut studio = Self {
             renderer,

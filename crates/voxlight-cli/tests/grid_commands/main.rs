@@ -149,6 +149,26 @@ fn a_refusal_names_its_cause_and_leaves_the_old_file() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_small_file_of_many_instances_is_refused_under_a_memory_cap() {
+    let folder = Folder::new();
+    let copies = json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}});
+    let gltf = json!({
+        "nodes": [{"mesh": 0, "extensions": copies}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+    });
+    let mut random = fastrand::Rng::with_seed(1);
+    let points: Vec<_> = (0..3 * 18_000).map(|_| random.f32()).collect();
+    folder.write_gltf("crowd.gltf", gltf, &[("VEC3", 3, &points)]);
+    let line = "ulimit -v 4000000 && exec \"$0\" voxelize crowd.gltf --json";
+    let mut shell = Command::new("sh");
+    shell.args(["-c", line, env!("CARGO_BIN_EXE_voxlight")]).current_dir(folder.0.path());
+    let output = shell.output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(1) && message.contains("may not allocate"), "{message}");
+}
+
+#[test]
 fn a_quad_has_the_same_colours_in_the_same_corners_as_obj_and_as_gltf() {
     let folder = Folder::new();
     // Top left, top right, bottom left, bottom right.

@@ -68,6 +68,7 @@ struct InstanceEntry {
 pub(crate) struct Content {
     pub changes: Changes,
     pub baked: Option<BakedStore>,
+    capabilities: Capabilities,
     geometry: GeometryPool,
     atlas: Atlas,
     meshes: SlotMap<MeshId, MeshEntry>,
@@ -92,6 +93,7 @@ impl Content {
         Self {
             changes: Changes::default(),
             baked: None,
+            capabilities,
             geometry: GeometryPool::new(plan, capabilities),
             atlas: Atlas::new(plan, capabilities, ATLAS_SIDE),
             meshes: SlotMap::default(),
@@ -112,9 +114,9 @@ impl Content {
         scene: &Scene,
         wanted: impl Fn(usize) -> bool,
     ) -> Result<SceneIds, Error> {
-        let in_range =
-            |i: &Instance| i.mesh < scene.meshes.len() && i.material < scene.materials.len();
-        require(scene.instances.iter().all(in_range), "an instance's mesh or material is missing")?;
+        require(scene.dangling_instance().is_none(), "an instance's mesh or material is missing")?;
+        let placed = scene.instances.iter().enumerate().filter(|&(index, _)| wanted(index));
+        GeometryPool::check_room(self.capabilities, &scene.meshes, placed.map(|(_, i)| i.mesh))?;
         let (mut meshes, mut materials) =
             (vec![true; scene.meshes.len()], vec![true; scene.materials.len()]);
         for needed in [false, true] {

@@ -67,6 +67,9 @@ fn parse(json: &[u8]) -> serde_json::Result<schema::Document> {
         }
     }
     serde_json::from_slice(json).or_else(|error| {
+        if !error.to_string().starts_with("invalid type: floating point") {
+            return Err(error);
+        }
         let mut value = serde_json::from_slice(json)?;
         make_whole(&mut value);
         serde_json::from_value(value).map_err(|_| error)

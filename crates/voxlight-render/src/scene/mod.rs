@@ -289,14 +289,18 @@ fn take_meshes(
     scene: &Scene,
     replaced: &[usize],
 ) -> Result<(), Error> {
-    let dangling = |i: &voxlight_scene::Instance| {
-        i.mesh >= scene.meshes.len() || i.material >= scene.materials.len()
-    };
-    if let Some(index) = scene.instances.iter().position(dangling) {
+    if let Some(index) = scene.dangling_instance() {
         return Err(Error::Instance(index));
     }
     let spare_nodes = TopLevel::capacity(scene.instances.len());
     let limit = gpu.backend.capabilities().max_buffer_bytes;
+    // The back end would find this too, but only after seconds of building hierarchies.
+    let needed = (scene.instances.len() * size_of::<Instance>()) as u64;
+    if needed > limit {
+        let (needed, limit) = (scene.instances.len() as u64, limit / size_of::<Instance>() as u64);
+        let (label, unit) = ("the scene", "instances");
+        return Err(voxlight_wgpu::Error::TooLarge { label, needed, limit, unit }.into());
+    }
     geometry.extend(plan, (&scene.meshes, replaced), spare_nodes, limit)
 }
 

@@ -3,6 +3,7 @@
 
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
+use voxlight_scene::triangle_area;
 
 /// A rim is capped if its cap has at most this share of the area of the shell that it borders.
 /// A larger one is more likely the edge of a patch that other patches continue, where a cap would
@@ -98,10 +99,6 @@ fn shared_edges(edges: &[Edge]) -> impl Iterator<Item = &[Edge]> {
     edges.chunk_by(|a, b| a[..2] == b[..2])
 }
 
-fn area([a, b, c]: [Vec3; 3]) -> f64 {
-    (b - a).as_dvec3().cross((c - a).as_dvec3()).length() / 2.0
-}
-
 struct Face {
     flip: bool,
     shell_area: f32,
@@ -124,7 +121,8 @@ fn orient(positions: &[Vec3], triangles: &[[u32; 3]], edges: &[Edge]) -> Vec<Fac
     let mut areas = vec![[0.0; 2]; triangles.len()];
     for (triangle, face) in triangles.iter().zip(0..) {
         let (shell, opposed) = shells.find(face);
-        areas[shell][usize::from(opposed)] += area(triangle.map(|i| positions[i as usize]));
+        areas[shell][usize::from(opposed)] +=
+            triangle_area(triangle.map(|i| positions[i as usize]));
     }
     let face = |face| {
         let (shell, opposed) = shells.find(face);
@@ -162,7 +160,7 @@ fn cap_holes(positions: &mut Vec<Vec3>, open: &[OpenEdge]) -> Vec<[u32; 3]> {
         let ends = edges.clone().map(|edge| edge.ends.map(|index| positions[index as usize]));
         let sum: DVec3 = ends.clone().map(|[from, _]| from.as_dvec3()).sum();
         let middle = (sum / rim.len() as f64).as_vec3();
-        let cap_area: f64 = ends.map(|[from, to]| area([from, to, middle])).sum();
+        let cap_area: f64 = ends.map(|[from, to]| triangle_area([from, to, middle])).sum();
         if edges.clone().any(|edge| cap_area as f32 <= LARGEST_CAP * edge.shell_area) {
             caps.extend(edges.map(|edge| [edge.ends[1], edge.ends[0], positions.len() as u32]));
             positions.push(middle);

@@ -1,9 +1,10 @@
 //! Foresees how long triangles will take to walk, so that a long job can be cut into short ones.
 
-use std::ops::Range;
-
 use glam::{Vec3, Vec3Swizzles};
 use voxlight_plan::SUBMISSION_STEPS;
+use voxlight_scene::triangle_area;
+
+use crate::pieces::Pieces;
 
 pub(crate) const STRETCH_TRIANGLES: usize = 1024;
 
@@ -40,7 +41,7 @@ impl Stretch {
             min: sum.min.min(a.min(b).min(c)),
             max: sum.max.max(a.max(b).max(c)),
             widths: sum.widths + width(triangle),
-            squares: sum.squares + (b - a).cross(c - a).length(),
+            squares: sum.squares + 2.0 * triangle_area(triangle) as f32,
             greatest_width: sum.greatest_width.max(width(triangle)),
         })
     }
@@ -57,24 +58,17 @@ pub(crate) struct Workload {
 }
 
 impl Workload {
-    /// Cuts the first `count` triangles of a batch into pieces, each with its steps. A piece takes
-    /// at most [`SUBMISSION_STEPS`], unless it is one triangle.
-    pub fn pieces(&self, stretches: &[Stretch], count: u32) -> Vec<(Range<u32>, f32)> {
-        let mut pieces: Vec<(Range<u32>, f32)> = Vec::new();
-        let mut add = |triangles: Range<u32>, steps: f32| match pieces.last_mut() {
-            Some((piece, sum)) if *sum + steps <= SUBMISSION_STEPS => {
-                (piece.end, *sum) = (triangles.end, *sum + steps);
-            }
-            _ => pieces.push((triangles, steps)),
-        };
+    /// Cuts the first `count` triangles of a batch into pieces.
+    pub fn pieces(&self, stretches: &[Stretch], count: u32) -> Pieces {
+        let mut pieces = Pieces::default();
         for (start, stretch) in (0..count).step_by(STRETCH_TRIANGLES).zip(stretches) {
             let triangles = start..count.min(start + STRETCH_TRIANGLES as u32);
             let longest = self.longest(stretch.greatest_width * self.scale);
             let steps = self.steps(stretch, triangles.len() as f32, longest);
             if steps <= SUBMISSION_STEPS {
-                add(triangles, steps);
+                pieces.add(triangles, steps);
             } else {
-                triangles.for_each(|triangle| add(triangle..triangle + 1, longest));
+                triangles.for_each(|triangle| pieces.add(triangle..triangle + 1, longest));
             }
         }
         pieces

@@ -56,6 +56,7 @@ impl Triangles {
     /// Flattens `scene`. Unusable triangles are counted and left out, of the bounds too.
     pub fn new(scene: &Scene, needs: Needs) -> Result<Self, VoxelError> {
         validate(scene)?;
+        check_room(scene, needs)?;
         let mut flat = Self {
             anchor: DVec3::ZERO,
             positions: Vec::new(),
@@ -135,15 +136,36 @@ impl Triangles {
 
 fn validate(scene: &Scene) -> Result<(), VoxelError> {
     scene.meshes.iter().try_for_each(Mesh::validate)?;
-    let dangles =
-        |i: &Instance| i.mesh >= scene.meshes.len() || i.material >= scene.materials.len();
-    if let Some(index) = scene.instances.iter().position(dangles) {
+    if let Some(index) = scene.dangling_instance() {
         return Err(VoxelError::Instance(index));
     }
     match scene.triangle_count() {
         count if count > MAX_TRIANGLES => Err(VoxelError::TooManyTriangles(count)),
         _ => Ok(()),
     }
+}
+
+/// Instances let a small file stand for gigabytes, and a process that is refused memory part of the
+/// way would abort. So this asks for about all that preparing and uploading take, and gives it back.
+fn check_room(scene: &Scene, needs: Needs) -> Result<(), VoxelError> {
+    /// Below this many bytes a process that is refused has other troubles.
+    const SMALL: u64 = 64 << 20;
+    let triangle_bytes = if needs.inside { 96 } else { 40 };
+    let vertex_bytes = if needs.attributes { 208 } else { 72 };
+    let bytes = |instance: &Instance| {
+        let Mesh { positions, triangles, .. } = &scene.meshes[instance.mesh];
+        let vertices = positions.len().min(3 * triangles.len());
+        triangle_bytes * triangles.len() as u64 + vertex_bytes * vertices as u64
+    };
+    let (what, needed) =
+        ("the triangles, in main memory,", scene.instances.iter().map(bytes).sum::<u64>());
+    let mut room = Vec::<u8>::new();
+    if needed > SMALL && room.try_reserve_exact(needed.try_into().unwrap_or(usize::MAX)).is_err() {
+        return Err(VoxelError::Allocation { what, needed });
+    }
+    // Or the optimiser would drop the allocation.
+    std::hint::black_box(room);
+    Ok(())
 }
 
 /// False if a corner is not finite, or the three are in line but for an `f32`'s rounding.

@@ -12,12 +12,13 @@ use voxlight_scene::{AlphaMode, Image, Material, Texture, Wrap};
 use super::PoolError;
 use super::heap::Heap;
 use super::resample::mip_chain;
+use crate::SRGB;
 
 const DOUBLE_SIDED: u32 = 1;
 const HAS_HOLES: u32 = 2;
 
 /// WGSL that samples an [`Atlas`]: `material_albedo`, `material_coverage` and `material_emission`.
-pub static ATLAS: Module = Module::new(include_str!("atlas.wgsl")).constants(&[
+pub static ATLAS: Module = Module::new(include_str!("atlas.wgsl")).imports(&[&SRGB]).constants(&[
     ("MATERIAL_DOUBLE_SIDED", DOUBLE_SIDED),
     ("MATERIAL_HAS_HOLES", HAS_HOLES),
     ("WRAP_CLAMP", Wrap::Clamp as u32),

@@ -36,11 +36,6 @@ fn material_coverage(material: u32, uv: vec2f, uv_area: f32, vertex_alpha: f32) 
     return factor * atlas_texel(material + ALBEDO_TEXTURE, uv, uv_area).a;
 }
 
-// IEC 61966-2-1.
-fn linear_from_srgb(encoded: vec3f) -> vec3f {
-    return select(pow((encoded + 0.055) / 1.055, vec3f(2.4)), encoded / 12.92, encoded <= vec3f(0.04045));
-}
-
 // The nearest texel of the mip whose texels are closest to `uv_area`.
 fn atlas_texel(record: u32, mesh_uv: vec2f, uv_area: f32) -> vec4f {
     let header = atlas[record];

@@ -7,7 +7,7 @@ use glam::{DAffine3, DVec3, IVec3, UVec3, UVec4, Vec3, Vec4};
 use voxlight_plan::{
     Binding, Buffer, Capabilities, FOLD, Groups, Kernel, Module, Plan, Shared, shared_struct,
 };
-use voxlight_scene::{Bounds, Mesh};
+use voxlight_scene::{Bounds, Mesh, triangle_area};
 
 use super::PoolError;
 use super::heap::Heap;
@@ -22,6 +22,8 @@ pub static GEOMETRY: Module = Module::new(include_str!("geometry.wgsl"))
     .structs(&[FarPoint::LAYOUT])
     .constants(&[("CLUSTER_TRIANGLES", CLUSTER_TRIANGLES), ("TILE_METRES", TILE_METRES)]);
 
+const POOL_LABEL: &str = "geometry pool";
+const LIST_LABEL: &str = "instance list";
 const RECORD_QUADS: u32 = size_of::<InstanceRecord>() as u32 / 16;
 /// Copies into one buffer run one after another, so a kernel is quicker than more than these.
 const MAX_COPIES: usize = 4;
@@ -144,12 +146,37 @@ pub struct GeometryPool {
     moved_buffer: Buffer,
 }
 
+fn cluster_count(triangles: usize) -> usize {
+    triangles.div_ceil(CLUSTER_TRIANGLES as usize)
+}
+
+fn mesh_quads(Mesh { positions, uvs, triangles, .. }: &Mesh) -> usize {
+    positions.len() + uvs.len().div_ceil(2) + triangles.len() + 2 * cluster_count(triangles.len())
+}
+
 impl GeometryPool {
+    /// Refuses what could not fit even an empty pool, before any time or memory goes into it.
+    /// `instances` gives each one's index into `meshes`; one that is out of range counts as none.
+    pub fn check_room(
+        capabilities: Capabilities,
+        meshes: &[Mesh],
+        instances: impl Iterator<Item = usize>,
+    ) -> Result<(), PoolError> {
+        let (mut quads, mut clusters, mut counted) = (0, 0, vec![false; meshes.len()]);
+        for (index, mesh) in instances.filter_map(|index| Some((index, meshes.get(index)?))) {
+            let is_new = !std::mem::replace(&mut counted[index], true);
+            quads += u64::from(RECORD_QUADS) + if is_new { mesh_quads(mesh) as u64 } else { 0 };
+            clusters += cluster_count(mesh.triangles.len()) as u64;
+        }
+        Heap::check_room(POOL_LABEL, quads, capabilities)?;
+        Heap::check_room(LIST_LABEL, clusters, capabilities)
+    }
+
     /// An empty pool.
     pub fn new(plan: &mut Plan, capabilities: Capabilities) -> Self {
         Self {
-            heap: Heap::new(plan, "geometry pool", capabilities),
-            placed_clusters: Heap::new(plan, "instance list", capabilities),
+            heap: Heap::new(plan, POOL_LABEL, capabilities),
+            placed_clusters: Heap::new(plan, LIST_LABEL, capabilities),
             moved: Vec::new(),
             moved_buffer: plan.create_buffer("moved instances", 0),
         }
@@ -160,8 +187,7 @@ impl GeometryPool {
         mesh.validate()?;
         let (vertices, uvs) = (mesh.positions.len(), mesh.uvs.len().div_ceil(2));
         let clusters = mesh.triangles.chunks(CLUSTER_TRIANGLES as usize);
-        let range =
-            self.heap.allocate(plan, vertices + uvs + mesh.triangles.len() + 2 * clusters.len())?;
+        let range = self.heap.allocate(plan, mesh_quads(mesh))?;
 
         let colors = mesh.colors.iter().copied().chain(std::iter::repeat(Vec4::ONE));
         let vertex = |(position, color): (&Vec3, Vec4)| {
@@ -183,7 +209,7 @@ impl GeometryPool {
                 let [a, b, c] = triangle.map(|index| mesh.positions[index as usize]);
                 if (a + b + c).is_finite() {
                     (min, max) = (min.min(a.min(b).min(c)), max.max(a.max(b).max(c)));
-                    area += f64::from((b - a).cross(c - a).length() / 2.0);
+                    area += triangle_area([a, b, c]);
                 }
             }
             quads
@@ -215,7 +241,7 @@ impl GeometryPool {
         placement: &Placement,
     ) -> Result<PooledInstance, PoolError> {
         let record = self.heap.allocate(plan, RECORD_QUADS as usize)?;
-        let count = (mesh.triangles.len() as u32).div_ceil(CLUSTER_TRIANGLES).max(1);
+        let count = cluster_count(mesh.triangles.len()).max(1) as u32;
         let entries: Vec<_> = (0..count).map(|cluster| [record.start, cluster, 0, 0]).collect();
         let clusters = (self.placed_clusters.insert(plan, &entries))
             .inspect_err(|_| self.heap.release(record.clone()))?;

@@ -30,6 +30,15 @@ impl Heap {
         }
     }
 
+    /// Refuses more `quads` than any heap holds.
+    pub fn check_room(
+        pool: &'static str,
+        quads: u64,
+        Capabilities { max_buffer_bytes: limit, .. }: Capabilities,
+    ) -> Result<(), PoolError> {
+        if quads < limit / QUAD_BYTES { Ok(()) } else { Err(PoolError::Full { pool, limit }) }
+    }
+
     /// The number of quads in the buffer.
     pub fn capacity(&self) -> u32 {
         self.ranges.initial_range().end

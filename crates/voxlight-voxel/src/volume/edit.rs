@@ -5,7 +5,7 @@ use glam::{DAffine3, DQuat, DVec3, Mat4, UVec3, Vec3};
 use voxlight_plan::{Groups, Kernel, Module, Plan, Shared, shared_struct};
 use voxlight_scene::{Bounds, GridLayout};
 
-use super::{CUBOID, Region, SURFACE_REACH, Volume};
+use super::{CUBOID, Region, SURFACE_REACH, VOXEL_STEPS, Volume, in_slabs};
 use crate::{GpuMesh, VoxelError};
 
 const EDIT_SIDE: u32 = 4;
@@ -74,10 +74,7 @@ impl Volume {
 
     /// Makes everything empty.
     pub fn clear(&self, plan: &mut Plan) {
-        let params = self.edit_params(self.region(), 1.0);
-        plan.pass("edit");
-        let dispatch = plan.dispatch(&CLEAR).params(&params).bind("edited", self.field);
-        dispatch.run(Groups::volume(params.size, EDIT_SIDE));
+        self.apply(plan, &CLEAR, self.edit_params(self.region(), 1.0));
     }
 
     fn edit(&mut self, plan: &mut Plan, shape: Shape<'_>, sign: f32) -> Result<Region, VoxelError> {
@@ -105,6 +102,16 @@ impl Volume {
         }
     }
 
+    fn apply(&self, plan: &mut Plan, kernel: &'static Kernel, whole: EditParams) {
+        plan.pass("edit");
+        in_slabs(plan, whole.size, |plan, first_slice, size| {
+            plan.dispatch(kernel)
+                .params(&EditParams { low: whole.low + UVec3::Z * first_slice, size, ..whole })
+                .bind("edited", self.field)
+                .run(Groups::volume(size, EDIT_SIDE));
+        });
+    }
+
     fn edit_with_cuboid(
         &self,
         plan: &mut Plan,
@@ -126,9 +133,7 @@ impl Volume {
             radius: (radius / self.layout.voxel_size) as f32,
             ..self.edit_params(Region::around(bounds, self.reach, self.layout), sign)
         };
-        plan.pass("edit");
-        let dispatch = plan.dispatch(&WITH_CUBOID).params(&params).bind("edited", self.field);
-        dispatch.run(Groups::volume(params.size, EDIT_SIDE));
+        self.apply(plan, &WITH_CUBOID, params);
         Ok(bounds)
     }
 
@@ -153,6 +158,7 @@ impl Volume {
         self.voxelizer.distance_within(plan, mesh, layout, self.reach, |plan, slab| {
             let low = whole.low + UVec3::Z * slab.slices.start;
             let size = whole.size.with_z(slab.slices.len() as u32);
+            plan.foresee(VOXEL_STEPS * size.as_vec3().element_product());
             plan.dispatch(&WITH_DISTANCES)
                 .params(&EditParams { low, size, ..whole })
                 .bind("edited", field)

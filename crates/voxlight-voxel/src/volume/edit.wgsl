@@ -15,7 +15,7 @@ fn apply_shape(thread: vec3u, shape: f32) {
 @compute @workgroup_size(EDIT_SIDE, EDIT_SIDE, EDIT_SIDE)
 fn clear_volume(@builtin(global_invocation_id) thread: vec3u) {
     if all(thread < params.size) {
-        textureStore(edited, thread, vec4f(params.reach));
+        textureStore(edited, params.low + thread, vec4f(params.reach));
     }
 }
 

@@ -6,7 +6,7 @@ use glam::{UVec3, Vec3, Vec3Swizzles};
 use voxlight_plan::{Buffer, Groups, Kernel, Module, Plan, Readback, Shared, shared_struct};
 use voxlight_scene::Mesh;
 
-use super::{FIELD, Region, Volume};
+use super::{FIELD, Region, Volume, in_slabs};
 use crate::VoxelError;
 
 const MESH_SIDE: u32 = 4;
@@ -22,7 +22,9 @@ shared_struct! {
         vertex_room: u32,
         size: UVec3,
         quad_room: u32,
-        padding: glam::Vec2,
+        /// Of the corners, in this dispatch.
+        first_slice: u32,
+        end_slice: u32,
         smoothing: f32,
         voxel_size: f32,
     }
@@ -91,18 +93,21 @@ impl Volume {
             vertex_room,
             size: region.size(),
             quad_room,
-            padding: glam::Vec2::ZERO,
+            first_slice: 0,
+            end_slice: 0,
             smoothing: f32::from(style == MeshStyle::Smooth),
             voxel_size: self.layout.voxel_size as f32,
         };
         plan.pass("mesh");
         for kernel in [&PLACE, &JOIN] {
-            plan.dispatch(kernel)
-                .params(&params)
-                .bind("field", self.field)
-                .bind("output", buffer)
-                .bind("corner_vertices", corner_vertices)
-                .run(Groups::volume(corners, MESH_SIDE));
+            in_slabs(plan, corners, |plan, first_slice, size| {
+                plan.dispatch(kernel)
+                    .params(&MeshParams { first_slice, end_slice: first_slice + size.z, ..params })
+                    .bind("field", self.field)
+                    .bind("output", buffer)
+                    .bind("corner_vertices", corner_vertices)
+                    .run(Groups::volume(size, MESH_SIDE));
+            });
         }
         Ok(RegionMesh { region, style, buffer, room, readback: plan.read_buffer(buffer, 0..bytes) })
     }

@@ -24,13 +24,18 @@ fn corner_slot(corner: vec3u) -> u32 {
     return (corner.z * (params.size.y + 1u) + corner.y) * (params.size.x + 1u) + corner.x;
 }
 
+fn is_beyond(corner: vec3u) -> bool {
+    return any(corner.xy > params.size.xy) || corner.z >= params.end_slice;
+}
+
 fn octant(index: u32) -> vec3u {
     return vec3u(index, index >> 1u, index >> 2u) & vec3u(1u);
 }
 
 @compute @workgroup_size(MESH_SIDE, MESH_SIDE, MESH_SIDE)
-fn place_vertices(@builtin(global_invocation_id) thread: vec3u) {
-    if any(thread > params.size) {
+fn place_vertices(@builtin(global_invocation_id) id: vec3u) {
+    let thread = id + vec3u(0u, 0u, params.first_slice);
+    if is_beyond(thread) {
         return;
     }
     if all(thread == vec3u(0u)) {
@@ -74,9 +79,10 @@ fn place_vertices(@builtin(global_invocation_id) thread: vec3u) {
 // A voxel owns the faces on its three lesser sides, so regions that touch share no face. The
 // grid's last faces go to the region that ends there.
 @compute @workgroup_size(MESH_SIDE, MESH_SIDE, MESH_SIDE)
-fn join_vertices(@builtin(global_invocation_id) thread: vec3u) {
+fn join_vertices(@builtin(global_invocation_id) id: vec3u) {
+    let thread = id + vec3u(0u, 0u, params.first_slice);
     let voxel = vec3i(params.low + thread);
-    if any(thread > params.size) || any((thread == params.size) & (voxel != field_dims())) {
+    if is_beyond(thread) || any((thread == params.size) & (voxel != field_dims())) {
         return;
     }
     let solid = voxel_distance(voxel) < 0.0;

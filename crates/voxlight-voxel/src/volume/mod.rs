@@ -5,11 +5,12 @@ pub(crate) mod mesher;
 pub(crate) mod query;
 mod region;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, UVec3, Vec3};
 use voxlight_plan::{Capabilities, Format, Module, Plan, Texture, TextureDesc};
 use voxlight_scene::GridLayout;
 
 use crate::fit::check_layout;
+use crate::pieces::Pieces;
 use crate::scratch::Scratch;
 use crate::{VoxelError, Voxelizer};
 pub use edit::Shape;
@@ -19,6 +20,9 @@ pub use region::Region;
 
 /// In voxels: the farthest from the surface that meshing and ray casts depend on.
 const SURFACE_REACH: f64 = 2.0;
+
+/// What editing or meshing takes for each voxel, in the steps of [`Plan::foresee`].
+const VOXEL_STEPS: f32 = 1.0 / 8.0;
 
 static CUBOID: Module = Module::new(include_str!("cuboid.wgsl"));
 static FIELD: Module = Module::new(include_str!("field.wgsl")).imports(&[&CUBOID]);
@@ -74,7 +78,7 @@ impl Volume {
 
     /// All of its voxels.
     pub fn region(&self) -> Region {
-        Region { low: glam::UVec3::ZERO, end: self.layout.dims }
+        Region { low: UVec3::ZERO, end: self.layout.dims }
     }
 
     /// The distances, in voxels and negative inside, for a host's own shaders.
@@ -97,5 +101,15 @@ impl Volume {
 
     fn in_voxels(&self, point: DVec3) -> Vec3 {
         ((point - self.layout.origin) / self.layout.voxel_size).as_vec3()
+    }
+}
+
+/// Has `run` plan a box of `size` in slabs that each fit a submission. It is given a slab's first
+/// slice and its size.
+fn in_slabs(plan: &mut Plan, size: UVec3, mut run: impl FnMut(&mut Plan, u32, UVec3)) {
+    let slice_steps = VOXEL_STEPS * size.x as f32 * size.y as f32;
+    for (slices, steps) in Pieces::of(std::iter::repeat_n(slice_steps, size.z as usize)).0 {
+        plan.foresee(steps);
+        run(plan, slices.start, size.with_z(slices.len() as u32));
     }
 }

@@ -7,8 +7,20 @@ use voxlight_plan::{FOLD, Groups, Kernel, Module, Plan, Readback, Shared, shared
 
 use super::{FIELD, SURFACE_REACH, Volume};
 use crate::VoxelError;
+use crate::pieces::Pieces;
 
 const QUERY_THREADS: u32 = 64;
+/// A sweep never steps by less, so it ends, and may miss only what it grazes by less.
+const LEAST_STEPS_IN_VOXEL: u32 = 8;
+/// Halvings of a sweep's last step, which leave the sphere just clear of the surface.
+const REFINEMENTS: u32 = 12;
+/// Halvings of the search for the distance from a point outside the grid.
+const SEARCH_LEVELS: u32 = 7;
+/// One interpolated distance, and one search, in the steps of [`Plan::foresee`].
+const SAMPLE_STEPS: f32 = 0.25;
+const SEARCH_STEPS: f32 = (27 * SEARCH_LEVELS) as f32 * SAMPLE_STEPS;
+/// The distances that a gradient takes.
+const GRADIENT_SAMPLES: f32 = 6.0;
 
 shared_struct! {
     struct Question {
@@ -33,9 +45,35 @@ shared_struct! {
 static QUERY: Module = Module::new(include_str!("query.wgsl"))
     .imports(&[&FIELD, &FOLD])
     .structs(&[Question::LAYOUT, Answer::LAYOUT])
-    .constants(&[("QUERY_THREADS", QUERY_THREADS)]);
+    .constants(&[
+        ("QUERY_THREADS", QUERY_THREADS),
+        ("LEAST_STEPS_IN_VOXEL", LEAST_STEPS_IN_VOXEL),
+        ("REFINEMENTS", REFINEMENTS),
+        ("SEARCH_LEVELS", SEARCH_LEVELS),
+    ]);
 pub(crate) static PROBE: Kernel = Kernel::new("probe_points", &QUERY);
 pub(crate) static SWEEP: Kernel = Kernel::new("sweep_spheres", &QUERY);
+
+impl Question {
+    fn probe_steps(&self, dims: Vec3) -> f32 {
+        let within = self.start.min(dims - self.start).min_element() >= 0.5;
+        (1.0 + GRADIENT_SAMPLES) * if within { SAMPLE_STEPS } else { SEARCH_STEPS }
+    }
+
+    /// At worst: it grazes a surface all the way, and searches while its sphere lies across a face
+    /// of the grid.
+    fn sweep_steps(&self, dims: Vec3) -> f32 {
+        let length_within = |margin: f32| {
+            let [a, b] = [Vec3::splat(-margin), dims + margin]
+                .map(|corner| (corner - self.start) / self.direction);
+            (a.max(b).min_element().min(self.length) - a.min(b).max_element().max(0.0)).max(0.0)
+        };
+        let across_face = (length_within(self.radius) - length_within(0.0)).max(0.0);
+        let marching = self.length.max(0.0) * SAMPLE_STEPS + across_face * SEARCH_STEPS;
+        marching * LEAST_STEPS_IN_VOXEL as f32
+            + (REFINEMENTS as f32 + GRADIENT_SAMPLES) * SEARCH_STEPS
+    }
+}
 
 /// What is at a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -118,7 +156,7 @@ impl Volume {
             distance: f64::from(answer.distance) * voxel_size,
             gradient: answer.gradient,
         });
-        Ok(Answers { readback: self.ask(plan, &PROBE, &questions)?, decode })
+        Ok(Answers { readback: self.ask(plan, &PROBE, &questions, Question::probe_steps)?, decode })
     }
 
     /// Asks what each ray or sphere hits first.
@@ -134,7 +172,7 @@ impl Volume {
             let distance = skipped[index] + f64::from(answer.distance) * voxel_size;
             (answer.found != 0).then_some(Hit { distance, normal: answer.gradient })
         });
-        Ok(Answers { readback: self.ask(plan, &SWEEP, &questions)?, decode })
+        Ok(Answers { readback: self.ask(plan, &SWEEP, &questions, Question::sweep_steps)?, decode })
     }
 
     /// The part of a sweep that is near the grid, and the length before it. A ray from far away
@@ -171,19 +209,24 @@ impl Volume {
         plan: &mut Plan,
         kernel: &'static Kernel,
         questions: &[Question],
+        steps: impl Fn(&Question, Vec3) -> f32,
     ) -> Result<Readback, VoxelError> {
         let bytes = (questions.len() * size_of::<Answer>()) as u64;
         VoxelError::check_memory("the GPU buffer for these queries", bytes, self.max_buffer_bytes)?;
-        let count = questions.len() as u32;
+        let dims = self.layout.dims.as_vec3();
+        let pieces = Pieces::of(questions.iter().map(|question| steps(question, dims)));
         let questions = self.input.holding(plan, "volume input", questions);
         let answers = self.output.get(plan, "volume output", bytes);
         plan.pass("query");
-        plan.dispatch(kernel)
-            .params(&count)
-            .bind("field", self.field)
-            .bind("questions", questions)
-            .bind("answers", answers)
-            .run(Groups::folded(count.div_ceil(QUERY_THREADS)));
+        for (piece, steps) in pieces.0 {
+            plan.foresee(steps);
+            plan.dispatch(kernel)
+                .params(&[piece.start, piece.end])
+                .bind("field", self.field)
+                .bind("questions", questions)
+                .bind("answers", answers)
+                .run(Groups::folded((piece.len() as u32).div_ceil(QUERY_THREADS)));
+        }
         Ok(plan.read_buffer(answers, 0..bytes))
     }
 }

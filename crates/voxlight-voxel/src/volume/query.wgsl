@@ -1,21 +1,17 @@
 // Answers a batch of questions about a volume, one to a thread. All lengths are in voxels.
 
 struct QueryParams {
-    count: u32,
+    first: u32,
+    end: u32,
 }
 
 var<uniform> params: QueryParams;
 var<storage> questions: array<Question>;
 var<storage, read_write> answers: array<Answer>;
 
-// A sweep never steps by less, so it ends, and may miss only what it grazes by less.
-const LEAST_STEP = 0.125;
-// Halvings of the last step, which leave the sphere just clear of the surface.
-const REFINEMENTS = 12;
+const LEAST_STEP = 1.0 / f32(LEAST_STEPS_IN_VOXEL);
 // Enough for the least steps along the diagonal of 2048³ voxels.
 const MOST_STEPS = 32768;
-// Halvings of the search in `point_distance`.
-const SEARCH_LEVELS = 7;
 
 fn stored_square(voxel: vec3i) -> vec4f {
     return vec4f(
@@ -56,7 +52,7 @@ fn point_distance(point: vec3f, wanted: f32) -> f32 {
     // The way through any point of the grid is at least the distance, and the shortest is equal to it.
     var shortest = outside + stored;
     var stride = 0.5 * shortest;
-    for (var level = 0; level < SEARCH_LEVELS; level++) {
+    for (var level = 0u; level < SEARCH_LEVELS; level++) {
         let middle = best;
         for (var i = 0; i < 27; i++) {
             let through = into_grid(middle + stride * vec3f(vec3i(i, i / 3, i / 9) % 3 - 1));
@@ -81,8 +77,8 @@ fn point_gradient(point: vec3f, wanted: f32) -> vec3f {
 
 @compute @workgroup_size(QUERY_THREADS)
 fn probe_points(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let index = folded_group(group) * QUERY_THREADS + lane;
-    if index < params.count {
+    let index = params.first + folded_group(group) * QUERY_THREADS + lane;
+    if index < params.end {
         let point = questions[index].start;
         let reach = questions[index].radius;
         let occupied = voxel_distance(vec3i(floor(point))) < 0.0;
@@ -93,8 +89,8 @@ fn probe_points(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
 // Hart 1996, "Sphere Tracing". The CPU has cut each sweep to the grid.
 @compute @workgroup_size(QUERY_THREADS)
 fn sweep_spheres(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let index = folded_group(group) * QUERY_THREADS + lane;
-    if index >= params.count {
+    let index = params.first + folded_group(group) * QUERY_THREADS + lane;
+    if index >= params.end {
         return;
     }
     let sweep = questions[index];
@@ -110,7 +106,7 @@ fn sweep_spheres(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
         clear = ahead;
         ahead = min(ahead + max(LEAST_STEP, gap), sweep.length);
     }
-    for (var i = 0; hit && i < REFINEMENTS; i++) {
+    for (var i = 0u; hit && i < REFINEMENTS; i++) {
         let middle = 0.5 * (clear + ahead);
         let touches = point_distance(sweep.start + middle * sweep.direction, sweep.radius) <= sweep.radius;
         clear = select(middle, clear, touches);

@@ -16,11 +16,6 @@ fn four_sums(first: u32) -> vec4f {
     return values;
 }
 
-// IEC 61966-2-1.
-fn srgb_from_linear(color: vec3f) -> vec3f {
-    return select(1.055 * pow(color, vec3f(1.0 / 2.4)) - 0.055, 12.92 * color, color <= vec3f(0.0031308));
-}
-
 @compute @workgroup_size(MEAN_THREADS)
 fn average_attributes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let voxel = folded_group(group) * MEAN_THREADS + lane;

@@ -10,7 +10,7 @@ use crate::fit::check_layout;
 use crate::mesh::VertexLook;
 use crate::mesh::stretch::Runs;
 use crate::pool::ATLAS;
-use crate::{GpuMesh, VoxelError};
+use crate::{GpuMesh, SRGB, VoxelError};
 
 /// Colour times coverage, coverage, normal and area.
 const SUM_CHANNELS: u32 = 8;
@@ -43,7 +43,7 @@ static SUMS: Module = Module::new(include_str!("attributes.wgsl"))
     .structs(&[AttributeParams::LAYOUT, VertexLook::LAYOUT])
     .constants(&[("SUM_CHANNELS", SUM_CHANNELS)]);
 static MEANS: Module = Module::new(include_str!("attribute_means.wgsl"))
-    .imports(&[&FOLD])
+    .imports(&[&FOLD, &SRGB])
     .structs(&[VoxelMean::LAYOUT])
     .constants(&[("SUM_CHANNELS", SUM_CHANNELS), ("MEAN_THREADS", MEAN_THREADS)]);
 pub(crate) static SUM: ScatterKernels = ScatterKernels::new(&SUMS);

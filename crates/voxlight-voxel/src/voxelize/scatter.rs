@@ -153,7 +153,7 @@ impl Pass<'_> {
                 steps,
             )
         };
-        workload.pieces(&batch.stretches, whole.end_triangle).into_iter().map(piece).collect()
+        workload.pieces(&batch.stretches, whole.end_triangle).0.into_iter().map(piece).collect()
     }
 }
 

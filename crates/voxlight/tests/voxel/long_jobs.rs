@@ -1,10 +1,14 @@
 //! A job that may take long is cut into several submissions, with the same result.
 
-use glam::{UVec3, Vec3, vec3};
+use glam::{DVec3, UVec3, Vec3, dvec3, vec3};
+use voxlight::backend::Gpu;
 use voxlight::plan::{Capabilities, Plan};
 use voxlight::scene::{GridLayout, Mesh, Scene};
-use voxlight::voxel::{Fill, GpuMesh, Needs, Triangles, VoxelError, Voxelizer};
+use voxlight::voxel::{
+    Fill, GpuMesh, MeshStyle, Needs, Shape, Sweep, Triangles, Volume, VoxelError, Voxelizer,
+};
 
+use crate::reference::random_point;
 use crate::shapes::scene_of;
 use crate::{SOLID, SURFACE, maker, unit_grid};
 
@@ -49,4 +53,52 @@ fn a_split_job_gives_the_same_grid() {
         assert!(whole.bits.get(UVec3::X * 2042) && !whole.bits.get(UVec3::X * 2043));
         assert_eq!((split.bits, split.colors), (whole.bits, whole.colors));
     }
+}
+
+#[test]
+fn only_long_work_on_a_volume_is_split() {
+    let (mut plan, layout) = (Plan::new(), unit_grid(2048, 2048, 2048));
+    let capabilities = Capabilities { max_buffer_bytes: 1 << 31, ..Capabilities::default() };
+    let mut volume = Volume::new(&mut plan, capabilities, layout, 8.0).unwrap();
+    let mut take_splits = |work: &dyn Fn(&mut Volume, &mut Plan)| {
+        plan.clear();
+        work(&mut volume, &mut plan);
+        plan.splits().len()
+    };
+    let centre = DVec3::splat(1024.0);
+    for (radius, rays, is_long) in [(12.0, 1000, false), (380.0, 100_000, true)] {
+        let ball = Shape::Sphere { centre, radius };
+        let splits = [
+            take_splits(&|volume, plan| _ = volume.carve(plan, ball).unwrap()),
+            take_splits(&|volume, plan| {
+                let changed = volume.carve(&mut Plan::new(), ball).unwrap();
+                volume.mesh(plan, changed, MeshStyle::Smooth).unwrap();
+            }),
+            take_splits(&|volume, plan| {
+                volume.sweep(plan, &vec![Sweep::ray(centre, DVec3::X); rays]).unwrap();
+            }),
+        ];
+        assert_eq!(splits.map(|count| count > 0), [is_long; 3], "{splits:?}");
+    }
+    assert!(take_splits(&|volume, plan| volume.clear(plan)) >= 30);
+}
+
+#[test]
+fn split_queries_get_the_answers_of_whole_ones() {
+    let (mut gpu, mut plan) = (Gpu::open_portable().unwrap(), Plan::new());
+    let mut volume =
+        Volume::new(&mut plan, Default::default(), unit_grid(2048, 8, 8), 2.0).unwrap();
+    volume.add(&mut plan, Shape::Sphere { centre: dvec3(20.0, 4.0, 4.0), radius: 3.0 }).unwrap();
+    let mut rng = fastrand::Rng::with_seed(3);
+    // They are long, but all hit soon.
+    let rays: Vec<_> =
+        (0..15_000).map(|_| Sweep::ray(4.0 + random_point(&mut rng), DVec3::X)).collect();
+    let [split, whole] = [f64::INFINITY, 30.0].map(|length| {
+        let rays: Vec<_> = rays.iter().map(|&ray| Sweep { length, ..ray }).collect();
+        let answers = volume.sweep(&mut plan, &rays).unwrap();
+        assert_eq!(plan.splits().is_empty(), length.is_finite());
+        gpu.run(&mut plan).unwrap();
+        answers.get().unwrap()
+    });
+    assert!(split == whole && whole.iter().all(Option::is_some));
 }

@@ -1,8 +1,8 @@
 //! The voxel kernels against plain CPU references.
 
 mod attributes;
+mod crowds;
 mod distance;
-#[cfg(feature = "render")]
 mod lighting;
 mod long_jobs;
 mod reference;
