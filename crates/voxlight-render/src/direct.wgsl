@@ -17,10 +17,10 @@ fn is_crowded() -> bool {
 }
 
 // The light's arrival, with its irradiance on the surface as it is tilted.
-fn incidence(light: u32, surface: Surface) -> Arrival {
+fn incidence(light: u32, weight: f32, surface: Surface) -> Arrival {
     var arrival = light_arrival(lights[light], surface.position);
     let above = dot(surface.face_normal, arrival.to_light) > 0.0;
-    arrival.irradiance *= select(0.0, saturate(dot(surface.normal, arrival.to_light)), above);
+    arrival.irradiance *= select(0.0, weight * saturate(dot(surface.normal, arrival.to_light)), above);
     return arrival;
 }
 
@@ -41,20 +41,23 @@ fn chance(arrival: Arrival, scale: f32) -> f32 {
 // Systematic sampling: lights lie end to end, each as long as its chance, and a comb of unit pitch
 // picks among them. A light with its share of the total or more is never missed.
 fn pick_lights(surface: Surface, pixel: vec2u) -> Picking {
+    // One number makes both draws, so that frames cover their pairs evenly.
+    let draw = dither(pixel) * f32(max(faint_stride, 1u));
+    let first = first_candidate(u32(draw));
     var total = 0.0;
     var reaching = 0u;
-    for (var near = first_near_light(); near.light < frame.light_count; near = next_near_light(near)) {
-        let weight = importance(incidence(near.light, surface));
-        total += weight;
-        reaching += u32(weight > 0.0);
+    for (var next = first; next.light < frame.light_count; next = next_candidate(next)) {
+        let share = importance(incidence(next.light, next.weight, surface));
+        total += share;
+        reaching += u32(share > 0.0);
     }
     var picking = Picking(0u, select(0.0, f32(MAX_SHADOW_RAYS) / total, reaching > MAX_SHADOW_RAYS));
-    var to_next_tooth = dither(pixel);
-    for (var near = first_near_light(); near.light < frame.light_count; near = next_near_light(near)) {
-        to_next_tooth -= chance(incidence(near.light, surface), picking.scale);
+    var to_next_tooth = 1.0 - fract(draw);
+    for (var next = first; next.light < frame.light_count; next = next_candidate(next)) {
+        to_next_tooth -= chance(incidence(next.light, next.weight, surface), picking.scale);
         if to_next_tooth <= 0.0 && picking.count < MAX_SHADOW_RAYS {
             to_next_tooth += 1.0;
-            picks[picking.count] = near.light;
+            picks[picking.count] = next.light;
             picking.count++;
         }
     }
@@ -92,10 +95,12 @@ fn direct_light(surface: Surface, brdf: Brdf, own: Sample) -> vec3f {
     var rays = 0u;
     for (var pick = 0u; pick < picking.count; pick++) {
         var light = pick;
+        var weight = 1.0;
         if is_crowded() {
             light = picks[pick];
+            weight = candidate_weight(light);
         }
-        let arrival = incidence(light, surface);
+        let arrival = incidence(light, weight, surface);
         if importance(arrival) > 0.0 {
             let lobes = evaluate_brdf(brdf, surface.normal, surface.to_viewer, arrival.to_light, params.from_table != 0u);
             let added = lobes * arrival.irradiance / chance(arrival, picking.scale);

@@ -113,6 +113,21 @@ fn hundreds_of_lights_average_to_their_sum_with_their_shadows() {
 }
 
 #[test]
+fn a_few_strong_lights_among_thousands_with_no_range_average_to_their_sum() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut light = |index: u32| {
+        let position = dvec3(random.f64() * 8.0 - 4.0, random.f64() * 8.0 - 4.0, 1.0);
+        Light::point(position, Vec3::splat(if index.is_multiple_of(499) { 5.0 } else { 0.01 }))
+    };
+    let scene = lit_wall(&(0..5001).map(&mut light).collect::<Vec<_>>());
+    let sum = |point| scene.lights.iter().map(|light| point_lit(light, point)).sum();
+    let (picture, expected) = (render(&scene, 32), Picture::from_fn(sum));
+    assert!((picture.mean().x / expected.mean().x - 1.0).abs() < 0.005, "{}", picture.mean());
+    let noise = picture.mean_difference(&expected) / expected.mean().x;
+    assert!(noise < 0.04, "{noise}");
+}
+
+#[test]
 fn each_of_thousands_of_short_lights_reaches_its_own_pixels() {
     let mut random = fastrand::Rng::with_seed(1);
     let range = 0.2;
