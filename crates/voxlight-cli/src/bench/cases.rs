@@ -123,7 +123,8 @@ pub fn all(scale: Scale, has_file: bool) -> Vec<Case> {
     for input in
         [usual(Statue)].into_iter().chain(generated(&[Scan, Cloister, Foliage, Town, Slivers]))
     {
-        cases.extend([256, 2048].map(|side| grid("voxelize", GridKind::Surface, input, side)));
+        cases
+            .extend([256, 1024, 2048].map(|side| grid("voxelize", GridKind::Surface, input, side)));
     }
     for (name, kind, sides) in [
         ("voxelize-solid", GridKind::Solid, [256, 1024]),

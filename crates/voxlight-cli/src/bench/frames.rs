@@ -13,7 +13,7 @@ use voxlight::scene::Camera;
 use super::cases::Scale;
 use super::row::Measurement;
 use super::subject::Subject;
-use super::yardsticks::warm_up;
+use super::yardsticks::wake;
 use crate::render::timing::{Timing, is_effect, is_gi, is_raster};
 use crate::render::{Options, SECONDS_PER_FRAME, Studio};
 use crate::report::median;
@@ -158,7 +158,7 @@ impl<'a> Filming<'a> {
         studio.follow(gpu, &unlit, shot)?;
         studio.renderer.update(subject.scene(), &deformed)?;
         studio.follow(gpu, &Options { size: tiny, ..options.clone() }, shot)?;
-        warm_up(gpu)?;
+        wake(gpu)?;
         gpu.backend.profiler = Profiler::new(&gpu.device, &gpu.queue);
 
         // The first frames at full size make their textures, and start their history.

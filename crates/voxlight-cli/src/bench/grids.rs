@@ -12,7 +12,7 @@ use voxlight::voxel::{Fill, GridFit, MeshStyle, Needs, Shape, Thickness, Triangl
 use super::cases::Scale;
 use super::row::Measurement;
 use super::time;
-use super::yardsticks::{PlainVoxelizer, warm_up};
+use super::yardsticks::{PlainVoxelizer, wake};
 use crate::report::median;
 
 /// In voxels.
@@ -38,7 +38,7 @@ pub fn grid(
     let triangles = Triangles::new(scene, Needs { inside, attributes: kind == GridKind::Colors })?;
     let layout = GridFit::resolution(resolution).layout(triangles.bounds())?;
     let (cells, thickness) = (layout.dims.as_u64vec3().element_product(), Thickness::Conservative);
-    warm_up(maker.gpu_mut())?;
+    wake(maker.gpu())?;
     maker.time(scale.repeats());
     let (voxels, written) = match kind {
         GridKind::Surface => {

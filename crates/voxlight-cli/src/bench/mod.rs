@@ -69,7 +69,12 @@ pub fn run(args: &Args) -> Result<Report> {
     }
     maker.time(scale.repeats());
     ensure!(maker.gpu().backend.profiler.is_some(), "{} has no timestamps", info.name);
+    yardsticks::wake(maker.gpu())?;
     let bytes_per_ms = yardsticks::bandwidth(maker.gpu_mut(), scale)?;
+    // A software adapter's speed tells of the machine's load, and not of a clock.
+    let has_clock = !is_software(maker.gpu());
+    let at_full_clock =
+        has_clock.then(|| yardsticks::time_arithmetic(maker.gpu_mut())).transpose()?;
 
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}")?;
     let progress = ProgressBar::new(cases.len() as u64).with_style(style);
@@ -94,7 +99,12 @@ pub fn run(args: &Args) -> Result<Report> {
                 Err(error) => filming.finish(maker.gpu_mut()).map(|()| Err(error))?,
                 measured => measured,
             };
-            rows.push((index, Row::new(case, measured, bytes_per_ms, began.elapsed())));
+            let share = |full| yardsticks::time_arithmetic(maker.gpu_mut()).map(|now| full / now);
+            let clock = at_full_clock.map(share).transpose()?;
+            rows.push((
+                index,
+                Row { name: &case.name, measured, bytes_per_ms, clock, took: began.elapsed() },
+            ));
             progress.inc(1);
         }
         filming.finish(maker.gpu_mut())?;
@@ -138,6 +148,10 @@ fn measure(
     scale: Scale,
 ) -> Result<row::Measurement> {
     let subject = subject.context("the case has no input");
+    // The others wake it when they have prepared their input.
+    if case.input == Input::None {
+        yardsticks::wake(maker.gpu())?;
+    }
     match &case.job {
         Job::Frames(shoot) => filming.measure(maker.gpu_mut(), subject?, shoot, &case.name),
         &Job::Grid(kind, resolution) => {
@@ -163,7 +177,6 @@ fn time(gpu: &mut Gpu, runs: usize, mut work: impl FnMut(&mut Plan) -> Result<()
         let times = (0..runs).map(&mut by_clock).collect::<Result<Vec<_>>>()?;
         return median(times).context("nothing was timed");
     }
-    yardsticks::warm_up(gpu)?;
     gpu.backend.profiler = Profiler::new(&gpu.device, &gpu.queue);
     for _ in 0..runs {
         work(&mut plan)?;

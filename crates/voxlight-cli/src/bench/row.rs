@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::cases::Case;
+/// Below this share of the full clock, the table says that a figure is too high.
+const SLOW_CLOCK: f64 = 0.9;
 
 pub struct Measurement {
     /// The median.
@@ -20,22 +21,15 @@ pub struct Measurement {
 }
 
 pub struct Row<'a> {
-    name: &'a str,
-    measured: Result<Measurement>,
-    bytes_per_ms: f64,
-    took: Duration,
+    pub name: &'a str,
+    pub measured: Result<Measurement>,
+    pub bytes_per_ms: f64,
+    /// The GPU's speed at arithmetic just after the case, as a share of that at the start.
+    pub clock: Option<f64>,
+    pub took: Duration,
 }
 
-impl<'a> Row<'a> {
-    pub fn new(
-        case: &'a Case,
-        measured: Result<Measurement>,
-        bytes_per_ms: f64,
-        took: Duration,
-    ) -> Self {
-        Self { name: &case.name, measured, bytes_per_ms, took }
-    }
-
+impl Row<'_> {
     fn limit_ms(&self, measured: &Measurement) -> f64 {
         measured.bytes as f64 / self.bytes_per_ms
     }
@@ -53,6 +47,7 @@ impl<'a> Row<'a> {
             "limit_ms": self.limit_ms(measured),
             "baseline": baseline,
             "baseline_ms": baseline_ms,
+            "clock": self.clock,
             "seconds": self.took.as_secs_f64(),
             "details": measured.details,
         })
@@ -69,7 +64,9 @@ impl<'a> Row<'a> {
         let gain = baseline_ms.map(|ms| format!("{:.2}x", ms / measured.ms));
         let [ms, worst, limit, base] = times.map(|ms| ms.map(|ms| format!("{ms:.3}")));
         let cells = [ms, worst, limit, base, gain].map(|cell| cell.unwrap_or("-".into()));
-        columns(&cells, baseline.unwrap_or_default())
+        let slow = self.clock.filter(|&clock| clock < SLOW_CLOCK);
+        let warning = slow.map(|clock| format!("  (the clock fell to {:.0}%)", 100.0 * clock));
+        columns(&cells, baseline.unwrap_or_default()) + &warning.unwrap_or_default()
     }
 }
 

@@ -1,7 +1,5 @@
 //! What figures are held against: a plain copy, and the usual ways to voxelize and to bake.
 
-use std::time::{Duration, Instant};
-
 use anyhow::Result;
 use voxlight::backend::Gpu;
 use voxlight::glam::{UVec2, UVec3, Vec3};
@@ -16,7 +14,6 @@ const THREADS: u32 = 256;
 const TILE: u32 = 8;
 /// Baselines are slow, and steady enough.
 const RUNS: usize = 3;
-const WARM_UP: Duration = Duration::from_millis(100);
 
 static MODULE: Module = Module::new(include_str!("yardsticks.wgsl"))
     .imports(&[&FOLD, &voxlight::brdf::FORMULAS])
@@ -30,48 +27,31 @@ pub fn bandwidth(gpu: &mut Gpu, scale: Scale) -> Result<f64> {
     let bytes = scale
         .choose(64 << 20, 512 << 20)
         .min(1 << gpu.backend.capabilities().max_buffer_bytes.ilog2());
-    let ms = with_copy(gpu, bytes, |gpu, copy| {
-        time(gpu, scale.repeats(), |plan| {
-            copy(plan);
-            Ok(())
-        })
-    })?;
-    Ok(2.0 * bytes as f64 / ms)
-}
-
-/// Brings the GPU to its full clock. While the CPU makes an input, an H100's falls to a fifth, and
-/// short jobs do not raise it again.
-pub fn warm_up(gpu: &mut Gpu) -> Result<()> {
-    const COPIES_AT_ONCE: usize = 100;
-    if is_software(gpu) {
-        return Ok(());
-    }
-    with_copy(gpu, 16 << 20, |gpu, copy| {
-        let (mut plan, start) = (Plan::new(), Instant::now());
-        while start.elapsed() < WARM_UP {
-            (0..COPIES_AT_ONCE).for_each(|_| copy(&mut plan));
-            gpu.run_untimed(&mut plan)?;
-        }
-        Ok(())
-    })
-}
-
-/// Gives `job` what plans a copy of `bytes` from one buffer to another.
-fn with_copy<T>(
-    gpu: &mut Gpu,
-    bytes: u64,
-    job: impl FnOnce(&mut Gpu, &dyn Fn(&mut Plan)) -> Result<T>,
-) -> Result<T> {
     let mut plan = Plan::new();
     let [source, target] = [(); 2].map(|()| plan.create_buffer("copy", bytes));
     gpu.run_untimed(&mut plan)?;
-    let groups = Groups::folded((bytes / 16) as u32 / THREADS);
-    let done = job(gpu, &|plan| {
+    let ms = time(gpu, scale.repeats(), |plan| {
+        let groups = Groups::folded((bytes / 16) as u32 / THREADS);
         plan.dispatch(&COPY).bind("source", source).bind("copied", target).run(groups);
+        Ok(())
     })?;
     [source, target].into_iter().for_each(|buffer| plan.free(buffer));
     gpu.run_untimed(&mut plan)?;
-    Ok(done)
+    Ok(2.0 * bytes as f64 / ms)
+}
+
+/// Brings the GPU to its full clock. NVIDIA's driver holds that for three seconds after a device is
+/// opened. Then it follows the load, down to a fifth, and short jobs do not raise it.
+pub fn wake(gpu: &Gpu) -> Result<()> {
+    if !is_software(gpu) {
+        Gpu::open_on(gpu.adapter.clone())?;
+    }
+    Ok(())
+}
+
+/// The time of some arithmetic, which tells how fast the GPU's clock now is.
+pub fn time_arithmetic(gpu: &mut Gpu) -> Result<f64> {
+    time_sampled_dfg(gpu, 256)
 }
 
 pub fn time_sampled_dfg(gpu: &mut Gpu, side: u32) -> Result<f64> {
@@ -157,6 +137,7 @@ impl PlainVoxelizer {
 
     /// Frees it too.
     pub fn time(self, gpu: &mut Gpu) -> Result<f64> {
+        wake(gpu)?;
         let ms = time(gpu, RUNS, |plan| {
             self.voxelize(plan);
             Ok(())
