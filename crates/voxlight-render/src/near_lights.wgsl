@@ -72,9 +72,12 @@ fn find_near_lights(lane: u32, position: vec3f, has_surface: bool) {
     let low = -box_corner(3u);
     let high = box_corner(0u);
     var own = vec2f();
+    // A bit for each of the lane's turns, modulo 32, that found a light in range.
+    var turns = 0u;
     for (var light = lane; light < frame.light_count; light += LANES) {
         let reach = reach_into(lights[light], low, high);
         own += select(vec2f(), vec2f(1.0, reach.least), reach.in_range);
+        turns |= u32(reach.in_range) << (light / LANES % 32u);
     }
     tallies[lane] = own;
     workgroupBarrier();
@@ -88,11 +91,13 @@ fn find_near_lights(lane: u32, position: vec3f, has_surface: bool) {
         // An odd stride seldom falls in step with rows of lamps.
         faint_stride = (frame.light_count / FAINT_SAMPLES) | 1u;
     }
-    for (var light = lane; light < frame.light_count && own.x > 0.0; light += LANES) {
-        let reach = reach_into(lights[light], low, high);
-        if reach.in_range && reach.most >= faint {
-            let mark = light >> run_shift();
-            atomicOr(&light_marks[mark / 32u], 1u << (mark % 32u));
+    for (; turns != 0u; turns &= turns - 1u) {
+        for (var light = lane + LANES * firstTrailingBit(turns); light < frame.light_count; light += 32u * LANES) {
+            let reach = reach_into(lights[light], low, high);
+            if reach.in_range && reach.most >= faint {
+                let mark = light >> run_shift();
+                atomicOr(&light_marks[mark / 32u], 1u << (mark % 32u));
+            }
         }
     }
     workgroupBarrier();

@@ -20,8 +20,6 @@ const THRESHOLD: f32 = 0.38;
 const QUARTER_SHARE: f32 = 0.12;
 /// Three stops under middle grey. Bright things in view make the meter read shadows darker than the eye does.
 const BLACK_LEVEL: f32 = 0.0225;
-/// Degrees that an orthographic picture is taken to fill, as in a headset.
-const ORTHOGRAPHIC_FOV: f32 = 100.0;
 /// Frames from one reading of the picture's brightness to the next, once light has built up.
 const METER_FRAMES: u32 = 32;
 
@@ -96,11 +94,7 @@ impl Sampling {
         last_picture: Texture,
     ) -> Result<Coverage, Error> {
         let Rates { gaze, acuity, adaptive, coarseness, .. } = self.rates;
-        let fov = match view.clip_from_view.w_axis.w == 0.0 {
-            true => 2.0 * view.clip_from_view.x_axis.x.recip().atan(),
-            false => ORTHOGRAPHIC_FOV.to_radians(),
-        };
-        let eyes = gaze.map(|point| [Eye::symmetric(view.size, fov, point)]);
+        let eyes = gaze.map(|point| [Eye::of_camera(view.size, view.clip_from_view, point)]);
         // The first frame is at full rate, and shows what there is to adapt to.
         let seen = if adaptive { self.adaptive_frames } else { 0 };
         self.adaptive_frames = seen.wrapping_add(adaptive.into());

@@ -48,8 +48,5 @@ fn shade(thread: SampleThread) {
     } else if params.direct != 0u {
         color = sky_radiance(normalize(camera_ray(vec2f(pixel) + 0.5).direction));
     }
-    // One bad sample would stay in the average for good. As integers, the bits of NaN, infinity and
-    // negative numbers all lie above those of every usable value.
-    color = select(vec3f(), color, bitcast<vec3u>(color) < vec3u(0x7f800000u));
-    textureStore(radiance, own.texel, vec4f(color, 1.0));
+    textureStore(radiance, own.texel, usable_texel(color));
 }

@@ -36,10 +36,20 @@ fn mix_bits(bits: u32) -> u32 {
     return permute_upward(reverseBits(permute_upward(bits) * 0x9e3779b9u));
 }
 
+// Frames in another order for each seed, in which runs of 2ⁿ stay together.
+fn shuffled_frame(seed: u32) -> u32 {
+    return reverseBits(permute_upward(reverseBits(frame.index) + seed));
+}
+
 // A number that is spread evenly over frames and is unrelated to that of any other `layer`.
 // Burley 2020, "Practical Hash-based Owen Scrambling".
 fn independent_dither(pixel: vec2u, layer: u32) -> f32 {
     let seed = mix_bits(mix_bits(pixel.x | (pixel.y << 16u)) + layer);
-    let shuffled = reverseBits(permute_upward(reverseBits(frame.index) + seed));
-    return unit_interval(reverseBits(permute_upward(shuffled + mix_bits(seed))));
+    return unit_interval(reverseBits(permute_upward(shuffled_frame(seed) + mix_bits(seed))));
+}
+
+// One bad sample would stay in the average for good. As integers, the bits of NaN, infinity and
+// negative numbers all lie above those of every usable value.
+fn usable_texel(color: vec3f) -> vec4f {
+    return vec4f(select(vec3f(), color, bitcast<vec3u>(color) < vec3u(0x7f800000u)), 1.0);
 }

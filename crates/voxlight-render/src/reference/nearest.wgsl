@@ -44,9 +44,8 @@ fn nearest_surface(world_ray: Ray, pixel: vec2u) -> vec2u {
             for (var triangle = first; triangle < end; triangle++) {
                 if triangle_blocks(instance, triangle, ray, axes, reach, pixel) {
                     seen = vec2u(instance + 1u, triangle);
-                    let a = corners[3u * triangle].position;
-                    let normal = cross(corners[3u * triangle + 1u].position - a, corners[3u * triangle + 2u].position - a);
-                    reach = dot(a - ray.origin, normal) / dot(ray.direction, normal);
+                    let corner = 3u * triangle;
+                    reach = distance_to_plane(ray, corners[corner].position, corners[corner + 1u].position, corners[corner + 2u].position);
                 }
             }
         }

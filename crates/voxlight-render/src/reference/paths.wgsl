@@ -23,7 +23,7 @@ fn next_seed() -> u32 {
 // Burley 2020, "Practical Hash-based Owen Scrambling".
 fn draw_bits() -> vec2u {
     let seed = next_seed();
-    let index = reverseBits(permute_upward(reverseBits(frame.index) + seed));
+    let index = shuffled_frame(seed);
     // The second dimension's matrix is Pascal's triangle, modulo 2.
     var second = index ^ (index >> 16u);
     second ^= (second & 0xff00ff00u) >> 8u;
@@ -192,7 +192,5 @@ fn trace_paths(@builtin(global_invocation_id) thread: vec3u) {
     if seen.x != 0u {
         color = path_light(visible_surface(pixel, vec2u(1u), seen));
     }
-    // As integers, NaN, infinity and negative numbers all lie above every usable value.
-    color = select(vec3f(), color, bitcast<vec3u>(color) < vec3u(0x7f800000u));
-    textureStore(radiance, pixel, vec4f(color, 1.0));
+    textureStore(radiance, pixel, usable_texel(color));
 }

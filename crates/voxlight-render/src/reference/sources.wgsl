@@ -48,8 +48,7 @@ fn aim_at_source(origin: vec3f, choice: vec2u, at_sky: bool, point: vec2f) -> Ai
     if at_sky {
         let cell = draw_item(params.sky_chances, params.sky_cells.x * params.sky_cells.y, choice.x);
         let uv = (vec2f(vec2u(cell % params.sky_cells.x, cell / params.sky_cells.x)) + point) / vec2f(params.sky_cells);
-        let angles = (uv - vec2f(0.5, 0.0)) * vec2f(2.0 * PI, PI);
-        return Aim(vec3f(sin(angles.x) * sin(angles.y), cos(angles.y), -cos(angles.x) * sin(angles.y)), vec2u());
+        return Aim(equirectangular_direction(uv), vec2u());
     }
     let slot = draw_item(0u, params.slots, choice.x);
     let record = sources[params.slots + 1u + slot];

@@ -14,6 +14,8 @@ const UNBALANCED_LEVELS: u32 = 16;
 pub const LEAF: u32 = 1 << 31;
 /// A leaf link holds its first primitive below this bit, and their number from it up.
 pub const LEAF_COUNT_SHIFT: u32 = 28;
+/// A box that was worked out grows by this share of its coordinates, a few roundings of an f32.
+pub const PADDING: f32 = 4.0 * f32::EPSILON;
 /// The link in a node's unused places: a leaf of nothing.
 const NO_CHILD: u32 = LEAF;
 

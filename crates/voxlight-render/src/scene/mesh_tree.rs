@@ -7,7 +7,7 @@
 use glam::Vec3A;
 use voxlight_scene::Mesh;
 
-use super::bvh::{Aabb, Bvh};
+use super::bvh::{Aabb, Bvh, PADDING};
 
 const TRIANGLES_PER_LEAF: usize = 4;
 /// Cutting stops when a ray through the mesh's box meets this many boxes of thin triangles in vain.
@@ -15,8 +15,6 @@ const VAIN_TESTS: f32 = 3.0;
 /// A piece stays this many times longer than its triangle is wide. Shorter ones would overlap more
 /// than they save.
 const LEAST_ASPECT: f32 = 2.0;
-/// Pieces' boxes grow by this share of their triangle's coordinates, a few roundings of an f32.
-const PADDING: f32 = 4.0 * f32::EPSILON;
 
 /// The triangles to cut, in order, and the pieces that each adds to its first.
 pub struct Cuts(Vec<(u32, u32)>);

@@ -10,7 +10,7 @@ use glam::{DVec3, UVec2};
 use voxlight_plan::{Buffer, Plan};
 use voxlight_scene::{Bounds, Instance};
 
-use super::bvh::{Aabb, Bvh, LEAF, Subtree};
+use super::bvh::{Aabb, Bvh, LEAF, PADDING, Subtree};
 use super::geometry::{Geometry, create, write};
 
 /// Entries that opening may add to the one that each instance has.
@@ -19,8 +19,6 @@ const EXTRA_ENTRIES: usize = 2048;
 const REBUILD_COST_RATIO: f32 = 1.5;
 /// About this many nodes are uploaded in the time that one more copy command takes.
 const NODES_PER_COPY: usize = 16;
-/// Boxes grow by this share of their coordinates, a few roundings of an f32.
-const PADDING: f32 = 4.0 * f32::EPSILON;
 
 struct Entry {
     slot: usize,

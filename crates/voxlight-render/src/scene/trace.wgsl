@@ -35,6 +35,11 @@ fn axes_across(direction: vec3f) -> mat2x3f {
     return mat2x3f(first, cross(d, first));
 }
 
+fn distance_to_plane(ray: Ray, a: vec3f, b: vec3f, c: vec3f) -> f32 {
+    let normal = cross(b - a, c - a);
+    return dot(a - ray.origin, normal) / dot(ray.direction, normal);
+}
+
 // Corners are projected along the ray, each by itself, so neighbouring triangles leave no crack:
 // Woop et al. 2013, "Watertight Ray/Triangle Intersection".
 fn triangle_blocks(instance: u32, triangle: u32, ray: Ray, axes: mat2x3f, reach: f32, pixel: vec2u) -> bool {
@@ -52,8 +57,7 @@ fn triangle_blocks(instance: u32, triangle: u32, ray: Ray, axes: mat2x3f, reach:
     if any(areas < -rounding) == any(areas > rounding) {
         return false;
     }
-    let normal = cross(b.position - a.position, c.position - a.position);
-    let t = dot(a.position - ray.origin, normal) / dot(ray.direction, normal);
+    let t = distance_to_plane(ray, a.position, b.position, c.position);
     let within = t > 0.0 && t < reach;
     if !within || instances[instance].has_holes == 0u {
         return within;

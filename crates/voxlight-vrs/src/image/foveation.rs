@@ -94,6 +94,16 @@ impl Eye {
         Self { origin: UVec2::ZERO, size, clip_from_view, gaze: Gaze::along(direction) }
     }
 
+    /// As [`Self::symmetric`], as wide as a camera's projection. An orthographic picture is taken to
+    /// fill 100°, as in a headset.
+    pub fn of_camera(size: UVec2, clip_from_view: Mat4, point: Vec2) -> Self {
+        let fov = match clip_from_view.w_axis.w == 0.0 {
+            true => 2.0 * clip_from_view.x_axis.x.recip().atan(),
+            false => 100f32.to_radians(),
+        };
+        Self::symmetric(size, fov, point)
+    }
+
     fn params(&self, acuity: &Acuity, coarseness: f32) -> Result<EyeParams, Error> {
         let view_from_clip = self.clip_from_view.as_dmat4().inverse();
         let (low, size) = (self.origin.as_dvec2(), self.size.as_dvec2());

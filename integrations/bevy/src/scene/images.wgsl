@@ -5,10 +5,6 @@ var<storage, read_write> texels: array<u32>;
 
 const TAPS = 4u;
 
-fn to_srgb(linear: vec3f) -> vec3f {
-    return select(1.055 * pow(linear, vec3f(1.0 / 2.4)) - 0.055, 12.92 * linear, linear <= vec3f(0.0031308));
-}
-
 fn texel_under(point: vec2f) -> vec4f {
     return saturate(textureLoad(image, vec2u(point / vec2f(params) * vec2f(textureDimensions(image))), 0));
 }
@@ -25,5 +21,5 @@ fn shrink_image(@builtin(global_invocation_id) id: vec3u) {
         sum += vec4f(texel.rgb, 1.0) * max(texel.a, 1e-4);
     }
     let alpha = texel_under(vec2f(id.xy) + 0.5).a;
-    texels[id.y * params.x + id.x] = pack4x8unorm(vec4f(to_srgb(sum.rgb / sum.a), alpha));
+    texels[id.y * params.x + id.x] = pack4x8unorm(vec4f(srgb_from_linear(sum.rgb / sum.a), alpha));
 }

@@ -5,7 +5,7 @@ use bevy::render::Extract;
 use bevy::render::render_asset::RenderAssets;
 use bevy::render::texture::GpuImage;
 use voxlight::backend::Backend;
-use voxlight::gi::{Gi, Sky};
+use voxlight::gi::{EQUIRECTANGULAR, Gi, Sky};
 use voxlight::plan::{Kernel, Module, Readback, Sampler, Shared, shared_struct};
 
 use super::Illumination;
@@ -27,6 +27,7 @@ shared_struct! {
 }
 
 static MODULE: Module = Module::new(include_str!("sky.wgsl"))
+    .imports(&[&EQUIRECTANGULAR])
     .structs(&[SkyParams::LAYOUT])
     .constants(&[("READ_GROUP", READ_GROUP), ("SKY_COLUMNS", SIZE.x), ("SKY_ROWS", SIZE.y)]);
 static UNWRAP_SKY: Kernel = Kernel::new("unwrap_sky", &MODULE);

@@ -5,7 +5,6 @@ var<storage, read_write> texels: array<vec4f>;
 
 // Enough that a sun half a degree wide cannot fall between them.
 const TAPS = 16u;
-const PI = 3.14159265;
 
 // Lays a cube map out as `Sky::equirectangular` takes it.
 @compute @workgroup_size(READ_GROUP, READ_GROUP)
@@ -14,8 +13,7 @@ fn unwrap_sky(@builtin(global_invocation_id) id: vec3u) {
     var sum = vec3f();
     for (var tap = 0u; tap < TAPS * TAPS; tap++) {
         let place = (vec2f(id.xy) + (vec2f(vec2u(tap % TAPS, tap / TAPS)) + 0.5) / f32(TAPS)) / size;
-        let angles = vec2f(2.0 * place.x - 1.0, place.y) * PI;
-        let direction = vec3f(sin(angles.y) * sin(angles.x), cos(angles.y), -sin(angles.y) * cos(angles.x));
+        let direction = equirectangular_direction(place);
         sum += textureSampleLevel(image, image_sampler, (params.cube_from_world * vec4f(direction, 0.0)).xyz, 0.0).rgb;
     }
     texels[id.y * SKY_COLUMNS + id.x] = vec4f(sum / f32(TAPS * TAPS), 1.0);

@@ -15,8 +15,6 @@ use crate::VoxlightRates;
 const TILE: u32 = 16;
 /// Looser than suits hardware, since edges and Bevy's own shading stay sharp whatever the rate.
 const THRESHOLD: f32 = 0.09;
-/// Degrees that an orthographic picture is taken to fill, as in a headset.
-const ORTHOGRAPHIC_FOV: f32 = 100.0;
 
 pub(super) struct Sampling {
     image: RateImage,
@@ -61,11 +59,7 @@ impl Sampling {
         VoxlightRates { gaze, acuity, coarseness, .. }: VoxlightRates,
         frame: &Frame,
     ) -> Result<SampleList, Error> {
-        let fov = match frame.clip_from_view.w_axis.w == 0.0 {
-            true => 2.0 * frame.clip_from_view.x_axis.x.recip().atan(),
-            false => ORTHOGRAPHIC_FOV.to_radians(),
-        };
-        let eyes = gaze.map(|point| [Eye::symmetric(frame.size, fov, point)]);
+        let eyes = gaze.map(|point| [Eye::of_camera(frame.size, frame.clip_from_view, point)]);
         let foveation = eyes.as_ref().map(|eyes| Foveation { eyes, acuity });
         let camera = frame.clip_from_view.as_dmat4() * frame.world_from_view.inverse();
         let earlier = self.picture.zip(self.clip_from_world.replace(camera));

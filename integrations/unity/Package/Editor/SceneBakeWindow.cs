@@ -21,7 +21,7 @@ namespace Voxlight
         static List<Renderer> StillRenderers(VoxlightGi gi) => (
             from root in gi.gameObject.scene.GetRootGameObjects()
             from renderer in root.GetComponentsInChildren<MeshRenderer>()
-            where renderer.enabled && renderer.gameObject.activeInHierarchy && (gi.Layers >> renderer.gameObject.layer & 1) != 0
+            where renderer.enabled && renderer.gameObject.activeInHierarchy && renderer.IsOnLayers(gi.Layers)
             where GameObjectUtility.AreStaticEditorFlagsSet(renderer.gameObject, StaticEditorFlags.ContributeGI)
             where !RendererFollower.IsCoarserLevel(renderer) && !renderer.sharedMaterials.Any(material => material != null && MaterialLook.Of(material).Emits)
             select (Renderer)renderer).ToList();

@@ -8,7 +8,7 @@ namespace Voxlight
     /// <summary>Draws a G-buffer for a forward camera of the Built-in pipeline, with each material's own deferred pass.</summary>
     sealed class BuiltInSurfaces : IDisposable
     {
-        const int UnlitPass = 0, LastOpaqueQueue = 2500;
+        const int UnlitPass = 0;
         const int NoPass = -1, LeftOut = -2;
 
         readonly Dictionary<Shader, int> deferredPasses = new Dictionary<Shader, int>();
@@ -29,11 +29,11 @@ namespace Voxlight
             {
                 Renderer renderer = entry.Renderer;
                 if (renderer == null || !renderer.isVisible || entry.Mesh == null) continue;
-                if ((layers >> renderer.gameObject.layer & 1) == 0 || renderer.shadowCastingMode == ShadowCastingMode.ShadowsOnly) continue;
+                if (!renderer.IsOnLayers(layers) || renderer.shadowCastingMode == ShadowCastingMode.ShadowsOnly) continue;
                 for (int index = 0; index < entry.Materials.Count; index++)
                 {
                     Material material = entry.Materials[index];
-                    int pass = material == null || material.renderQueue > LastOpaqueQueue ? LeftOut : DeferredPass(material);
+                    int pass = material == null || material.renderQueue > MaterialLook.LastOpaqueQueue ? LeftOut : DeferredPass(material);
                     int subMesh = Math.Min(index, entry.Mesh.subMeshCount - 1);
                     if (pass >= 0) commands.DrawRenderer(renderer, material, subMesh, pass);
                     else if (pass == NoPass) commands.DrawRenderer(renderer, Fallback, subMesh, UnlitPass);
@@ -78,7 +78,7 @@ namespace Voxlight
             foreach (Terrain terrain in terrains)
             {
                 TerrainData data = terrain.terrainData;
-                if (data == null || data.alphamapLayers == 0 || (layers >> terrain.gameObject.layer & 1) == 0) continue;
+                if (data == null || data.alphamapLayers == 0 || !terrain.IsOnLayers(layers)) continue;
                 if (!grounds.TryGetValue(data, out MaterialPropertyBlock ground)) grounds[data] = ground = GroundOf(data);
                 ground.SetTexture("_Heights", data.heightmapTexture);
                 ground.SetTexture("_Control", data.GetAlphamapTexture(0));

@@ -74,8 +74,7 @@ namespace Voxlight
             if (resource is GraphicsBuffer buffer) buffer.Release();
             if (!(resource is RenderTexture texture) || texture == null) return;
             texture.Release();
-            if (Application.isPlaying) UnityEngine.Object.Destroy(texture);
-            else UnityEngine.Object.DestroyImmediate(texture);
+            Pipeline.Destroy(texture);
         }
 
         ref Entry At(uint number)

@@ -32,6 +32,8 @@ namespace Voxlight
             }
         }
 
+        public static bool IsOnLayers(this Component component, int mask) => (mask >> component.gameObject.layer & 1) != 0;
+
         /// <summary>Destroys what a script made, in play mode or out of it.</summary>
         public static void Destroy(Object made)
         {

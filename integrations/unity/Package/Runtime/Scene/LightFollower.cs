@@ -51,7 +51,7 @@ namespace Voxlight
                     slots[slot] = null;
                     freeSlots.Push(slot);
                 }
-                else if (light.isActiveAndEnabled && (layers >> light.gameObject.layer & 1) != 0)
+                else if (light.isActiveAndEnabled && light.IsOnLayers(layers))
                 {
                     lights[slot] = Read(light, pipeline);
                 }

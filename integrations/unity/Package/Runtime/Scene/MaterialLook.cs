@@ -7,7 +7,7 @@ namespace Voxlight
     /// <summary>What voxels need of a material, found by the names that Unity's own shaders give their properties.</summary>
     struct MaterialLook
     {
-        const int AlphaTestQueue = 2450, LastOpaqueQueue = 2500;
+        public const int AlphaTestQueue = 2450, LastOpaqueQueue = 2500;
 
         // URP's and HDRP's shaders keep the older names as well, with stale values, so those come last.
         static readonly int[] BaseColors = Ids("_BaseColor", "_UnlitColor", "_Color");

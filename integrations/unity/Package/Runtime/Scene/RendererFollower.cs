@@ -114,7 +114,7 @@ namespace Voxlight
             Renderer renderer = entry.Renderer;
             Mesh mesh = MeshReader.MeshOf(renderer);
             renderer.GetSharedMaterials(assigned);
-            bool wanted = !entry.LeftOut && mesh != null && mesh.vertexCount > 0 && mesh.subMeshCount > 0 && (layers >> renderer.gameObject.layer & 1) != 0;
+            bool wanted = !entry.LeftOut && mesh != null && mesh.vertexCount > 0 && mesh.subMeshCount > 0 && renderer.IsOnLayers(layers);
             bool same = ReferenceEquals(mesh, entry.Mesh) && wanted == (entry.Shape != null) && assigned.Count == entry.Materials.Count;
             for (int index = 0; same && index < assigned.Count; index++) same = assigned[index] == entry.Materials[index];
             if (wanted && same) Meshes.RefreshIfReshaped(entry.Shape);

@@ -58,7 +58,7 @@ namespace Voxlight
         }
 
         bool IsWanted(Terrain terrain) =>
-            terrain != null && terrain.terrainData != null && terrain.drawHeightmap && (layers >> terrain.gameObject.layer & 1) != 0;
+            terrain != null && terrain.terrainData != null && terrain.drawHeightmap && terrain.IsOnLayers(layers);
 
         void Add(Terrain terrain)
         {
