@@ -36,8 +36,14 @@ impl Cuts {
             }
             whole = whole.union(aabb);
         }
+        // Pieces cannot share leaves, so cutting must gain more than sharing does.
+        let wasted: f32 = thin.iter().map(|&(_, root, _)| root * root).sum();
+        let allowed = VAIN_TESTS * whole.half_area();
+        if wasted < TRIANGLES_PER_LEAF as f32 * allowed {
+            return Self(Vec::new());
+        }
         let roots: f32 = thin.iter().map(|&(_, root, _)| root).sum();
-        let scale = roots / (VAIN_TESTS * whole.half_area());
+        let scale = roots / allowed;
         let added = |(triangle, root, most): (u32, f32, f32)| {
             (triangle, (root * scale - 1.0).clamp(0.0, most - 1.0) as u32)
         };
@@ -141,5 +147,29 @@ fn cutter(corners: [Vec3A; 3], count: u32) -> impl Fn(u32) -> Aabb {
         });
         let Aabb { min, max } = near.union(far);
         Aabb { min: (min - padding).max(whole.min), max: (max + padding).min(whole.max) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+
+    #[test]
+    fn only_a_crowd_of_slanted_slivers_is_cut() {
+        let added_to_slivers = |count: u32, along: Vec3| {
+            let mut mesh = Mesh::default();
+            for index in 0..count {
+                let start = Vec3::Y * index as f32 / count as f32;
+                mesh.positions.extend([start, start + along, start + Vec3::Y * 0.001]);
+                mesh.triangles.push([0, 1, 2].map(|corner| 3 * index + corner));
+            }
+            Cuts::wanted(&mesh).added_pieces()
+        };
+        assert!(added_to_slivers(200, Vec3::ONE) > 2000);
+        assert_eq!(added_to_slivers(12, Vec3::ONE), 0);
+        assert_eq!(added_to_slivers(200, Vec3::X), 0);
+        assert_eq!(Cuts::wanted(&Mesh::sphere(Vec3::ZERO, 1.0, 64)).added_pieces(), 0);
     }
 }
