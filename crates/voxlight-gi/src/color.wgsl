@@ -14,6 +14,10 @@ fn sound_light(color: vec3f) -> vec3f {
     return select(vec3f(), color, bitcast<vec3u>(color) < vec3u(0x7e000000u));
 }
 
+fn as_half(color: vec3f) -> vec3f {
+    return min(sound_light(color), vec3f(MAX_HALF));
+}
+
 // xyz: mantissas of `bits` bits. w: the biased exponent of the largest channel.
 fn share_exponent(color: vec3f, bits: u32, rounding: f32) -> vec4u {
     let sound = sound_light(color);

@@ -234,17 +234,17 @@ impl Gi {
         let rebuilt = Volume::fit(&mut self.volume, &mut self.plan, device, &self.content, region);
         self.settling.advance();
         self.lights.refresh_emitters(&mut self.content);
-        self.apply_changes(rebuilt || afresh, held);
-        self.voxelize(focus, region);
+        let travel = self.apply_changes(rebuilt || afresh, held);
+        self.voxelize(focus, region, travel);
         self.refresh_bindings();
-        self.choose_surfels();
+        self.owe_lighting();
         Ok(())
     }
 
-    fn voxelize(&mut self, focus: DVec3, region: Bounds) {
+    fn voxelize(&mut self, focus: DVec3, region: Bounds, travel: Option<f64>) {
         let Some(Volume { clipmap, voxels, .. }) = &mut self.volume else { return };
         let (plan, content) = (&mut self.plan, &mut self.content);
-        clipmap.schedule(focus, region, self.settings.brick_budget);
+        clipmap.schedule(focus, region, travel, self.settings.brick_budget);
         if !clipmap.batch.bricks.is_empty() {
             self.settling.wake();
             content.baked.iter_mut().for_each(|baked| baked.choose(plan, clipmap));
@@ -270,12 +270,11 @@ impl Gi {
         self.bindings.extend(grid.iter().flat_map(ProbeGrid::bindings));
     }
 
-    fn choose_surfels(&mut self) {
+    fn owe_lighting(&mut self) {
         let has_sightings = std::mem::take(&mut self.has_sightings);
         let volume = self.volume.as_ref().filter(|_| !self.settling.is_frozen());
         self.injection = volume.map(|Volume { voxels, .. }| {
-            let (plan, bounces) = (&mut self.plan, self.settings.bounces);
-            self.lights.choose(plan, &self.bindings, voxels, &self.settling, bounces, has_sightings)
+            self.lights.injection(voxels, &self.settling, self.settings.bounces, has_sightings)
         });
         self.is_lit = false;
     }
@@ -290,6 +289,7 @@ impl Gi {
             reference: self.reference(),
             exposure: self.exposure,
             averaged_frames: self.settling.averaged_frames(),
+            is_resting: self.settling.is_resting(),
             has_sampled_lights: self.lights.has_sampled_lights(&self.content),
             relighting: unlit.map(|volume| Relighting {
                 injection: self.injection,
@@ -313,20 +313,28 @@ impl Gi {
         }
     }
 
-    /// Marks the bricks that changes have outdated, or with `all`, every one.
-    fn apply_changes(&mut self, all: bool, held: bool) {
+    /// Marks the bricks that changes have outdated, or with `all`, every one. While things
+    /// keep moving, returns how far they went.
+    fn apply_changes(&mut self, all: bool, held: bool) -> Option<f64> {
         let far = self.switching_distance();
-        let (Some(volume), changes) = (&mut self.volume, &mut self.content.changes) else { return };
+        let (Some(volume), changes) = (&mut self.volume, &mut self.content.changes) else {
+            return None;
+        };
+        let mut travel = None;
         if all {
             volume.clipmap.invalidate();
             self.settling = Settling::default();
         } else if held {
-            return changes.hold();
+            changes.hold();
+            return None;
         } else if !changes.regions.is_empty() {
             changes.regions.iter().for_each(|&region| volume.clipmap.mark(region));
+            travel =
+                Some(changes.travel).filter(|_| self.settings.revoxelize == Revoxelize::Changes);
             self.settling.disturb(changes.light_share.max((changes.emitter_travel / far) as f32));
         }
         changes.clear();
+        travel
     }
 
     fn switching_distance(&self) -> f64 {

@@ -2,6 +2,7 @@
 
 use voxlight_plan::{Binding, Plan};
 
+use crate::irradiance::GridStep;
 use crate::lights::Injection;
 use crate::pyramid::Pyramid;
 use crate::settling::Settling;
@@ -20,27 +21,39 @@ pub(crate) struct Relighting<'a> {
 }
 
 impl Relighting<'_> {
+    /// All three steps. A view that traces rays takes them one by one.
     pub fn run(&self, plan: &mut Plan) {
         self.light_surfels(plan);
+        self.trace_grid(plan, "gi.grid");
         self.spread_light(plan);
     }
 
     pub fn light_surfels(&self, plan: &mut Plan) {
         self.injection.iter().for_each(|injection| injection.run(plan, self.bindings));
+        self.update_grid(plan, "gi.trace", GridStep::FindSight);
     }
 
-    /// From the surfels to the probe grid and the pyramid.
+    pub fn trace_grid(&self, plan: &mut Plan, pass: &'static str) {
+        self.update_grid(plan, pass, GridStep::Trace);
+    }
+
+    /// Ends the probe grid's update, and builds the pyramid.
     pub fn spread_light(&self, plan: &mut Plan) {
-        let Volume { clipmap, grid, .. } = self.volume;
-        if let Some(grid) = grid.as_ref().filter(|_| self.injection.is_some()) {
-            // Pixels that are lit from the grid alone would show its noise.
-            let in_turns = self.settings.gather != Gather::Grid;
-            grid.update(plan, self.bindings, clipmap, self.settling, in_turns);
-        }
+        self.update_grid(plan, "gi.grid", GridStep::Blend);
+        let clipmap = &self.volume.clipmap;
         if let Some(pyramid) = self.pyramid {
             let bounds = clipmap.outer_bounds();
             let place = ((bounds.min - clipmap.reference()).as_vec3(), bounds.size().x as f32);
             pyramid.build(plan, self.bindings, self.settings, place, self.exposure);
+        }
+    }
+
+    fn update_grid(&self, plan: &mut Plan, pass: &'static str, step: GridStep) {
+        if let Some(grid) = self.volume.grid.as_ref().filter(|_| self.injection.is_some()) {
+            // Pixels that are lit from the grid alone would show its noise.
+            let in_turns = self.settings.gather != Gather::Grid;
+            plan.pass(pass);
+            grid.update(plan, step, self.bindings, (&self.volume.clipmap, self.settling), in_turns);
         }
     }
 }

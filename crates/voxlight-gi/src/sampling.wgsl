@@ -43,6 +43,21 @@ fn cosine_direction(normal: vec3f, random: vec2f) -> vec3f {
     return normalize(1.001 * normal + sphere_cap_point(random, -1.0));
 }
 
+// Draws a cosine-distributed direction toward `guide`, and gives in w the weight that makes up for it.
+// Seen along the normal such directions fill a disc evenly, and a Möbius map moves its middle to
+// `guide` while keeping the pattern smooth.
+fn guided(direction: vec3f, normal: vec3f, guide: vec3f) -> vec4f {
+    let height = dot(direction, normal);
+    let point = direction - height * normal;
+    let shift = guide - dot(guide, normal) * normal;
+    let room = 1.0 - dot(shift, shift);
+    let between = 1.0 + 2.0 * dot(shift, point);
+    let divisor = between + dot(shift, shift) * dot(point, point);
+    let stretch = room / divisor;
+    let moved = stretch * point + (between + dot(point, point)) / divisor * shift;
+    return vec4f(moved + normal * (height * sqrt(stretch)), stretch * stretch);
+}
+
 // Columns: a tangent, the unit vector itself, a bitangent. Duff et al. 2017, "Building an
 // Orthonormal Basis, Revisited".
 fn frame_around(axis: vec3f) -> mat3x3f {

@@ -46,7 +46,8 @@ pub enum Gather {
     Rays {
         /// About this many rows of probes, whatever the resolution.
         probe_rows: u32,
-        /// Diffuse rays for each probe, rounded up to a multiple of 4.
+        /// Diffuse rays for each probe, rounded up to a multiple of 4. With `history`, a view at rest
+        /// takes 4 more, in the time that voxelizing leaves.
         rays: u32,
         /// Whether pixels reuse earlier frames.
         history: bool,
@@ -120,7 +121,7 @@ impl Default for Settings {
             revoxelize: Revoxelize::Changes,
             brick_budget: 4096,
             bounces: true,
-            gather: Gather::Rays { probe_rows: 135, rays: 12, history: true },
+            gather: Gather::Rays { probe_rows: 135, rays: 8, history: true },
             reflections: true,
             pyramid: false,
             irradiance: false,

@@ -7,7 +7,7 @@ pub const SETTLING_FRAMES: u32 = 120;
 /// The calm that continuous motion allows.
 pub(crate) const IN_MOTION: u32 = 56;
 /// Calm frames after which light has caught up with a switch.
-const CAUGHT_UP: u32 = 32;
+pub(crate) const CAUGHT_UP: u32 = 32;
 /// Frames with no change after which motion has stopped.
 const STOPPED: u32 = 4;
 /// The most frames that pixels average during such motion.
@@ -63,7 +63,7 @@ impl Settling {
     pub fn unseen_turns(&self) -> u32 {
         let just_stopped = (STOPPED..CAUGHT_UP).contains(&self.resting_frames);
         if (CAUGHT_UP..SETTLING_FRAMES).contains(&self.calm_frames) && !just_stopped {
-            7
+            11
         } else {
             1
         }
@@ -76,6 +76,10 @@ impl Settling {
             0..STOPPED => f32::MAX,
             frames => (0.5 * frames as f32 - 16.0).max(3.0),
         }
+    }
+
+    pub fn is_resting(&self) -> bool {
+        self.resting_frames >= STOPPED
     }
 
     pub fn calm_frames(&self) -> u32 {

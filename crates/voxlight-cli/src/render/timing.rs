@@ -51,6 +51,11 @@ impl Timing {
         })
     }
 
+    fn mean(&self, counts: impl Fn(&str) -> bool) -> Option<f64> {
+        let frames = self.gpu.len().saturating_sub(self.skipped);
+        (frames > 0).then(|| self.sums(counts).sum::<f64>() / frames as f64)
+    }
+
     pub fn cpu_ms(&self) -> Option<f64> {
         median(self.cpu.iter().skip(self.skipped).map(|time| time.as_secs_f64() * 1e3))
     }
@@ -64,6 +69,7 @@ impl Timing {
         json!({
             "raster": median(self.sums(is_raster)),
             "gi": median(self.sums(is_gi)),
+            "gi_mean": self.mean(is_gi),
             "gi_worst": self.sums(is_gi).reduce(f64::max),
             "shading": median(self.sums(|label| !is_raster(label) && !is_gi(label) && !is_effect(label))),
             "effects": median(self.sums(is_effect)),

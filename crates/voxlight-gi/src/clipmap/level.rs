@@ -7,11 +7,18 @@ use super::lattice::BrickBox;
 /// A level waits until it is this many bricks off centre, so a swaying camera does not scroll it.
 const SCROLL_SLACK: f64 = 0.75;
 
+/// Links place a surface no better than to half a voxel.
+const MAX_DRIFT: f64 = 0.5;
+/// Frames. It bounds the lag of what turns within its box, which shows no drift.
+const MAX_WAIT: u32 = 7;
+
 pub(super) struct Level {
     /// Its least brick, once it has been voxelized.
     pub origin: Option<I64Vec3>,
     /// Frames for which its update has been put off.
     pub waited: u32,
+    /// How far, in its voxels, things have moved in those frames.
+    pub drift: f64,
     /// A bit for each brick to voxelize, by storage index.
     pub dirty: Vec<u32>,
     /// Those among them that now stand for another place, so their light is worthless.
@@ -24,7 +31,15 @@ pub(super) struct Level {
 impl Level {
     pub fn new(side: i64) -> Self {
         let bits = vec![0; side.pow(3) as usize / 32];
-        Self { origin: None, waited: 0, dirty: bits.clone(), entering: bits, dirty_box: None, side }
+        Self {
+            origin: None,
+            waited: 0,
+            drift: 0.0,
+            dirty: bits.clone(),
+            entering: bits,
+            dirty_box: None,
+            side,
+        }
     }
 
     pub fn window(&self) -> Option<BrickBox> {
@@ -71,6 +86,11 @@ impl Level {
         (all - kept + i64::from(dirty)).min(all) as u32
     }
 
+    /// Whether an update would hardly show.
+    pub fn can_wait(&self) -> bool {
+        self.drift < MAX_DRIFT && self.waited < MAX_WAIT
+    }
+
     pub fn scroll_to(&mut self, origin: I64Vec3) {
         let kept = self.kept(origin);
         self.origin = Some(origin);
@@ -106,7 +126,7 @@ impl Level {
         self.dirty.fill(0);
         self.entering.fill(0);
         self.dirty_box = None;
-        self.waited = 0;
+        (self.waited, self.drift) = (0, 0.0);
     }
 }
 

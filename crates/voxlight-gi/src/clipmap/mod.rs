@@ -129,8 +129,10 @@ impl Clipmap {
     }
 
     /// Fills `batch` with whole levels, those that have waited longest first. The first always fits,
-    /// and a clipmap that holds nothing yet is built at once.
-    pub fn schedule(&mut self, focus: DVec3, region: Bounds, mut budget: u32) {
+    /// and a clipmap that holds nothing yet is built at once. While things keep moving, by `travel`
+    /// metres in this frame, a level waits until that would show, and then for a finer one to be due:
+    /// small batches take about as long as large ones.
+    pub fn schedule(&mut self, focus: DVec3, region: Bounds, travel: Option<f64>, mut budget: u32) {
         let Self { lattice, batch, levels } = self;
         let words = levels[0].dirty.len();
         batch.bricks.clear();
@@ -139,6 +141,11 @@ impl Clipmap {
         if levels.iter().all(|level| level.origin.is_none()) {
             budget = u32::MAX;
         }
+        for (index, level) in (0..).zip(levels.iter_mut()) {
+            level.drift += travel.unwrap_or(f64::INFINITY) / lattice.voxel_size(index);
+        }
+        let finest_can_wait =
+            levels.iter().find(|level| level.dirty_box.is_some()).is_some_and(Level::can_wait);
         let order =
             &mut std::array::from_fn::<_, { MAX_LEVELS as usize }, _>(|i| i)[..levels.len()];
         order.sort_unstable_by_key(|&i| {
@@ -150,7 +157,10 @@ impl Clipmap {
             let region = lattice.bricks_near(index, region, MARGIN_VOXELS);
             let origin = level.wanted_origin(lattice.in_bricks(index, focus), region, parent);
             let cost = level.cost(origin);
-            if cost > 0 && batch.levels != 0 && batch.bricks.len() as u32 + cost > budget {
+            let is_hardly_stale =
+                level.origin == Some(origin) && (level.can_wait() || finest_can_wait);
+            let over_budget = batch.levels != 0 && batch.bricks.len() as u32 + cost > budget;
+            if cost > 0 && (over_budget || is_hardly_stale) {
                 level.waited += 1;
                 continue;
             }

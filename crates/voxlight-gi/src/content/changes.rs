@@ -14,12 +14,14 @@ pub(crate) struct Changes {
     pub light_share: f32,
     /// The farthest that an emitter has moved, in metres.
     pub emitter_travel: f64,
+    /// About the farthest that anything has moved. A change that is no small move counts as endless.
+    pub travel: f64,
 }
 
 impl Changes {
     pub fn clear(&mut self) {
         self.regions.clear();
-        (self.light_share, self.emitter_travel) = (0.0, 0.0);
+        (self.light_share, self.emitter_travel, self.travel) = (0.0, 0.0, 0.0);
     }
 
     /// Keeps the changes for later, in bounded memory.
@@ -32,7 +34,12 @@ impl Changes {
     }
 
     pub(super) fn note(&mut self, region: Bounds, light_share: f32) {
+        self.note_move(region, light_share, f64::INFINITY);
+    }
+
+    pub(super) fn note_move(&mut self, region: Bounds, light_share: f32, travel: f64) {
         if !region.is_empty() {
+            self.travel = self.travel.max(travel);
             self.regions.push(region);
             self.light_share = self.light_share.max(light_share).max(GEOMETRY_CHANGE);
         }

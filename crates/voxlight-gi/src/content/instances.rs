@@ -101,6 +101,7 @@ impl Content {
     /// Brings an instance up to date with its mesh and transform.
     pub(super) fn refit(&mut self, plan: &mut Plan, id: InstanceId) {
         self.measure(id);
+        self.changes.travel = f64::INFINITY;
         let InstanceEntry { pooled, mesh, placement, .. } = &self.instances[id];
         self.geometry.place(plan, pooled, &self.meshes[*mesh].pooled, placement);
     }
@@ -131,10 +132,11 @@ impl Content {
         let holds = |bounds: &Bounds| old.is_empty() || leap < bounds.size().max_element() / 4.0;
         self.bounds = self.bounds.filter(holds).map(|bounds| bounds.union(new));
         if leap < new.size().min_element() / 4.0 && !old.is_empty() {
-            self.changes.note(old.union(new), 0.0);
+            self.changes.note_move(old.union(new), 0.0, leap);
         } else {
-            self.changes.note(old, 0.0);
-            self.changes.note(new, 0.0);
+            let travel = if old.is_empty() { f64::INFINITY } else { leap };
+            self.changes.note_move(old, 0.0, travel);
+            self.changes.note_move(new, 0.0, travel);
         }
     }
 

@@ -6,7 +6,7 @@ use voxlight_plan::{
     shared_struct,
 };
 use voxlight_scene::{BitGrid, Bounds};
-use voxlight_vrs::{EVERY_PIXEL, SampledKernel, sampled_kernel};
+use voxlight_vrs::{EVERY_PIXEL, LISTED_PIXELS, SampledKernel};
 
 use super::stage::{Slot, Stage, Tracer, Work};
 use super::{Fog, FogShape, Job};
@@ -16,6 +16,7 @@ use crate::lights::LIGHTS;
 use crate::{IRRADIANCE, Lighting};
 
 const MAX_GRID_SIDE: u32 = 512;
+const WIDE_TILE: u32 = 16;
 const EXPAND_TILE: u32 = 4;
 
 shared_struct! {
@@ -43,8 +44,11 @@ shared_struct! {
 }
 
 static MEDIUM: Module = Module::new(include_str!("medium.wgsl"));
-static MODULE: Module =
-    Module::new(include_str!("fog.wgsl")).imports(&[&MEDIUM, &PROBES, &HISTORY]);
+static MODULE: Module = Module::new(include_str!("fog.wgsl"))
+    .imports(&[&MEDIUM, &PROBES, &HISTORY])
+    .constants(&[("WIDE_TILE", WIDE_TILE)]);
+static FULL: Module = Module::new("").imports(&[&MODULE, &EVERY_PIXEL]);
+static SPARSE: Module = Module::new("").imports(&[&MODULE, &LISTED_PIXELS]);
 static TRACING: Module =
     Module::new(include_str!("fog_trace.wgsl")).imports(&[&MODULE, &LIGHTS, &EVERY_PIXEL]);
 static WITH_INDIRECT: Module =
@@ -57,8 +61,11 @@ static EXPANDING: Module = Module::new(include_str!("fog_grid.wgsl"))
     .constants(&[("EXPAND_TILE", EXPAND_TILE)]);
 pub(crate) static TRACE: Kernel = Kernel::new("trace_fog", &WITH_INDIRECT);
 pub(crate) static TRACE_DIRECT: Kernel = Kernel::new("trace_fog", &WITHOUT_INDIRECT);
-pub(crate) static FILTER: Kernel = Kernel::new("filter_fog", RESOLVE.every_pixel.module);
-pub(crate) static RESOLVE: SampledKernel = sampled_kernel!("resolve_fog", MODULE);
+pub(crate) static FILTER: Kernel = Kernel::new("filter_fog", &FULL);
+pub(crate) static RESOLVE: SampledKernel = SampledKernel {
+    every_pixel: Kernel::new("resolve_fog_widely", &FULL),
+    listed: Kernel::new("resolve_fog", &SPARSE),
+};
 pub(crate) static EXPAND: Kernel = Kernel::new("expand_fog_grid", &EXPANDING);
 
 /// A volume of smoke or mist.
@@ -142,5 +149,13 @@ pub(super) fn prepare(
     lighting.fog = Some(stage.written(0));
     let trace = Tracer::Plain(if fog.indirect { &TRACE } else { &TRACE_DIRECT });
     let traced = params.probes;
-    Some(Work { params, own: Some(own), traced, trace, filter: &FILTER, resolve: &RESOLVE })
+    Some(Work {
+        params,
+        own: Some(own),
+        traced,
+        trace,
+        filter: &FILTER,
+        resolve: &RESOLVE,
+        wide_tile: Some(WIDE_TILE),
+    })
 }

@@ -41,7 +41,7 @@ fn glow_before(line: Line) -> vec4f {
     for (var i = 0; i < 4; i++) {
         let corner = vec2i(i & 1, i >> 1u);
         let texel = textureLoad(earlier_glow, clamp(vec2i(floor(grid)) + corner, vec2i(), last), 0);
-        sum += vec4f(texel.rgb, 1.0) * ((bilinear_weight(fract(grid), corner) + 1e-5) * length_likeness(texel.w, line.length));
+        sum += vec4f(texel.rgb, 1.0) * ((bilinear_weights(fract(grid))[i] + 1e-5) * length_likeness(texel.w, line.length));
     }
     return select(vec4f(), vec4f(sum.rgb / sum.w * params.exposure_change, saturate(4.0 * sum.w)), place.z > 0.0);
 }
@@ -72,6 +72,16 @@ fn filter_fog(@builtin(global_invocation_id) thread: vec3u) {
 
 @compute @workgroup_size(SAMPLE_TILE, SAMPLE_TILE)
 fn resolve_fog(thread: SampleThread) {
+    store_fog(thread);
+}
+
+// For every pixel. There is so little to do that launching small workgroups would take longer.
+@compute @workgroup_size(WIDE_TILE, WIDE_TILE)
+fn resolve_fog_widely(thread: SampleThread) {
+    store_fog(thread);
+}
+
+fn store_fog(thread: SampleThread) {
     let own = thread_sample(thread, params.viewport);
     if !own.exists {
         return;
@@ -82,7 +92,7 @@ fn resolve_fog(thread: SampleThread) {
     for (var i = 0; i < 4; i++) {
         let corner = vec2i(i & 1, i >> 1u);
         let texel = textureLoad(glow, clamp(vec2i(floor(grid)) + corner, vec2i(), vec2i(params.probes) - 1), 0);
-        sum += vec4f(texel.rgb, 1.0) * ((bilinear_weight(fract(grid), corner) + 1e-3) * length_likeness(texel.w, line.length));
+        sum += vec4f(texel.rgb, 1.0) * ((bilinear_weights(fract(grid))[i] + 1e-3) * length_likeness(texel.w, line.length));
     }
     let passed = transmittance(line);
     let added = params.effects.fog.albedo * sum.rgb / sum.w * (1.0 - passed);

@@ -20,7 +20,7 @@ use stage::{Stage, Step};
 use visibility::ShadowParams;
 
 use crate::error::{Error, require};
-use crate::gather::{Surroundings, ViewParams, probe_offset, probe_spacing};
+use crate::gather::{PackedProbe, Surroundings, ViewParams, probe_spacing};
 use crate::{Frame, Lighting, Settings};
 
 shared_struct! {
@@ -66,15 +66,13 @@ pub(crate) struct Job<'a> {
 impl Job<'_> {
     /// The parameters for about `rows` rows of probes, and the size of their textures.
     fn grid(&self, rows: u32, most_kept: f32) -> (ViewParams, UVec2) {
-        let spacing = probe_spacing(self.frame.size, rows);
+        let spacing =
+            PackedProbe::affordable_spacing(self.frame.size, probe_spacing(self.frame.size, rows));
         let params = ViewParams {
-            probes: self.frame.viewport.map(|side| side.div_ceil(spacing)),
-            probe_offset: probe_offset(self.params.sequence, spacing),
-            probe_spacing: spacing,
             rounds: self.frame.effects.rays,
             diffuse_kept: self.params.diffuse_kept.min(most_kept),
             specular_kept: self.params.specular_kept.min(most_kept),
-            ..*self.params
+            ..self.params.with_probes(spacing)
         };
         (params, self.frame.size.map(|side| side.div_ceil(spacing)))
     }

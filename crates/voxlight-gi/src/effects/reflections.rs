@@ -39,7 +39,7 @@ pub(super) fn prepare(
         return None;
     };
     let (mut params, probes) = job.grid(job.frame.effects.rows.saturating_mul(2), 1.0);
-    params.effects.clip_from_position = params.position_from_clip.as_dmat4().inverse().as_mat4();
+    params.effects.clip_from_position = job.frame.clip_from_position().as_mat4();
     params.effects.has_metal = picture.metal.is_some().into();
     params.effects.picture_scale = params.exposure / picture.exposure;
     let slots = [
@@ -58,5 +58,13 @@ pub(super) fn prepare(
     ];
     lighting.specular = Some(stage.written(0));
     let (traced, trace) = (params.probes, Tracer::Sampled(&TRACE));
-    Some(Work { params, own: Some(own), traced, trace, filter: &FILTER, resolve: &RESOLVE })
+    Some(Work {
+        params,
+        own: Some(own),
+        traced,
+        trace,
+        filter: &FILTER,
+        resolve: &RESOLVE,
+        wide_tile: None,
+    })
 }

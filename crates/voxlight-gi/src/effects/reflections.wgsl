@@ -133,7 +133,7 @@ fn trace_reflections(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     textureStore(surfaces_out, thread.xy, pack_probe(pixel));
-    textureStore(traced_out, thread.xy, vec4f(min(sound_light(sharp_light(pixel, thread.xy)), vec3f(MAX_HALF)), 1.0));
+    textureStore(traced_out, thread.xy, vec4f(as_half(sharp_light(pixel, thread.xy)), 1.0));
 }
 
 @compute @workgroup_size(TILE, TILE)
@@ -175,8 +175,8 @@ fn sharp_sum(pixel: Pixel, place: vec2u) -> vec4f {
         let light = textureLoad(filtered, texel, 0).rgb;
         if words.w != 0u {
             let probe = unpack_probe(words);
-            let alike = probe_weight(probe, pixel, 0.0) * lobe_likeness(probe, pixel.normal, pixel.roughness);
-            sum += vec4f(light, 1.0) * (alike * bilinear_weight(fract(grid), corner));
+            let alike = likeness(probe, pixel.position, pixel.normal, pixel.size * f32(params.probe_spacing)) * lobe_likeness(probe, pixel.normal, pixel.roughness);
+            sum += vec4f(light, 1.0) * (alike * bilinear_weights(fract(grid))[i]);
             least = min(least, light);
             greatest = max(greatest, light);
         }

@@ -1,8 +1,8 @@
 //! The textures of one effect, and the passes that fill them.
 
 use glam::{UVec2, UVec3};
-use voxlight_plan::{Binding, Format, Groups, Kernel, Plan, Texture, TextureDesc};
-use voxlight_vrs::SampledKernel;
+use voxlight_plan::{Binding, Buffer, Format, Groups, Kernel, Plan, Texture, TextureDesc};
+use voxlight_vrs::{Coverage, SampledKernel};
 
 use super::Job;
 use crate::gather::{TILE, ViewParams};
@@ -30,6 +30,8 @@ pub(super) struct Work {
     pub trace: Tracer,
     pub filter: &'static Kernel,
     pub resolve: &'static SampledKernel,
+    /// The side of its workgroups on every pixel, if they are larger than usual.
+    pub wide_tile: Option<u32>,
 }
 
 /// A texture, by the names that kernels read and write it under.
@@ -66,6 +68,7 @@ pub(super) struct Stage {
     slots: Vec<Slot>,
     /// For each slot, the texture that is written and the one that is read.
     textures: Vec<[Texture; 2]>,
+    buffer: Option<(&'static str, Buffer)>,
     frames_since_change: u32,
 }
 
@@ -96,6 +99,11 @@ impl Stage {
         }
     }
 
+    /// Gives the kernels a buffer too, until the textures change.
+    pub fn keep_buffer(&mut self, plan: &mut Plan, name: &'static str, bytes: u64) {
+        self.buffer.get_or_insert_with(|| (name, plan.create_buffer(name, bytes)));
+    }
+
     /// The texture that this frame writes for the slot at `index`.
     pub fn written(&self, index: usize) -> Texture {
         self.textures[index][0]
@@ -114,7 +122,13 @@ impl Stage {
             (Step::Filter, _) => {
                 (plan.dispatch(work.filter), Groups::image(work.params.probes, TILE))
             }
-            (Step::Resolve, _) => (coverage.dispatch(plan, work.resolve), coverage.groups()),
+            (Step::Resolve, _) => {
+                let groups = match (coverage, work.wide_tile) {
+                    (Coverage::EveryPixel(size), Some(tile)) => Groups::image(size, tile),
+                    _ => coverage.groups(),
+                };
+                (coverage.dispatch(plan, work.resolve), groups)
+            }
         };
         let mut dispatch = (dispatch.params(&work.params).bind_all(job.world.bindings))
             .bind_all(job.screen)
@@ -122,16 +136,20 @@ impl Stage {
         for (slot, &[written, read]) in self.slots.iter().zip(&self.textures) {
             dispatch = dispatch.bind(slot.written, written).bind(slot.read, read);
         }
+        if let Some((name, buffer)) = self.buffer {
+            dispatch = dispatch.bind(name, buffer);
+        }
         dispatch.run(groups);
     }
 
     pub fn bytes(&self) -> u64 {
         let descs = self.slots.iter().flat_map(|slot| slot.earlier.into_iter().chain([slot.desc]));
-        descs.map(|desc| desc.bytes()).sum()
+        descs.map(|desc| desc.bytes()).chain(self.buffer.map(|(_, buffer)| buffer.size())).sum()
     }
 
     pub fn free(&mut self, plan: &mut Plan) {
         self.slots.clear();
+        self.buffer.take().into_iter().for_each(|(_, buffer)| plan.free(buffer));
         for [written, read] in self.textures.drain(..) {
             plan.free(written);
             if read != written {

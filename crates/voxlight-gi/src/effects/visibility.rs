@@ -3,12 +3,12 @@
 use bytemuck::Zeroable;
 use glam::{DVec3, UVec2, Vec3};
 use voxlight_plan::{Format, Kernel, Module, Plan, shared_struct};
-use voxlight_vrs::{SampledKernel, sampled_kernel};
+use voxlight_vrs::{EVERY_PIXEL, SampledKernel, sampled_kernel};
 
 use super::stage::{Slot, Stage, Tracer, Work};
 use super::{Job, SizedLight};
 use crate::Lighting;
-use crate::gather::{HISTORY, PROBES};
+use crate::gather::{FILTERED, HISTORY, NEARBY, PROBES, PackedProbe};
 use crate::trace::RAY;
 
 /// Rays for shadows lie below those for occlusion.
@@ -26,11 +26,20 @@ shared_struct! {
     }
 }
 
-static MODULE: Module =
-    Module::new(include_str!("visibility.wgsl")).imports(&[&PROBES, &HISTORY, &RAY]);
-pub(crate) static TRACE: SampledKernel = sampled_kernel!("trace_visibility", MODULE);
-pub(crate) static FILTER: Kernel = Kernel::new("filter_visibility", RESOLVE.every_pixel.module);
-pub(crate) static RESOLVE: SampledKernel = sampled_kernel!("resolve_visibility", MODULE);
+static VISIBILITY: Module =
+    Module::new(include_str!("visibility.wgsl")).imports(&[&PROBES, &HISTORY]);
+static TRACING: Module =
+    Module::new(include_str!("visibility_trace.wgsl")).imports(&[&VISIBILITY, &RAY]);
+static FILTERING: Module = Module::new(include_str!("visibility_filter.wgsl")).imports(&[
+    &VISIBILITY,
+    &FILTERED,
+    &EVERY_PIXEL,
+]);
+static RESOLVING: Module =
+    Module::new(include_str!("visibility_resolve.wgsl")).imports(&[&VISIBILITY, &NEARBY]);
+pub(crate) static TRACE: SampledKernel = sampled_kernel!("trace_visibility", TRACING);
+pub(crate) static FILTER: Kernel = Kernel::new("filter_visibility", &FILTERING);
+pub(crate) static RESOLVE: SampledKernel = sampled_kernel!("resolve_visibility", RESOLVING);
 
 impl ShadowParams {
     fn new(light: SizedLight, camera: DVec3) -> Self {
@@ -83,11 +92,23 @@ pub(super) fn prepare(
         result("earlier_weights", "weights_out", params.remembered != 0, Format::R32Float),
         Slot::new("probe_surfaces", "surfaces_out", probes, Format::Rgba32Uint),
         Slot::new("traced", "traced_out", probes * STACKED, Format::Rgba16Float),
-        Slot::new("filtered", "filtered_out", probes, Format::Rgba32Uint),
     ];
     stage.begin(plan, &slots);
+    stage.keep_buffer(
+        plan,
+        "filtered_probes",
+        probes.as_u64vec2().element_product() * size_of::<PackedProbe>() as u64,
+    );
     lighting.occlusion = occlusion.then(|| stage.written(0));
     lighting.shadows = shadows.then(|| stage.written(1));
     let (traced, trace) = (params.probes * STACKED, Tracer::Sampled(&TRACE));
-    Some(Work { params, own: None, traced, trace, filter: &FILTER, resolve: &RESOLVE })
+    Some(Work {
+        params,
+        own: None,
+        traced,
+        trace,
+        filter: &FILTER,
+        resolve: &RESOLVE,
+        wide_tile: None,
+    })
 }

@@ -3,7 +3,7 @@
 
 var traced_light: texture_2d<u32>;
 var light_out: texture_storage_2d<rgba32uint, write>;
-var<storage, read_write> lit_probes: array<PackedLitProbe>;
+var<storage, read_write> filtered_probes: array<PackedProbe>;
 
 const FILTER_LAYERS = 2u;
 const APRON = 3u;
@@ -15,14 +15,6 @@ var<workgroup> normal_open: array<vec4f, STAGED_SIDE * STAGED_SIDE>;
 var<workgroup> near_light: array<vec4f, STAGED_SIDE * STAGED_SIDE>;
 var<workgroup> far_light: array<vec4f, STAGED_SIDE * STAGED_SIDE>;
 var<workgroup> specular_light: array<vec4f, STAGED_SIDE * STAGED_SIDE>;
-
-// Where there is no probe the normal is zero, which is like no surface.
-fn probe_or_none(place: vec2u) -> Probe {
-    let words = probe_words(place);
-    var probe = unpack_probe(words);
-    probe.normal *= f32(words.w != 0u);
-    return probe;
-}
 
 // With its lean times its luminance, so that it can be summed.
 fn light_to_sum(place: vec2u) -> TracedLight {
@@ -104,7 +96,7 @@ fn filter_near(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id
     textureStore(light_out, group.xy * TILE + local.xy, pack_traced(mean));
 }
 
-fn widely_lit(centre: vec2u, own: Probe) -> LitProbe {
+fn widely_lit(centre: vec2u, own: Probe) -> Values {
     let tile = tile_size(own.position);
     var wide = TracedLight();
     for (var i = 0; i < 9; i++) {
@@ -120,7 +112,8 @@ fn widely_lit(centre: vec2u, own: Probe) -> LitProbe {
     let wide_share = select(1.0, 0.65, params.filter_radius > 2);
     let diffuse = narrow.near + mix(narrow.far, wide.far * (narrow.open / max(wide.open, 1e-3)), wide_share);
     let lean = (wide.lean - own.normal * dot(wide.lean, own.normal)) / max(luminance(wide.near + wide.far), 1e-30);
-    return LitProbe(own, diffuse, select(narrow.specular, diffuse, own.roughness >= ROUGH), lean);
+    let specular = select(narrow.specular, diffuse, own.roughness >= ROUGH);
+    return Values(vec4f(as_half(diffuse), 0.0), clamp(lean, vec3f(-1.0), vec3f(1.0)), vec4f(as_half(specular), own.roughness));
 }
 
 @compute @workgroup_size(TILE, TILE)
@@ -129,9 +122,9 @@ fn filter_far(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     let own = probe_or_none(thread.xy);
-    var lit = LitProbe();
+    var lit = Filtered();
     if any(own.normal != vec3f()) {
-        lit = widely_lit(thread.xy, own);
+        lit = Filtered(own.position, own.normal, widely_lit(thread.xy, own));
     }
-    lit_probes[thread.y * params.probes.x + thread.x] = pack_lit_probe(lit);
+    filtered_probes[thread.y * params.probes.x + thread.x] = pack_filtered(lit);
 }

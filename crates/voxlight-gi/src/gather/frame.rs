@@ -1,6 +1,6 @@
 //! What a host tells lighting about one view of one frame.
 
-use glam::{DAffine3, DMat4, DVec3, DVec4, Mat4, UVec2, Vec3, Vec4};
+use glam::{DAffine3, DMat4, DVec3, DVec4, Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
 use voxlight_plan::{Texture, shared_struct};
 use voxlight_vrs::{Coverage, SampleList};
 
@@ -36,9 +36,9 @@ pub struct Frame {
 shared_struct! {
     /// Positions are relative to the camera, on the world's axes.
     pub(crate) struct ViewParams {
-        pub position_from_clip: Mat4,
-        /// To the earlier frame's clip space.
-        pub earlier_clip_from_position: Mat4,
+        /// From a pixel's coordinates and depth.
+        pub position_from_pixel: Mat4,
+        pub earlier_pixel_from_position: Mat4,
         /// The camera as a homogeneous point: at infinity for an orthographic one.
         pub eye: Vec4,
         /// Planes that measure distance ahead of this frame's camera, and of the earlier one.
@@ -53,6 +53,11 @@ shared_struct! {
         pub probes: UVec2,
         /// The pixel of each tile that takes the probe.
         pub probe_offset: UVec2,
+        /// From a probe's index to those of the square that it is the first corner of.
+        pub corner_steps: UVec4,
+        /// The place of the last probe, and of the last that is such a first corner.
+        pub last_probe: Vec2,
+        pub last_corner: Vec2,
         pub probe_spacing: u32,
         /// Diffuse rays for each thread of a probe.
         pub rounds: u32,
@@ -73,6 +78,24 @@ shared_struct! {
         /// `rounds` for a probe in a cell of the coarsest rate.
         pub coarse_rounds: u32,
         pub effects: EffectParams,
+    }
+}
+
+impl ViewParams {
+    /// With a probe every `spacing` pixels.
+    pub fn with_probes(self, spacing: u32) -> Self {
+        let probes = self.viewport.map(|side| side.div_ceil(spacing));
+        let step = (probes - 1).min(UVec2::ONE);
+        let below = step.y * probes.x;
+        Self {
+            probes,
+            probe_offset: super::probe_offset(self.sequence, spacing),
+            probe_spacing: spacing,
+            corner_steps: UVec4::new(0, step.x, below, below + step.x),
+            last_probe: (probes - 1).as_vec2(),
+            last_corner: (probes - 1 - step).as_vec2(),
+            ..self
+        }
     }
 }
 
@@ -120,6 +143,17 @@ impl Frame {
         DAffine3 { translation, ..self.world_from_view }.inverse().into()
     }
 
+    pub(crate) fn clip_from_position(&self) -> DMat4 {
+        self.clip_from_view.as_dmat4() * self.view_from(self.world_from_view.translation)
+    }
+
+    /// Pixels count from the first one's centre.
+    fn pixel_from_clip(&self) -> DMat4 {
+        let half = self.viewport.as_dvec2() / 2.0;
+        DMat4::from_translation((half - 0.5).extend(0.0))
+            * DMat4::from_scale(DVec3::new(half.x, -half.y, 1.0))
+    }
+
     /// The projection of `earlier` with this frame's jitter, so that a still camera reprojects each
     /// pixel onto itself and history does not blur.
     fn rejittered(&self, earlier: &Self) -> Mat4 {
@@ -145,15 +179,15 @@ impl Frame {
         let position = self.world_from_view.translation;
         let (view, earlier_view) = (self.view_from(position), earlier.view_from(position));
         let projection = self.clip_from_view.as_dmat4();
-        let position_from_clip = (projection * view).inverse();
+        let earlier_clip_from_position = self.rejittered(earlier).as_dmat4() * earlier_view;
         // Left-handed views look along +z. Depth 0.5 is in front of the camera in every convention.
         let distance = |depth| projection.inverse().project_point3(DVec3::Z * depth).z;
         let perspective = projection.w_axis.w == 0.0;
         let forward = if perspective { distance(0.5).signum() } else { -1.0 };
         let reversed = forward * distance(0.25) > forward * distance(0.75);
         ViewParams {
-            position_from_clip: position_from_clip.as_mat4(),
-            earlier_clip_from_position: (self.rejittered(earlier).as_dmat4() * earlier_view)
+            position_from_pixel: (self.pixel_from_clip() * projection * view).inverse().as_mat4(),
+            earlier_pixel_from_position: (earlier.pixel_from_clip() * earlier_clip_from_position)
                 .as_mat4(),
             eye: if perspective { DVec4::W } else { view.row(2) }.as_vec4(),
             ahead: view.row(2).as_vec4(),

@@ -2,7 +2,13 @@
 
 var earlier_geometry: texture_2d<u32>;
 
+// A normal's parts take three bits each, below a spare one that lets all be compared at once.
 const NORMAL_DIGITS = vec3u(1u, 16u, 256u);
+const SPARE_BITS = 0x888u;
+// The most that two normals of one surface differ by, in each part.
+const NORMAL_SLACK = 0x111u;
+// Farther than any surface.
+const NO_GEOMETRY = 0x7f000000u;
 
 // The four samples around where a surface was. The weights sum to 1, or to 0 if it was not seen.
 struct Reprojection {
@@ -10,32 +16,27 @@ struct Reprojection {
     weights: vec4f,
 }
 
-fn bilinear_weight(fraction: vec2f, corner: vec2i) -> f32 {
-    let weights = select(1.0 - fraction, fraction, corner == vec2i(1));
-    return weights.x * weights.y;
-}
-
 // Whether the camera or the scene is on the move, so that history is short.
 fn is_changing() -> bool {
     return params.filter_radius > 2;
 }
 
-// 20 bits of distance ahead of the camera, and 12 of normal. 0 is the sky.
+// The distance ahead of the camera, as a float whose last 12 bits are the normal.
 fn pack_geometry(pixel: Pixel) -> u32 {
-    let normal = dot(vec3u(7.0 * pixel.normal + 7.5), NORMAL_DIGITS);
-    return (bitcast<u32>(dot(params.ahead.xyz, pixel.position)) & ~0xfffu) | normal;
+    let ahead = bitcast<u32>(dot(params.ahead.xyz, pixel.position)) & ~0xfffu;
+    return select(NO_GEOMETRY, ahead | normal_digits(pixel.normal), pixel.size > 0.0);
 }
 
-// The cosine between a packed normal and another, which is cheap enough for every tap.
-fn geometry_facing(geometry: u32, normal: vec3f) -> f32 {
-    return dot(vec3f(vec3u(geometry) & (15u * NORMAL_DIGITS)), normal / vec3f(7u * NORMAL_DIGITS)) - dot(normal, vec3f(1.0));
+fn normal_digits(normal: vec3f) -> u32 {
+    // Adding 2^23 leaves a whole number in a float's low bits. Six steps keep the axes exact.
+    return dot(bitcast<vec3u>(3.0 * normal + 8388611.0), NORMAL_DIGITS) & 0xfffu;
 }
 
 // In pixels from the first one's centre. z is 0 outside the earlier view.
 fn earlier_place(position: vec3f) -> vec3f {
-    let clip = params.earlier_clip_from_position * vec4f(position, 1.0);
-    let place = (clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * vec2f(params.earlier_viewport) - 0.5;
-    let inside = clip.w > 0.0 && all(place >= vec2f(-1.0)) && all(place <= vec2f(params.earlier_viewport));
+    let point = params.earlier_pixel_from_position * vec4f(position, 1.0);
+    let place = point.xy / point.w;
+    let inside = (point.w > 0.0) & all(place >= vec2f(-1.0)) & all(place <= vec2f(params.earlier_viewport));
     return select(vec3f(), vec3f(place, 1.0), inside);
 }
 
@@ -50,20 +51,20 @@ fn earlier_texel(earlier: Reprojection, i: i32) -> vec2u {
 fn reproject(pixel: Pixel) -> Reprojection {
     let place = earlier_place(pixel.position);
     let ahead = dot(params.earlier_ahead, vec4f(pixel.position, 1.0));
-    let slope = 1.0 / max(dot(pixel.normal, toward_viewer(pixel.position)), 0.05);
     // In motion, a surface a little nearer or farther is likely the same one, and has like light.
-    let tolerance = 2.0 * pixel.size * (1.0 + slope) + select(0.002, 0.02, is_changing()) * abs(ahead);
+    let tolerance = 2.0 * pixel.size * (1.0 + view_slope(pixel)) + select(0.0025, 0.02, is_changing()) * abs(ahead);
     let earlier = Reprojection(earlier_corners(place.xy), vec4f());
-    let fraction = (place.xy - vec2f(earlier.corners.first)) / vec2f(earlier.corners.step);
-    var weights = vec4f();
+    var geometry = vec4u();
     for (var i = 0; i < 4; i++) {
-        let geometry = select(0u, textureLoad(earlier_geometry, earlier_texel(earlier, i), 0).x, was_sample(earlier_pixel(earlier, i)));
-        let near = abs(bitcast<f32>(geometry & ~0xfffu) - ahead) < tolerance;
-        let same = (geometry != 0u) & near & (geometry_facing(geometry, pixel.normal) > 0.7);
-        // The least weight lets a neighbour stand in where jitter has moved an edge.
-        let weight = bilinear_weight(fraction, vec2i(i & 1, i >> 1u)) + 1e-4;
-        weights += select(vec4f(), vec4f(weight), vec4i(0, 1, 2, 3) == vec4i(select(-1, i, same)));
+        geometry[i] = select(NO_GEOMETRY, textureLoad(earlier_geometry, earlier_texel(earlier, i), 0).x, was_sample(earlier_pixel(earlier, i)));
     }
+    let digits = normal_digits(pixel.normal);
+    let slack = SPARE_BITS + NORMAL_SLACK;
+    let facing = ((geometry + (slack - digits)) & ((slack + digits) - geometry) & vec4u(SPARE_BITS)) == vec4u(SPARE_BITS);
+    let near = abs(bitcast<vec4f>(geometry) - ahead) < vec4f(tolerance);
+    let fraction = (place.xy - vec2f(earlier.corners.first)) / vec2f(earlier.corners.step);
+    // The least weight lets a neighbour stand in where jitter has moved an edge.
+    let weights = select(vec4f(), bilinear_weights(fraction) + 1e-4, near & facing);
     return Reprojection(earlier.corners, weights * (place.z / max(dot(weights, vec4f(1.0)), 1e-30)));
 }
 
@@ -79,6 +80,6 @@ fn earlier_value(result: texture_2d<f32>, earlier: Reprojection) -> vec4f {
 // Rounds to half floats at random: rounding to the nearest would stall a long average, and some
 // devices round down.
 fn dithered(value: vec4f, pixel: vec2u) -> vec4f {
-    let dither = hash3(vec3u(pixel, params.sequence)).x >> 19u;
+    let dither = dot(vec3u(pixel, params.sequence), vec3u(0xd1b54a32u, 0xabc98388u, 0x9e3779b9u)) >> 19u;
     return bitcast<vec4f>((bitcast<vec4u>(value) + dither) & vec4u(~0x1fffu));
 }

@@ -9,7 +9,8 @@ use voxlight_plan::{Binding, Plan, Texture};
 
 pub use frame::Frame;
 pub(crate) use frame::ViewParams;
-pub(crate) use passes::{GLOSSY, HISTORY, PROBES};
+pub(crate) use passes::{FILTERED, GLOSSY, HISTORY, NEARBY, PROBES};
+pub(crate) use targets::PackedProbe;
 use targets::{ProbeShape, Shape, Targets};
 
 use crate::effects::{Job, Stages};
@@ -64,6 +65,8 @@ pub(crate) struct Surroundings<'a> {
     pub reference: DVec3,
     pub exposure: f32,
     pub averaged_frames: f32,
+    /// Whether the scene and its lights have stopped changing.
+    pub is_resting: bool,
     /// Whether there are emitters or bright spots in the sky.
     pub has_sampled_lights: bool,
     /// For the first view after an update to plan.
@@ -144,12 +147,10 @@ impl View {
         let specular_frames = if moved { frames.min(MOVING_SPECULAR_FRAMES) } else { frames };
         let sequence = if shape.history { self.frames } else { 0 };
         let spacing = shape.probes.map_or(1, |probes| probes.spacing);
-        let rounds = shape.probes.map_or(0, |probes| probes.rounds);
+        let in_motion = shape.history && (moved || !world.is_resting);
+        let rounds = shape.probes.map_or(0, |probes| probes.rounds - u32::from(in_motion));
         let peripheral = frame.samples.is_some_and(|samples| samples.follows_gaze());
         ViewParams {
-            probes: frame.viewport.map(|side| side.div_ceil(spacing)),
-            probe_offset: probe_offset(sequence, spacing),
-            probe_spacing: spacing,
             rounds,
             coarse_rounds: if peripheral { rounds - rounds / 3 } else { rounds },
             sequence,
@@ -162,6 +163,7 @@ impl View {
             remembered: shape.history.into(),
             ..frame.camera_params(&earlier, world.reference)
         }
+        .with_probes(spacing)
     }
 }
 
@@ -169,7 +171,14 @@ fn shape(settings: &Settings, frame: &Frame) -> Shape {
     let (probes, history) = match settings.gather {
         Gather::Rays { probe_rows, rays, history } => {
             let spacing = probe_spacing(frame.size, probe_rows).max(2);
-            (Some(ProbeShape::new(frame.size, spacing, rays.div_ceil(PROBE_LANES))), history)
+            (
+                Some(ProbeShape::new(
+                    frame.size,
+                    spacing,
+                    rays.div_ceil(PROBE_LANES) + u32::from(history),
+                )),
+                history,
+            )
         }
         Gather::Cones | Gather::Grid => (None, false),
     };
@@ -190,7 +199,7 @@ pub(crate) fn probe_spacing(size: UVec2, rows: u32) -> u32 {
 }
 
 /// Roberts' R2 sequence, from the middle of the tile.
-pub(crate) fn probe_offset(sequence: u32, spacing: u32) -> UVec2 {
+fn probe_offset(sequence: u32, spacing: u32) -> UVec2 {
     let fixed_point = |step: u32| step.wrapping_mul(sequence).wrapping_add(1 << 31);
     UVec2::new(0xc13f_a9a9, 0x91e1_0da6)
         .map(|step| ((u64::from(fixed_point(step)) * u64::from(spacing)) >> 32) as u32)

@@ -4,7 +4,7 @@ use glam::UVec2;
 use voxlight_plan::{DispatchBuilder, Groups, Kernel, Module, Plan, Shared, Texture};
 use voxlight_vrs::{EVERY_PIXEL, SampledKernel, sampled_kernel};
 
-use super::targets::Targets;
+use super::targets::{LightRay, PackedProbe, Targets};
 use super::{Frame, PROBE_LANES, Surroundings, TILE, ViewParams};
 use crate::effects::EFFECT_PARAMS;
 use crate::lights::{LIGHTS, SKY};
@@ -22,12 +22,19 @@ static SCREEN: Module = Module::new(include_str!("screen.wgsl"))
     .structs(&[ViewParams::LAYOUT])
     .constants(&[("TILE", TILE)]);
 pub(crate) static PROBES: Module = Module::new(include_str!("probes.wgsl")).imports(&[&SCREEN]);
+pub(crate) static FILTERED: Module =
+    Module::new(include_str!("filtered.wgsl")).imports(&[&PROBES]).structs(&[PackedProbe::LAYOUT]);
+pub(crate) static NEARBY: Module = Module::new(include_str!("nearby.wgsl")).imports(&[&FILTERED]);
 pub(crate) static HISTORY: Module = Module::new(include_str!("history.wgsl")).imports(&[&SCREEN]);
 pub(crate) static GLOSSY: Module = Module::new(include_str!("glossy.wgsl")).imports(&[&LIGHTS]);
 static NORMALS: Module = Module::new(include_str!("normals.wgsl")).imports(&[&SCREEN]);
-static PLACE: Module = Module::new(include_str!("place.wgsl")).imports(&[&PROBES, &RAY]);
-static RAYS: Module =
-    Module::new(include_str!("rays.wgsl")).imports(&[&PROBES, &EVERY_PIXEL, &GLOSSY]).constants(&[
+static STARTS: Module = Module::new(include_str!("starts.wgsl")).imports(&[&RAY]);
+static PLACE: Module =
+    Module::new(include_str!("place.wgsl")).imports(&[&FILTERED, &HISTORY, &STARTS]);
+static RAYS: Module = Module::new(include_str!("rays.wgsl"))
+    .imports(&[&PROBES, &STARTS, &EVERY_PIXEL, &GLOSSY])
+    .structs(&[LightRay::LAYOUT])
+    .constants(&[
         ("PROBE_LANES", PROBE_LANES),
         ("GROUP_COLUMNS", GROUP_PROBES.x),
         ("GROUP_ROWS", GROUP_PROBES.y),
@@ -38,8 +45,9 @@ static TRACE: Module = Module::new(include_str!("trace.wgsl"))
 static SAMPLED_LIGHTS: Module = Module::new(include_str!("sampled_lights.wgsl")).imports(&[&RAYS]);
 static TRACED: Module = Module::new(include_str!("traced.wgsl")).imports(&[&PROBES]);
 static SUM: Module = Module::new(include_str!("sum.wgsl")).imports(&[&RAYS, &TRACED]);
-static FILTER: Module = Module::new(include_str!("filter.wgsl")).imports(&[&TRACED, &EVERY_PIXEL]);
-static RESOLVING: Module = Module::new(include_str!("resolve.wgsl")).imports(&[&TRACED, &HISTORY]);
+static FILTER: Module =
+    Module::new(include_str!("filter.wgsl")).imports(&[&TRACED, &FILTERED, &EVERY_PIXEL]);
+static RESOLVING: Module = Module::new(include_str!("resolve.wgsl")).imports(&[&NEARBY, &HISTORY]);
 static CONES: Module = Module::new(include_str!("cones.wgsl")).imports(&[&SCREEN, &CONE, &SKY]);
 static GRID: Module = Module::new(include_str!("grid.wgsl")).imports(&[&SCREEN, &IRRADIANCE]);
 
@@ -72,7 +80,7 @@ pub(super) fn dispatch(
             .bind("traced_light", targets.traced_light)
             .bind("probe_hits", targets.probe_hits)
             .bind("light_rays", targets.light_rays)
-            .bind("lit_probes", targets.lit_probes)
+            .bind("filtered_probes", targets.filtered_probes)
             .bind("earlier_diffuse", targets.earlier.diffuse)
             .bind("earlier_specular", targets.earlier.specular)
             .bind("earlier_geometry", targets.earlier.geometry);
@@ -105,7 +113,7 @@ pub(super) fn dispatch(
             pixels,
         );
     }
-    // These two passes are shared with the world's work, so that they overlap it: each kernel is too
+    // Passes are shared with the world's work, so that they overlap it: each kernel is too
     // short to fill a large GPU, or ends on a few long rays.
     plan.pass("gi.prepare");
     run(
@@ -113,8 +121,8 @@ pub(super) fn dispatch(
         &[("surfaces_out", targets.probe_surfaces), ("starts_out", targets.probe_starts)],
         probes,
     );
-    plan.pass("gi.trace");
     world.relighting.iter().for_each(|relighting| relighting.light_surfels(plan));
+    plan.pass("gi.trace");
     let teams = (params.probes + GROUP_PROBES - 1) / GROUP_PROBES;
     if world.has_sampled_lights {
         let lanes = params.probes.map(|side| side.div_ceil(TILE)).extend(PROBE_LANES);
@@ -122,7 +130,6 @@ pub(super) fn dispatch(
     }
     let queues = ((params.rounds + params.reflections) * PROBE_LANES).div_ceil(QUEUE_RAYS);
     run(plan.dispatch(&TRACE_PROBES), &[], Groups::Direct(teams.extend(queues)));
-    world.relighting.iter().for_each(|relighting| relighting.spread_light(plan));
     plan.pass("gi.filter");
     run(
         plan.dispatch(&SUM_PROBES),
@@ -132,5 +139,7 @@ pub(super) fn dispatch(
     run(plan.dispatch(&FILTER_NEAR), &[("light_out", targets.narrow_light)], probes);
     run(plan.dispatch(&FILTER_FAR), &[("traced_light", targets.narrow_light)], probes);
     plan.pass("gi.resolve");
+    world.relighting.iter().for_each(|relighting| relighting.trace_grid(plan, "gi.resolve"));
     run(coverage.dispatch(plan, &RESOLVE), &results, pixels);
+    world.relighting.iter().for_each(|relighting| relighting.spread_light(plan));
 }

@@ -10,6 +10,8 @@ struct Probe {
 
 // The roughness from which a specular lobe is wide enough to take the diffuse light.
 const ROUGH = 0.7;
+// A roughness that is unlike that of any lobe.
+const NO_LOBE = -4.0;
 
 fn probe_pixel(place: vec2u) -> Pixel {
     // Where the chosen pixel is sky, try the other quarters of the tile.
@@ -58,33 +60,36 @@ fn probe_words(place: vec2u) -> vec4u {
 }
 
 fn unpack_probe(words: vec4u) -> Probe {
-    return Probe(bitcast<vec3f>(words.xyz), unpack_normal(words.w, 12u), (f32(words.w >> 24u) - 2.0) / 253.0);
+    let code = words.w >> 24u;
+    return Probe(bitcast<vec3f>(words.xyz), unpack_normal(words.w, 12u), select(NO_LOBE, (f32(code) - 2.0) / 253.0, code >= 2u));
+}
+
+// Where there is no probe the normal is zero, which is like no surface.
+fn probe_or_none(place: vec2u) -> Probe {
+    let words = probe_words(place);
+    var probe = unpack_probe(words);
+    probe.normal *= f32(words.w != 0u);
+    return probe;
 }
 
 // How far a probe's light holds for a surface, from 0 to 1: it must lie in the same plane and face
 // the same way. `tile` is the size of a tile there, in metres.
 fn likeness(probe: Probe, position: vec3f, normal: vec3f, tile: f32) -> f32 {
     let offset = probe.position - position;
-    let off_plane = abs(dot(offset, normal + probe.normal)) / (2.0 * tile + 0.2 * length(offset));
-    let in_plane = saturate(1.0 - off_plane);
-    let facing = saturate(2.0 * dot(probe.normal, normal) - 1.0);
-    return in_plane * in_plane * facing * facing;
+    return strict_likeness(offset, probe.normal, normal, 1.0 / (2.0 * tile + 0.2 * length(offset)));
 }
 
-// `likeness` to a pixel. `least` is the weight that even an unlike probe gets.
-fn probe_weight(probe: Probe, pixel: Pixel, least: f32) -> f32 {
-    let tile = pixel.size * f32(params.probe_spacing);
-    var alike = likeness(probe, pixel.position, pixel.normal, tile);
-    if least > 0.0 {
-        let apart = distance(probe.position, pixel.position) / tile;
-        alike += least * (1.5 + dot(probe.normal, pixel.normal)) / (1.0 + apart * apart);
-    }
-    return alike;
+// It falls to 0 at `0.5 / strictness` metres off the plane.
+fn strict_likeness(offset: vec3f, probe_normal: vec3f, normal: vec3f, strictness: f32) -> f32 {
+    let in_plane = saturate(1.0 - abs(dot(offset, normal + probe_normal)) * strictness);
+    let alike = in_plane * saturate(2.0 * dot(probe_normal, normal) - 1.0);
+    return alike * alike;
 }
 
 // The same for its specular light, given `likeness`: the lobes must overlap.
 fn lobe_likeness(probe: Probe, normal: vec3f, roughness: f32) -> f32 {
     let width = max(roughness * roughness, 0.01);
     let apart = distance(probe.normal, normal) / width + 8.0 * abs(probe.roughness - roughness);
-    return select(1e-6, 1.0 / (1.0 + apart * apart * apart * apart), probe.roughness >= 0.0);
+    let squared = apart * apart;
+    return 1.0 / (1.0 + squared * squared);
 }

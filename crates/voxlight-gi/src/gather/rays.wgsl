@@ -12,14 +12,8 @@ fn group_place(group: vec2u, index: u32) -> vec2u {
     return group * vec2u(GROUP_COLUMNS, GROUP_ROWS) + vec2u(index % GROUP_COLUMNS, index / GROUP_COLUMNS);
 }
 
-fn probe_start(place: vec2u) -> RayStart {
-    let stored = textureLoad(probe_starts, place, 0);
-    return RayStart(bitcast<vec3f>(stored.xyz), stored.w & 0xffffu);
-}
-
-// The rounds of diffuse rays that a probe traces, which may be fewer than there is room for.
-fn probe_rounds(place: vec2u) -> u32 {
-    return textureLoad(probe_starts, place, 0).w >> 16u;
+fn probe_rays(place: vec2u) -> ProbeRays {
+    return unpack_probe_rays(textureLoad(probe_starts, place, 0));
 }
 
 fn diffuse_rays() -> u32 {
@@ -30,8 +24,10 @@ fn has_specular_rays(probe: Probe) -> bool {
     return params.reflections != 0u && probe.roughness >= 0.0 && probe.roughness < ROUGH;
 }
 
-fn diffuse_direction(place: vec2u, probe: Probe, ray: u32) -> vec3f {
-    return cosine_direction(probe.normal, pattern_random(place, 8u, diffuse_rays(), ray).xy);
+// The direction, and in w its weight.
+fn diffuse_ray(place: vec2u, probe: Probe, ray: u32) -> vec4f {
+    let direction = cosine_direction(probe.normal, pattern_random(place, 8u, diffuse_rays(), ray).xy);
+    return guided(direction, probe.normal, probe_rays(place).guide);
 }
 
 fn specular_direction(place: vec2u, probe: Probe, lane: u32) -> vec3f {
@@ -50,13 +46,4 @@ fn pack_found(found: Found, unit: f32) -> u32 {
 fn unpack_found(word: u32, unit: f32) -> Found {
     let distance = unit * (exp2(f32(word >> SURFEL_BITS) / DISTANCE_STEPS) - 1.0);
     return Found(select(extractBits(word, 0u, SURFEL_BITS), NO_SURFEL, word == NO_SURFEL), select(distance, 1e30, word == NO_SURFEL));
-}
-
-// A ray to a sampled light.
-struct LightRay {
-    // With nothing in the way, as RGBE.
-    light: u32,
-    direction: u32,
-    // As `shadow_blocker` gives it.
-    blocker: u32,
 }

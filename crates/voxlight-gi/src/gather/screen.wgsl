@@ -17,8 +17,7 @@ struct Pixel {
 
 // A homogeneous position.
 fn unproject(pixel: vec2u, depth_value: f32) -> vec4f {
-    let ndc = (vec2f(pixel) + 0.5) / vec2f(params.viewport) * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
-    return params.position_from_clip * vec4f(ndc, depth_value, 1.0);
+    return params.position_from_pixel * vec4f(vec2f(pixel), depth_value, 1.0);
 }
 
 // The position, and in w the pixel's size.
@@ -32,6 +31,17 @@ fn pixel_position(pixel: vec2u) -> vec4f {
 
 fn toward_viewer(position: vec3f) -> vec3f {
     return normalize(params.eye.xyz - position * params.eye.w);
+}
+
+// How much longer a pixel is on its surface than across.
+fn view_slope(pixel: Pixel) -> f32 {
+    return 1.0 / max(dot(pixel.normal, toward_viewer(pixel.position)), 0.05);
+}
+
+// For the corners of a square, x first.
+fn bilinear_weights(fraction: vec2f) -> vec4f {
+    let rest = 1.0 - fraction;
+    return vec4f(rest.x, fraction.x, rest.x, fraction.x) * vec4f(rest.yy, fraction.yy);
 }
 
 fn read_pixel(pixel: vec2u) -> Pixel {

@@ -1,21 +1,47 @@
 //! The textures and buffers of one view.
 
-use glam::UVec2;
-use voxlight_plan::{Buffer, Format, Plan, Resource, Texture, TextureDesc};
+use glam::{UVec2, UVec4};
+use voxlight_plan::{Buffer, Format, Plan, Resource, Texture, TextureDesc, shared_struct};
 
 use super::PROBE_LANES;
 
-/// `PackedLitProbe` in `traced.wgsl`, and a probe's `LightRay`s in `rays.wgsl`.
-const LIT_PROBE_BYTES: u64 = 48;
-const LIGHT_RAYS_BYTES: u64 = 12 * PROBE_LANES as u64;
+shared_struct! {
+    /// `Filtered` in `filtered.wgsl`, mostly as half floats.
+    pub(crate) struct PackedProbe {
+        surface: UVec4,
+        values: UVec4,
+        more: UVec4,
+    }
+}
+
+shared_struct! {
+    /// A ray to a sampled light.
+    pub(super) struct LightRay {
+        /// With nothing in the way, as RGBE.
+        light: u32,
+        direction: u32,
+        /// As `shadow_blocker` gives it.
+        blocker: u32,
+    }
+}
+
+const FILTERED_BYTES: u64 = size_of::<PackedProbe>() as u64;
+const LIGHT_RAYS_BYTES: u64 = size_of::<LightRay>() as u64 * PROBE_LANES as u64;
 /// What every device can bind.
 const MAX_BUFFER_BYTES: u64 = 128 << 20;
+
+impl PackedProbe {
+    /// `spacing`, or a wider one if that many probes would overfill a buffer.
+    pub fn affordable_spacing(size: UVec2, spacing: u32) -> u32 {
+        ProbeShape::new(size, spacing, 0).spacing
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct ProbeShape {
     /// Pixels between probes.
     pub spacing: u32,
-    /// Diffuse rays for each lane of a probe.
+    /// The most diffuse rays for each lane of a probe.
     pub rounds: u32,
 }
 
@@ -23,7 +49,7 @@ impl ProbeShape {
     /// With a wider spacing if that many probes would overfill a buffer.
     pub fn new(size: UVec2, spacing: u32, rounds: u32) -> Self {
         let mut shape = Self { spacing, rounds };
-        let bytes = shape.hit_bytes().max(LIT_PROBE_BYTES).max(LIGHT_RAYS_BYTES);
+        let bytes = shape.hit_bytes().max(FILTERED_BYTES).max(LIGHT_RAYS_BYTES);
         while shape.grid(size).as_u64vec2().element_product() * bytes > MAX_BUFFER_BYTES {
             shape.spacing += 1;
         }
@@ -70,7 +96,7 @@ pub(super) struct Targets {
     pub narrow_light: Texture,
     pub probe_hits: Buffer,
     pub light_rays: Buffer,
-    pub lit_probes: Buffer,
+    pub filtered_probes: Buffer,
     pub bytes: u64,
     all: Vec<Resource>,
 }
@@ -80,10 +106,10 @@ impl Targets {
     pub fn new(plan: &mut Plan, shape: Shape) -> Self {
         let (mut all, mut bytes) = (Vec::new(), 0);
         let probes = shape.probes.map(|probes| probes.grid(shape.size));
-        let [probe_hits, light_rays, lit_probes] = [
+        let [probe_hits, light_rays, filtered_probes] = [
             ("probe_hits", shape.probes.map_or(0, ProbeShape::hit_bytes)),
             ("light_rays", LIGHT_RAYS_BYTES),
-            ("lit_probes", LIT_PROBE_BYTES),
+            ("filtered_probes", FILTERED_BYTES),
         ]
         .map(|(label, each)| {
             let count = probes.unwrap_or(UVec2::ONE).as_u64vec2().element_product();
@@ -120,7 +146,7 @@ impl Targets {
             narrow_light: create("narrow_light", probes, Format::Rgba32Uint),
             probe_hits,
             light_rays,
-            lit_probes,
+            filtered_probes,
             bytes,
             all,
         }

@@ -59,6 +59,13 @@ pub(crate) static BLEND_GRID: Kernel = Kernel::new("blend_grid", &UPDATE);
 pub static IRRADIANCE: Module =
     Module::new(include_str!("irradiance.wgsl")).imports(&[&NODES, &SAMPLING]);
 
+#[derive(Clone, Copy)]
+pub(crate) enum GridStep {
+    FindSight,
+    Trace,
+    Blend,
+}
+
 pub(crate) struct ProbeGrid {
     probes: u32,
     /// Six sums of light and weight for each probe.
@@ -89,14 +96,14 @@ impl ProbeGrid {
         old.free(plan);
     }
 
-    /// Follows the batch that was just voxelized, and adds a frame's rays: with `in_turns`, to as
-    /// large a share of the probes as of the surfels.
+    /// One step of following the batch that was just voxelized, and of adding a frame's rays: with
+    /// `in_turns`, to as large a share of the probes as of the surfels.
     pub fn update(
         &self,
         plan: &mut Plan,
+        step: GridStep,
         world: &[Binding],
-        clipmap: &Clipmap,
-        settling: &Settling,
+        (clipmap, settling): (&Clipmap, &Settling),
         in_turns: bool,
     ) {
         let period = if in_turns { settling.relight_period() } else { 1 };
@@ -106,7 +113,15 @@ impl ProbeGrid {
         } else {
             (0, self.probes)
         };
-        let params = |count| GridParams {
+        let dirty = clipmap.batch.bricks.len() as u32;
+        let (kernel, count, groups) = match step {
+            GridStep::FindSight => (&FIND_GRID_SIGHT, dirty, dirty),
+            GridStep::Trace => (&TRACE_GRID, self.probes, traced),
+            GridStep::Blend => {
+                (&BLEND_GRID, self.probes, (self.probes * GRID_FACES).div_ceil(BLEND_THREADS))
+            }
+        };
+        let params = GridParams {
             count,
             frame: settling.frame() / period,
             kept: 1.0 - settling.averaged_frames().recip(),
@@ -116,19 +131,10 @@ impl ProbeGrid {
             first_traced,
             padding: 0,
         };
-        let dirty = clipmap.batch.bricks.len() as u32;
-        plan.pass("gi.grid");
-        for (kernel, count, groups) in [
-            (&FIND_GRID_SIGHT, dirty, dirty),
-            (&TRACE_GRID, self.probes, traced),
-            (&BLEND_GRID, self.probes, (self.probes * GRID_FACES).div_ceil(BLEND_THREADS)),
-        ] {
-            let dispatch = plan.dispatch(kernel).params(&params(count)).bind_all(world);
-            dispatch
-                .bind("traced_out", self.traced.0)
-                .bind("traced", self.traced.0)
-                .run(Groups::folded(groups));
-        }
+        (plan.dispatch(kernel).params(&params).bind_all(world))
+            .bind("traced_out", self.traced.0)
+            .bind("traced", self.traced.0)
+            .run(Groups::folded(groups));
     }
 
     pub fn bindings(&self) -> [Binding; 2] {

@@ -26,6 +26,7 @@ fn choose_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     }
     workgroupBarrier();
     var slot = ~0u;
+    var entry = index;
     if index < params.surfel_capacity && any_part(surfels[index].links) {
         let older = atomicLoad(&radiance[lights.older_radiance + index]);
         atomicStore(&radiance[lights.newest_radiance + index], older);
@@ -33,9 +34,10 @@ fn choose_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
         let brick = surfels[index].cell / BRICK_CELLS;
         let voxelized = (params.voxelized_levels >> cell_level(surfels[index].cell)) & (dirty_bits[brick / 32u] >> (brick % 32u));
         let period = params.period * select(params.unseen_turns, 1u, owed != 0u);
-        if (voxelized & 1u) != 0u || (brick + params.frame) % period == 0u {
+        if ((voxelized & 1u) != 0u && (owed != 0u || params.unseen_turns == 1u)) || (brick + params.frame) % period == 0u {
             owed_turns[index] = max(owed, 1u) - 1u;
             slot = atomicAdd(&group_count, 1u);
+            entry |= (voxelized & 1u) * JUST_VOXELIZED;
         }
     }
     workgroupBarrier();
@@ -44,6 +46,6 @@ fn choose_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     }
     workgroupBarrier();
     if slot != ~0u {
-        atomicStore(&radiance[counts + 2u + group_start + slot], index);
+        atomicStore(&radiance[counts + 2u + group_start + slot], entry);
     }
 }

@@ -45,7 +45,8 @@ fn light_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     if slot >= radiance[counts + params.turn] {
         return;
     }
-    let index = radiance[counts + 2u + slot];
+    let entry = radiance[counts + 2u + slot];
+    let index = entry & ~JUST_VOXELIZED;
     let surfel = surfels[index];
     let level = cell_level(surfel.cell);
     let face = surfel_face(surfel);
@@ -82,14 +83,26 @@ fn light_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     var bounced = vec3f();
     if params.bounces != 0u {
         let direction = cosine_direction(normal, for_bounce.xy);
-        let found = found_light(find_surfel(start, direction), direction, lights.older_radiance);
-        bounced = blended(unpack_light(surface.light), found, min(averaged_frames(calm), params.most_bounce_frames));
+        let found = find_surfel(start, direction);
+        bounced = unpack_light(surface.light);
+        if age == 0u || !is_new(found.surfel) {
+            let arriving = found_light(found, direction, lights.older_radiance);
+            // Surfels on a moving object die young, but the bounces around them have long built up.
+            let among_settled = (entry & JUST_VOXELIZED) != 0u && params.calm_frames >= CAUGHT_UP;
+            let lived = min(f32(age + params.period), averaged_frames(IN_MOTION)) * f32(among_settled);
+            bounced = blended(bounced, arriving, min(max(averaged_frames(calm), lived), params.most_bounce_frames));
+        }
     }
     surfaces[index].light = pack_light(bounced, age + params.period);
     let albedo = vec3f(surface.albedo) / (f32(SUM_STEPS) * f32(max(surface.weight, 1u)));
     let before = unpack_rgbe(radiance[lights.older_radiance + index]);
     let reflected = blended(before, albedo * (direct + bounced), min(0.5 * (f32(calm) - f32(IN_MOTION)), params.most_bounce_frames - 3.0));
     radiance[lights.newest_radiance + index] = pack_rgbe_dithered(reflected, for_light.z);
+}
+
+// One that has no light yet, as many have on a moving object. To count it as black would darken the room.
+fn is_new(surfel: u32) -> bool {
+    return surfel != NO_SURFEL && surfel != 0u && radiance[lights.older_radiance + surfel] == 0u;
 }
 
 fn blended(before: vec3f, now: vec3f, frames: f32) -> vec3f {

@@ -13,12 +13,14 @@ pub use sky::Sky;
 
 use crate::content::Content;
 use crate::math::{SAMPLING, luminance};
-use crate::settling::{IN_MOTION, Settling};
+use crate::settling::{CAUGHT_UP, IN_MOTION, Settling};
 use crate::trace::RAY;
 use crate::voxels::{RECORDS, Voxels};
 
-const SURFEL_THREADS: u32 = 64;
+const SURFEL_THREADS: u32 = 128;
 const CHOOSE_THREADS: u32 = 256;
+/// Set in a chosen surfel's entry if its brick has changed.
+const JUST_VOXELIZED: u32 = 1 << 31;
 
 shared_struct! {
     /// The table's sections, in quads, and which copy of the surfels' radiance is the newest.
@@ -65,20 +67,29 @@ pub(crate) static LIGHTS: Module =
 static CHOOSE: Module = Module::new(include_str!("choose.wgsl"))
     .imports(&[&SKY, &RECORDS, &FOLD])
     .structs(&[InjectParams::LAYOUT])
-    .constants(&[("CHOOSE_THREADS", CHOOSE_THREADS)]);
+    .constants(&[("CHOOSE_THREADS", CHOOSE_THREADS), ("JUST_VOXELIZED", JUST_VOXELIZED)]);
 pub(crate) static CHOOSE_SURFELS: Kernel = Kernel::new("choose_surfels", &CHOOSE);
 static INJECT: Module = Module::new(include_str!("inject.wgsl"))
     .imports(&[&LIGHTS, &FOLD])
     .structs(&[InjectParams::LAYOUT])
-    .constants(&[("SURFEL_THREADS", SURFEL_THREADS), ("IN_MOTION", IN_MOTION)]);
+    .constants(&[
+        ("SURFEL_THREADS", SURFEL_THREADS),
+        ("IN_MOTION", IN_MOTION),
+        ("CAUGHT_UP", CAUGHT_UP),
+        ("JUST_VOXELIZED", JUST_VOXELIZED),
+    ]);
 pub(crate) static LIGHT_SURFELS: Kernel = Kernel::new("light_surfels", &INJECT);
 
-/// The lighting of the surfels that have been chosen.
+/// One frame's lighting of the surfels that are due.
 #[derive(Clone, Copy)]
 pub(crate) struct Injection(InjectParams);
 
 impl Injection {
+    /// `world` binds the voxels, the scene and the lights.
     pub fn run(self, plan: &mut Plan, world: &[Binding]) {
+        plan.pass("gi.prepare");
+        let groups = Groups::folded(self.0.surfel_capacity.div_ceil(CHOOSE_THREADS));
+        plan.dispatch(&CHOOSE_SURFELS).params(&self.0).bind_all(world).run(groups);
         plan.pass("gi.trace");
         let groups = Groups::folded(self.0.surfel_capacity.div_ceil(SURFEL_THREADS));
         plan.dispatch(&LIGHT_SURFELS).params(&self.0).bind_all(world).run(groups);
@@ -225,17 +236,14 @@ impl Lights {
         !self.sky.spots.is_empty() || !content.emitters().is_empty()
     }
 
-    /// Lists the surfels that are due. `world` binds the voxels, the scene and the lights.
-    pub fn choose(
+    pub fn injection(
         &self,
-        plan: &mut Plan,
-        world: &[Binding],
         voxels: &Voxels,
         settling: &Settling,
         bounces: bool,
         has_sightings: bool,
     ) -> Injection {
-        let params = InjectParams {
+        Injection(InjectParams {
             surfel_capacity: voxels.surfel_capacity,
             frame: settling.frame(),
             calm_frames: settling.calm_frames(),
@@ -246,11 +254,7 @@ impl Lights {
             padding: Vec3::ZERO,
             most_bounce_frames: settling.most_bounce_frames(),
             unseen_turns: if has_sightings { settling.unseen_turns() } else { 1 },
-        };
-        plan.pass("gi.prepare");
-        let groups = Groups::folded(voxels.surfel_capacity.div_ceil(CHOOSE_THREADS));
-        plan.dispatch(&CHOOSE_SURFELS).params(&params).bind_all(world).run(groups);
-        Injection(params)
+        })
     }
 
     pub fn bindings(&self) -> [Binding; 2] {

@@ -24,12 +24,9 @@ fn walk_emit(item: vec2u, triangle: WalkTriangle, cell: vec3i, count: u32) {
     }
 }
 
-// A fixed number of workgroups stride over the list, a row of them for each level, with a thread for
-// each triangle of a cluster.
-@compute @workgroup_size(CLUSTER_TRIANGLES)
-fn walk_clusters(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let level = group.y;
-    for (var slot = group.x; slot < culled.counts[params.turn]; slot += params.cluster_groups) {
+// Gives the importer's `take_triangle(item, triangle)` one triangle from each of some culled clusters.
+fn walk_culled(first: u32, stride: u32, lane: u32, level: u32) {
+    for (var slot = first; slot < culled.counts[params.turn]; slot += stride) {
         let cluster = culled.clusters[slot];
         let triangle = cluster.y * CLUSTER_TRIANGLES + lane;
         if ((cluster.z >> level) & 1u) != 0u && triangle < instance_triangle_count(cluster.x) {
@@ -37,7 +34,7 @@ fn walk_clusters(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
             let loaded = walk_load(item);
             let corners = current.corners;
             if may_block_dirty_links(level, min(corners[0], min(corners[1], corners[2])), max(corners[0], max(corners[1], corners[2]))) {
-                walk_triangle(item, loaded);
+                take_triangle(item, loaded);
             }
         }
     }

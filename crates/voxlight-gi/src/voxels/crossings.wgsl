@@ -1,8 +1,7 @@
-// Finds the links that the current triangle crosses in a cell, for the importer's
-// `store_crossings(cell: vec3i, links: Links)`.
+// Finds the links that the current triangle blocks in a cell.
 
-fn visit_cell(item: vec2u, cell: vec3i) {
-    store_crossings(cell, without_holes(cell, crossed_links(cell)));
+fn blocked_in(cell: vec3i) -> Links {
+    return without_holes(cell, crossed_links(cell));
 }
 
 // The triangle's plane in whole numbers. Every link, whatever its axis or cell, then agrees on which

@@ -8,12 +8,15 @@ struct CulledClusters {
 }
 
 var<storage, read_write> culled: CulledClusters;
+var<storage, read_write> listed_fragments: ListedFragments;
 
 @compute @workgroup_size(CULL_THREADS)
 fn cull_clusters(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let slot = folded_group(group) * CULL_THREADS + lane;
     if slot == 0u {
         atomicStore(&culled.counts[1u - params.turn], 0u);
+        listed_fragments.counts = vec4u();
+        listed_fragments.walk_instead = vec4u();
     }
     if slot >= params.cluster_slots || placed_clusters[slot].x == 0u {
         return;

@@ -16,8 +16,7 @@ pub(crate) const CELL_BYTES: u64 = 32;
 pub(crate) const SUM_STEPS: u32 = 1023;
 
 /// `Fragments` in `listing.wgsl`.
-const FRAGMENTS_HEADER_BYTES: u64 = 48;
-const FRAGMENT_BYTES: u64 = 48;
+const FRAGMENTS_HEADER_BYTES: u64 = 32;
 /// As many as any device can bind.
 const MAX_FRAGMENTS: u32 = 2_750_000;
 /// Updates between two looks at how full the surfel pool is.
@@ -49,6 +48,19 @@ shared_struct! {
     }
 }
 
+shared_struct! {
+    /// A triangle and a cell that it overlaps.
+    struct Fragment {
+        /// The `Links` that the triangle blocks, once they are found.
+        low: UVec3,
+        cell: u32,
+        high: UVec3,
+        padding: u32,
+        item: UVec2,
+        more_padding: UVec2,
+    }
+}
+
 pub(crate) static RECORDS: Module = Module::new(include_str!("records.wgsl"))
     .imports(&[&CLIPMAP, &COLOR])
     .structs(&[Surfel::LAYOUT, Surface::LAYOUT])
@@ -74,8 +86,7 @@ pub(crate) struct Voxels {
     culled: Buffer,
     fragments: Buffer,
     fragment_capacity: u32,
-    /// Walks take them in turn, so that one is emptied while the other is in use.
-    large_triangles: [WalkList; 2],
+    large_triangles: WalkList,
     updates: u32,
     /// Updates since the pool's use was last asked for, and the answer.
     unchecked_updates: u32,
@@ -108,12 +119,12 @@ impl Voxels {
             surfel_pool: empty("surfel_pool"),
             fragments: plan.create_buffer(
                 "fragments",
-                FRAGMENTS_HEADER_BYTES + FRAGMENT_BYTES * u64::from(fragment_capacity),
+                FRAGMENTS_HEADER_BYTES
+                    + size_of::<Fragment>() as u64 * u64::from(fragment_capacity),
             ),
             fragment_capacity,
             uniform: plan.create_buffer("clipmap", size_of::<ClipmapUniform>() as u64),
-            large_triangles: [(); 2]
-                .map(|()| WalkList::new(plan, (surfel_capacity / 8).clamp(1 << 15, 1 << 18))),
+            large_triangles: WalkList::new(plan, (surfel_capacity / 8).clamp(1 << 15, 1 << 18)),
             updates: 0,
             unchecked_updates: 0,
             demand: None,
@@ -187,12 +198,12 @@ impl Voxels {
 
     pub fn bytes(&self) -> u64 {
         self.buffers().iter().map(|(_, buffer)| buffer.size()).sum::<u64>()
-            + self.large_triangles.iter().map(WalkList::bytes).sum::<u64>()
+            + self.large_triangles.bytes()
     }
 
     pub fn free(self, plan: &mut Plan) {
         self.buffers().into_iter().for_each(|(_, buffer)| plan.free(buffer));
-        self.large_triangles.into_iter().for_each(|list| list.free(plan));
+        self.large_triangles.free(plan);
     }
 
     pub fn write_uniform(&self, plan: &mut Plan, uniform: &ClipmapUniform) {

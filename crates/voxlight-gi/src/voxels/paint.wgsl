@@ -13,21 +13,32 @@ fn mean_place(nodes: vec2u) -> vec3f {
     return vec3f(ones + 2u * twos) / f32(count_parts(nodes));
 }
 
+// A thread takes one side of a fragment, which halves the longest search for surfels.
 @compute @workgroup_size(FRAGMENT_THREADS)
 fn paint_fragments(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let slot = folded_group(group) * FRAGMENT_THREADS + lane;
-    if is_listed(slot, listed_fragments.header[0].x) {
+    let slot = (folded_group(group) * FRAGMENT_THREADS + lane) / 2u;
+    if slot < listed_count(listed_fragments.counts) {
         let fragment = listed_fragments.items[slot];
-        make_current(fragment.item);
-        store_crossings(cell_place(fragment.cell), fragment.links);
+        let links = Links(fragment.low, fragment.high);
+        if any_part(linked_nodes(links)) {
+            make_current(fragment.item);
+            paint_faces(cell_place(fragment.cell), links, vec2u(lane % 2u));
+        }
     }
 }
 
-fn store_crossings(cell: vec3i, links: Links) {
-    let nodes = linked_nodes(links);
-    if !any_part(nodes) {
-        return;
+const DOUBTFUL_RUNS = 0.0;
+
+fn visit_cell(item: vec2u, cell: vec3i) {
+    let links = blocked_in(cell);
+    if any_part(linked_nodes(links)) {
+        paint_faces(cell, links, vec2u(0u, 1u));
     }
+}
+
+// `sides` are the first and the last to paint.
+fn paint_faces(cell: vec3i, links: Links, sides: vec2u) {
+    let nodes = linked_nodes(links);
     let weights = weights_near(vec3f(4 * cell) + mean_place(nodes));
     let paint = triangle_paint(current.instance, current.triangle);
     let material = instance_material(current.instance);
@@ -41,9 +52,10 @@ fn store_crossings(cell: vec3i, links: Links) {
     }
     let double_sided = (material_flags(material) & MATERIAL_DOUBLE_SIDED) != 0u;
 
-    for (var side = 0u; side < 2u; side++) {
+    for (var side = sides.x; side <= sides.y; side++) {
+        var faces_left = count_parts(axis_links(links, 0u)) + count_parts(axis_links(links, 1u)) + count_parts(axis_links(links, 2u));
         var index = cells[2u * cell_address(current.level, cell) + side].w;
-        for (var i = 0u; i < MAX_CHAIN && index != 0u; i++) {
+        for (var i = 0u; i < MAX_CHAIN && index != 0u && faces_left != 0u; i++) {
             let surfel = surfels[index];
             let axis = surfel_face(surfel) / 2u;
             let faces = count_parts(surfel.links & axis_links(links, axis));
@@ -55,6 +67,7 @@ fn store_crossings(cell: vec3i, links: Links) {
                     add_emission(index, weight, emission, instance_tag(current.instance));
                 }
             }
+            faces_left -= faces;
             index = surfel_next(surfel);
         }
     }

@@ -1,19 +1,21 @@
 //! The kernels that voxelize a batch of dirty bricks, and their order.
 
 use glam::UVec3;
-use voxlight_plan::{Binding, FOLD, Groups, Kernel, Module, Plan, Shared, shared_struct};
+use voxlight_plan::{FOLD, Groups, Kernel, Module, Plan, Shared, shared_struct};
 use voxlight_voxel::pool::ATLAS;
 use voxlight_voxel::{WALK, WalkList};
 
-use super::{FRAGMENTS_HEADER_BYTES, RECORDS, Voxels};
+use super::{Fragment, RECORDS, Voxels};
 use crate::bake::{BAKED_LINKS, BAKED_PAINT};
-use crate::clipmap::{Clipmap, DirtyCells, MAX_LEVELS};
+use crate::clipmap::{BRICK_CELLS, Clipmap, DirtyCells, MAX_LEVELS};
 use crate::content::Content;
 use crate::math::SAMPLING;
 
 const CULL_THREADS: u32 = 64;
 const SKIP_THREADS: u32 = 64;
-const FRAGMENT_THREADS: u32 = 64;
+const FRAGMENT_THREADS: u32 = 128;
+/// The cells whose surfels one workgroup builds.
+const BUILT_CELLS: u32 = 32;
 /// Enough to fill the largest GPUs.
 const MAX_CLUSTER_GROUPS: u32 = 2048;
 
@@ -36,9 +38,11 @@ shared_struct! {
 static DIRTY: Module = Module::new(include_str!("dirty.wgsl"))
     .imports(&[&RECORDS, &FOLD])
     .structs(&[VoxelizeParams::LAYOUT]);
-static SURFELS: Module = Module::new(include_str!("surfels.wgsl")).imports(&[&DIRTY]);
-static CULL: Module = Module::new(include_str!("cull.wgsl"))
+static SURFELS: Module = Module::new(include_str!("surfels.wgsl"))
     .imports(&[&DIRTY])
+    .constants(&[("BUILT_CELLS", BUILT_CELLS)]);
+static CULL: Module = Module::new(include_str!("cull.wgsl"))
+    .imports(&[&FRAGMENT])
     .constants(&[("CULL_THREADS", CULL_THREADS)]);
 static SKIPS: Module = Module::new(include_str!("skips.wgsl"))
     .imports(&[&DIRTY])
@@ -47,10 +51,12 @@ static CURRENT: Module = Module::new(include_str!("current.wgsl")).imports(&[&DI
 static CLUSTERS: Module = Module::new(include_str!("clusters.wgsl")).imports(&[&CURRENT, &WALK]);
 static FRAGMENT: Module = Module::new(include_str!("fragment.wgsl"))
     .imports(&[&DIRTY])
+    .structs(&[Fragment::LAYOUT])
     .constants(&[("FRAGMENT_THREADS", FRAGMENT_THREADS)]);
 static LISTING: Module = Module::new(include_str!("listing.wgsl")).imports(&[&CLUSTERS, &FRAGMENT]);
+static AGAIN: Module = Module::new(include_str!("again.wgsl")).imports(&[&CLUSTERS]);
 static CROSSINGS: Module =
-    Module::new(include_str!("crossings.wgsl")).imports(&[&CLUSTERS, &FRAGMENT, &ATLAS, &SAMPLING]);
+    Module::new(include_str!("crossings.wgsl")).imports(&[&AGAIN, &FRAGMENT, &ATLAS, &SAMPLING]);
 pub(crate) static BLOCKING: Module =
     Module::new(include_str!("blocking.wgsl")).imports(&[&RECORDS]);
 pub(crate) static SUMS: Module = Module::new(include_str!("sums.wgsl")).imports(&[&RECORDS]);
@@ -62,16 +68,12 @@ pub(crate) static CULL_CLUSTERS: Kernel = Kernel::new("cull_clusters", &CULL);
 pub(crate) static RELEASE_SURFELS: Kernel = Kernel::new("release_surfels", &SURFELS);
 pub(crate) static BUILD_SURFELS: Kernel = Kernel::new("build_surfels", &SURFELS);
 pub(crate) static FIND_SKIPS: Kernel = Kernel::new("find_skips", &SKIPS);
-pub(crate) static LIST_WALK: [Kernel; 2] = walk_of(&LISTING);
-pub(crate) static LINKS_WALK: [Kernel; 2] = walk_of(&LINKS);
-pub(crate) static PAINT_WALK: [Kernel; 2] = walk_of(&PAINT);
+pub(crate) static WALK_CLUSTERS: Kernel = Kernel::new("walk_clusters", &LISTING);
+pub(crate) static WALK_LISTED: Kernel = Kernel::new("walk_listed", &LISTING);
+pub(crate) static LINK_AGAIN: Kernel = Kernel::new("walk_again", &LINKS);
+pub(crate) static PAINT_AGAIN: Kernel = Kernel::new("walk_again", &PAINT);
 pub(crate) static LINK_FRAGMENTS: Kernel = Kernel::new("link_fragments", &LINKS);
 pub(crate) static PAINT_FRAGMENTS: Kernel = Kernel::new("paint_fragments", &PAINT);
-
-/// For small triangles, then for large ones.
-const fn walk_of(module: &'static Module) -> [Kernel; 2] {
-    [Kernel::new("walk_clusters", module), Kernel::new("walk_listed", module)]
-}
 
 impl Voxels {
     pub(super) fn dispatch_all(&self, plan: &mut Plan, clipmap: &Clipmap, content: &Content) {
@@ -87,49 +89,38 @@ impl Voxels {
             fragment_capacity: self.fragment_capacity,
             dirty: batch.cells,
         };
-        let run = |plan: &mut Plan, kernel, more: &[Binding], groups| {
-            let dispatch = plan.dispatch(kernel).params(&params).bind_all(&self.bindings());
-            let dispatch = dispatch.bind("listed_fragments", self.fragments);
-            dispatch.bind_all(&content.bindings()).bind_all(more).run(groups);
+        let run = |plan: &mut Plan, kernel, groups| {
+            (plan.dispatch(kernel).params(&params).bind_all(&self.bindings()))
+                .bind("listed_fragments", self.fragments)
+                .bind_all(&content.bindings())
+                .bind_all(&self.large_triangles.bindings())
+                .run(groups);
         };
-        let walk = |plan: &mut Plan,
-                    kernels: &'static [Kernel; 2],
-                    list: &WalkList,
-                    groups: [Groups; 2]| {
-            kernels
-                .iter()
-                .zip(groups)
-                .for_each(|(kernel, groups)| run(plan, kernel, &list.bindings(), groups));
-        };
-        let bricks = Groups::folded(params.brick_count);
-        let clusters =
-            Groups::Direct(UVec3::new(params.cluster_groups, params.levels.ilog2() + 1, 1));
-        let fragments = Groups::folded(self.fragment_capacity.div_ceil(FRAGMENT_THREADS));
-        let on_overflow = [16, 32].map(|offset| Groups::Indirect(self.fragments, offset));
-        let [first_list, second_list] = &self.large_triangles;
+        let clusters = UVec3::new(params.cluster_groups, params.levels.ilog2() + 1, 1);
+        let fragments = self.fragment_capacity.div_ceil(FRAGMENT_THREADS);
+        let on_overflow = Groups::Indirect(self.fragments, 16);
 
+        // The longest dispatch after each barrier comes first, so that the others overlap it.
         plan.pass("gi.cull");
-        self.large_triangles.iter().for_each(|list| list.reset(plan));
-        plan.fill_buffer(self.fragments, FRAGMENTS_HEADER_BYTES, 0);
-        run(plan, &CLEAR_BRICKS, &[], bricks);
-        run(plan, &CULL_CLUSTERS, &[], Groups::folded(cluster_slots.div_ceil(CULL_THREADS)));
-        walk(plan, &LIST_WALK, first_list, [clusters, WalkList::GROUPS]);
+        run(plan, &CULL_CLUSTERS, Groups::folded(cluster_slots.div_ceil(CULL_THREADS).max(1)));
+        self.large_triangles.reset(plan);
+        run(plan, &WALK_CLUSTERS, Groups::Direct(clusters));
+        run(plan, &CLEAR_BRICKS, Groups::folded(params.brick_count));
+        run(plan, &WALK_LISTED, WalkList::GROUPS);
 
         plan.pass("gi.links");
-        first_list.reset(plan);
-        run(plan, &RELEASE_SURFELS, &[], Groups::folded(1));
-        run(plan, &LINK_FRAGMENTS, &[], fragments);
-        walk(plan, &LINKS_WALK, second_list, on_overflow);
+        run(plan, &LINK_FRAGMENTS, Groups::folded(fragments));
+        run(plan, &RELEASE_SURFELS, Groups::folded(1));
+        run(plan, &LINK_AGAIN, on_overflow);
         content.baked.iter().for_each(|baked| baked.merge(plan, &BAKED_LINKS, &self.bindings()));
 
         plan.pass("gi.surfels");
-        run(plan, &BUILD_SURFELS, &[], bricks);
+        run(plan, &BUILD_SURFELS, Groups::folded(params.brick_count * (BRICK_CELLS / BUILT_CELLS)));
 
-        // The longest dispatch follows the last barrier, so that later ones overlap it.
         plan.pass("gi.prepare");
-        walk(plan, &PAINT_WALK, first_list, on_overflow);
+        run(plan, &PAINT_AGAIN, on_overflow);
         content.baked.iter().for_each(|baked| baked.merge(plan, &BAKED_PAINT, &self.bindings()));
-        run(plan, &PAINT_FRAGMENTS, &[], fragments);
-        run(plan, &FIND_SKIPS, &[], Groups::folded(8 * clipmap.brick_count() / SKIP_THREADS));
+        run(plan, &PAINT_FRAGMENTS, Groups::folded(2 * fragments));
+        run(plan, &FIND_SKIPS, Groups::folded(8 * clipmap.brick_count() / SKIP_THREADS));
     }
 }

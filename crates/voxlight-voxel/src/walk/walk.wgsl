@@ -81,11 +81,14 @@ fn walk_team_bits(team: u32) -> u32 {
     return 2u * team + 2u;
 }
 
+fn walk_wanted_team(runs: f32) -> u32 {
+    return u32(clamp(round(0.5 * log2(runs / walk_rules().lane_runs)), 1.0, f32(WALK_TEAMS))) - 1u;
+}
+
 // False if the whole list is full.
 fn walk_defer(item: vec2u, runs: f32) -> bool {
     let capacity = walk_list.capacity.x;
-    let wanted = clamp(round(0.5 * log2(runs / walk_rules().lane_runs)), 1.0, f32(WALK_TEAMS));
-    for (var above = u32(wanted); above > 0u; above--) {
+    for (var above = walk_wanted_team(runs) + 1u; above > 0u; above--) {
         let team = above - 1u;
         let slot = atomicAdd(&walk_list.counts[team], 1u);
         if slot < (capacity >> team) {
@@ -100,9 +103,13 @@ fn walk_defer(item: vec2u, runs: f32) -> bool {
 // out a dispatch size in between.
 @compute @workgroup_size(WALK_THREADS)
 fn walk_listed(@builtin(global_invocation_id) thread: vec3u) {
+    walk_teams(thread.x, 0u);
+}
+
+fn walk_teams(thread: u32, least_team: u32) {
     let capacity = walk_filled_list.capacity.x;
-    var lane = thread.x;
-    for (var above = WALK_TEAMS; above > 0u; above--) {
+    var lane = thread;
+    for (var above = WALK_TEAMS; above > least_team; above--) {
         let team = above - 1u;
         let bits = walk_team_bits(team);
         let lanes = min(walk_filled_list.counts[team], capacity >> team) << bits;
