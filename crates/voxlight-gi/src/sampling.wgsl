@@ -29,6 +29,12 @@ fn lattice_point(index: u32, shift: vec3u) -> vec3f {
 // A shift for the lattice, whose own first rays would run exactly along the voxels' axes.
 const OFF_AXIS = vec3u(0x0051eb85u, 0x13333333u, 0x2aaaaaabu);
 
+// A lattice for whole hemispheres. A search found that under the probes' filters its generator leaves
+// the least error on lights of every shape and size: a sixth less than `lattice_point`'s.
+fn hemisphere_lattice_point(index: u32) -> vec2f {
+    return unit_floats(reverseBits(index) * vec3u(1u, 58259u, 0u) + OFF_AXIS).xy;
+}
+
 // Uniform on the cap of the unit sphere where y is above `lowest`.
 fn sphere_cap_point(random: vec2f, lowest: f32) -> vec3f {
     let y = mix(1.0, lowest, random.x);
@@ -41,21 +47,6 @@ fn sphere_cap_point(random: vec2f, lowest: f32) -> vec3f {
 // frame, so neighbours with like normals get like directions.
 fn cosine_direction(normal: vec3f, random: vec2f) -> vec3f {
     return normalize(1.001 * normal + sphere_cap_point(random, -1.0));
-}
-
-// Draws a cosine-distributed direction toward `guide`, and gives in w the weight that makes up for it.
-// Seen along the normal such directions fill a disc evenly, and a Möbius map moves its middle to
-// `guide` while keeping the pattern smooth.
-fn guided(direction: vec3f, normal: vec3f, guide: vec3f) -> vec4f {
-    let height = dot(direction, normal);
-    let point = direction - height * normal;
-    let shift = guide - dot(guide, normal) * normal;
-    let room = 1.0 - dot(shift, shift);
-    let between = 1.0 + 2.0 * dot(shift, point);
-    let divisor = between + dot(shift, shift) * dot(point, point);
-    let stretch = room / divisor;
-    let moved = stretch * point + (between + dot(point, point)) / divisor * shift;
-    return vec4f(moved + normal * (height * sqrt(stretch)), stretch * stretch);
 }
 
 // Columns: a tangent, the unit vector itself, a bitangent. Duff et al. 2017, "Building an

@@ -46,8 +46,8 @@ pub enum Gather {
     Rays {
         /// About this many rows of probes, whatever the resolution.
         probe_rows: u32,
-        /// Diffuse rays for each probe, rounded up to a multiple of 4. With `history`, a view at rest
-        /// takes 4 more, in the time that voxelizing leaves.
+        /// Diffuse rays for each probe, rounded up to a multiple of 4. With `history`, a view takes 4
+        /// more while all is at rest, and just after a cut or a switch.
         rays: u32,
         /// Whether pixels reuse earlier frames.
         history: bool,

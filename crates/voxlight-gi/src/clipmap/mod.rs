@@ -16,6 +16,9 @@ use level::Level;
 pub(crate) const MAX_LEVELS: u32 = 12;
 const BRICK_VOXELS: i64 = 16;
 pub(crate) const BRICK_CELLS: u32 = 64;
+/// Four rooms can meet in a cell. Pockets past that, as in foliage, share the last surfel.
+const MAX_AIRS: u32 = 4;
+const MAX_CHAIN: u32 = 3 * MAX_AIRS;
 /// Set in an entry of [`Batch::bricks`] whose old light is worthless.
 const BRICK_ENTERING: u32 = 1 << 31;
 
@@ -48,7 +51,8 @@ shared_struct! {
         /// Voxels along a side.
         side: i32,
         first_coarse: u32,
-        padding: u32,
+        /// `MAX_CHAIN`. Given a constant, drivers unroll a loop that seldom takes three turns.
+        max_chain: u32,
         levels: [LevelWindow; MAX_LEVELS as usize],
     }
 }
@@ -64,7 +68,12 @@ shared_struct! {
 pub(crate) static CLIPMAP: Module = Module::new(include_str!("clipmap.wgsl"))
     .imports(&[&GEOMETRY])
     .structs(&[LevelWindow::LAYOUT, ClipmapUniform::LAYOUT, DirtyCells::LAYOUT])
-    .constants(&[("BRICK_ENTERING", BRICK_ENTERING), ("BRICK_CELLS", BRICK_CELLS)]);
+    .constants(&[
+        ("BRICK_ENTERING", BRICK_ENTERING),
+        ("BRICK_CELLS", BRICK_CELLS),
+        ("MAX_AIRS", MAX_AIRS),
+        ("MAX_CHAIN", MAX_CHAIN),
+    ]);
 
 /// The bricks to voxelize in one frame.
 pub(crate) struct Batch {
@@ -247,7 +256,7 @@ impl Clipmap {
             brick_bits: lattice.bricks.ilog2(),
             side: (lattice.bricks * BRICK_VOXELS) as i32,
             first_coarse: lattice.first_coarse,
-            padding: 0,
+            max_chain: MAX_CHAIN,
             levels,
         }
     }

@@ -34,7 +34,7 @@ fn length_likeness(a: f32, b: f32) -> f32 {
 
 // The glow that the end of this line had, and in w how far it holds.
 fn glow_before(line: Line) -> vec4f {
-    let place = earlier_place(line.origin + line.length * line.direction);
+    let place = earlier_place(line.origin + line.length * line.direction, 1.0);
     let grid = (place.xy - vec2f(params.probe_offset)) / f32(params.probe_spacing);
     let last = vec2i((params.earlier_viewport - 1u) / params.probe_spacing);
     var sum = vec4f();

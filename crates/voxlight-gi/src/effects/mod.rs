@@ -16,7 +16,8 @@ pub use fog::FogGrid;
 use fog::FogParams;
 pub use options::{Effects, Fog, FogShape, MAX_SHADOWS, ScreenLight, SizedLight};
 pub use reflections::is_sharpened;
-use stage::{Stage, Step};
+pub(crate) use stage::Step;
+use stage::{Stage, Work};
 use visibility::ShadowParams;
 
 use crate::error::{Error, require};
@@ -52,7 +53,7 @@ pub(crate) struct Stages {
     reflections: Stage,
 }
 
-/// What an effect needs of a frame whose indirect light has been planned.
+/// What an effect needs of a frame and of its view.
 pub(crate) struct Job<'a> {
     pub world: &'a Surroundings<'a>,
     pub frame: &'a Frame,
@@ -94,8 +95,24 @@ impl Stages {
         )
     }
 
-    /// Adds the effects that the frame asks for to `lighting`, and frees the others.
-    pub fn plan(&mut self, plan: &mut Plan, job: &Job, lighting: &mut Lighting) {
+    /// Starts a frame of occlusion and shadows, if it has any. They need no light, so their first two
+    /// steps can run beside the probes'.
+    pub fn begin(&mut self, plan: &mut Plan, job: &Job, lighting: &mut Lighting) -> Option<Work> {
+        visibility::prepare(&mut self.visibility, plan, job, lighting)
+    }
+
+    pub fn run_begun(&self, plan: &mut Plan, job: &Job, begun: &Work, step: Step) {
+        self.visibility.run(plan, job, begun, step);
+    }
+
+    /// Adds the other effects that the frame asks for to `lighting`, and frees the rest.
+    pub fn finish(
+        &mut self,
+        plan: &mut Plan,
+        job: &Job,
+        begun: Option<&Work>,
+        lighting: &mut Lighting,
+    ) {
         if let Some(work) = reflections::prepare(&mut self.reflections, plan, job, lighting) {
             for (step, label) in
                 STEPS.into_iter().zip(["gi.reflect", "gi.reflect.filter", "gi.reflect.resolve"])
@@ -104,15 +121,23 @@ impl Stages {
                 self.reflections.run(plan, job, &work, step);
             }
         }
-        // These two share their passes, so that they overlap.
+        // Fog's rays wait on memory's latency and this resolve on its bandwidth, so they overlap well.
         let fog = fog::prepare(&mut self.fog, plan, job, lighting);
-        let visibility = visibility::prepare(&mut self.visibility, plan, job, lighting);
-        for (step, label) in STEPS.into_iter().zip(["fx.trace", "fx.filter", "fx.resolve"]) {
-            for (stage, work) in [(&self.fog, &fog), (&self.visibility, &visibility)] {
-                if let Some(work) = work {
-                    plan.pass(label);
-                    stage.run(plan, job, work, step);
-                }
+        let steps = [
+            ("fx.trace", &self.fog, fog.as_ref(), Step::Trace),
+            (
+                if fog.is_some() { "fx.trace" } else { "fx.resolve" },
+                &self.visibility,
+                begun,
+                Step::Resolve,
+            ),
+            ("fx.filter", &self.fog, fog.as_ref(), Step::Filter),
+            ("fx.resolve", &self.fog, fog.as_ref(), Step::Resolve),
+        ];
+        for (label, stage, work, step) in steps {
+            if let Some(work) = work {
+                plan.pass(label);
+                stage.run(plan, job, work, step);
             }
         }
     }

@@ -8,21 +8,21 @@ use super::Job;
 use crate::gather::{TILE, ViewParams};
 
 #[derive(Clone, Copy)]
-pub(super) enum Step {
+pub(crate) enum Step {
     Trace,
     Filter,
     Resolve,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Tracer {
+pub(crate) enum Tracer {
     Plain(&'static Kernel),
     /// One that reads normals, and so has to find a sample.
     Sampled(&'static SampledKernel),
 }
 
 /// What an effect has to run this frame.
-pub(super) struct Work {
+pub(crate) struct Work {
     pub params: ViewParams,
     pub own: Option<[Binding; 3]>,
     /// The threads of `trace`.

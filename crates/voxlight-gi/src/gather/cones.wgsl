@@ -19,21 +19,11 @@ fn diffuse_cones(pixel: Pixel) -> vec3f {
     return sum;
 }
 
-@compute @workgroup_size(SAMPLE_TILE, SAMPLE_TILE)
-fn trace_cones(thread: SampleThread) {
-    let own = thread_sample(thread, params.viewport);
-    if !own.exists {
-        return;
+fn pixel_light(pixel: Pixel) -> PixelLight {
+    var light = PixelLight(diffuse_cones(pixel), vec3f());
+    if is_glossy(pixel) {
+        let mirrored = reflect(-toward_viewer(pixel.position), pixel.normal);
+        light.specular = cone_light(pixel, mirrored, clamp(pixel.roughness * pixel.roughness, 0.02, 0.6));
     }
-    let pixel = read_pixel(own.pixel);
-    var diffuse = vec3f();
-    var specular = vec3f();
-    if pixel.size > 0.0 {
-        diffuse = diffuse_cones(pixel);
-        if params.reflections != 0u && pixel.roughness >= 0.0 {
-            let mirrored = reflect(-toward_viewer(pixel.position), pixel.normal);
-            specular = cone_light(pixel, mirrored, clamp(pixel.roughness * pixel.roughness, 0.02, 0.6));
-        }
-    }
-    store_light(own.texel, diffuse, specular);
+    return light;
 }

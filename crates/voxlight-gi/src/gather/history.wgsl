@@ -32,11 +32,11 @@ fn normal_digits(normal: vec3f) -> u32 {
     return dot(bitcast<vec3u>(3.0 * normal + 8388611.0), NORMAL_DIGITS) & 0xfffu;
 }
 
-// In pixels from the first one's centre. z is 0 outside the earlier view.
-fn earlier_place(position: vec3f) -> vec3f {
+// In pixels from the first one's centre. z is 0 if that is more than `margin` outside the earlier view.
+fn earlier_place(position: vec3f, margin: f32) -> vec3f {
     let point = params.earlier_pixel_from_position * vec4f(position, 1.0);
     let place = point.xy / point.w;
-    let inside = (point.w > 0.0) & all(place >= vec2f(-1.0)) & all(place <= vec2f(params.earlier_viewport));
+    let inside = (point.w > 0.0) & all(place >= vec2f(-margin)) & all(place <= vec2f(params.earlier_viewport) + (margin - 1.0));
     return select(vec3f(), vec3f(place, 1.0), inside);
 }
 
@@ -49,11 +49,26 @@ fn earlier_texel(earlier: Reprojection, i: i32) -> vec2u {
 }
 
 fn reproject(pixel: Pixel) -> Reprojection {
-    let place = earlier_place(pixel.position);
+    let place = earlier_place(pixel.position, 1.0);
+    let corners = earlier_corners(place.xy);
+    // The least weight lets a neighbour stand in where jitter has moved an edge.
+    let nearness = bilinear_weights((place.xy - vec2f(corners.first)) / vec2f(corners.step)) + 1e-4;
+    return on_same_surface(pixel, corners, nearness * place.z);
+}
+
+// For a surface that has just come into sight: any of it that was seen within about `reach` pixels.
+fn reproject_loosely(pixel: Pixel, reach: f32) -> Reprojection {
+    let place = earlier_place(pixel.position, 2.0 * reach);
+    // Every fourth pixel is a sample at any rate.
+    let step = 4 * i32(0.5 * reach + 1.0);
+    return on_same_surface(pixel, Corners((vec2i(place.xy + 2.0) - step / 2) & vec2i(-4), vec2i(step)), vec4f(place.z));
+}
+
+fn on_same_surface(pixel: Pixel, corners: Corners, nearness: vec4f) -> Reprojection {
     let ahead = dot(params.earlier_ahead, vec4f(pixel.position, 1.0));
     // In motion, a surface a little nearer or farther is likely the same one, and has like light.
     let tolerance = 2.0 * pixel.size * (1.0 + view_slope(pixel)) + select(0.0025, 0.02, is_changing()) * abs(ahead);
-    let earlier = Reprojection(earlier_corners(place.xy), vec4f());
+    let earlier = Reprojection(corners, vec4f());
     var geometry = vec4u();
     for (var i = 0; i < 4; i++) {
         geometry[i] = select(NO_GEOMETRY, textureLoad(earlier_geometry, earlier_texel(earlier, i), 0).x, was_sample(earlier_pixel(earlier, i)));
@@ -62,10 +77,8 @@ fn reproject(pixel: Pixel) -> Reprojection {
     let slack = SPARE_BITS + NORMAL_SLACK;
     let facing = ((geometry + (slack - digits)) & ((slack + digits) - geometry) & vec4u(SPARE_BITS)) == vec4u(SPARE_BITS);
     let near = abs(bitcast<vec4f>(geometry) - ahead) < vec4f(tolerance);
-    let fraction = (place.xy - vec2f(earlier.corners.first)) / vec2f(earlier.corners.step);
-    // The least weight lets a neighbour stand in where jitter has moved an edge.
-    let weights = select(vec4f(), bilinear_weights(fraction) + 1e-4, near & facing);
-    return Reprojection(earlier.corners, weights * (place.z / max(dot(weights, vec4f(1.0)), 1e-30)));
+    let weights = select(vec4f(), nearness, near & facing);
+    return Reprojection(corners, weights / max(dot(weights, vec4f(1.0)), 1e-30));
 }
 
 // A result of the earlier frame, or zero.

@@ -25,6 +25,8 @@ const PROBE_LANES: u32 = 4;
 const MOVING_FRAMES: f32 = 16.0;
 /// Reflections slide over a surface as the camera moves, so they keep fewer.
 const MOVING_SPECULAR_FRAMES: f32 = 6.0;
+/// With this many frames averaged, a view in motion does without its last round of rays.
+const SPARING_FRAMES: f32 = 4.0;
 /// With this many frames averaged, probes are filtered less and keep more detail.
 const SHARP_FRAMES: f32 = 18.0;
 
@@ -117,7 +119,6 @@ impl View {
         if shape.history {
             std::mem::swap(&mut targets.current, &mut targets.earlier);
         }
-        passes::dispatch(plan, world, frame, targets, &params);
         let results = targets.current;
         let mut lighting = Lighting {
             diffuse: results.diffuse,
@@ -132,7 +133,14 @@ impl View {
             ("earlier_geometry", targets.earlier.geometry.into()),
         ];
         let job = Job { world, frame, earlier: &earlier.effects, params: &params, screen: &screen };
-        self.effects.plan(plan, &job, &mut lighting);
+        let begun = self.effects.begin(plan, &job, &mut lighting);
+        passes::dispatch(plan, world, frame, targets, &params, |plan, label, step| {
+            if let Some(work) = &begun {
+                plan.pass(label);
+                self.effects.run_begun(plan, &job, work, step);
+            }
+        });
+        self.effects.finish(plan, &job, begun.as_ref(), &mut lighting);
         Ok(lighting)
     }
 
@@ -147,14 +155,19 @@ impl View {
         let specular_frames = if moved { frames.min(MOVING_SPECULAR_FRAMES) } else { frames };
         let sequence = if shape.history { self.frames } else { 0 };
         let spacing = shape.probes.map_or(1, |probes| probes.spacing);
-        let in_motion = shape.history && (moved || !world.is_resting);
-        let rounds = shape.probes.map_or(0, |probes| probes.rounds - u32::from(in_motion));
+        let spares_rays = frames >= SPARING_FRAMES && (moved || !world.is_resting);
+        let rounds = shape.probes.map_or(0, |probes| probes.rounds - u32::from(spares_rays));
+        let is_sharp = frames >= SHARP_FRAMES;
         let peripheral = frame.samples.is_some_and(|samples| samples.follows_gaze());
         ViewParams {
             rounds,
-            coarse_rounds: if peripheral { rounds - rounds / 3 } else { rounds },
+            coarse_rounds: match (peripheral, is_sharp) {
+                (false, _) => rounds,
+                (true, false) => rounds - rounds / 3,
+                (true, true) => rounds.div_ceil(3),
+            },
             sequence,
-            filter_radius: if frames < SHARP_FRAMES { 4 } else { 2 },
+            filter_radius: if is_sharp { 2 } else { 4 },
             exposure: world.exposure,
             exposure_change: world.exposure / earlier_exposure,
             diffuse_kept: 1.0 - 1.0 / frames,

@@ -50,9 +50,9 @@ fn distant_probes(pixel: Pixel, place: vec2u) -> Distant {
         for (var x = -1.0; x <= 1.0; x += 1.0) {
             let cell = clamp(centre + vec2f(x, y), vec2f(), params.last_probe);
             let probe = filtered_probe(u32(cell.y * f32(params.probes.x) + cell.x));
-            let offset = probe.position - pixel.position;
-            let nearness = (1.5 + dot(probe.normal, pixel.normal)) / (1.0 + dot(offset, offset) / (tile * tile));
-            let alike = strict_likeness(offset, probe.normal, pixel.normal, 0.4 / tile) + 0.01 * nearness;
+            let offset = (probe.position - pixel.position) / tile;
+            let nearness = (1.5 + dot(probe.normal, pixel.normal)) / (1.0 + dot(offset, offset));
+            let alike = strict_likeness(offset, probe.normal, pixel.normal, 0.4) + 0.01 * nearness;
             let weight = select(0.0, 0.07 * alike, any(probe.normal != vec3f()));
             distant = Distant(add_values(distant.sums, probe.values, weight), distant.weight + weight);
         }

@@ -6,7 +6,7 @@ use voxlight_vrs::{EVERY_PIXEL, SampledKernel, sampled_kernel};
 
 use super::targets::{LightRay, PackedProbe, Targets};
 use super::{Frame, PROBE_LANES, Surroundings, TILE, ViewParams};
-use crate::effects::EFFECT_PARAMS;
+use crate::effects::{EFFECT_PARAMS, Step};
 use crate::lights::{LIGHTS, SKY};
 use crate::math::{COLOR, SAMPLING};
 use crate::trace::RAY;
@@ -28,11 +28,9 @@ pub(crate) static NEARBY: Module = Module::new(include_str!("nearby.wgsl")).impo
 pub(crate) static HISTORY: Module = Module::new(include_str!("history.wgsl")).imports(&[&SCREEN]);
 pub(crate) static GLOSSY: Module = Module::new(include_str!("glossy.wgsl")).imports(&[&LIGHTS]);
 static NORMALS: Module = Module::new(include_str!("normals.wgsl")).imports(&[&SCREEN]);
-static STARTS: Module = Module::new(include_str!("starts.wgsl")).imports(&[&RAY]);
-static PLACE: Module =
-    Module::new(include_str!("place.wgsl")).imports(&[&FILTERED, &HISTORY, &STARTS]);
+static PLACE: Module = Module::new(include_str!("place.wgsl")).imports(&[&PROBES, &RAY]);
 static RAYS: Module = Module::new(include_str!("rays.wgsl"))
-    .imports(&[&PROBES, &STARTS, &EVERY_PIXEL, &GLOSSY])
+    .imports(&[&PROBES, &EVERY_PIXEL, &GLOSSY])
     .structs(&[LightRay::LAYOUT])
     .constants(&[
         ("PROBE_LANES", PROBE_LANES),
@@ -48,10 +46,11 @@ static SUM: Module = Module::new(include_str!("sum.wgsl")).imports(&[&RAYS, &TRA
 static FILTER: Module =
     Module::new(include_str!("filter.wgsl")).imports(&[&TRACED, &FILTERED, &EVERY_PIXEL]);
 static RESOLVING: Module = Module::new(include_str!("resolve.wgsl")).imports(&[&NEARBY, &HISTORY]);
-static CONES: Module = Module::new(include_str!("cones.wgsl")).imports(&[&SCREEN, &CONE, &SKY]);
-static GRID: Module = Module::new(include_str!("grid.wgsl")).imports(&[&SCREEN, &IRRADIANCE]);
+static AT_ONCE: Module = Module::new(include_str!("at_once.wgsl")).imports(&[&SCREEN]);
+static CONES: Module = Module::new(include_str!("cones.wgsl")).imports(&[&AT_ONCE, &CONE, &SKY]);
+static GRID: Module = Module::new(include_str!("grid.wgsl")).imports(&[&AT_ONCE, &IRRADIANCE]);
 
-pub(crate) static LOOK_UP_GRID: SampledKernel = sampled_kernel!("look_up_grid", GRID);
+pub(crate) static LOOK_UP_GRID: SampledKernel = sampled_kernel!("light_pixels", GRID);
 pub(crate) static NORMALS_FROM_DEPTH: SampledKernel =
     sampled_kernel!("normals_from_depth", NORMALS);
 pub(crate) static PLACE_PROBES: SampledKernel = sampled_kernel!("place_probes", PLACE);
@@ -61,14 +60,16 @@ pub(crate) static SUM_PROBES: Kernel = Kernel::new("sum_probes", &SUM);
 pub(crate) static FILTER_NEAR: Kernel = Kernel::new("filter_near", &FILTER);
 pub(crate) static FILTER_FAR: Kernel = Kernel::new("filter_far", &FILTER);
 pub(crate) static RESOLVE: SampledKernel = sampled_kernel!("resolve", RESOLVING);
-pub(crate) static TRACE_CONES: SampledKernel = sampled_kernel!("trace_cones", CONES);
+pub(crate) static TRACE_CONES: SampledKernel = sampled_kernel!("light_pixels", CONES);
 
+/// `alongside` plans the effects' first two steps, each in the pass that it names.
 pub(super) fn dispatch(
     plan: &mut Plan,
     world: &Surroundings,
     frame: &Frame,
     targets: &Targets,
     params: &ViewParams,
+    alongside: impl Fn(&mut Plan, &'static str, Step),
 ) {
     let coverage = frame.coverage();
     let run = |dispatch: DispatchBuilder, more: &[(&'static str, Texture)], groups| {
@@ -107,11 +108,13 @@ pub(super) fn dispatch(
         world.relighting.iter().for_each(|relighting| relighting.run(plan));
         let by_cones = world.settings.gather == Gather::Cones;
         plan.pass(if by_cones { "gi.cones" } else { "gi.look_up" });
-        return run(
+        run(
             coverage.dispatch(plan, if by_cones { &TRACE_CONES } else { &LOOK_UP_GRID }),
             &results,
             pixels,
         );
+        alongside(plan, "fx.trace", Step::Trace);
+        return alongside(plan, "fx.filter", Step::Filter);
     }
     // Passes are shared with the world's work, so that they overlap it: each kernel is too
     // short to fill a large GPU, or ends on a few long rays.
@@ -130,6 +133,7 @@ pub(super) fn dispatch(
     }
     let queues = ((params.rounds + params.reflections) * PROBE_LANES).div_ceil(QUEUE_RAYS);
     run(plan.dispatch(&TRACE_PROBES), &[], Groups::Direct(teams.extend(queues)));
+    alongside(plan, "gi.trace", Step::Trace);
     plan.pass("gi.filter");
     run(
         plan.dispatch(&SUM_PROBES),
@@ -137,6 +141,7 @@ pub(super) fn dispatch(
         Groups::Direct(teams.extend(1)),
     );
     run(plan.dispatch(&FILTER_NEAR), &[("light_out", targets.narrow_light)], probes);
+    alongside(plan, "gi.filter", Step::Filter);
     run(plan.dispatch(&FILTER_FAR), &[("traced_light", targets.narrow_light)], probes);
     plan.pass("gi.resolve");
     world.relighting.iter().for_each(|relighting| relighting.trace_grid(plan, "gi.resolve"));

@@ -35,13 +35,17 @@ fn tile_size(position: vec3f) -> f32 {
 
 // Each square of probes, up to `side` (4 or 8), takes a whole run of the lattice, so filtering them
 // loses no evenness. A probe visits every place in the run over as many frames.
-fn pattern_random(place: vec2u, side: u32, rays: u32, ray: u32) -> vec3f {
+fn pattern_index(place: vec2u, side: u32, rays: u32, ray: u32) -> u32 {
     // Three bits move to the even places. Given one at a time, FXC drops the third of `place.y`.
     let low = place & vec2u(7u);
     let wide = (low | (low << vec2u(2u))) & vec2u(0x13u);
     let spread = (wide | (wide << vec2u(1u))) & vec2u(0x15u);
     let slot = ((spread.x | (spread.y << 1u)) ^ params.sequence) & (side * side - 1u);
-    return lattice_point((params.sequence * side * side + slot) * rays + ray, OFF_AXIS);
+    return (params.sequence * side * side + slot) * rays + ray;
+}
+
+fn pattern_random(place: vec2u, side: u32, rays: u32, ray: u32) -> vec3f {
+    return lattice_point(pattern_index(place, side, rays, ray), OFF_AXIS);
 }
 
 fn probe_random(place: vec2u, rays: u32, ray: u32) -> vec3f {

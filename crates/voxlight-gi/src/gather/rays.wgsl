@@ -12,8 +12,14 @@ fn group_place(group: vec2u, index: u32) -> vec2u {
     return group * vec2u(GROUP_COLUMNS, GROUP_ROWS) + vec2u(index % GROUP_COLUMNS, index / GROUP_COLUMNS);
 }
 
-fn probe_rays(place: vec2u) -> ProbeRays {
-    return unpack_probe_rays(textureLoad(probe_starts, place, 0));
+fn probe_start(place: vec2u) -> RayStart {
+    let stored = textureLoad(probe_starts, place, 0);
+    return RayStart(bitcast<vec3f>(stored.xyz), stored.w & 0xffffu);
+}
+
+// The rounds of diffuse rays that a probe traces, which may be fewer than there is room for.
+fn probe_rounds(place: vec2u) -> u32 {
+    return textureLoad(probe_starts, place, 0).w >> 16u;
 }
 
 fn diffuse_rays() -> u32 {
@@ -24,10 +30,8 @@ fn has_specular_rays(probe: Probe) -> bool {
     return params.reflections != 0u && probe.roughness >= 0.0 && probe.roughness < ROUGH;
 }
 
-// The direction, and in w its weight.
-fn diffuse_ray(place: vec2u, probe: Probe, ray: u32) -> vec4f {
-    let direction = cosine_direction(probe.normal, pattern_random(place, 8u, diffuse_rays(), ray).xy);
-    return guided(direction, probe.normal, probe_rays(place).guide);
+fn diffuse_direction(place: vec2u, probe: Probe, ray: u32) -> vec3f {
+    return cosine_direction(probe.normal, hemisphere_lattice_point(pattern_index(place, 8u, probe_rounds(place) * PROBE_LANES, ray)));
 }
 
 fn specular_direction(place: vec2u, probe: Probe, lane: u32) -> vec3f {

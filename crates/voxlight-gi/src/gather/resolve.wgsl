@@ -7,14 +7,14 @@ var earlier_diffuse: texture_2d<f32>;
 var earlier_specular: texture_2d<f32>;
 var geometry_out: texture_storage_2d<r32uint, write>;
 
+// How far off a pixel with no history may borrow some, and how much of its weight that keeps.
+const BORROWED_TILES = 1.5;
+const BORROWED_SHARE = 0.6;
+
 // Light times weight, and the weight.
 struct Sums {
     diffuse: vec4f,
     specular: vec4f,
-}
-
-fn is_glossy(pixel: Pixel) -> bool {
-    return params.reflections != 0u && pixel.roughness >= 0.0;
 }
 
 fn diffuse_from(sums: Values, weight: f32, pixel: Pixel) -> vec4f {
@@ -43,6 +43,14 @@ fn faded(result: vec4f, kept: f32) -> vec4f {
     return vec4f(result.rgb * (params.exposure_change * weight), weight);
 }
 
+fn remembered(pixel: Pixel, earlier: Reprojection, share: f32) -> Sums {
+    var sums = Sums(faded(earlier_value(earlier_diffuse, earlier), share * params.diffuse_kept), vec4f());
+    if is_glossy(pixel) {
+        sums.specular = faded(earlier_value(earlier_specular, earlier), share * params.specular_kept);
+    }
+    return sums;
+}
+
 fn pixel_sums(pixel: Pixel, place: vec2u) -> Sums {
     let nearby = nearby_probes(pixel, place);
     let fitted = dot(nearby.weights, vec4f(1.0));
@@ -51,11 +59,12 @@ fn pixel_sums(pixel: Pixel, place: vec2u) -> Sums {
         sums.specular = capped(specular_from(nearby, pixel));
     }
     if params.diffuse_kept > 0.0 {
-        let earlier = reproject(pixel);
-        sums.diffuse += faded(earlier_value(earlier_diffuse, earlier), params.diffuse_kept);
-        if is_glossy(pixel) {
-            sums.specular += faded(earlier_value(earlier_specular, earlier), params.specular_kept);
+        var before = remembered(pixel, reproject(pixel), 1.0);
+        // One frame's light is several times as noisy as the history of a tile or two away.
+        if is_changing() && before.diffuse.w == 0.0 {
+            before = remembered(pixel, reproject_loosely(pixel, BORROWED_TILES * f32(params.probe_spacing)), BORROWED_SHARE);
         }
+        sums = Sums(sums.diffuse + before.diffuse, sums.specular + before.specular);
     }
     if sums.diffuse.w < UNFITTED {
         let distant = distant_probes(pixel, place);

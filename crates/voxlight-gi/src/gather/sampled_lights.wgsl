@@ -17,7 +17,7 @@ fn sample_lights(@builtin(global_invocation_id) thread: vec3u) {
     if reservoir.total > 0.0 {
         ray.light = pack_rgbe(unshadowed_light(reservoir));
         ray.direction = pack_normal(reservoir.kept.direction, 12u);
-        ray.blocker = shadow_blocker(reservoir.kept, position, probe_rays(thread.xy).start);
+        ray.blocker = shadow_blocker(reservoir.kept, position, probe_start(thread.xy));
     }
     light_rays[hit_slot(thread.xy, thread.z)] = ray;
 }

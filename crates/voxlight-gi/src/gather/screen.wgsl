@@ -20,12 +20,15 @@ fn unproject(pixel: vec2u, depth_value: f32) -> vec4f {
     return params.position_from_pixel * vec4f(vec2f(pixel), depth_value, 1.0);
 }
 
+// Anything farther than one over this counts as sky, before its square can overflow.
+const MIN_NEARNESS = 1e-16;
+
 // The position, and in w the pixel's size.
 fn pixel_position(pixel: vec2u) -> vec4f {
     let value = textureLoad(depth, pixel, 0).x;
     let point = unproject(pixel, value);
     // Comparing bits also turns away NaN.
-    let drawn = bitcast<u32>(value) <= bitcast<u32>(1.0) && value != params.far_depth;
+    let drawn = bitcast<u32>(value) <= bitcast<u32>(1.0) && value != params.far_depth && point.w > MIN_NEARNESS;
     return select(vec4f(), vec4f(point.xyz, params.pixel_size) / point.w, drawn);
 }
 
@@ -44,6 +47,10 @@ fn bilinear_weights(fraction: vec2f) -> vec4f {
     return vec4f(rest.x, fraction.x, rest.x, fraction.x) * vec4f(rest.yy, fraction.yy);
 }
 
+fn is_glossy(pixel: Pixel) -> bool {
+    return params.reflections != 0u && pixel.roughness >= 0.0;
+}
+
 fn read_pixel(pixel: vec2u) -> Pixel {
     let place = pixel_position(pixel);
     let stored = textureLoad(normals, pixel, 0);
@@ -53,12 +60,4 @@ fn read_pixel(pixel: vec2u) -> Pixel {
         normal = toward_viewer(place.xyz);
     }
     return Pixel(place.xyz, place.w, normal, select(-1.0, min(stored.w, 1.0), stored.w >= 0.0));
-}
-
-// For the ways of gathering that keep no history.
-fn store_light(texel: vec2u, diffuse: vec3f, specular: vec3f) {
-    textureStore(diffuse_out, texel, vec4f(min(diffuse, vec3f(MAX_HALF)), 1.0));
-    if params.reflections != 0u {
-        textureStore(specular_out, texel, vec4f(min(specular, vec3f(MAX_HALF)), 1.0));
-    }
 }

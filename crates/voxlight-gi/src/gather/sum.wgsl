@@ -12,12 +12,11 @@ var<workgroup> lane_light: array<TracedLight, PROBE_LANES * GROUP_PROBES>;
 // The mean over this thread's rays: several diffuse ones, one to a sampled light and a specular one.
 fn sum_lane(place: vec2u, probe: Probe, lane: u32) -> TracedLight {
     let tile = tile_size(probe.position);
-    let rounds = probe_rays(place).rounds;
+    let rounds = probe_rounds(place);
+    let share = 1.0 / f32(rounds);
     var light = TracedLight();
     for (var ray = lane; ray < rounds * PROBE_LANES; ray += PROBE_LANES) {
-        let drawn = diffuse_ray(place, probe, ray);
-        let direction = drawn.xyz;
-        let share = drawn.w / f32(rounds);
+        let direction = diffuse_direction(place, probe, ray);
         let found = unpack_found(probe_hits[hit_slot(place, ray)], tile);
         let arriving = found_light(found, direction, lights.newest_radiance);
         let far_share = share * saturate(found.distance / (FAR_TILES * tile) * 1.5 - 0.5);

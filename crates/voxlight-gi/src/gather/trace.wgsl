@@ -37,13 +37,13 @@ fn queue_rays(group: vec3u, thread: u32) {
         return;
     }
     let probe = unpack_probe(words);
-    let start = probe_rays(place).start;
+    let start = probe_start(place);
     starts[index] = vec4f(start.point, f32(start.level));
     let end = min(diffuse_rays() + select(0u, PROBE_LANES, has_specular_rays(probe)), (group.z + 1u) * QUEUE_RAYS);
     for (var ray = group.z * QUEUE_RAYS + thread / GROUP_PROBES; ray < end; ray += PROBE_LANES) {
         var direction = vec3f();
-        if ray < probe_rays(place).rounds * PROBE_LANES {
-            direction = diffuse_ray(place, probe, ray).xyz;
+        if ray < probe_rounds(place) * PROBE_LANES {
+            direction = diffuse_direction(place, probe, ray);
         } else if ray >= diffuse_rays() {
             direction = specular_direction(place, probe, ray % PROBE_LANES);
         } else {

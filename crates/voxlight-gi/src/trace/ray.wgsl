@@ -187,7 +187,7 @@ fn hit_position(hit: Hit) -> vec3f {
 // The surfel that a blocked ray met, or 0, which is always black.
 fn hit_surfel(hit: Hit) -> u32 {
     var index = cells[2u * cell_address(hit.level, hit.node >> vec3u(2u)) + (hit.face & 1u)].w;
-    for (var i = 0u; i < MAX_CHAIN && index != 0u; i++) {
+    for (var i = 0u; i < clipmap.max_chain && index != 0u; i++) {
         let surfel = surfels[index];
         if surfel_face(surfel) == hit.face && has_part(surfel.links, part_index(hit.node)) {
             return index;

@@ -23,10 +23,6 @@ struct Links {
     high: vec3u,
 }
 
-// Four rooms can meet in a cell. Pockets past that, as in foliage, share the last surfel.
-const MAX_AIRS = 4u;
-const MAX_CHAIN = 3u * MAX_AIRS;
-
 fn axis_links(links: Links, axis: u32) -> vec2u {
     let chosen = vec3u(axis_step(axis));
     return vec2u(dot(links.low, chosen), dot(links.high, chosen));
