@@ -132,24 +132,25 @@ impl Clipmap {
         self.levels.iter_mut().for_each(|level| level.origin = None);
     }
 
+    /// Whether no level has been voxelized.
+    pub fn is_empty(&self) -> bool {
+        self.levels.iter().all(|level| level.origin.is_none())
+    }
+
     /// Whether some level's update has been put off.
     pub fn is_behind(&self) -> bool {
         self.levels.iter().any(|level| level.waited > 0)
     }
 
-    /// Fills `batch` with whole levels, those that have waited longest first. The first always fits,
-    /// and a clipmap that holds nothing yet is built at once. While things keep moving, by `travel`
-    /// metres in this frame, a level waits until that would show, and then for a finer one to be due:
-    /// small batches take about as long as large ones.
-    pub fn schedule(&mut self, focus: DVec3, region: Bounds, travel: Option<f64>, mut budget: u32) {
+    /// Fills `batch` with whole levels, those that have waited longest first. The first always fits.
+    /// While things keep moving, by `travel` metres in this frame, a level waits until that would show,
+    /// and then for the finest to be due: a small batch takes about as long as a large one.
+    pub fn schedule(&mut self, focus: DVec3, region: Bounds, travel: Option<f64>, budget: u32) {
         let Self { lattice, batch, levels } = self;
         let words = levels[0].dirty.len();
         batch.bricks.clear();
         batch.bits.resize(words * levels.len(), 0);
         (batch.levels, batch.scrolled_levels) = (0, 0);
-        if levels.iter().all(|level| level.origin.is_none()) {
-            budget = u32::MAX;
-        }
         for (index, level) in (0..).zip(levels.iter_mut()) {
             level.drift += travel.unwrap_or(f64::INFINITY) / lattice.voxel_size(index);
         }

@@ -38,8 +38,9 @@ shared_struct! {
 static DIRTY: Module = Module::new(include_str!("dirty.wgsl"))
     .imports(&[&RECORDS, &FOLD])
     .structs(&[VoxelizeParams::LAYOUT]);
+static AIRS: Module = Module::new(include_str!("airs.wgsl")).imports(&[&RECORDS]);
 static SURFELS: Module = Module::new(include_str!("surfels.wgsl"))
-    .imports(&[&DIRTY])
+    .imports(&[&DIRTY, &AIRS])
     .constants(&[("BUILT_CELLS", BUILT_CELLS)]);
 static CULL: Module = Module::new(include_str!("cull.wgsl"))
     .imports(&[&FRAGMENT])

@@ -82,26 +82,6 @@ fn clear_bricks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
     }
 }
 
-// Those of `nodes` that open links join to the first of them, within one cell.
-fn connected_air(nodes: vec2u, links: Links) -> vec2u {
-    let open_x = ~axis_links(links, 0u) & BELOW_TOP_X;
-    let open_y = ~axis_links(links, 1u) & BELOW_TOP_Y;
-    let open_z = ~axis_links(links, 2u) & BELOW_TOP_Z;
-    let lowest = nodes & (~nodes + 1u);
-    var air = vec2u(lowest.x, select(0u, lowest.y, nodes.x == 0u));
-    for (var i = 0u; i < 64u && any_part(nodes & ~air); i++) {
-        let before = air;
-        air |= ((air & open_x) << vec2u(1u)) | ((air >> vec2u(1u)) & open_x);
-        air |= ((air & open_y) << vec2u(4u)) | ((air >> vec2u(4u)) & open_y);
-        let rising = air & open_z;
-        air |= (rising << vec2u(16u)) | vec2u(0u, rising.x >> 16u) | (step_up(air, vec2u(), 2u) & open_z);
-        if all(air == before) {
-            break;
-        }
-    }
-    return air & nodes;
-}
-
 // The surfels that one face of a cell had, and their links. The first in the chain comes last.
 struct Earlier {
     indices: vec4u,
@@ -152,10 +132,19 @@ fn build_chain(address: u32, face: u32, faces: vec2u, in_front: Links, had: Earl
     var earlier = had;
     var ungrouped = faces;
     var ends = vec2u();
+    var spare = 0u;
+    if cell_level(address) >= clipmap.first_coarse {
+        spare = spare_airs(faces, in_front);
+    }
     for (var air = 1u; air <= MAX_AIRS && any_part(ungrouped); air++) {
         var links = ungrouped;
         if air < MAX_AIRS {
             links = connected_air(ungrouped, in_front);
+        }
+        if spare != 0u {
+            let whole = links;
+            links = past_doorway(whole, faces, in_front);
+            spare -= u32(any(links != whole));
         }
         ungrouped &= ~links;
         var index = take_earlier_surfel(&earlier, links, ungrouped);

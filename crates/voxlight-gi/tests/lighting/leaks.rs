@@ -79,3 +79,31 @@ fn the_corners_of_a_closed_box_are_dark_under_a_bright_sky() {
         assert!(picture.brightest() < 0.01, "{} after {turns} turns", picture.brightest());
     }
 }
+
+#[test]
+fn a_wall_of_more_triangles_than_any_list_holds_is_as_tight_and_as_bright() {
+    // Tiles of about two cells. Beside them, the room's own triangles need large teams.
+    let (columns, rows) = (20, 12);
+    let half = Vec3::new(0.0, 1.25 / rows as f32, 2.0 / columns as f32);
+    // Copies of the first row fill the lists before the other rows come.
+    let tiles = (0..columns).cycle().take(40_000).chain(0..columns * rows).map(|i| {
+        let place = Vec3::new(0.0, (i / columns) as f32, (i % columns) as f32);
+        Mesh::quad(half * (2.0 * place + 1.0) - 2.0 * Vec3::Z, half * Vec3::Y, half * Vec3::Z)
+    });
+    let mut wall = Mesh::default();
+    for tile in tiles {
+        let first = wall.positions.len() as u32;
+        wall.triangles.extend(tile.triangles.iter().map(|corners| corners.map(|i| first + i)));
+        wall.positions.extend(tile.positions);
+    }
+    let mut plain = Rig::new(two_rooms(0.0));
+    let mut fine = Rig::new(two_rooms(0.0));
+    // The rig's own rays need only the plain wall.
+    fine.gi.update_mesh(fine.ids.meshes[1], &wall).unwrap();
+    let [expected, lit] =
+        [&mut plain, &mut fine].map(|rig| rig.look([-2.0, 1.2, 1.5], [0.0, 1.0, -1.0]).frames(12));
+    assert!(lit.difference(&expected) < 0.01, "{}", lit.difference(&expected));
+    fine.view.reset();
+    let dark = fine.look([2.0, 1.2, 1.5], [0.0, 1.0, -1.0]).frames(4);
+    assert!(dark.mean().x < 0.001 * lit.mean().x, "{}", dark.mean());
+}

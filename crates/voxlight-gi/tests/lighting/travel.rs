@@ -1,8 +1,10 @@
 //! Large worlds, and a camera that crosses them.
 
+use std::ops::Range;
+
 use glam::{DAffine3, DVec3, Mat4, Vec3, vec3};
-use voxlight_gi::{Settings, Sky};
-use voxlight_scene::{Light, Scene};
+use voxlight_gi::{SETTLING_FRAMES, Settings, Sky, VoxelSize};
+use voxlight_scene::{Bounds, Light, Mesh, Scene};
 
 use crate::rig::{Rig, assert_near};
 use crate::scenes::*;
@@ -80,8 +82,9 @@ fn flight_stays_within_the_budget_and_the_picture_settles_after_a_jump() {
     assert_eq!(rig.gi.stats().voxelized_bricks, 0);
 }
 
-/// The light on the back wall of a hut whose door is `width` by `height`, seen through the door.
-fn hut_light<const N: usize>(width: f32, height: f32, distances: [f64; N]) -> [f32; N] {
+/// The light on the back wall of a hut, seen through its door of `width` by `height`, from where the
+/// wall's voxels are `voxel` metres. It is the mean over several placings of the voxels.
+fn hut_light(width: f32, height: f32, voxel: f64, placings: Range<usize>) -> f32 {
     let walls = [
         block([-3.0, 0.0, -3.2], [3.0, 3.0, -3.0]),
         block([-3.2, 0.0, -3.2], [-3.0, 3.0, 3.2]),
@@ -90,27 +93,84 @@ fn hut_light<const N: usize>(width: f32, height: f32, distances: [f64; N]) -> [f
         block([-3.0, 0.0, 3.0], [-width / 2.0, 3.0, 3.2]),
         block([width / 2.0, 0.0, 3.0], [3.0, 3.0, 3.2]),
         block([-width / 2.0, height, 3.0], [width / 2.0, 3.0, 3.2]),
-        floor(0.0, 110.0),
+        floor(0.0, 24.0),
     ];
-    let mut rig = Rig::new(scene(walls.map(|mesh| (mesh, grey(0.5)))));
-    rig.gi.set_sky(Sky::uniform(Vec3::ONE));
-    distances.map(|distance| {
-        let fov = (0.8 / (distance + 6.0)) as f32;
-        rig.frame.clip_from_view = Mat4::perspective_infinite_reverse_rh(fov, 1.0, 0.5);
-        rig.look([0.0, 1.2, 3.0 + distance], [0.0, 1.2, -3.0]).frames(12);
-        // Few rays find the door, so average many frames.
-        let mut back_wall = || rig.gather_again().only(|seen| seen.position.z < -2.9).mean().x;
-        (0..64).map(|_| back_wall()).sum::<f32>() / 64.0
-    })
+    let hut = scene(walls.map(|mesh| (mesh, grey(0.5))));
+    let mut random = fastrand::Rng::with_seed(3);
+    let distance = 21.0 * voxel;
+    let centres =
+        std::iter::repeat_with(|| DVec3::from_array([0; 3].map(|_| 4.0 * random.f64() - 2.0)));
+    let placed = |centre: DVec3| {
+        let bounds = Some(Bounds { min: centre - 26.0, max: centre + 26.0 });
+        let voxel_size = VoxelSize::Exact(0.03);
+        let mut rig = Rig::with(
+            hut.clone(),
+            Settings { cells: 16, bounds, voxel_size, ..Settings::default() },
+        );
+        rig.gi.set_sky(Sky::uniform(Vec3::ONE));
+        rig.frame.clip_from_view =
+            Mat4::perspective_infinite_reverse_rh(0.6 / distance as f32, 1.0, 0.5);
+        let settled =
+            rig.look([0.0, 1.2, distance - 3.0], [0.0, 1.2, -3.0]).frames(SETTLING_FRAMES);
+        settled.only(|seen| seen.position.z < -2.9).mean().x
+    };
+    centres.take(placings.end).skip(placings.start).map(placed).sum::<f32>() / placings.len() as f32
 }
 
-/// Down to a door of two voxels. Past that the whole hut is a few voxels, and errs more either way.
+/// Each door is given with the wall's light by path tracing, from two million paths.
 #[test]
-fn a_hut_keeps_its_light_from_afar() {
-    for (width, height) in [(1.4, 2.2), (0.9, 2.0)] {
-        let [far @ .., near] = hut_light(width, height, [40.0, 16.0, 6.0, 2.0]);
-        far.into_iter().for_each(|light| assert_near(light, near, 0.15));
+fn a_hut_keeps_its_light_from_afar_and_then_fades() {
+    for (width, height, traced) in [(1.4, 2.2, 0.0299), (0.9, 2.0, 0.0169)] {
+        let [near, far] = [0.24, 0.48].map(|voxel| hut_light(width, height, voxel, 0..4));
+        assert_near(near, traced, 0.1);
+        assert!((0.7 * traced..1.05 * traced).contains(&far), "{far} for {traced}");
     }
+}
+
+#[test]
+fn a_floor_carries_little_daylight_through_a_door_of_one_voxel() {
+    // In these placings a cell holds floor from both sides of the wall. Sharing its light doubles the hut's.
+    let light = hut_light(0.9, 2.0, 0.96, 7..10);
+    assert!(light < 1.3 * 0.0169, "{light}");
+}
+
+#[test]
+fn a_vast_scene_is_voxelized_a_level_a_frame_and_ends_up_the_same() {
+    let mut light = colonnade();
+    let mut vast = colonnade();
+    // Eight million triangles, too small to block anything.
+    let speck = floor(0.0, 1e-4);
+    let specks = Mesh { triangles: speck.triangles.repeat(4096), ..speck };
+    let mesh = vast.gi.add_mesh(&specks).unwrap();
+    let material = vast.gi.add_material(&grey(0.5)).unwrap();
+    for _ in 0..1024 {
+        vast.gi.add_instance(mesh, material, DAffine3::IDENTITY).unwrap();
+    }
+    let [first_light, first_vast] = [&mut light, &mut vast].map(|rig| {
+        rig.look([0.0, 1.5, 0.0], [0.0, 1.5, 100.0]).frames(1);
+        rig.gi.stats()
+    });
+    let level = Settings::default().brick_budget;
+    assert_eq!(first_light.voxelized_bricks, first_light.levels * level);
+    assert_eq!(first_vast.voxelized_bricks, level);
+    let difference = vast.frames(32).difference(&light.frames(32));
+    assert!(difference < 0.03, "{difference}");
+}
+
+#[test]
+fn creeping_things_are_voxelized_every_few_frames_and_once_more_when_they_stop() {
+    let things = [(floor(0.0, 10.0), grey(0.5)), (block([0.0; 3], [0.5; 3]), grey(0.5))];
+    let mut rig = Rig::with(scene(things), Settings { cells: 16, ..Settings::default() });
+    rig.look([0.0, 0.5, 0.7], [0.0; 3]).frames(2);
+    let voxel = rig.gi.stats().voxel_size;
+    let mut x = 0.0;
+    let voxelized = [0.2, 0.2, 0.2, 0.6, 0.2, 0.0, 0.0].map(|voxels| {
+        x += voxels * voxel;
+        rig.place(1, DAffine3::from_translation(DVec3::X * x));
+        rig.frames(1);
+        rig.gi.stats().voxelized_bricks > 0
+    });
+    assert_eq!(voxelized, [false, false, true, true, false, true, false]);
 }
 
 #[test]
