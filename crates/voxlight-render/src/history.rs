@@ -1,6 +1,6 @@
 //! Anti-aliasing: the mean of jittered frames while nothing changes, and reprojection in motion.
 
-use glam::{UVec2, Vec3};
+use glam::UVec2;
 use voxlight_plan::{Binding, Format, Module, Plan, Shared, Texture, TextureDesc, shared_struct};
 use voxlight_vrs::{Coverage, SampledKernel, Target, sampled_kernel};
 
@@ -11,7 +11,8 @@ const MOVING_WEIGHT: f32 = 0.2;
 
 shared_struct! {
     struct BlendParams {
-        padding: Vec3,
+        padding: UVec2,
+        has_earlier_samples: u32,
         weight: f32,
     }
 }
@@ -24,6 +25,10 @@ pub(crate) static REPROJECT_FRAMES: SampledKernel = sampled_kernel!("reproject_f
 pub(crate) struct History {
     /// The newer first.
     pictures: [Texture; 2],
+    /// Under rates, the last frame's samples. They lie packed, so are quicker to read than its picture.
+    samples: Option<Texture>,
+    coverage: Option<Coverage>,
+    desc: TextureDesc,
     /// Frames since the last restart, and since the last of either a restart or motion.
     frames: u32,
     still_frames: u32,
@@ -33,7 +38,7 @@ impl History {
     pub fn new(plan: &mut Plan, size: UVec2) -> Self {
         let desc = TextureDesc::image(size, Format::Rgba32Float);
         let pictures = [(); 2].map(|()| plan.create_texture("render.history", desc));
-        Self { pictures, frames: 0, still_frames: 0 }
+        Self { pictures, samples: None, coverage: None, desc, frames: 0, still_frames: 0 }
     }
 
     pub fn picture(&self) -> Texture {
@@ -43,6 +48,10 @@ impl History {
     /// A texture of the same kind that holds nothing of use until the next frame.
     pub fn spare(&self) -> Texture {
         self.pictures[1]
+    }
+
+    pub fn free(self, plan: &mut Plan) {
+        self.pictures.into_iter().chain(self.samples).for_each(|texture| plan.free(texture));
     }
 
     pub fn restart(&mut self) {
@@ -66,20 +75,30 @@ impl History {
             self.still_frames = self.still_frames.saturating_add(1);
             (&AVERAGE_FRAMES, (self.still_frames as f32).recip())
         };
+        let follows = self.coverage.replace(coverage).is_some_and(|last| coverage.follows(&last));
+        let samples = self.samples.filter(|_| follows && coverage.list().is_some());
         self.pictures.reverse();
         plan.pass("anti_alias");
         coverage
             .dispatch(plan, kernel)
-            .params(&BlendParams { padding: Vec3::ZERO, weight })
+            .params(&BlendParams {
+                padding: UVec2::ZERO,
+                has_earlier_samples: samples.is_some().into(),
+                weight,
+            })
             .bind_all(bindings)
             .bind("current", radiance)
             .bind("history", self.pictures[1])
+            .bind("earlier_samples", samples.unwrap_or(self.pictures[1]))
             .bind("blended", self.pictures[0])
             .run(coverage.groups());
         // Blending comes first so that it too costs only the samples' share.
         if let Some(list) = coverage.list() {
             self.pictures.reverse();
             list.reconstruct(plan, self.pictures[1], Target::Rgba32Float(self.pictures[0]));
+            let spare = self.samples.replace(self.pictures[1]);
+            self.pictures[1] =
+                spare.unwrap_or_else(|| plan.create_texture("render.history", self.desc));
         }
     }
 }

@@ -2,6 +2,7 @@ var<uniform> params: BlendParams;
 var depth: texture_2d<f32>;
 var current: texture_2d<f32>;
 var history: texture_2d<f32>;
+var earlier_samples: texture_2d<f32>;
 var blended: texture_storage_2d<rgba32float, write>;
 
 // Resampling blurs history and moving shadows outrun it, so where the picture moves this far in a
@@ -17,7 +18,12 @@ fn blend(texel: vec2u, before: vec3f, weight: f32) {
 @compute @workgroup_size(SAMPLE_TILE, SAMPLE_TILE)
 fn average_frames(thread: SampleThread) {
     let own = thread_sample(thread, frame.size);
-    if own.exists {
+    if !own.exists {
+        return;
+    }
+    if params.has_earlier_samples != 0u && was_sample(own.pixel) {
+        blend(own.texel, textureLoad(earlier_samples, earlier_sample_texel(own.pixel), 0).rgb, params.weight);
+    } else {
         blend(own.texel, textureLoad(history, own.pixel, 0).rgb, params.weight);
     }
 }

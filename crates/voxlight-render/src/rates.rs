@@ -64,6 +64,8 @@ pub(crate) struct Sampling {
     /// The last frame's tinted picture, if it had one.
     pub overlaid: Option<Texture>,
     image: RateImage,
+    /// What `image` was made from, if gaze alone.
+    fixed_gaze: Option<(Rates, [Eye; 1])>,
     samples: Samples,
     last_list: Option<SampleList>,
     exposure_stops: Buffer,
@@ -77,6 +79,7 @@ impl Sampling {
             rates,
             overlaid: None,
             image: RateImage::new(plan, TileGrid::new(size, TILE)?, RateSet::ALL),
+            fixed_gaze: None,
             samples: Samples::new(plan, size)?,
             last_list: None,
             exposure_stops: plan.create_buffer("rates.exposure", 4),
@@ -118,7 +121,11 @@ impl Sampling {
             ..Content::new(last_picture)
         });
         let foveation = eyes.as_ref().map(|eyes| Foveation { eyes, acuity });
-        self.image.update(plan, &Sources { foveation, content, layers: None, coarseness })?;
+        let fixed_gaze = eyes.filter(|_| !adaptive).map(|eyes| (self.rates, eyes));
+        if fixed_gaze.is_none() || fixed_gaze != self.fixed_gaze {
+            self.image.update(plan, &Sources { foveation, content, layers: None, coarseness })?;
+            self.fixed_gaze = fixed_gaze;
+        }
         let (depth, materials) = (Some(raster.depth), Some(raster.visibility));
         let edges = Edges { depth, materials, ..Edges::default() };
         let list = self.samples.update(plan, Some(&self.image), &edges)?;

@@ -69,10 +69,10 @@ impl Screen {
     }
 
     pub fn free(mut self, plan: &mut Plan) {
-        let (raster, history) = (&self.raster, &self.history);
-        let textures = [raster.visibility, raster.depth, history.picture(), history.spare()];
+        let textures = [self.raster.visibility, self.raster.depth];
         let optional = self.optional.iter().map(|&(_, texture)| texture);
         textures.into_iter().chain(optional).for_each(|texture| plan.free(texture));
+        self.history.free(plan);
         self.lighting.free(plan);
         self.shading.free(plan);
         self.sampling.into_iter().for_each(|sampling| sampling.free(plan));

@@ -43,12 +43,11 @@ fn faded(result: vec4f, kept: f32) -> vec4f {
     return vec4f(result.rgb * (params.exposure_change * weight), weight);
 }
 
-fn remembered(pixel: Pixel, earlier: Reprojection, share: f32) -> Sums {
-    var sums = Sums(faded(earlier_value(earlier_diffuse, earlier), share * params.diffuse_kept), vec4f());
-    if is_glossy(pixel) {
-        sums.specular = faded(earlier_value(earlier_specular, earlier), share * params.specular_kept);
-    }
-    return sums;
+// One frame's light is several times as noisy as the history of a tile or two away.
+fn borrowed_diffuse(pixel: Pixel) -> vec4f {
+    let earlier = reproject_loosely(pixel, BORROWED_TILES * f32(params.probe_spacing));
+    let found = firstTrailingBit(dot(vec4u(earlier.weights > vec4f()), vec4u(1u, 2u, 4u, 8u)));
+    return faded(textureLoad(earlier_diffuse, earlier_texel(earlier, i32(found & 3u)), 0), select(0.0, BORROWED_SHARE * params.diffuse_kept, found < 4u));
 }
 
 fn pixel_sums(pixel: Pixel, place: vec2u) -> Sums {
@@ -58,13 +57,18 @@ fn pixel_sums(pixel: Pixel, place: vec2u) -> Sums {
     if is_glossy(pixel) {
         sums.specular = capped(specular_from(nearby, pixel));
     }
+    var is_uncovered = false;
     if params.diffuse_kept > 0.0 {
-        var before = remembered(pixel, reproject(pixel), 1.0);
-        // One frame's light is several times as noisy as the history of a tile or two away.
-        if is_changing() && before.diffuse.w == 0.0 {
-            before = remembered(pixel, reproject_loosely(pixel, BORROWED_TILES * f32(params.probe_spacing)), BORROWED_SHARE);
+        let earlier = reproject(pixel);
+        let before = earlier_value(earlier_diffuse, earlier);
+        sums.diffuse += faded(before, params.diffuse_kept);
+        if is_glossy(pixel) {
+            sums.specular += faded(earlier_value(earlier_specular, earlier), params.specular_kept);
         }
-        sums = Sums(sums.diffuse + before.diffuse, sums.specular + before.specular);
+        is_uncovered = is_changing() && before.w == 0.0;
+    }
+    if is_uncovered {
+        sums.diffuse += borrowed_diffuse(pixel);
     }
     if sums.diffuse.w < UNFITTED {
         let distant = distant_probes(pixel, place);
