@@ -143,7 +143,7 @@ impl From<Quality> for Settings {
             Quality::Balanced => Self::default(),
             Quality::High => Self {
                 voxel_size: VoxelSize::About(0.015),
-                gather: Gather::Rays { probe_rows: 270, rays: 16, history: true },
+                gather: Gather::Rays { probe_rows: 270, rays: 12, history: true },
                 ..Self::default()
             },
         }

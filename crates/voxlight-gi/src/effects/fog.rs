@@ -148,14 +148,9 @@ pub(super) fn prepare(
     ];
     lighting.fog = Some(stage.written(0));
     let trace = Tracer::Plain(if fog.indirect { &TRACE } else { &TRACE_DIRECT });
-    let traced = params.probes;
     Some(Work {
-        params,
         own: Some(own),
-        traced,
-        trace,
-        filter: &FILTER,
-        resolve: &RESOLVE,
         wide_tile: Some(WIDE_TILE),
+        ..Work::new(params, trace, &FILTER, &RESOLVE)
     })
 }

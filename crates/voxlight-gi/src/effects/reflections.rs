@@ -57,14 +57,5 @@ pub(super) fn prepare(
         ("blurred", blurred.into()),
     ];
     lighting.specular = Some(stage.written(0));
-    let (traced, trace) = (params.probes, Tracer::Sampled(&TRACE));
-    Some(Work {
-        params,
-        own: Some(own),
-        traced,
-        trace,
-        filter: &FILTER,
-        resolve: &RESOLVE,
-        wide_tile: None,
-    })
+    Some(Work { own: Some(own), ..Work::new(params, Tracer::Sampled(&TRACE), &FILTER, &RESOLVE) })
 }

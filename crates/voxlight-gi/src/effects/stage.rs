@@ -34,6 +34,18 @@ pub(crate) struct Work {
     pub wide_tile: Option<u32>,
 }
 
+impl Work {
+    /// With a thread of `trace` for each probe, and no bindings of its own.
+    pub fn new(
+        params: ViewParams,
+        trace: Tracer,
+        filter: &'static Kernel,
+        resolve: &'static SampledKernel,
+    ) -> Self {
+        Self { params, own: None, traced: params.probes, trace, filter, resolve, wide_tile: None }
+    }
+}
+
 /// A texture, by the names that kernels read and write it under.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Slot {

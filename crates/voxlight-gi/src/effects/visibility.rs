@@ -101,14 +101,6 @@ pub(super) fn prepare(
     );
     lighting.occlusion = occlusion.then(|| stage.written(0));
     lighting.shadows = shadows.then(|| stage.written(1));
-    let (traced, trace) = (params.probes * STACKED, Tracer::Sampled(&TRACE));
-    Some(Work {
-        params,
-        own: None,
-        traced,
-        trace,
-        filter: &FILTER,
-        resolve: &RESOLVE,
-        wide_tile: None,
-    })
+    let work = Work::new(params, Tracer::Sampled(&TRACE), &FILTER, &RESOLVE);
+    Some(Work { traced: params.probes * STACKED, ..work })
 }

@@ -18,7 +18,7 @@ fn nearest_surface(world_ray: Ray, pixel: vec2u) -> vec2u {
         depth--;
         var link = stack[depth];
         if link >= LEAF && instance == NO_INSTANCE {
-            let entry = entries[extractBits(link, 0u, LEAF_COUNT_SHIFT)];
+            let entry = entries[leaf_items(link).x];
             instance = entry.x;
             link = entry.y;
             depth_at_entry = depth;
@@ -38,10 +38,9 @@ fn nearest_surface(world_ray: Ray, pixel: vec2u) -> vec2u {
                 depth += count;
             }
         } else {
-            let first = extractBits(link, 0u, LEAF_COUNT_SHIFT);
-            let end = first + ((link - LEAF) >> LEAF_COUNT_SHIFT);
+            let triangles = leaf_items(link);
             let axes = axes_across(ray.direction);
-            for (var triangle = first; triangle < end; triangle++) {
+            for (var triangle = triangles.x; triangle < triangles.y; triangle++) {
                 if triangle_blocks(instance, triangle, ray, axes, reach, pixel) {
                     seen = vec2u(instance + 1u, triangle);
                     let corner = 3u * triangle;

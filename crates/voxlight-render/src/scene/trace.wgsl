@@ -71,6 +71,12 @@ fn triangle_blocks(instance: u32, triangle: u32, ray: Ray, axes: mat2x3f, reach:
     return is_solid(instance, ~triangle, mat3x2f(va.uv, vb.uv, vc.uv) * weights, dot(alphas, weights), pixel);
 }
 
+// The first of a leaf's items, and the one past its last.
+fn leaf_items(link: u32) -> vec2u {
+    let first = extractBits(link, 0u, LEAF_COUNT_SHIFT);
+    return vec2u(first, first + ((link - LEAF) >> LEAF_COUNT_SHIFT));
+}
+
 // Any surface that lies on `world_ray` before `reach`, named as `visibility` names it. Each node is
 // visited at most once.
 fn any_surface(world_ray: Ray, reach: f32, pixel: vec2u) -> vec2u {
@@ -86,7 +92,7 @@ fn any_surface(world_ray: Ray, reach: f32, pixel: vec2u) -> vec2u {
     var found = vec2u();
     loop {
         if link >= LEAF && instance == NO_INSTANCE {
-            let entry = entries[extractBits(link, 0u, LEAF_COUNT_SHIFT)];
+            let entry = entries[leaf_items(link).x];
             instance = entry.x;
             link = entry.y;
             depth_at_entry = depth;
@@ -109,10 +115,9 @@ fn any_surface(world_ray: Ray, reach: f32, pixel: vec2u) -> vec2u {
                 }
             }
         } else {
-            let first = extractBits(link, 0u, LEAF_COUNT_SHIFT);
-            let end = first + ((link - LEAF) >> LEAF_COUNT_SHIFT);
+            let triangles = leaf_items(link);
             let axes = axes_across(ray.direction);
-            for (var triangle = first; triangle < end && found.x == 0u; triangle++) {
+            for (var triangle = triangles.x; triangle < triangles.y && found.x == 0u; triangle++) {
                 if triangle_blocks(instance, triangle, ray, axes, reach, pixel) {
                     found = vec2u(instance + 1u, triangle);
                 }
