@@ -6,8 +6,11 @@ use voxlight_scene::{BitGrid, DistanceGrid, GridLayout, VoxelGrid};
 use voxlight_voxel::{Fill, GpuMesh, Slab, Triangles, VoxelError, Voxelizer};
 use voxlight_wgpu::{Gpu, Profiler};
 
-/// A slab is read back in pieces of this size, so that it is never in memory twice.
-const PIECE_BYTES: u64 = 32 << 20;
+/// A slab is read back in pieces of this size, so that it is never in memory twice. Allocators
+/// reuse a block this small, where they would ask the system for a larger one each time.
+const PIECE_BYTES: u64 = 8 << 20;
+/// Less memory than this is not worth asking the system about.
+const UNCHECKED_BYTES: u64 = 32 << 20;
 
 /// A failure to make a grid.
 #[derive(Debug, thiserror::Error)]
@@ -270,7 +273,7 @@ fn room_for<T>(what: &'static str, count: u64) -> Result<Vec<T>, VoxelError> {
 
 /// A system that overcommits would grant the memory, and kill the process when it is used.
 fn check_available(what: &'static str, needed: u64) -> Result<(), VoxelError> {
-    if needed <= PIECE_BYTES || !sysinfo::IS_SUPPORTED_SYSTEM {
+    if needed <= UNCHECKED_BYTES || !sysinfo::IS_SUPPORTED_SYSTEM {
         return Ok(());
     }
     let mut system = sysinfo::System::new();

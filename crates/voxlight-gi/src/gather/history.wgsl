@@ -93,6 +93,7 @@ fn earlier_value(result: texture_2d<f32>, earlier: Reprojection) -> vec4f {
 // Rounds to half floats at random: rounding to the nearest would stall a long average, and some
 // devices round down.
 fn dithered(value: vec4f, pixel: vec2u) -> vec4f {
-    let dither = dot(vec3u(pixel, params.sequence), vec3u(0xd1b54a32u, 0xabc98388u, 0x9e3779b9u)) >> 19u;
+    // Not a `dot`: glslang takes that of unsigned vectors as signed.
+    let dither = (pixel.x * 0xd1b54a32u + pixel.y * 0xabc98388u + params.sequence * 0x9e3779b9u) >> 19u;
     return bitcast<vec4f>((bitcast<vec4u>(value) + dither) & vec4u(~0x1fffu));
 }
