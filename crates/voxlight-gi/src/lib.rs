@@ -48,7 +48,6 @@ pub static KERNELS: &[&Kernel] = &[
     &passes::WALK_LISTED,
     &passes::LINK_FRAGMENTS,
     &passes::LINK_AGAIN,
-    &passes::RELEASE_SURFELS,
     &passes::BUILD_SURFELS,
     &passes::FIND_SKIPS,
     &passes::PAINT_FRAGMENTS,

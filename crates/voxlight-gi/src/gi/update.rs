@@ -24,7 +24,7 @@ impl Gi {
     pub fn update(&mut self, focus: DVec3) -> Result<(), Error> {
         require(focus.is_finite(), "the focus must be finite")?;
         self.finish_update();
-        self.plan.pass("gi.cull");
+        self.plan.pass("gi.voxelize");
         self.content.upload_moves(&mut self.plan);
         let afresh = self.settings.revoxelize == Revoxelize::EveryFrame;
         let requested = std::mem::take(&mut self.revoxelize_requested) || self.volume.is_none();

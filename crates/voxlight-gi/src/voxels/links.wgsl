@@ -5,6 +5,9 @@ var<storage, read_write> listed_fragments: ListedFragments;
 @compute @workgroup_size(FRAGMENT_THREADS)
 fn link_fragments(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let slot = folded_group(group) * FRAGMENT_THREADS + lane;
+    if slot == 0u {
+        release_surfels();
+    }
     if slot < listed_count(listed_fragments.counts) {
         let address = listed_fragments.items[slot].cell;
         make_current(listed_fragments.items[slot].item);

@@ -38,9 +38,10 @@ shared_struct! {
 static DIRTY: Module = Module::new(include_str!("dirty.wgsl"))
     .imports(&[&RECORDS, &FOLD])
     .structs(&[VoxelizeParams::LAYOUT]);
+static POOL: Module = Module::new(include_str!("pool.wgsl"));
 static AIRS: Module = Module::new(include_str!("airs.wgsl")).imports(&[&RECORDS]);
 static SURFELS: Module = Module::new(include_str!("surfels.wgsl"))
-    .imports(&[&DIRTY, &AIRS])
+    .imports(&[&DIRTY, &AIRS, &POOL])
     .constants(&[("BUILT_CELLS", BUILT_CELLS)]);
 static CULL: Module = Module::new(include_str!("cull.wgsl"))
     .imports(&[&FRAGMENT])
@@ -61,12 +62,12 @@ static CROSSINGS: Module =
 pub(crate) static BLOCKING: Module =
     Module::new(include_str!("blocking.wgsl")).imports(&[&RECORDS]);
 pub(crate) static SUMS: Module = Module::new(include_str!("sums.wgsl")).imports(&[&RECORDS]);
-static LINKS: Module = Module::new(include_str!("links.wgsl")).imports(&[&CROSSINGS, &BLOCKING]);
+static LINKS: Module =
+    Module::new(include_str!("links.wgsl")).imports(&[&CROSSINGS, &BLOCKING, &POOL]);
 static PAINT: Module = Module::new(include_str!("paint.wgsl")).imports(&[&CROSSINGS, &SUMS]);
 
 pub(crate) static CLEAR_BRICKS: Kernel = Kernel::new("clear_bricks", &SURFELS);
 pub(crate) static CULL_CLUSTERS: Kernel = Kernel::new("cull_clusters", &CULL);
-pub(crate) static RELEASE_SURFELS: Kernel = Kernel::new("release_surfels", &SURFELS);
 pub(crate) static BUILD_SURFELS: Kernel = Kernel::new("build_surfels", &SURFELS);
 pub(crate) static FIND_SKIPS: Kernel = Kernel::new("find_skips", &SKIPS);
 pub(crate) static WALK_CLUSTERS: Kernel = Kernel::new("walk_clusters", &LISTING);
@@ -102,20 +103,16 @@ impl Voxels {
         let on_overflow = Groups::Indirect(self.fragments, 16);
 
         // The longest dispatch after each barrier comes first, so that the others overlap it.
-        plan.pass("gi.cull");
+        plan.pass("gi.voxelize");
         run(plan, &CULL_CLUSTERS, Groups::folded(cluster_slots.div_ceil(CULL_THREADS).max(1)));
         self.large_triangles.reset(plan);
         run(plan, &WALK_CLUSTERS, Groups::Direct(clusters));
         run(plan, &CLEAR_BRICKS, Groups::folded(params.brick_count));
         run(plan, &WALK_LISTED, WalkList::GROUPS);
 
-        plan.pass("gi.links");
         run(plan, &LINK_FRAGMENTS, Groups::folded(fragments));
-        run(plan, &RELEASE_SURFELS, Groups::folded(1));
         run(plan, &LINK_AGAIN, on_overflow);
         content.baked.iter().for_each(|baked| baked.merge(plan, &BAKED_LINKS, &self.bindings()));
-
-        plan.pass("gi.surfels");
         run(plan, &BUILD_SURFELS, Groups::folded(params.brick_count * (BRICK_CELLS / BUILT_CELLS)));
 
         plan.pass("gi.prepare");

@@ -1,17 +1,6 @@
 // Empties dirty bricks before they are voxelized, and groups their faces into surfels after.
 
-// Freed surfels queue in `recycled`. A dispatch takes only those that an earlier one freed.
-struct SurfelPool {
-    // Surfels ever asked for that were not recycled. Past the capacity, the pool has to grow.
-    issued: atomic<u32>,
-    taken: atomic<u32>,
-    freed: atomic<u32>,
-    available: u32,
-    recycled: array<u32>,
-}
-
 var<storage> dirty_bricks: array<u32>;
-var<storage, read_write> surfel_pool: SurfelPool;
 var<storage, read_write> bricks: array<array<atomic<u32>, 4>>;
 // A bit for each brick that has blocked links.
 var<storage, read_write> occupied_bricks: array<atomic<u32>>;
@@ -51,15 +40,6 @@ fn new_surfel() -> u32 {
     radiance[index] = 0u;
     radiance[params.surfel_capacity + index] = 0u;
     return index;
-}
-
-// Runs between the dispatches that free and take.
-@compute @workgroup_size(1)
-fn release_surfels() {
-    if i32(atomicLoad(&surfel_pool.taken) - surfel_pool.available) > 0 {
-        atomicStore(&surfel_pool.taken, surfel_pool.available);
-    }
-    surfel_pool.available = atomicLoad(&surfel_pool.freed);
 }
 
 // A workgroup takes a brick, and a thread half a cell.
