@@ -20,6 +20,9 @@ fn connected_air(nodes: vec2u, links: Links) -> vec2u {
     return air & nodes;
 }
 
+// Cells here are as large as rooms. In finer levels, parting gains little and dims emitters on walls.
+const FIRST_PARTED_LEVEL = 5u;
+
 fn spare_airs(faces: vec2u, links: Links) -> u32 {
     var spare = MAX_AIRS;
     for (var rest = faces; spare != 0u && any_part(rest); spare--) {
@@ -28,7 +31,7 @@ fn spare_airs(faces: vec2u, links: Links) -> u32 {
     return spare;
 }
 
-// A floor that runs through a door is in one air, but in a coarse level it would carry daylight metres
+// A floor that runs through a door is in one air, but in such a cell it would carry daylight metres
 // into the room. So this keeps of `air` what lies past the last wall that stands on any of `faces`.
 fn past_doorway(air: vec2u, faces: vec2u, links: Links) -> vec2u {
     for (var axis = 0u; axis < 3u; axis++) {

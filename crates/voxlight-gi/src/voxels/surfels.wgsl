@@ -113,7 +113,7 @@ fn build_chain(address: u32, face: u32, faces: vec2u, in_front: Links, had: Earl
     var ungrouped = faces;
     var ends = vec2u();
     var spare = 0u;
-    if cell_level(address) >= clipmap.first_coarse {
+    if cell_level(address) >= FIRST_PARTED_LEVEL {
         spare = spare_airs(faces, in_front);
     }
     for (var air = 1u; air <= MAX_AIRS && any_part(ungrouped); air++) {
