@@ -24,13 +24,13 @@ shared_struct! {
         frame: u32,
         recheck_looks: u32,
         quarter_share: f32,
-        more_padding: Vec2,
+        padding: Vec2,
     }
 }
 
 pub(super) static CONTENT: Module = Module::new(include_str!("content.wgsl"))
     .structs(&[ContentParams::LAYOUT])
-    .constants(&[("MOTION_VECTORS", MOTION_VECTORS), ("CAMERA_MOTION", CAMERA_MOTION)]);
+    .constants(&[("CAMERA_MOTION", CAMERA_MOTION)]);
 
 /// Where this frame's pixels were in the last. Its textures have the picture's size.
 #[derive(Clone, Copy, Debug, PartialEq)]
