@@ -169,8 +169,14 @@ impl Settings {
         self.reflections && matches!(self.gather, Gather::Rays { history: true, .. })
     }
 
-    pub(crate) fn wants_irradiance(&self) -> bool {
+    /// Whether the world keeps a probe grid, as asked or for the way it gathers.
+    pub fn wants_irradiance(&self) -> bool {
         self.irradiance || self.gather == Gather::Grid
+    }
+
+    /// Whether it keeps a radiance pyramid, likewise.
+    pub fn wants_pyramid(&self) -> bool {
+        self.pyramid || self.gather == Gather::Cones
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {

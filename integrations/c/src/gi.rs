@@ -5,7 +5,7 @@ use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use slotmap::{Key, KeyData};
-use voxlight::gi::{self, Baked, Gather, Gi, Settings, Sky, View, VoxelColors, VoxelView};
+use voxlight::gi::{self, Baked, Gi, Settings, Sky, View, VoxelColors, VoxelView};
 use voxlight::glam::UVec2;
 use voxlight::plan::Resource;
 use voxlight::scene::Light;
@@ -105,12 +105,9 @@ pub unsafe extern "C" fn vx_gi_create(
     create(gi, || {
         let shared = handle(context)?.0.clone();
         let settings: Settings = input(settings)?.into();
-        let is_seen_by_shaders = settings.irradiance
-            || settings.pyramid
-            || !matches!(settings.gather, Gather::Rays { .. });
         let gi = Rc::new(RefCell::new(Gi::new(settings, shared.capabilities)?));
         shared.queue().adopt(gi.borrow_mut().plan())?;
-        if is_seen_by_shaders {
+        if settings.wants_irradiance() || settings.wants_pyramid() {
             shared.finish_in_each_list(&gi);
         }
         Ok(VxGi { shared, gi: ManuallyDrop::new(gi), lights: Vec::new() })

@@ -21,7 +21,7 @@ use stage::{Stage, Work};
 use visibility::ShadowParams;
 
 use crate::error::{Error, require};
-use crate::gather::{PackedProbe, Surroundings, ViewParams, probe_spacing};
+use crate::gather::{Surroundings, ViewParams, probe_spacing};
 use crate::{Frame, Lighting, Settings};
 
 shared_struct! {
@@ -67,8 +67,7 @@ pub(crate) struct Job<'a> {
 impl Job<'_> {
     /// The parameters for about `rows` rows of probes, and the size of their textures.
     fn grid(&self, rows: u32, most_kept: f32) -> (ViewParams, UVec2) {
-        let spacing =
-            PackedProbe::affordable_spacing(self.frame.size, probe_spacing(self.frame.size, rows));
+        let spacing = probe_spacing(self.frame.size, rows);
         let params = ViewParams {
             rounds: self.frame.effects.rays,
             diffuse_kept: self.params.diffuse_kept.min(most_kept),

@@ -184,14 +184,8 @@ fn shape(settings: &Settings, frame: &Frame) -> Shape {
     let (probes, history) = match settings.gather {
         Gather::Rays { probe_rows, rays, history } => {
             let spacing = probe_spacing(frame.size, probe_rows).max(2);
-            (
-                Some(ProbeShape::new(
-                    frame.size,
-                    spacing,
-                    rays.div_ceil(PROBE_LANES) + u32::from(history),
-                )),
-                history,
-            )
+            let rounds = rays.div_ceil(PROBE_LANES) + u32::from(history);
+            (Some(ProbeShape::new(frame.size, spacing, rounds)), history)
         }
         Gather::Cones | Gather::Grid => (None, false),
     };
@@ -205,10 +199,11 @@ fn shape(settings: &Settings, frame: &Frame) -> Shape {
     }
 }
 
-/// Pixels between probes. By area, so that wide and tall views get as many as one of 16:9.
+/// Pixels between probes. By area, so that wide and tall views get as many as one of 16:9, and never
+/// so close that they would overfill a buffer.
 pub(crate) fn probe_spacing(size: UVec2, rows: u32) -> u32 {
     let height = (size.as_vec2().element_product() * 9.0 / 16.0).sqrt();
-    ((height / rows as f32).round() as u32).max(1)
+    ProbeShape::new(size, ((height / rows as f32).round() as u32).max(1), 0).spacing
 }
 
 /// Roberts' R2 sequence, from the middle of the tile.

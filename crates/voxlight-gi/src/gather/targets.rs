@@ -30,13 +30,6 @@ const LIGHT_RAYS_BYTES: u64 = size_of::<LightRay>() as u64 * PROBE_LANES as u64;
 /// What every device can bind.
 const MAX_BUFFER_BYTES: u64 = 128 << 20;
 
-impl PackedProbe {
-    /// `spacing`, or a wider one if that many probes would overfill a buffer.
-    pub fn affordable_spacing(size: UVec2, spacing: u32) -> u32 {
-        ProbeShape::new(size, spacing, 0).spacing
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct ProbeShape {
     /// Pixels between probes.

@@ -58,11 +58,10 @@ impl Gi {
     pub fn new(settings: Settings, capabilities: Capabilities) -> Result<Self, Error> {
         settings.validate()?;
         let mut plan = Plan::new();
-        let wants_pyramid = settings.pyramid || settings.gather == Gather::Cones;
         Ok(Self {
             content: Content::new(&mut plan, capabilities),
             lights: Lights::new(&mut plan),
-            pyramid: wants_pyramid.then(|| Pyramid::new(&mut plan, settings.cells)),
+            pyramid: settings.wants_pyramid().then(|| Pyramid::new(&mut plan, settings.cells)),
             plan,
             settings,
             capabilities,

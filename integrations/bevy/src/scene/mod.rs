@@ -15,7 +15,6 @@ use bevy::prelude::*;
 use bevy::render::render_asset::RenderAssets;
 use bevy::render::texture::GpuImage;
 use bevy::render::{Extract, GpuResourceAppExt, Render, RenderApp, RenderSystems};
-
 use voxlight::gi::{Gi, Settings};
 use voxlight::plan::Plan;
 
@@ -55,7 +54,6 @@ pub(crate) struct LitScene {
     first_camera: Entity,
     /// Where it is, until the frame's work on the voxels has been planned.
     pub focus: Option<DVec3>,
-
     pub exposure: f32,
     /// Whether views gather light in this frame.
     pub is_lit: bool,
