@@ -25,12 +25,12 @@ use voxels::passes;
 use voxlight_plan::Kernel;
 
 pub use bake::{BakeError, Baked, Baker};
-pub use content::{InstanceId, MaterialId, MeshId, SceneIds};
+pub use content::{InstanceId, LightId, MaterialId, MeshId, SceneIds};
 pub use effects::{
     Effects, Fog, FogGrid, FogShape, MAX_SHADOWS, ScreenLight, SizedLight, is_sharpened,
 };
 pub use error::Error;
-pub use gather::{Frame, Lighting, View};
+pub use gather::{Frame, Lighting, MotionVectors, View};
 pub use gi::{Gi, Stats};
 pub use irradiance::IRRADIANCE;
 pub use lights::{EQUIRECTANGULAR, PUNCTUAL, PunctualLight, Sky};

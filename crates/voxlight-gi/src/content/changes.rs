@@ -2,6 +2,8 @@
 
 use voxlight_scene::Bounds;
 
+use super::LightChange;
+
 /// How much moving or adding something that gives no light is taken to change the light.
 const GEOMETRY_CHANGE: f32 = 0.01;
 
@@ -16,11 +18,14 @@ pub(crate) struct Changes {
     pub emitter_travel: f64,
     /// About the farthest that anything has moved. A change that is no small move counts as endless.
     pub travel: f64,
+    /// The punctual lights that were added, changed or removed.
+    pub lights: Vec<LightChange>,
 }
 
 impl Changes {
     pub fn clear(&mut self) {
         self.regions.clear();
+        self.lights.clear();
         (self.light_share, self.emitter_travel, self.travel) = (0.0, 0.0, 0.0);
     }
 

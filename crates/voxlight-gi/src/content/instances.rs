@@ -49,7 +49,7 @@ impl Content {
         Ok(id)
     }
 
-    /// The GPU sees it after [`Self::upload_moves`].
+    /// The GPU sees it after [`Self::commit`].
     pub fn set_transform(&mut self, id: InstanceId, transform: DAffine3) -> Result<(), Error> {
         check_transform(&transform)?;
         let instance = self.instances.get_mut(id).ok_or(Error::Removed("instance"))?;
@@ -63,7 +63,7 @@ impl Content {
         Ok(())
     }
 
-    pub fn upload_moves(&mut self, plan: &mut Plan) {
+    pub(super) fn upload_moves(&mut self, plan: &mut Plan) {
         let moved = self.moved.iter().filter_map(|&id| self.instances.get(id));
         let placed =
             moved.map(|entry| (&entry.pooled, &self.meshes[entry.mesh].pooled, &entry.placement));

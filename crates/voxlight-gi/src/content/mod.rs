@@ -2,6 +2,7 @@
 
 mod changes;
 mod instances;
+mod lights;
 
 use std::collections::BTreeSet;
 
@@ -14,6 +15,8 @@ use voxlight_voxel::pool::{
 };
 
 use self::changes::Changes;
+pub(crate) use self::lights::LightChange;
+use self::lights::LightList;
 use crate::bake::BakedStore;
 use crate::error::{Error, require};
 use crate::lights::relative_change;
@@ -28,6 +31,8 @@ new_key_type! {
     pub struct MaterialId;
     /// An instance in a [`Gi`](crate::Gi).
     pub struct InstanceId;
+    /// A punctual light in a [`Gi`](crate::Gi).
+    pub struct LightId;
 }
 
 /// What [`Gi::add_scene`](crate::Gi::add_scene) made, in the order of the scene's own lists.
@@ -41,6 +46,8 @@ pub struct SceneIds {
     pub materials: Vec<MaterialId>,
     /// The instances.
     pub instances: Vec<InstanceId>,
+    /// The lights.
+    pub lights: Vec<LightId>,
 }
 
 struct MeshEntry {
@@ -68,6 +75,7 @@ struct InstanceEntry {
 pub(crate) struct Content {
     pub changes: Changes,
     pub baked: Option<BakedStore>,
+    pub lights: LightList,
     capabilities: Capabilities,
     geometry: GeometryPool,
     atlas: Atlas,
@@ -93,6 +101,7 @@ impl Content {
         Self {
             changes: Changes::default(),
             baked: None,
+            lights: LightList::default(),
             capabilities,
             geometry: GeometryPool::new(plan, capabilities),
             atlas: Atlas::new(plan, capabilities, ATLAS_SIDE),
@@ -126,7 +135,8 @@ impl Content {
                 (meshes[instance.mesh], materials[instance.material]) = (needed, needed);
             }
         }
-        let mut ids = SceneIds::default();
+        self.lights.replace_all(&scene.lights)?;
+        let mut ids = SceneIds { lights: self.lights.ids().to_vec(), ..SceneIds::default() };
         for (mesh, needed) in scene.meshes.iter().zip(meshes) {
             ids.meshes.push(if needed { self.add_mesh(plan, mesh)? } else { Key::null() });
         }
@@ -146,6 +156,12 @@ impl Content {
             });
         }
         Ok(ids)
+    }
+
+    /// Sends the edits since the last call to the GPU, and completes [`Self::changes`] with them.
+    pub fn commit(&mut self, plan: &mut Plan) {
+        self.upload_moves(plan);
+        self.lights.commit(&mut self.changes.lights);
     }
 
     pub fn set_baked(&mut self, plan: &mut Plan, baked: BakedStore) {

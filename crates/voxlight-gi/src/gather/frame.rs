@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DMat4, DVec3, DVec4, Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
 use voxlight_plan::{Texture, shared_struct};
-use voxlight_vrs::{Coverage, SampleList};
+use voxlight_vrs::{Coverage, Motion, SampleList};
 
 use crate::Effects;
 use crate::effects::EffectParams;
@@ -20,6 +20,9 @@ pub struct Frame {
     /// World-space unit normals in xyz. In w, perceptual roughness, or −1 where there is no specular
     /// lobe. Without it normals come from depth, and there is no specular light.
     pub normals: Option<Texture>,
+    /// Where each pixel's surface was in the last frame. Without it only the camera is taken to
+    /// move, and light lags on things that do.
+    pub motion: Option<MotionVectors>,
     /// The camera's pose, with no scale.
     pub world_from_view: DAffine3,
     /// The projection that drew `depth`, jitter included: perspective or orthographic, symmetric or
@@ -31,6 +34,21 @@ pub struct Frame {
     /// the same ones, or [`reconstruct`](SampleList::reconstruct) the results. History needs each
     /// frame's list to be the next from the same [`Samples`](voxlight_vrs::Samples).
     pub samples: Option<SampleList>,
+}
+
+/// Screen-space motion vectors: the camera's and the objects' motion together, without jitter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MotionVectors {
+    /// A float texture of the frame's size, with the vectors in its first two channels.
+    pub texture: Texture,
+    /// Turns a vector into pixels from this frame to the last, with y downward.
+    pub scale: Vec2,
+}
+
+impl From<MotionVectors> for Motion {
+    fn from(MotionVectors { texture, scale }: MotionVectors) -> Self {
+        Self::Vectors { texture, scale }
+    }
 }
 
 shared_struct! {
@@ -113,6 +131,7 @@ impl Frame {
             viewport: size,
             depth,
             normals,
+            motion: None,
             world_from_view,
             clip_from_view,
             effects,
@@ -129,6 +148,8 @@ impl Frame {
         require(fits, "the viewport must have pixels, and fit its textures")?;
         let listed = self.samples.map_or(self.viewport, |samples| samples.size());
         require(listed == self.viewport, "the samples must be for the viewport's size")?;
+        let is_scaled = self.motion.is_none_or(|motion| motion.scale.is_finite());
+        require(is_scaled, "the motion vectors' scale must be finite")?;
         let invertible = |matrix: DMat4| matrix.is_finite() && matrix.determinant().is_normal();
         let matrices = [self.world_from_view.into(), self.clip_from_view.as_dmat4()];
         require(

@@ -7,8 +7,8 @@ mod targets;
 use glam::{DVec3, UVec2};
 use voxlight_plan::{Binding, Plan, Texture};
 
-pub use frame::Frame;
 pub(crate) use frame::ViewParams;
+pub use frame::{Frame, MotionVectors};
 pub(crate) use passes::{FILTERED, GLOSSY, HISTORY, NEARBY, PROBES};
 pub(crate) use targets::PackedProbe;
 use targets::{ProbeShape, Shape, Targets};

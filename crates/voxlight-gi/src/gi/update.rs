@@ -25,7 +25,12 @@ impl Gi {
         require(focus.is_finite(), "the focus must be finite")?;
         self.finish_update();
         self.plan.pass("gi.voxelize");
-        self.content.upload_moves(&mut self.plan);
+        self.content.commit(&mut self.plan);
+        if self.content.changes.lights.drain(..).count() > 0 {
+            let far = self.switching_distance();
+            let share = self.lights.set_punctual(self.content.lights.packed(), far);
+            share.into_iter().for_each(|share| self.settling.disturb(share));
+        }
         let afresh = self.settings.revoxelize == Revoxelize::EveryFrame;
         let requested = std::mem::take(&mut self.revoxelize_requested) || self.volume.is_none();
         let held = self.settings.revoxelize == Revoxelize::OnRequest && !requested;
@@ -155,7 +160,7 @@ impl Gi {
         travel
     }
 
-    pub(super) fn switching_distance(&self) -> f64 {
+    fn switching_distance(&self) -> f64 {
         let voxel_size =
             self.volume.as_ref().map_or(0.0, |volume| volume.clipmap.lattice.voxel_size(0));
         SWITCHING_VOXELS * voxel_size.max(f64::MIN_POSITIVE)

@@ -1,0 +1,105 @@
+//! Editing the scene: meshes, materials, instances and lights.
+
+use glam::DAffine3;
+use voxlight_scene::{Light, Material, Mesh, Scene};
+
+use super::Gi;
+use crate::bake::{Baked, BakedStore};
+use crate::{Error, InstanceId, LightId, MaterialId, MeshId, SceneIds};
+
+impl Gi {
+    /// Adds a scene's meshes, materials and instances, and replaces the lights with its own.
+    /// After an error, what was added before it stays.
+    pub fn add_scene(&mut self, scene: &Scene) -> Result<SceneIds, Error> {
+        self.content.add_scene(&mut self.plan, scene, |_| true)
+    }
+
+    /// As [`Self::add_scene`], with `baked` in place of the instances that it was made from. Their
+    /// triangles stay off the GPU, and other instances merge over them. It replaces an earlier bake.
+    pub fn add_baked_scene(&mut self, scene: &Scene, baked: &Baked) -> Result<SceneIds, Error> {
+        baked.check_source(scene)?;
+        self.set_baked(baked);
+        self.content.add_scene(&mut self.plan, scene, |index| {
+            baked.instances().binary_search(&(index as u32)).is_err()
+        })
+    }
+
+    /// Adds baked voxels alone, for a host that does not keep the meshes that they were made from.
+    /// Nothing checks that they still match its world. It replaces an earlier bake.
+    pub fn set_baked(&mut self, baked: &Baked) {
+        let store = BakedStore::new(&mut self.plan, baked);
+        self.content.set_baked(&mut self.plan, store);
+        self.reset();
+    }
+
+    /// Copies a mesh to the GPU.
+    pub fn add_mesh(&mut self, mesh: &Mesh) -> Result<MeshId, Error> {
+        self.content.add_mesh(&mut self.plan, mesh)
+    }
+
+    /// Replaces a mesh in all its instances: for a new pose, or for edited terrain.
+    pub fn update_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<(), Error> {
+        self.content.update_mesh(&mut self.plan, id, mesh)
+    }
+
+    /// Frees a mesh that has no instances.
+    pub fn remove_mesh(&mut self, id: MeshId) -> Result<(), Error> {
+        self.content.remove_mesh(id)
+    }
+
+    /// Resamples a material's albedo, alpha and emission for the voxels.
+    pub fn add_material(&mut self, material: &Material) -> Result<MaterialId, Error> {
+        self.content.add_material(&mut self.plan, material)
+    }
+
+    /// Replaces a material in all its instances.
+    pub fn update_material(&mut self, id: MaterialId, material: &Material) -> Result<(), Error> {
+        self.content.update_material(&mut self.plan, id, material)
+    }
+
+    /// Frees a material that has no instances.
+    pub fn remove_material(&mut self, id: MaterialId) -> Result<(), Error> {
+        self.content.remove_material(id)
+    }
+
+    /// Places a mesh in the world. There is no static or dynamic kind: what rests costs nothing.
+    pub fn add_instance(
+        &mut self,
+        mesh: MeshId,
+        material: MaterialId,
+        transform: DAffine3,
+    ) -> Result<InstanceId, Error> {
+        self.content.add_instance(&mut self.plan, mesh, material, transform)
+    }
+
+    /// Moves an instance. Giving the same transform again costs nothing.
+    pub fn set_transform(&mut self, id: InstanceId, transform: DAffine3) -> Result<(), Error> {
+        self.content.set_transform(id, transform)
+    }
+
+    /// Takes an instance out of the world.
+    pub fn remove_instance(&mut self, id: InstanceId) -> Result<(), Error> {
+        self.content.remove_instance(&mut self.plan, id)
+    }
+
+    /// Adds a punctual light.
+    pub fn add_light(&mut self, light: &Light) -> Result<LightId, Error> {
+        self.content.lights.add(light)
+    }
+
+    /// Changes a light. Giving the same light again costs nothing.
+    pub fn update_light(&mut self, id: LightId, light: &Light) -> Result<(), Error> {
+        self.content.lights.update(id, light)
+    }
+
+    /// Takes a light out of the world.
+    pub fn remove_light(&mut self, id: LightId) -> Result<(), Error> {
+        self.content.lights.remove(id)
+    }
+
+    /// Replaces all punctual lights, for a host that keeps a list and no identifiers. Keep their
+    /// order from frame to frame: each is taken as a change to the light that had its index.
+    pub fn set_lights(&mut self, lights: &[Light]) -> Result<(), Error> {
+        self.content.lights.replace_all(lights)
+    }
+}
