@@ -55,4 +55,6 @@ pub struct Dispatch {
     pub params: Range<usize>,
     /// How many workgroups run.
     pub groups: Groups,
+    /// The label that [`Plan::overlapping`](crate::Plan::overlapping) gave it.
+    pub overlap: Option<&'static str>,
 }

@@ -1,8 +1,10 @@
 //! WGSL modules, and the linker that joins them into kernels.
 
+use std::collections::HashSet;
+
 use crate::Layout;
 
-/// A piece of WGSL and what it depends on.
+/// A piece of WGSL and what it depends on. [`wgsl!`](crate::wgsl) makes one from a file.
 ///
 /// Declare each resource on one line with no `@group` or `@binding`: the linker numbers them, and
 /// plans bind them by name. WGSL resolves names across the whole program, so a module may call a
@@ -12,13 +14,14 @@ pub struct Module {
     source: &'static str,
     imports: &'static [&'static Module],
     structs: &'static [Layout],
+    atomic_structs: &'static [Layout],
     constants: &'static [(&'static str, u32)],
 }
 
 impl Module {
     /// A module with no dependencies.
     pub const fn new(source: &'static str) -> Self {
-        Self { source, imports: &[], structs: &[], constants: &[] }
+        Self { source, imports: &[], structs: &[], atomic_structs: &[], constants: &[] }
     }
 
     /// Links these modules in too, each once.
@@ -33,6 +36,12 @@ impl Module {
         self
     }
 
+    /// Declares these Rust structs with `Atomic` before their names, and their integers atomic.
+    pub const fn atomic_structs(mut self, structs: &'static [Layout]) -> Self {
+        self.atomic_structs = structs;
+        self
+    }
+
     /// Declares these Rust values as WGSL `u32` constants.
     pub const fn constants(mut self, constants: &'static [(&'static str, u32)]) -> Self {
         self.constants = constants;
@@ -43,18 +52,15 @@ impl Module {
     pub fn link(&'static self) -> String {
         let mut program = String::new();
         let mut bindings = 0;
+        let mut declared = HashSet::new();
         for module in self.with_imports() {
-            for (name, value) in module.constants {
-                program += &format!("const {name}: u32 = {value}u;\n");
-            }
-            for layout in module.structs {
-                program += &format!("struct {} {{\n", layout.name);
-                for field in layout.fields {
-                    program += &format!("    {}: {},\n", field.name, (field.wgsl)());
-                }
-                program += "}\n";
-            }
-            for line in module.source.lines() {
+            let constants = module.constants.iter();
+            let declarations = (constants
+                .map(|(name, value)| format!("const {name}: u32 = {value}u;\n")))
+            .chain(module.structs.iter().map(|layout| declare(layout, "", |ty| ty)))
+            .chain(module.atomic_structs.iter().map(|layout| declare(layout, "Atomic", atomic)));
+            program.extend(declarations.filter(|text| declared.insert(text.clone())));
+            for line in module.source.lines().filter(|line| !line.starts_with("import ")) {
                 if declares_resource(line) {
                     program += &format!("@group(0) @binding({bindings}) ");
                     bindings += 1;
@@ -91,6 +97,17 @@ impl Module {
     }
 }
 
+fn declare(layout: &Layout, prefix: &str, spell: fn(String) -> String) -> String {
+    let fields = layout.fields.iter();
+    let fields = fields.map(|field| format!("    {}: {},\n", field.name, spell((field.wgsl)())));
+    format!("struct {prefix}{} {{\n{}}}\n", layout.name, fields.collect::<String>())
+}
+
+/// Integers and arrays of them become atomic. WGSL has no atomic vectors.
+fn atomic(ty: String) -> String {
+    ty.replace("u32", "atomic<u32>").replace("i32", "atomic<i32>")
+}
+
 /// Variables inside functions are indented, so only module-scope ones match.
 fn declares_resource(line: &str) -> bool {
     ["var<storage", "var<uniform", "var "].iter().any(|start| line.starts_with(start))
@@ -105,17 +122,26 @@ pub struct Kernel {
     pub module: &'static Module,
     /// Whether it needs [`Capabilities::subgroups`](crate::Capabilities::subgroups).
     pub needs_subgroups: bool,
+    /// Whether a few of its threads run far longer than the rest, as when rays are traced. Such
+    /// kernels gain most from [overlapping](crate::Plan::overlapping) each other.
+    pub has_long_tail: bool,
 }
 
 impl Kernel {
     /// The portable entry point `name` of `module`.
     pub const fn new(name: &'static str, module: &'static Module) -> Self {
-        Self { name, module, needs_subgroups: false }
+        Self { name, module, needs_subgroups: false, has_long_tail: false }
     }
 
     /// Marks an optional variant that uses subgroup operations.
     pub const fn with_subgroups(mut self) -> Self {
         self.needs_subgroups = true;
+        self
+    }
+
+    /// Sets [`Self::has_long_tail`].
+    pub const fn with_long_tail(mut self) -> Self {
+        self.has_long_tail = true;
         self
     }
 

@@ -20,6 +20,17 @@ pub use plan::{
 pub use readback::{RECYCLED_READ_BYTES, Readback};
 pub use resource::{Buffer, Capabilities, Format, Resource, Sampler, Texture, TextureDesc};
 pub use shared::{Field, Layout, Shared, WgslType};
+/// The [`Module`] of a WGSL file that names its own imports: `static RAY: Module = wgsl!("ray.wgsl");`.
+///
+/// Each import is a line with a Rust path, as seen from the caller, so the compiler checks it.
+///
+/// | Line | Declares |
+/// |---|---|
+/// | `import path::MODULE;` | All of another [`Module`] |
+/// | `import const path::NAME;` | A `u32` constant |
+/// | `import struct path::Name;` | A [`shared_struct!`] |
+/// | `import atomic struct path::Name;` | The same bytes as `AtomicName`, whose integers are atomic |
+pub use voxlight_wgsl::wgsl;
 
 /// Every kernel in this crate.
 pub static KERNELS: &[&Kernel] = &[&fill::FILL_BUFFER];

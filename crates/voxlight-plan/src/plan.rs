@@ -59,6 +59,7 @@ pub struct Plan {
     /// Foreseen since the last split.
     steps: f32,
     pass: Option<&'static str>,
+    overlap: Option<&'static str>,
 }
 
 impl Plan {
@@ -154,12 +155,26 @@ impl Plan {
         readback
     }
 
-    /// Starts a pass: the unit that debuggers label and profilers time. Naming the current one
-    /// continues it. Within a pass, dispatches that write nothing that another uses may overlap.
+    /// Starts a pass: one job, which debuggers label and profilers time. Naming the current one
+    /// continues it.
     pub fn pass(&mut self, label: &'static str) {
         if self.pass.replace(label) != Some(label) {
             self.commands.push(Command::Pass(label));
         }
+    }
+
+    /// Lets a back end run the dispatches that `passes` plans side by side, wherever what they read
+    /// and write allows, and time them as one under `label`. Results are as if they ran in order.
+    /// A later call with the same label continues the group, if nothing is copied or freed between.
+    pub fn overlapping<T>(
+        &mut self,
+        label: &'static str,
+        passes: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = self.overlap.replace(label);
+        let result = passes(self);
+        self.overlap = outer;
+        result
     }
 
     /// Says that the commands up to the next call take about `steps`, and splits the plan here if
@@ -262,6 +277,7 @@ impl DispatchBuilder<'_> {
             bindings: self.first_binding..self.plan.bindings.len(),
             params: self.params,
             groups,
+            overlap: self.plan.overlap,
         }));
     }
 }

@@ -5,11 +5,13 @@ use voxlight_plan::{
 };
 
 use crate::bind_groups::BindGroups;
+use crate::passes::Passes;
 use crate::pipeline::Pipelines;
 use crate::reflect::PARAMS;
 use crate::resources::Resources;
 use crate::transfer::{Downloads, Uploads};
-use crate::{Error, Profiler, health};
+use crate::waves::Access;
+use crate::{Error, Profiler, Slot, health};
 
 /// Keeps the resources and pipelines that plans name, on a device that the host owns.
 pub struct Backend {
@@ -20,6 +22,7 @@ pub struct Backend {
     resources: Resources,
     pipelines: Pipelines,
     bind_groups: BindGroups,
+    passes: Passes,
     uploads: Uploads,
     downloads: Downloads,
     /// Holds the parameters of all the dispatches in a plan.
@@ -41,6 +44,7 @@ impl Backend {
             resources: Resources::new(device),
             pipelines: Pipelines::default(),
             bind_groups: BindGroups::default(),
+            passes: Passes::default(),
             uploads: Uploads::default(),
             downloads: Downloads::default(),
             params: Buffer::external(0),
@@ -118,6 +122,7 @@ impl Backend {
         parts: Option<&mut Vec<wgpu::CommandBuffer>>,
     ) -> Result<(), Error> {
         let recorded = self.record_commands(plan, encoder, parts);
+        self.passes.clear();
         self.uploads.close(encoder);
         plan.clear();
         recorded
@@ -133,12 +138,11 @@ impl Backend {
         self.pipelines.prepare(&self.device, plan)?;
         self.upload_params(plan.params(), encoder)?;
         let mut label = "voxlight";
-        let mut pass: Option<wgpu::ComputePass<'static>> = None;
         for (index, command) in plan.commands().iter().enumerate() {
             if let Some(parts) = &mut parts
                 && plan.splits().binary_search(&index).is_ok()
             {
-                pass = None;
+                self.end_pass(encoder)?;
                 self.uploads.close(encoder);
                 let next = self.device.create_command_encoder(&Default::default());
                 parts.push(std::mem::replace(encoder, next).finish());
@@ -151,15 +155,18 @@ impl Backend {
                 Command::CreateTexture { texture, label, desc } => {
                     self.resources.create_texture(&self.device, *texture, label, desc)?;
                 }
-                &Command::Free(resource) => self.free(resource),
+                &Command::Free(resource) => {
+                    self.end_pass(encoder)?;
+                    self.free(resource);
+                }
                 Command::WriteBuffer { buffer, offset, bytes } => {
-                    pass = None;
+                    self.end_pass(encoder)?;
                     let (target, bytes) =
                         (self.resources.buffer(*buffer)?, &plan.uploads()[bytes.clone()]);
                     self.uploads.write(&self.device, encoder, target, *offset, bytes)?;
                 }
                 &Command::CopyBuffer { source, source_offset, target, target_offset, bytes } => {
-                    pass = None;
+                    self.end_pass(encoder)?;
                     let (source, target) = (self.buffer(source)?, self.buffer(target)?);
                     encoder.copy_buffer_to_buffer(
                         source,
@@ -170,20 +177,15 @@ impl Backend {
                     );
                 }
                 Command::ReadBuffer { buffer, range, readback } => {
-                    pass = None;
+                    self.end_pass(encoder)?;
                     let (source, range) = (self.buffer(*buffer)?, range.clone());
                     self.downloads.read(&self.device, encoder, source, range, readback.clone())?;
                 }
-                // wgpu puts the barriers for each resource's first use ahead of the whole pass, which
-                // is what lets its dispatches overlap. So passes are kept even when nothing is timed.
-                Command::Pass(next) => (pass, label) = (None, next),
-                Command::Dispatch(dispatch) => {
-                    let pass = pass.get_or_insert_with(|| self.begin_pass(encoder, label));
-                    self.dispatch(pass, plan, dispatch)?;
-                }
+                Command::Pass(next) => label = next,
+                Command::Dispatch(dispatch) => self.dispatch(encoder, label, plan, dispatch)?,
             }
         }
-        Ok(())
+        self.end_pass(encoder)
     }
 
     fn free(&mut self, resource: Resource) {
@@ -206,23 +208,23 @@ impl Backend {
         self.uploads.write(&self.device, encoder, self.resources.buffer(self.params)?, 0, bytes)
     }
 
-    fn begin_pass(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        label: &'static str,
-    ) -> wgpu::ComputePass<'static> {
-        let timestamp_writes =
-            self.profiler.as_mut().and_then(|profiler| profiler.compute_pass(label));
-        let desc = wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes };
-        encoder.begin_compute_pass(&desc).forget_lifetime()
+    fn end_pass(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<(), Error> {
+        self.passes.record(encoder, &self.pipelines, &self.resources, self.profiler.as_mut())
     }
 
     fn dispatch(
         &mut self,
-        pass: &mut wgpu::ComputePass<'_>,
+        encoder: &mut wgpu::CommandEncoder,
+        pass: &'static str,
         plan: &Plan,
         dispatch: &Dispatch,
     ) -> Result<(), Error> {
+        let is_apart = self.profiler.as_ref().is_some_and(|profiler| profiler.times_each_pass);
+        let overlap = dispatch.overlap.filter(|_| !is_apart);
+        let label = overlap.unwrap_or(pass);
+        if !self.passes.takes(label) {
+            self.end_pass(encoder)?;
+        }
         let kernel = dispatch.kernel;
         let pipeline = self.pipelines.get(kernel);
         if pipeline.takes_params && dispatch.params.is_empty() {
@@ -232,22 +234,20 @@ impl Backend {
             });
         }
         let bindings = &plan.bindings()[dispatch.bindings.clone()];
-        let group = self.bind_groups.get(
+        let (group, bound) = self.bind_groups.get(
             &self.device,
             &self.resources,
             (kernel, pipeline),
             bindings,
             self.params,
         )?;
-        let offset = pipeline.takes_params.then_some(dispatch.params.start as u32);
-        pass.set_pipeline(&pipeline.compute);
-        pass.set_bind_group(0, &group, offset.as_slice());
-        match dispatch.groups {
-            Groups::Direct(count) => pass.dispatch_workgroups(count.x, count.y, count.z),
-            Groups::Indirect(buffer, offset) => {
-                pass.dispatch_workgroups_indirect(self.resources.buffer(buffer)?, offset);
-            }
-        }
+        let counts = match dispatch.groups {
+            Groups::Direct(_) => None,
+            Groups::Indirect(buffer, _) => Some(Access { resource: buffer.into(), writes: false }),
+        };
+        let access = |(slot, &resource): (&Slot, _)| Access { resource, writes: slot.is_written() };
+        let accesses = pipeline.slots.iter().zip(bound).map(access).chain(counts);
+        self.passes.push(label, dispatch, group, overlap.map(|_| accesses));
         Ok(())
     }
 }

@@ -46,6 +46,7 @@ impl OfKernel {
 }
 
 impl BindGroups {
+    /// The group, and the resource in each of the pipeline's slots.
     pub fn get(
         &mut self,
         device: &wgpu::Device,
@@ -53,7 +54,7 @@ impl BindGroups {
         (kernel, pipeline): (&'static Kernel, &Pipeline),
         bindings: &[Binding],
         params: Buffer,
-    ) -> Result<wgpu::BindGroup, Error> {
+    ) -> Result<(wgpu::BindGroup, &[Resource]), Error> {
         let own = self.by_kernel.entry(kernel.address()).or_default();
         own.match_names(&pipeline.slots, bindings).map_err(|name| Error::Kernel {
             kernel: kernel.name,
@@ -63,11 +64,11 @@ impl BindGroups {
         self.matched.clear();
         self.matched.extend(own.places.iter().map(resource));
         if let Some(group) = own.groups.get(&self.matched) {
-            return Ok(group.clone());
+            return Ok((group.clone(), &self.matched));
         }
         let group = create(device, resources, kernel.name, pipeline, &self.matched)?;
         own.groups.insert(self.matched.clone(), group.clone());
-        Ok(group)
+        Ok((group, &self.matched))
     }
 
     /// Drops the groups that hold `resource`, which has been freed or replaced.

@@ -9,11 +9,13 @@ mod error;
 mod gpu;
 mod health;
 mod old_lavapipe;
+mod passes;
 mod pipeline;
 mod profiler;
 mod reflect;
 mod resources;
 mod transfer;
+mod waves;
 
 pub use backend::Backend;
 pub use error::Error;

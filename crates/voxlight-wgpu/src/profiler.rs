@@ -29,6 +29,9 @@ impl PassTime {
 
 /// Times a back end's passes, and any of the host's own, without stalling.
 pub struct Profiler {
+    /// Keeps passes that [would overlap](voxlight_plan::Plan::overlapping) apart, to time each under
+    /// its own label. The frame then takes longer.
+    pub times_each_pass: bool,
     device: wgpu::Device,
     queries: wgpu::QuerySet,
     resolved: wgpu::Buffer,
@@ -44,6 +47,7 @@ impl Profiler {
         let label = Some("timestamps");
         let count = 2 * MAX_PASSES as u32;
         device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Self {
+            times_each_pass: false,
             device: device.clone(),
             queries: device.create_query_set(&wgpu::QuerySetDescriptor {
                 label,

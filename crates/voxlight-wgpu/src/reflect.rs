@@ -30,6 +30,16 @@ pub struct Slot {
     pub ty: BindingType,
 }
 
+impl Slot {
+    /// Whether the kernel may write to it.
+    pub fn is_written(&self) -> bool {
+        match self.ty {
+            BindingType::Buffer { ty, .. } => ty == BufferBindingType::Storage { read_only: false },
+            ty => matches!(ty, BindingType::StorageTexture { .. }),
+        }
+    }
+}
+
 /// Links, parses and validates `kernel`, and checks that Rust and WGSL lay out its structs alike.
 pub fn reflect(kernel: &Kernel) -> Result<Reflection, Error> {
     let fail = |reason: String| Error::Kernel { kernel: kernel.name, reason };
