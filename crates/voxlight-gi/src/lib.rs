@@ -3,94 +3,59 @@
 //! Give a [`Gi`] the scene. Each frame call [`Gi::update`], then [`Gi::gather`] for each [`View`],
 //! and hand [`Gi::plan`] to a back end.
 
-mod bake;
-mod clipmap;
-mod content;
-mod effects;
+// Each of these groups uses only those above it. `gi/frame.rs` has the order of a frame.
+mod baked;
 mod error;
-mod gather;
-mod gi;
-mod irradiance;
-mod lights;
+mod frame;
 mod math;
-mod pyramid;
-mod relighting;
 mod settings;
-mod settling;
-mod trace;
-mod volume;
-mod voxels;
+mod tuning;
 
-use voxels::passes;
+mod content;
+
+mod world;
+
+mod screen;
+
+mod effects;
+mod gather;
+
+mod baker;
+mod gi;
+
+mod voxel_view;
+
+use std::sync::LazyLock;
+
 use voxlight_plan::Kernel;
 
-pub use bake::{BakeError, Baked, Baker};
+pub use baked::{BakeError, Baked};
+pub use baker::Baker;
 pub use content::{InstanceId, LightId, MaterialId, MeshId, SceneIds};
-pub use effects::{
-    Effects, Fog, FogGrid, FogShape, MAX_SHADOWS, ScreenLight, SizedLight, is_sharpened,
-};
+pub use effects::is_sharpened;
 pub use error::Error;
-pub use gather::{Frame, Lighting, MotionVectors, View};
-pub use gi::{Gi, Stats};
-pub use irradiance::IRRADIANCE;
-pub use lights::{EQUIRECTANGULAR, PUNCTUAL, PunctualLight, Sky};
+pub use frame::{
+    Effects, Fog, FogGrid, FogShape, Frame, Lighting, MAX_SHADOWS, MotionVectors, ScreenLight,
+    SizedLight,
+};
+pub use gi::{Gi, Stats, View};
 pub use math::SAMPLING;
-pub use pyramid::CONE;
 pub use settings::{Cones, Gather, Quality, Revoxelize, Settings, VoxelSize};
-pub use settling::SETTLING_FRAMES;
-pub use trace::voxel_view::{VoxelColors, VoxelView};
+pub use tuning::SETTLING_FRAMES;
+pub use voxel_view::{VoxelColors, VoxelView};
+pub use world::irradiance::IRRADIANCE;
+pub use world::lights::{EQUIRECTANGULAR, PUNCTUAL, PunctualLight, Sky};
+pub use world::pyramid::CONE;
 
 /// Every kernel in this crate.
-pub static KERNELS: &[&Kernel] = &[
-    &passes::CLEAR_BRICKS,
-    &passes::CULL_CLUSTERS,
-    &passes::WALK_CLUSTERS,
-    &passes::WALK_LISTED,
-    &passes::LINK_FRAGMENTS,
-    &passes::LINK_AGAIN,
-    &passes::BUILD_SURFELS,
-    &passes::FIND_SKIPS,
-    &passes::PAINT_FRAGMENTS,
-    &passes::PAINT_AGAIN,
-    &lights::CHOOSE_SURFELS,
-    &lights::LIGHT_SURFELS,
-    &bake::BAKED_LINKS,
-    &bake::BAKED_PAINT,
-    &irradiance::FIND_GRID_SIGHT,
-    &irradiance::TRACE_GRID,
-    &irradiance::BLEND_GRID,
-    &pyramid::PYRAMID_BASE,
-    &pyramid::PYRAMID_REDUCE,
-    &gather::passes::NORMALS_FROM_DEPTH.every_pixel,
-    &gather::passes::NORMALS_FROM_DEPTH.listed,
-    &gather::passes::PLACE_PROBES.every_pixel,
-    &gather::passes::PLACE_PROBES.listed,
-    &gather::passes::TRACE_PROBES,
-    &gather::passes::SAMPLE_LIGHTS,
-    &gather::passes::SUM_PROBES,
-    &gather::passes::FILTER_NEAR,
-    &gather::passes::FILTER_FAR,
-    &gather::passes::RESOLVE.every_pixel,
-    &gather::passes::RESOLVE.listed,
-    &gather::passes::TRACE_CONES.every_pixel,
-    &gather::passes::TRACE_CONES.listed,
-    &gather::passes::LOOK_UP_GRID.every_pixel,
-    &gather::passes::LOOK_UP_GRID.listed,
-    &effects::visibility::TRACE.every_pixel,
-    &effects::visibility::TRACE.listed,
-    &effects::visibility::FILTER,
-    &effects::visibility::RESOLVE.every_pixel,
-    &effects::visibility::RESOLVE.listed,
-    &effects::fog::TRACE,
-    &effects::fog::TRACE_DIRECT,
-    &effects::fog::FILTER,
-    &effects::fog::RESOLVE.every_pixel,
-    &effects::fog::RESOLVE.listed,
-    &effects::fog::EXPAND,
-    &effects::reflections::TRACE.every_pixel,
-    &effects::reflections::TRACE.listed,
-    &effects::reflections::FILTER,
-    &effects::reflections::RESOLVE.every_pixel,
-    &effects::reflections::RESOLVE.listed,
-    &trace::voxel_view::DRAW_VOXELS,
-];
+pub static KERNELS: LazyLock<Vec<&Kernel>> = LazyLock::new(|| {
+    let world = [
+        world::voxels::KERNELS,
+        world::cache::KERNELS,
+        world::irradiance::KERNELS,
+        world::pyramid::KERNELS,
+    ];
+    let effects = effects::all().into_iter().map(|effect| effect.kernels());
+    let lists = world.into_iter().chain([screen::KERNELS]).chain(gather::KERNELS).chain(effects);
+    lists.flatten().copied().chain([&voxel_view::DRAW_VOXELS]).collect()
+});

@@ -2,8 +2,10 @@
 
 use voxlight_scene::Bounds;
 
-use crate::clipmap::MAX_LEVELS;
 use crate::error::{Error, require};
+
+/// The most levels that a clipmap has.
+pub(crate) const MAX_LEVELS: u32 = 12;
 
 /// A trade between time and accuracy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,7 +51,7 @@ pub enum Gather {
         /// Diffuse rays for each probe, rounded up to a multiple of 4. With `history`, a view takes 4
         /// more while all is at rest, and just after a cut or a switch.
         rays: u32,
-        /// Whether pixels reuse earlier frames.
+        /// Whether pixels reuse previous frames.
         history: bool,
     },
     /// Cones through the radiance pyramid, at every pixel. Light leaks through thin walls.
@@ -96,6 +98,9 @@ pub struct Settings {
     pub revoxelize: Revoxelize,
     /// Bricks of 4³ cells to voxelize in one frame. Levels that do not fit wait their turn.
     pub brick_budget: u32,
+    /// Surfels to relight in one frame: new ones first, then those that are seen and changing. More
+    /// follow a change to a large scene sooner. A new or reset world lights all of its at once.
+    pub relight_budget: u32,
     /// Whether light bounces more than once.
     pub bounces: bool,
     /// How pixels get their light.
@@ -120,6 +125,7 @@ impl Default for Settings {
             bounds: None,
             revoxelize: Revoxelize::Changes,
             brick_budget: 4096,
+            relight_budget: 200_000,
             bounces: true,
             gather: Gather::Rays { probe_rows: 135, rays: 8, history: true },
             reflections: true,
@@ -137,6 +143,7 @@ impl From<Quality> for Settings {
                 cells: 32,
                 voxel_size: VoxelSize::About(0.06),
                 brick_budget: 1024,
+                relight_budget: 80_000,
                 gather: Gather::Rays { probe_rows: 90, rays: 16, history: false },
                 ..Self::default()
             },
@@ -186,6 +193,7 @@ impl Settings {
         require((1e-9..1e9).contains(&size), "the voxel size must be positive and finite")?;
         require((1..=MAX_LEVELS).contains(&self.max_levels), "max_levels must be from 1 to 12")?;
         require(self.reach > 0.0 && reach > 0.0, "a reach must be positive")?;
+        require(self.relight_budget > 0, "the relighting budget must be at least one surfel")?;
         let sound = |bounds: Bounds| !bounds.is_empty() && bounds.size().is_finite();
         require(self.bounds.is_none_or(sound), "the bounds must be finite and not empty")?;
         require((1..=64).contains(&count), "the cone count must be from 1 to 64")?;

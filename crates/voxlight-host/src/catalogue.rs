@@ -41,7 +41,7 @@ pub fn catalogue() -> &'static [Entry] {
             ("brdf", voxlight_brdf::KERNELS),
             ("voxel", voxlight_voxel::KERNELS),
             ("vrs", voxlight_vrs::KERNELS),
-            ("gi", voxlight_gi::KERNELS),
+            ("gi", &voxlight_gi::KERNELS),
         ];
         crates.into_iter().flat_map(|(name, kernels)| entries(name, kernels)).collect()
     });

@@ -25,7 +25,7 @@ use crate::settings::VxSettings;
 /// Global illumination for one world.
 pub struct VxGi {
     shared: Shared,
-    gi: ManuallyDrop<Rc<RefCell<Gi>>>,
+    gi: ManuallyDrop<Gi>,
     lights: Vec<Light>,
 }
 
@@ -60,11 +60,9 @@ pub struct VxStats {
 impl Drop for VxGi {
     fn drop(&mut self) {
         // SAFETY: the field is not used again.
-        let gi = Rc::into_inner(unsafe { ManuallyDrop::take(&mut self.gi) });
-        let (Some(mut gi), mut plan) = (gi.map(RefCell::into_inner), self.shared.plan()) else {
-            return;
-        };
-        std::mem::swap(gi.unfinished_plan(), &mut plan);
+        let mut gi = unsafe { ManuallyDrop::take(&mut self.gi) };
+        let mut plan = self.shared.plan();
+        std::mem::swap(gi.plan(), &mut plan);
         *plan = gi.free();
     }
 }
@@ -105,11 +103,8 @@ pub unsafe extern "C" fn vx_gi_create(
     create(gi, || {
         let shared = handle(context)?.0.clone();
         let settings: Settings = input(settings)?.into();
-        let gi = Rc::new(RefCell::new(Gi::new(settings, shared.capabilities)?));
-        shared.queue().adopt(gi.borrow_mut().plan())?;
-        if settings.wants_irradiance() || settings.wants_pyramid() {
-            shared.finish_in_each_list(&gi);
-        }
+        let mut gi = Gi::new(settings, shared.capabilities)?;
+        shared.queue().adopt(gi.plan())?;
         Ok(VxGi { shared, gi: ManuallyDrop::new(gi), lights: Vec::new() })
     })
 }
@@ -340,9 +335,8 @@ pub unsafe extern "C" fn vx_gi_draw_voxels(
         };
         let camera = (frame.world_from_view.into(), frame.clip_from_view.into());
         let target = (shared.queue().texture(target)?, frame.size()?);
-        shared.finish_update(gi);
         let view = VoxelView { colors, least_level };
-        Ok(view.draw(&mut shared.plan(), &gi.borrow(), camera, target)?)
+        Ok(view.draw(&mut shared.plan(), gi, camera, target)?)
     })
 }
 
@@ -351,7 +345,6 @@ pub unsafe extern "C" fn vx_gi_draw_voxels(
 pub unsafe extern "C" fn vx_gi_stats(gi: *mut VxGi, stats: *mut VxStats) -> VxStatus {
     give(stats, || {
         let VxGi { shared, gi, .. } = handle(gi)?;
-        let gi = gi.borrow();
         let (stats, (pyramid, bounds)) = (gi.stats(), gi.pyramid().unzip());
         Ok(VxStats {
             reference: gi.reference().into(),
@@ -378,7 +371,6 @@ pub unsafe extern "C" fn vx_gi_bindings(
         let (VxGi { shared, gi, .. }, slots) = (handle(gi)?, Described::lighting()?.slots());
         require(count == slots.len(), "there must be room for one resource a slot")?;
         output(resources)?;
-        let gi = gi.borrow();
         // A reset leaves the list naming what it freed.
         let offered = if gi.stats().levels == 0 { &[] } else { gi.bindings() };
         for (index, (name, _)) in slots.enumerate() {

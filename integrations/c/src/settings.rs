@@ -60,6 +60,8 @@ pub struct VxSettings {
     pub revoxelize: VxRevoxelize,
     /// Bricks of 64 cells to voxelize in one frame.
     pub brick_budget: u32,
+    /// Surfels to relight in one frame.
+    pub relight_budget: u32,
     /// How pixels get their light.
     pub gather: VxGather,
     /// About this many rows of probes trace rays.
@@ -116,6 +118,7 @@ impl From<VxSettings> for Settings {
                 VxRevoxelize::OnRequest => Revoxelize::OnRequest,
             },
             brick_budget: given.brick_budget,
+            relight_budget: given.relight_budget,
             bounces: given.bounces,
             gather: match given.gather {
                 VxGather::Rays => Gather::Rays { probe_rows, rays, history },
@@ -157,6 +160,7 @@ impl From<Settings> for VxSettings {
                 Revoxelize::OnRequest => VxRevoxelize::OnRequest,
             },
             brick_budget: settings.brick_budget,
+            relight_budget: settings.relight_budget,
             gather,
             probe_rows,
             rays,

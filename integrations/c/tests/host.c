@@ -11,7 +11,6 @@
     ((claim) ? (void)0 : (fprintf(stderr, "line %d: %s (%s)\n", __LINE__, #claim, vx_last_error()), exit(1)))
 #define OK(call) CHECK((call) == VX_STATUS_OK)
 #define REFUSED(call, words) CHECK((call) == VX_STATUS_INVALID && strstr(vx_last_error(), words))
-#define MOST_KERNELS 256
 
 static const VxVec3 CORNERS[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 0}, {0, 0, 1}, {1, 0, 1}, {0, 1, 1}, {1, 1, 1}};
 static const uint32_t FACES[] = {0, 2, 1, 2, 3, 1, 4, 5, 6, 6, 5, 7, 0, 1, 4, 4, 1, 5,
@@ -180,50 +179,6 @@ static void plans_frames_for_an_engine(void) {
     vx_context_destroy(context);
 }
 
-// Appends the kernels of the next list to `kernels`, and returns their new number.
-static size_t take_kernels(VxContext *context, uint32_t *kernels, size_t count) {
-    VxCommandList list;
-    OK(vx_context_take(context, &list));
-    for (const VxCommand *command = list.commands; command < list.commands + list.count; command++) {
-        if (command->kind == VX_COMMAND_KIND_DISPATCH && count < MOST_KERNELS) kernels[count++] = command->kernel;
-    }
-    return count;
-}
-
-// Whether a frame runs its kernels in the same order if a list is taken between the update and the gather.
-static bool keeps_its_order_when_split(bool irradiance) {
-    uint32_t kernels[2][MOST_KERNELS] = {{0}};
-    for (int split = 0; split < 2; split++) {
-        VxContext *context;
-        VxSettings settings;
-        VxGi *gi;
-        VxView *view;
-        VxLighting lighting;
-        OK(vx_context_create(0, &context));
-        OK(vx_settings_for(VX_QUALITY_BALANCED, &settings));
-        settings.irradiance = irradiance;
-        OK(vx_gi_create(context, &settings, &gi));
-        OK(vx_view_create(context, &view));
-        VxFrame frame = small_frame(context);
-        for (int i = 0; i < 2; i++) {
-            memset(kernels[split], 0, sizeof kernels[split]);
-            OK(vx_gi_update(gi, &frame.world_from_view.translation));
-            size_t count = split ? take_kernels(context, kernels[split], 0) : 0;
-            OK(vx_gi_gather(gi, view, &frame, &lighting));
-            CHECK(take_kernels(context, kernels[split], count) > count);
-        }
-        vx_gi_destroy(gi);
-        vx_view_destroy(view);
-        vx_context_destroy(context);
-    }
-    return !memcmp(kernels[0], kernels[1], sizeof kernels[0]);
-}
-
-static void ends_an_update_among_the_gather_unless_shaders_may_read_it_first(void) {
-    CHECK(keeps_its_order_when_split(false));
-    CHECK(!keeps_its_order_when_split(true));
-}
-
 static void refuses_bad_arguments(void) {
     VxContext *context;
     VxSettings settings;
@@ -261,7 +216,6 @@ static void refuses_bad_arguments(void) {
 int main(void) {
     bakes_on_its_own_device();
     plans_frames_for_an_engine();
-    ends_an_update_among_the_gather_unless_shaders_may_read_it_first();
     refuses_bad_arguments();
     printf("voxlight %s works from C\n", vx_version());
 }

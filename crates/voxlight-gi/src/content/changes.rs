@@ -4,18 +4,11 @@ use voxlight_scene::Bounds;
 
 use super::LightChange;
 
-/// How much moving or adding something that gives no light is taken to change the light.
-const GEOMETRY_CHANGE: f32 = 0.01;
-
 /// What has happened since lighting last looked.
 #[derive(Default)]
 pub(crate) struct Changes {
     /// Where geometry was, or now is.
     pub regions: Vec<Bounds>,
-    /// About the share by which the light has changed.
-    pub light_share: f32,
-    /// The farthest that an emitter has moved, in metres.
-    pub emitter_travel: f64,
     /// About the farthest that anything has moved. A change that is no small move counts as endless.
     pub travel: f64,
     /// The punctual lights that were added, changed or removed.
@@ -26,7 +19,7 @@ impl Changes {
     pub fn clear(&mut self) {
         self.regions.clear();
         self.lights.clear();
-        (self.light_share, self.emitter_travel, self.travel) = (0.0, 0.0, 0.0);
+        self.travel = 0.0;
     }
 
     /// Keeps the changes for later, in bounded memory.
@@ -38,15 +31,14 @@ impl Changes {
         }
     }
 
-    pub(super) fn note(&mut self, region: Bounds, light_share: f32) {
-        self.note_move(region, light_share, f64::INFINITY);
+    pub(super) fn note(&mut self, region: Bounds) {
+        self.note_move(region, f64::INFINITY);
     }
 
-    pub(super) fn note_move(&mut self, region: Bounds, light_share: f32, travel: f64) {
+    pub(super) fn note_move(&mut self, region: Bounds, travel: f64) {
         if !region.is_empty() {
             self.travel = self.travel.max(travel);
             self.regions.push(region);
-            self.light_share = self.light_share.max(light_share).max(GEOMETRY_CHANGE);
         }
     }
 }

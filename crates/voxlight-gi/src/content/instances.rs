@@ -80,7 +80,7 @@ impl Content {
         let instance = self.instances.remove(id).ok_or(Error::Removed("instance"))?;
         self.meshes[instance.mesh].instances.remove(&id);
         self.materials[instance.material].instances.remove(&id);
-        self.changes.note(instance.bounds, 0.0);
+        self.changes.note(instance.bounds);
         self.geometry.remove_instance(plan, instance.pooled);
         self.bounds = None;
         Ok(())
@@ -92,10 +92,7 @@ impl Content {
 
     /// An instance has come or is going.
     fn note_presence(&mut self, id: InstanceId) {
-        if self.emits(id) {
-            self.emitters_stale = true;
-            self.changes.light_share = 1.0;
-        }
+        self.emitters_stale |= self.emits(id);
     }
 
     /// Brings an instance up to date with its mesh and transform.
@@ -116,15 +113,11 @@ impl Content {
         let area = placed_area(mesh, transform);
         if !(0.5 * area..=2.0 * area).contains(&instance.area) {
             instance.area = area;
-            // For `found_share` in `lights.wgsl`. Voxels miss thin things, so a strip counts as a
+            // For `mis_weight` in `lights.wgsl`. Voxels miss thin things, so a strip counts as a
             // square of its width.
             let width = area / new.size().max_element();
             instance.placement.tag = (area.min(width * width) as f32).to_bits();
             self.emitters_stale |= emits;
-        }
-        if emits {
-            let travel = old.centre().distance(new.centre());
-            self.changes.emitter_travel = self.changes.emitter_travel.max(travel);
         }
         instance.bounds = new;
         // Or one frame's wild transform would leave the voxels coarse for good.
@@ -132,11 +125,11 @@ impl Content {
         let holds = |bounds: &Bounds| old.is_empty() || leap < bounds.size().max_element() / 4.0;
         self.bounds = self.bounds.filter(holds).map(|bounds| bounds.union(new));
         if leap < new.size().min_element() / 4.0 && !old.is_empty() {
-            self.changes.note_move(old.union(new), 0.0, leap);
+            self.changes.note_move(old.union(new), leap);
         } else {
             let travel = if old.is_empty() { f64::INFINITY } else { leap };
-            self.changes.note_move(old, 0.0, travel);
-            self.changes.note_move(new, 0.0, travel);
+            self.changes.note_move(old, travel);
+            self.changes.note_move(new, travel);
         }
     }
 

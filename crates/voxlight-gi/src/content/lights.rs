@@ -18,8 +18,9 @@ pub(crate) struct LightChange {
 #[derive(Default)]
 pub(crate) struct LightList {
     current: DenseSlotMap<LightId, Light>,
-    /// As of the last [`Self::commit`].
-    committed: SecondaryMap<LightId, Light>,
+    /// As of the last [`Self::commit`], and the commit that last changed each.
+    committed: SecondaryMap<LightId, (Light, Option<u64>)>,
+    commits: u64,
     /// Committed lights that have been removed since.
     removed: Vec<Light>,
     is_edited: bool,
@@ -51,7 +52,7 @@ impl LightList {
 
     pub fn remove(&mut self, id: LightId) -> Result<(), Error> {
         self.current.remove(id).ok_or(Error::Removed("light"))?;
-        self.removed.extend(self.committed.remove(id));
+        self.removed.extend(self.committed.remove(id).map(|(light, _)| light));
         self.is_edited = true;
         Ok(())
     }
@@ -78,16 +79,25 @@ impl LightList {
         self.current.values_as_slice()
     }
 
+    /// The committed lights, in an order that removals keep, and the commits since each changed.
+    /// Those of the first commit have always been as they are.
+    pub fn with_ages(&self) -> impl Iterator<Item = (&Light, u32)> + Clone {
+        let age = |changed: u64| (self.commits - changed).try_into().unwrap_or(u32::MAX);
+        self.committed.values().map(move |(light, changed)| (light, changed.map_or(u32::MAX, age)))
+    }
+
     /// Lists each light's net change since the last call.
     pub(super) fn commit(&mut self, changes: &mut Vec<LightChange>) {
+        self.commits += 1;
         if !std::mem::take(&mut self.is_edited) {
             return;
         }
         let removed = self.removed.drain(..);
         changes.extend(removed.map(|light| LightChange { before: Some(light), after: None }));
         for (id, &light) in &self.current {
-            let before = self.committed.insert(id, light);
+            let before = self.committed.get(id).map(|&(light, _)| light);
             if before != Some(light) {
+                self.committed.insert(id, (light, Some(self.commits).filter(|&commit| commit > 1)));
                 changes.push(LightChange { before, after: Some(light) });
             }
         }

@@ -17,9 +17,7 @@ use voxlight_voxel::pool::{
 use self::changes::Changes;
 pub(crate) use self::lights::LightChange;
 use self::lights::LightList;
-use crate::bake::BakedStore;
 use crate::error::{Error, require};
-use crate::lights::relative_change;
 
 /// A cell spans many texels of most textures, and a thousand materials still fit in 22 MB.
 const ATLAS_SIDE: u32 = 64;
@@ -74,7 +72,6 @@ struct InstanceEntry {
 
 pub(crate) struct Content {
     pub changes: Changes,
-    pub baked: Option<BakedStore>,
     pub lights: LightList,
     capabilities: Capabilities,
     geometry: GeometryPool,
@@ -100,7 +97,6 @@ impl Content {
     pub fn new(plan: &mut Plan, capabilities: Capabilities) -> Self {
         Self {
             changes: Changes::default(),
-            baked: None,
             lights: LightList::default(),
             capabilities,
             geometry: GeometryPool::new(plan, capabilities),
@@ -162,15 +158,6 @@ impl Content {
     pub fn commit(&mut self, plan: &mut Plan) {
         self.upload_moves(plan);
         self.lights.commit(&mut self.changes.lights);
-    }
-
-    pub fn set_baked(&mut self, plan: &mut Plan, baked: BakedStore) {
-        self.baked
-            .replace(baked)
-            .iter()
-            .flat_map(BakedStore::buffers)
-            .for_each(|buffer| plan.free(buffer));
-        self.bounds = None;
     }
 
     pub fn add_mesh(&mut self, plan: &mut Plan, mesh: &Mesh) -> Result<MeshId, Error> {
@@ -236,11 +223,10 @@ impl Content {
         check_material(material)?;
         let entry = self.materials.get_mut(id).ok_or(Error::Removed("material"))?;
         self.atlas.update(plan, &mut entry.pooled, material)?;
-        let glow_change = relative_change(entry.emission, material.emission);
-        entry.emission = material.emission;
-        self.emitters_stale |= glow_change > 0.0;
+        self.emitters_stale |=
+            std::mem::replace(&mut entry.emission, material.emission) != material.emission;
         for &instance in &entry.instances {
-            self.changes.note(self.instances[instance].bounds, glow_change);
+            self.changes.note(self.instances[instance].bounds);
         }
         Ok(())
     }
@@ -259,19 +245,11 @@ impl Content {
 
     /// The surface area of all instances.
     pub fn area(&self) -> f64 {
-        self.instances
-            .values()
-            .map(|instance| instance.area)
-            .chain(self.baked.iter().map(BakedStore::area))
-            .sum()
+        self.instances.values().map(|instance| instance.area).sum()
     }
 
     pub fn bounds(&mut self) -> Bounds {
-        let boxes = self
-            .instances
-            .values()
-            .map(|instance| instance.bounds)
-            .chain(self.baked.iter().map(|baked| baked.bounds));
+        let boxes = self.instances.values().map(|instance| instance.bounds);
         *self.bounds.get_or_insert_with(|| boxes.fold(Bounds::EMPTY, Bounds::union))
     }
 
@@ -285,8 +263,7 @@ impl Content {
     }
 
     fn buffers(&self) -> impl Iterator<Item = Buffer> {
-        let pools = self.geometry.buffers().into_iter().chain([self.atlas.buffer()]);
-        pools.chain(self.baked.iter().flat_map(BakedStore::buffers))
+        self.geometry.buffers().into_iter().chain([self.atlas.buffer()])
     }
 
     pub fn bytes(&self) -> u64 {

@@ -4,7 +4,7 @@ use glam::DAffine3;
 use voxlight_scene::{Light, Material, Mesh, Scene};
 
 use super::Gi;
-use crate::bake::{Baked, BakedStore};
+use crate::baked::Baked;
 use crate::{Error, InstanceId, LightId, MaterialId, MeshId, SceneIds};
 
 impl Gi {
@@ -15,7 +15,7 @@ impl Gi {
     }
 
     /// As [`Self::add_scene`], with `baked` in place of the instances that it was made from. Their
-    /// triangles stay off the GPU, and other instances merge over them. It replaces an earlier bake.
+    /// triangles stay off the GPU, and other instances merge over them. It replaces a previous bake.
     pub fn add_baked_scene(&mut self, scene: &Scene, baked: &Baked) -> Result<SceneIds, Error> {
         baked.check_source(scene)?;
         self.set_baked(baked);
@@ -25,11 +25,9 @@ impl Gi {
     }
 
     /// Adds baked voxels alone, for a host that does not keep the meshes that they were made from.
-    /// Nothing checks that they still match its world. It replaces an earlier bake.
+    /// Nothing checks that they still match its world. It replaces a previous bake.
     pub fn set_baked(&mut self, baked: &Baked) {
-        let store = BakedStore::new(&mut self.plan, baked);
-        self.content.set_baked(&mut self.plan, store);
-        self.reset();
+        self.world.set_baked(&mut self.plan, baked);
     }
 
     /// Copies a mesh to the GPU.

@@ -12,7 +12,7 @@ fn kernels() -> Vec<&'static Kernel> {
         voxlight::plan::KERNELS,
         voxlight::brdf::KERNELS,
         voxlight::voxel::KERNELS,
-        voxlight::gi::KERNELS,
+        &voxlight::gi::KERNELS,
         voxlight::vrs::KERNELS,
         voxlight::render::KERNELS,
         voxlight_host::KERNELS,

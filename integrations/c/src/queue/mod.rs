@@ -20,14 +20,12 @@ use registry::Registry;
 #[derive(Clone)]
 pub struct Shared {
     queue: Rc<RefCell<Queue>>,
-    /// Those whose light the host's own shaders can read, as soon as it has run a list.
-    seen_worlds: Rc<RefCell<Vec<Weak<RefCell<Gi>>>>>,
     pub capabilities: Capabilities,
 }
 
 impl Shared {
     pub fn new(capabilities: Capabilities) -> Self {
-        Self { queue: Rc::default(), seen_worlds: Rc::default(), capabilities }
+        Self { queue: Rc::default(), capabilities }
     }
 
     pub fn queue(&self) -> RefMut<'_, Queue> {
@@ -52,22 +50,11 @@ impl Shared {
         result
     }
 
-    /// The end of an update is left for the next gather, with which it overlaps.
-    pub fn with_world<T>(&self, gi: &RefCell<Gi>, call: impl FnOnce(&mut Gi) -> T) -> T {
-        self.lend_plan(&mut *gi.borrow_mut(), Gi::unfinished_plan, call)
-    }
-
-    pub fn finish_update(&self, gi: &RefCell<Gi>) {
-        self.with_world(gi, |gi| _ = gi.plan());
-    }
-
-    pub fn finish_in_each_list(&self, gi: &Rc<RefCell<Gi>>) {
-        self.seen_worlds.borrow_mut().push(Rc::downgrade(gi));
+    pub fn with_world<T>(&self, gi: &mut Gi, call: impl FnOnce(&mut Gi) -> T) -> T {
+        self.lend_plan(gi, Gi::plan, call)
     }
 
     pub fn take(&self) -> Result<VxCommandList> {
-        let mut worlds = self.seen_worlds.borrow_mut();
-        worlds.retain(|gi| gi.upgrade().inspect(|gi| self.finish_update(gi)).is_some());
         self.queue().take()
     }
 

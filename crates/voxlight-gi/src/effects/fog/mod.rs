@@ -1,0 +1,177 @@
+//! Fog, integrated along each pixel's own line of sight, so that no light gets in from behind a wall.
+
+mod grid;
+
+use glam::{DVec3, UVec2, UVec3, Vec3};
+use voxlight_plan::{
+    Format, Groups, Kernel, Module, Plan, Sampler, Texture, TextureDesc, shared_struct, wgsl,
+};
+use voxlight_vrs::{Coverage, EVERY_PIXEL, LISTED_PIXELS, SampledKernel};
+
+use super::Effect;
+use crate::error::{Error, require};
+use crate::frame::{Fog, FogGrid, FogShape, Frame, Lighting};
+use crate::screen::{Allocator, ChangeDetector, History, Screen, TILE, Targets, ViewParams};
+use crate::settings::Settings;
+use crate::world::irradiance::IRRADIANCE;
+
+const WIDE_TILE: u32 = 16;
+
+shared_struct! {
+    /// Positions are relative to the camera.
+    struct Medium {
+        albedo: Vec3,
+        density: f32,
+        grid_least: Vec3,
+        anisotropy: f32,
+        grid_size: Vec3,
+        reach: f32,
+        base: f32,
+        /// The logarithm of the density falls by this for each metre of height.
+        thinning: f32,
+        has_grid: u32,
+        padding: u32,
+    }
+}
+
+shared_struct! {
+    struct FogParams {
+        view: ViewParams,
+        medium: Medium,
+        padding: UVec3,
+        rays: u32,
+    }
+}
+
+static MEDIUM: Module = wgsl!("medium.wgsl");
+static MODULE: Module = wgsl!("resolve.wgsl");
+static FULL: Module = Module::new("").imports(&[&MODULE, &EVERY_PIXEL]);
+static SPARSE: Module = Module::new("").imports(&[&MODULE, &LISTED_PIXELS]);
+static TRACING: Module = wgsl!("trace.wgsl");
+static WITH_INDIRECT: Module =
+    Module::new("fn ambient_light(at: vec3f) -> vec3f { return irradiance_at(at, vec3f()); }")
+        .imports(&[&TRACING, &IRRADIANCE]);
+static WITHOUT_INDIRECT: Module =
+    Module::new("fn ambient_light(at: vec3f) -> vec3f { return vec3f(); }").imports(&[&TRACING]);
+static TRACE: Kernel = Kernel::new("trace_fog", &WITH_INDIRECT);
+static TRACE_DIRECT: Kernel = Kernel::new("trace_fog", &WITHOUT_INDIRECT);
+static FILTER: Kernel = Kernel::new("filter_fog", &FULL);
+static RESOLVE: SampledKernel = SampledKernel {
+    every_pixel: Kernel::new("resolve_fog_widely", &FULL),
+    listed: Kernel::new("resolve_fog", &SPARSE),
+};
+static KERNELS: &[&Kernel] =
+    &[&TRACE, &TRACE_DIRECT, &FILTER, &RESOLVE.every_pixel, &RESOLVE.listed, &grid::EXPAND];
+
+impl Medium {
+    fn new(fog: &Fog, camera: DVec3) -> Self {
+        let &Fog { density, albedo, anisotropy, reach, .. } = fog;
+        let uniform = Self { albedo, density, anisotropy, reach, ..bytemuck::Zeroable::zeroed() };
+        match fog.shape {
+            FogShape::Uniform => uniform,
+            FogShape::Height { base, falloff } => {
+                Self { base: (base - camera.y) as f32, thinning: falloff.recip(), ..uniform }
+            }
+            FogShape::Grid(FogGrid { bounds, .. }) => Self {
+                grid_least: (bounds.min - camera).as_vec3(),
+                grid_size: bounds.size().as_vec3(),
+                has_grid: 1,
+                ..uniform
+            },
+        }
+    }
+}
+
+#[derive(Debug)]
+struct Textures {
+    traced: Texture,
+    changes: ChangeDetector,
+    glow: History<Texture>,
+    fog: Texture,
+    no_grid: Texture,
+}
+
+impl Textures {
+    fn new(new: &mut Allocator, screen: &Screen, probes: UVec2) -> Self {
+        Self {
+            traced: new.image("traced_fog", probes, Format::Rgba32Float),
+            changes: ChangeDetector::new(new, screen, probes),
+            glow: new.history(
+                "fog_glow",
+                Some(probes),
+                Format::Rgba32Float,
+                screen.keeps_history(),
+            ),
+            fog: new.image("fog", screen.frame.size, Format::Rgba16Float),
+            no_grid: new
+                .texture("no_fog_grid", TextureDesc::volume(UVec3::ONE, 1, Format::Rgba8Unorm)),
+        }
+    }
+}
+
+/// Its textures are by the sizes of the view and of its probes, and whether history is kept.
+#[derive(Debug, Default)]
+pub(super) struct Scattering(Targets<([UVec2; 2], bool), Textures>);
+
+impl Effect for Scattering {
+    fn kernels(&self) -> &'static [&'static Kernel] {
+        KERNELS
+    }
+
+    fn check(&self, frame: &Frame, settings: &Settings) -> Result<(), Error> {
+        require(
+            settings.wants_irradiance() || !frame.effects.fog.is_some_and(|fog| fog.indirect),
+            "fog with indirect light needs Settings::irradiance",
+        )
+    }
+
+    fn plan(&mut self, plan: &mut Plan, screen: &Screen, lighting: &mut Lighting) {
+        let (frame, effects) = (screen.frame, &screen.frame.effects);
+        let Some(fog) = &effects.fog else { return self.free(plan) };
+        let (mut view, probes) = screen.probe_grid(effects.rows - effects.rows / 3, 1, 0);
+        // Its history is that of its probes, so they stay put.
+        view.probe_offset = UVec2::splat(view.probe_spacing / 2);
+        let shape = ([frame.size, probes], screen.keeps_history());
+        let textures = self.0.fit(plan, shape, |new| Textures::new(new, screen, probes));
+        let medium = Medium::new(fog, frame.world_from_view.translation);
+        let params = FogParams { view, medium, padding: UVec3::ZERO, rays: effects.rays };
+        let grid =
+            if let FogShape::Grid(grid) = fog.shape { grid.texture } else { textures.no_grid };
+        let density = [("fog_grid", grid.into()), ("fog_sampler", Sampler::LinearClamp.into())];
+        let glow = textures.glow.current(view.sequence);
+        plan.pass("fx.fog.trace");
+        (screen.dispatch(plan, if fog.indirect { &TRACE } else { &TRACE_DIRECT }).params(&params))
+            .bind_all(&density)
+            .bind("traced_out", textures.traced)
+            .bind_all(&textures.changes.input())
+            .run(Groups::image(view.probes, TILE));
+        plan.pass("fx.fog.changes");
+        textures.changes.detect(plan, screen, view);
+        plan.pass("fx.fog.filter");
+        (screen.dispatch(plan, &FILTER).params(&params))
+            .bind("traced", textures.traced)
+            .bind_all(&textures.changes.output())
+            .bind("previous_glow", textures.glow.previous(view.sequence))
+            .bind("glow_out", glow)
+            .run(Groups::image(view.probes, TILE));
+        let pixels = match frame.coverage() {
+            Coverage::EveryPixel(size) => Groups::image(size, WIDE_TILE),
+            Coverage::Listed(_) => screen.pixels(),
+        };
+        plan.pass("fx.fog.resolve");
+        (screen.dispatch_sampled(plan, &RESOLVE).params(&params))
+            .bind_all(&density)
+            .bind("glow", glow)
+            .bind("fog_out", textures.fog)
+            .run(pixels);
+        lighting.fog = Some(textures.fog);
+    }
+
+    fn bytes(&self) -> u64 {
+        self.0.bytes()
+    }
+
+    fn free(&mut self, plan: &mut Plan) {
+        self.0.free(plan);
+    }
+}

@@ -1,0 +1,220 @@
+//! Gathers by rays from a sparse grid of screen probes.
+
+use glam::UVec2;
+use voxlight_plan::{
+    Buffer, DispatchBuilder, Format, Groups, Kernel, Module, Plan, Texture, shared_struct, wgsl,
+};
+use voxlight_vrs::{SampledKernel, sampled_kernel};
+
+use super::Results;
+use crate::screen::{Allocator, ChangeDetector, PackedProbe, Screen, TILE, Targets, ViewParams};
+
+/// A probe's rays of each kind come in rounds of this many.
+const PROBE_LANES: u32 = 4;
+/// The probes that one workgroup traces or sums.
+const GROUP_COLUMNS: u32 = 8;
+const GROUP_ROWS: u32 = 4;
+/// The rays of each that a workgroup traces: two for each thread.
+const QUEUE_RAYS: u32 = 2 * PROBE_LANES;
+
+shared_struct! {
+    struct ProbeParams {
+        view: ViewParams,
+        /// Rounds of diffuse rays: the usual number, and the most.
+        rounds: u32,
+        most_rounds: u32,
+        /// Whether the coarsest rates are out of the viewer's gaze.
+        is_foveated: u32,
+        padding: u32,
+    }
+}
+
+shared_struct! {
+    /// A ray to a sampled light.
+    struct LightRay {
+        /// With nothing in the way, as RGBE.
+        light: u32,
+        direction: u32,
+        /// As `shadow_blocker` gives it.
+        blocker: u32,
+    }
+}
+
+static SETUP: Module = wgsl!("setup.wgsl");
+static PLACING: Module = wgsl!("place.wgsl");
+static RAYS: Module = wgsl!("rays.wgsl");
+static TRACING: Module = wgsl!("trace.wgsl");
+static SAMPLED_LIGHTS: Module = wgsl!("sampled_lights.wgsl");
+static TRACED: Module = wgsl!("traced.wgsl");
+static SUMMING: Module = wgsl!("sum.wgsl");
+static FILTERING: Module = wgsl!("filter.wgsl");
+static RESOLVING: Module = wgsl!("resolve.wgsl");
+
+static PLACE: SampledKernel = sampled_kernel!("place_probes", PLACING);
+static TRACE: Kernel = Kernel::new("trace_probes", &TRACING).with_long_tail();
+static SAMPLE_LIGHTS: Kernel = Kernel::new("sample_lights", &SAMPLED_LIGHTS).with_long_tail();
+static SUM: Kernel = Kernel::new("sum_probes", &SUMMING);
+static FILTER_NEAR: Kernel = Kernel::new("filter_near", &FILTERING);
+static FILTER_FAR: Kernel = Kernel::new("filter_far", &FILTERING);
+static RESOLVE: SampledKernel = sampled_kernel!("resolve", RESOLVING);
+pub(super) const KERNELS: &[&Kernel] = &[
+    &PLACE.every_pixel,
+    &PLACE.listed,
+    &TRACE,
+    &SAMPLE_LIGHTS,
+    &SUM,
+    &FILTER_NEAR,
+    &FILTER_FAR,
+    &RESOLVE.every_pixel,
+    &RESOLVE.listed,
+];
+
+#[derive(Debug)]
+pub(super) struct ProbeTargets {
+    surfaces: Texture,
+    setups: Texture,
+    hits: Buffer,
+    light_rays: Buffer,
+    traced: Texture,
+    narrowly_filtered: Texture,
+    filtered: Buffer,
+    changes: ChangeDetector,
+}
+
+impl ProbeTargets {
+    fn new(new: &mut Allocator, screen: &Screen, probes: UVec2, hit_bytes: usize) -> Self {
+        Self {
+            surfaces: new.image("probe_surfaces", probes, Format::Rgba32Uint),
+            setups: new.image("probe_setups", probes, Format::Rgba32Uint),
+            hits: new.buffer("probe_hits", probes, hit_bytes),
+            light_rays: new.buffer(
+                "light_rays",
+                probes,
+                size_of::<[LightRay; PROBE_LANES as usize]>(),
+            ),
+            traced: new.image("traced_light", probes, Format::Rgba32Uint),
+            narrowly_filtered: new.image("narrow_light", probes, Format::Rgba32Uint),
+            filtered: new.buffer("filtered_probes", probes, size_of::<PackedProbe>()),
+            changes: ChangeDetector::new(new, screen, probes),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct ProbeGather {
+    /// By the number of probes, the bytes of each one's hits, and whether history is kept.
+    pub targets: Targets<(UVec2, usize, bool), ProbeTargets>,
+}
+
+impl ProbeGather {
+    pub fn plan(
+        &mut self,
+        plan: &mut Plan,
+        screen: &Screen,
+        results: &Results,
+        rows: u32,
+        rays: u32,
+    ) {
+        let rounds = rays.div_ceil(PROBE_LANES);
+        let most_rounds = rounds + u32::from(screen.keeps_history());
+        let hit_bytes = size_of::<u32>() * ((most_rounds + 1) * PROBE_LANES) as usize;
+        let (view, probes) = screen.probe_grid(rows, 2, hit_bytes);
+        let targets = self.targets.fit(plan, (probes, hit_bytes, screen.keeps_history()), |new| {
+            ProbeTargets::new(new, screen, probes, hit_bytes)
+        });
+        let is_foveated = screen.frame.samples.is_some_and(|samples| samples.follows_gaze()).into();
+        let params = ProbeParams { view, rounds, most_rounds, is_foveated, padding: 0 };
+        let stages = Stages { screen, params, targets, results };
+        stages.place(plan);
+        stages.trace(plan);
+        stages.sum(plan);
+        plan.pass("gi.probes.changes");
+        targets.changes.detect(plan, screen, view);
+        stages.filter(plan);
+        stages.resolve(plan);
+    }
+}
+
+struct Stages<'a> {
+    screen: &'a Screen<'a>,
+    params: ProbeParams,
+    targets: &'a ProbeTargets,
+    results: &'a Results,
+}
+
+impl Stages<'_> {
+    /// A thread for each probe.
+    fn probes(&self) -> Groups {
+        Groups::image(self.params.view.probes, TILE)
+    }
+
+    /// A team of threads for each.
+    fn teams(&self, layers: u32) -> Groups {
+        let group = UVec2::new(GROUP_COLUMNS, GROUP_ROWS);
+        Groups::Direct(((self.params.view.probes + group - 1) / group).extend(layers))
+    }
+
+    fn dispatch<'p>(&self, plan: &'p mut Plan, kernel: &'static Kernel) -> DispatchBuilder<'p> {
+        (self.screen.dispatch(plan, kernel).params(&self.params))
+            .bind("probe_surfaces", self.targets.surfaces)
+            .bind("probe_setups", self.targets.setups)
+    }
+
+    fn place(&self, plan: &mut Plan) {
+        plan.pass("gi.probes.place");
+        (self.screen.dispatch_sampled(plan, &PLACE).params(&self.params))
+            .bind("previous_diffuse", self.results.diffuse.previous(self.params.view.sequence))
+            .bind("surfaces_out", self.targets.surfaces)
+            .bind("setups_out", self.targets.setups)
+            .run(self.probes());
+    }
+
+    fn trace(&self, plan: &mut Plan) {
+        let ProbeParams { view, most_rounds, .. } = self.params;
+        plan.pass("gi.probes.trace");
+        if self.screen.has_sampled_lights {
+            let lanes = view.probes.map(|side| side.div_ceil(TILE)).extend(PROBE_LANES);
+            self.dispatch(plan, &SAMPLE_LIGHTS)
+                .bind("light_rays", self.targets.light_rays)
+                .run(Groups::Direct(lanes));
+        }
+        let queues = ((most_rounds + view.reflections) * PROBE_LANES).div_ceil(QUEUE_RAYS);
+        self.dispatch(plan, &TRACE).bind("probe_hits", self.targets.hits).run(self.teams(queues));
+    }
+
+    /// Also marks the surfels that were met as seen.
+    fn sum(&self, plan: &mut Plan) {
+        plan.pass("gi.probes.sum");
+        self.dispatch(plan, &SUM)
+            .bind("probe_hits", self.targets.hits)
+            .bind("light_rays", self.targets.light_rays)
+            .bind("light_out", self.targets.traced)
+            .bind_all(&self.targets.changes.input())
+            .run(self.teams(1));
+    }
+
+    fn filter(&self, plan: &mut Plan) {
+        plan.pass("gi.probes.filter");
+        self.dispatch(plan, &FILTER_NEAR)
+            .bind("probe_light", self.targets.traced)
+            .bind("light_out", self.targets.narrowly_filtered)
+            .run(self.probes());
+        self.dispatch(plan, &FILTER_FAR)
+            .bind("probe_light", self.targets.narrowly_filtered)
+            .bind("filtered_probes", self.targets.filtered)
+            .run(self.probes());
+    }
+
+    fn resolve(&self, plan: &mut Plan) {
+        let sequence = self.params.view.sequence;
+        plan.pass("gi.resolve");
+        (self.screen.dispatch_sampled(plan, &RESOLVE).params(&self.params))
+            .bind("filtered_probes", self.targets.filtered)
+            .bind_all(&self.targets.changes.output())
+            .bind("previous_diffuse", self.results.diffuse.previous(sequence))
+            .bind("previous_specular", self.results.specular.previous(sequence))
+            .bind_all(&self.results.outputs(sequence))
+            .bind("geometry_out", self.screen.geometry_out)
+            .run(self.screen.pixels());
+    }
+}

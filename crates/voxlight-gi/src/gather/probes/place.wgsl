@@ -1,0 +1,40 @@
+// Picks each tile's probe and where its rays start. Its pixel's history decides how many it gets.
+
+import crate::screen::REPROJECTION;
+import crate::world::trace::RAY;
+import self::SETUP;
+
+var previous_diffuse: texture_2d<f32>;
+var surfaces_out: texture_storage_2d<rgba32uint, write>;
+var setups_out: texture_storage_2d<rgba32uint, write>;
+
+// A young history needs more rays, and a steady one is worth them.
+fn rounds_for(place: vec2u, frames: f32) -> u32 {
+    let is_steady = frames >= STEADY_FRAMES;
+    let rounds = select(min(params.rounds + RESTING_ROUNDS * u32(is_steady), params.most_rounds), params.most_rounds, frames < YOUNG_FRAMES);
+    let cell = cell_size(min(place * params.view.probe_spacing + params.view.probe_offset, params.view.viewport - 1u));
+    if params.is_foveated != 0u && all(cell == vec2u(4u)) {
+        return select(rounds - rounds / 3u, (rounds + 2u) / 3u, is_steady);
+    }
+    return rounds;
+}
+
+@compute @workgroup_size(TILE, TILE)
+fn place_probes(@builtin(global_invocation_id) thread: vec3u) {
+    if any(thread.xy >= params.view.probes) {
+        return;
+    }
+    let pixel = probe_pixel(thread.xy);
+    if pixel.size <= 0.0 {
+        textureStore(surfaces_out, thread.xy, vec4u());
+        return;
+    }
+    var frames = 0.0;
+    if params.view.has_history != 0u {
+        frames = previous_value(previous_diffuse, reproject(pixel, pixel_origin(pixel))).a;
+    }
+    let start = start_from_view(params.view.camera + pixel.position, pixel.normal, toward_viewer(pixel.position));
+    let steadiness = smoothstep(NARROWING_FRAMES, 2.0 * NARROWING_FRAMES, frames);
+    textureStore(surfaces_out, thread.xy, pack_probe(pixel));
+    textureStore(setups_out, thread.xy, pack_setup(ProbeSetup(start.point, start.level, rounds_for(thread.xy, frames), steadiness)));
+}

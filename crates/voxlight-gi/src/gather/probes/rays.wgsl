@@ -1,0 +1,59 @@
+// A probe's rays: room for `params.most_rounds` diffuse ones for each lane, then a specular one for each.
+
+import crate::world::lights::LIGHTS;
+import self::SETUP;
+import voxlight_vrs::EVERY_PIXEL;
+import const crate::world::voxels::SURFEL_BITS;
+import const self::GROUP_COLUMNS;
+import const self::GROUP_ROWS;
+import const self::PROBE_LANES;
+import struct self::LightRay;
+
+const GROUP_PROBES = GROUP_COLUMNS * GROUP_ROWS;
+// Steps of distance in a doubling of it.
+const DISTANCE_STEPS = 24.0;
+
+// The place of one of a workgroup's probes.
+fn group_place(group: vec2u, index: u32) -> vec2u {
+    return group * vec2u(GROUP_COLUMNS, GROUP_ROWS) + vec2u(index % GROUP_COLUMNS, index / GROUP_COLUMNS);
+}
+
+fn probe_start(place: vec2u) -> RayStart {
+    let setup = probe_setup(place);
+    return RayStart(setup.point, setup.level);
+}
+
+// The rounds of diffuse rays that a probe traces, which may be fewer than there is room for.
+fn probe_rounds(place: vec2u) -> u32 {
+    return probe_setup(place).rounds;
+}
+
+fn diffuse_rays() -> u32 {
+    return params.most_rounds * PROBE_LANES;
+}
+
+fn has_specular_rays(probe: Probe) -> bool {
+    return params.view.reflections != 0u && probe.roughness >= 0.0 && probe.roughness < ROUGH;
+}
+
+fn diffuse_direction(place: vec2u, probe: Probe, ray: u32) -> vec3f {
+    return cosine_direction(probe.normal, hemisphere_lattice_point(pattern_index(place, 8u, probe_rounds(place) * PROBE_LANES, ray)));
+}
+
+fn specular_direction(place: vec2u, probe: Probe, lane: u32) -> vec3f {
+    return glossy_ray(probe.normal, toward_viewer(probe.position), probe.roughness, probe_random(place, PROBE_LANES, lane).xy);
+}
+
+fn hit_slot(place: vec2u, ray: u32) -> u32 {
+    return (ray * params.view.probes.y + place.y) * params.view.probes.x + place.x;
+}
+
+// The surfel, below the logarithm of the distance in `unit`s.
+fn pack_found(found: Found, unit: f32) -> u32 {
+    return found.surfel | (u32(min(DISTANCE_STEPS * log2(1.0 + found.distance / unit) + 0.5, 510.0)) << SURFEL_BITS);
+}
+
+fn unpack_found(word: u32, unit: f32) -> Found {
+    let distance = unit * (exp2(f32(word >> SURFEL_BITS) / DISTANCE_STEPS) - 1.0);
+    return Found(select(extractBits(word, 0u, SURFEL_BITS), NO_SURFEL, word == NO_SURFEL), select(distance, 1e30, word == NO_SURFEL));
+}

@@ -1,0 +1,25 @@
+// Traces the probes' rays to emitters and to bright spots of the sky, beside their other rays.
+
+import self::RAYS;
+
+var<storage, read_write> light_rays: array<LightRay>;
+
+@compute @workgroup_size(TILE, TILE)
+fn sample_lights(@builtin(global_invocation_id) thread: vec3u) {
+    let words = probe_words(thread.xy);
+    if words.w == 0u {
+        return;
+    }
+    let probe = unpack_probe(words);
+    let position = params.view.camera + probe.position;
+    let random = probe_random(thread.xy, PROBE_LANES, thread.z);
+    var reservoir = Reservoir(LightSample(), 0.0, fract(random.y + random.z));
+    offer_sampled(&reservoir, position, probe.normal, random);
+    var ray = LightRay();
+    if reservoir.total > 0.0 {
+        ray.light = pack_rgbe(unshadowed_light(reservoir));
+        ray.direction = pack_normal(reservoir.kept.direction, 12u);
+        ray.blocker = shadow_blocker(reservoir.kept, position, probe_start(thread.xy));
+    }
+    light_rays[hit_slot(thread.xy, thread.z)] = ray;
+}

@@ -1,0 +1,100 @@
+// Adds up the light that each probe's rays found, and how it has changed, with a team of threads.
+
+import crate::screen::SIGNALS;
+import crate::world::cache::LOOK_UP;
+import self::RAYS;
+import self::TRACED;
+
+var<storage> probe_hits: array<u32>;
+var<storage> light_rays: array<LightRay>;
+var<storage, read_write> sightings: array<u32>;
+var light_out: texture_storage_2d<rgba32uint, write>;
+
+// Light from this many tiles away changes little across the wide filter.
+const FAR_TILES = 48.0;
+
+// One thread's sums over its rays.
+struct Lane {
+    light: TracedLight,
+    // For diffuse and then specular light: the gradient, and the rays that met something moving.
+    changes: vec4f,
+    // The diffuse rays that count.
+    rays: f32,
+}
+
+var<workgroup> lanes: array<Lane, PROBE_LANES * GROUP_PROBES>;
+
+fn seen_hit(place: vec2u, ray: u32, tile: f32) -> Found {
+    let found = unpack_found(probe_hits[hit_slot(place, ray)], tile);
+    if found.surfel != NO_SURFEL {
+        sightings[found.surfel] = params.view.cache_frame;
+    }
+    return found;
+}
+
+fn sum_lane(place: vec2u, probe: Probe, lane: u32) -> Lane {
+    let tile = tile_size(probe.position);
+    var sums = Lane();
+    for (var ray = lane; ray < probe_rounds(place) * PROBE_LANES; ray += PROBE_LANES) {
+        let direction = diffuse_direction(place, probe, ray);
+        let found = seen_hit(place, ray, tile);
+        let arriving = diffuse_light(found, direction, params.view.cache_frame);
+        if arriving.is_lit {
+            let far_share = saturate(found.distance / (FAR_TILES * tile) * 1.5 - 0.5);
+            sums.light.near += arriving.radiance * (1.0 - far_share);
+            sums.light.far += arriving.radiance * far_share;
+            sums.light.open += far_share;
+            sums.light.dominant += direction * luminance(arriving.radiance);
+            sums.changes += vec4f(arriving.gradient, f32(arriving.has_moved), 0.0, 0.0);
+            sums.rays += 1.0;
+        }
+    }
+    if has_sampled_lights() {
+        // The lane's one ray to a light weighs as much as all its diffuse ones.
+        sums.rays = max(sums.rays, 1e-3);
+        let ray = light_rays[hit_slot(place, lane)];
+        let sampled = select(vec3f(), unpack_rgbe(ray.light) * sums.rays, is_unoccluded(ray.blocker));
+        sums.light.near += sampled;
+        sums.light.dominant += unpack_normal(ray.direction, 12u) * luminance(sampled);
+    }
+    if has_specular_rays(probe) {
+        let found = seen_hit(place, diffuse_rays() + lane, tile);
+        let arriving = specular_light(found.surfel, specular_direction(place, probe, lane), params.view.cache_frame);
+        sums.light.specular = arriving.radiance;
+        sums.changes += vec4f(0.0, 0.0, arriving.gradient, f32(arriving.has_moved));
+    }
+    return sums;
+}
+
+fn store_means(place: vec2u, probe: Probe, first_lane: u32) {
+    var sums = Lane();
+    for (var lane = first_lane; lane < PROBE_LANES * GROUP_PROBES; lane += GROUP_PROBES) {
+        sums = Lane(add_traced(sums.light, lanes[lane].light, vec2f(1.0)), sums.changes + lanes[lane].changes, sums.rays + lanes[lane].rays);
+    }
+    let shares = 1.0 / vec2f(max(sums.rays, 1e-3), f32(PROBE_LANES));
+    let exposed = params.view.exposure * shares;
+    var mean = add_traced(TracedLight(), sums.light, exposed);
+    mean.open = sums.light.open * shares.x;
+    let level = luminance(sanitized(mean.near + mean.far));
+    mean.dominant = (mean.dominant - probe.normal * dot(mean.dominant, probe.normal)) / max(level, 1e-30);
+    textureStore(light_out, place, pack_traced(mean));
+    report_signal(place, 0u, Signal(level, sums.changes.x * exposed.x, sums.changes.y * shares.x, 1.0));
+    report_signal(place, 1u, Signal(luminance(sanitized(mean.specular)), sums.changes.z * exposed.y, sums.changes.w * shares.y, f32(has_specular_rays(probe))));
+}
+
+// Each probe has several threads, a whole row of the workgroup apart.
+@compute @workgroup_size(GROUP_COLUMNS, GROUP_ROWS, PROBE_LANES)
+fn sum_probes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let place = group_place(group.xy, thread % GROUP_PROBES);
+    let words = probe_words(place);
+    let probe = unpack_probe(words);
+    if words.w != 0u {
+        lanes[thread] = sum_lane(place, probe, local.z);
+    }
+    workgroupBarrier();
+    if words.w != 0u && local.z == 0u {
+        store_means(place, probe, thread);
+    } else if words.w == 0u && local.z < 2u && all(place < params.view.probes) {
+        report_signal(place, local.z, Signal());
+    }
+}

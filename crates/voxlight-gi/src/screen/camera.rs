@@ -1,0 +1,150 @@
+//! A view's camera and grid of probes, as kernels read them.
+
+use glam::{DAffine3, DMat4, DVec3, DVec4, Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
+use voxlight_plan::shared_struct;
+
+use crate::frame::Frame;
+
+shared_struct! {
+    /// Positions are relative to the camera, on the world's axes.
+    pub(crate) struct ViewParams {
+        /// From a pixel's coordinates and depth.
+        position_from_pixel: Mat4,
+        previous_pixel_from_position: Mat4,
+        /// The camera as a homogeneous point: at infinity for an orthographic one.
+        eye: Vec4,
+        /// Planes that measure distance ahead of this frame's camera, and of the previous one.
+        ahead: Vec4,
+        previous_ahead: Vec4,
+        /// From the clipmap's reference point to the camera.
+        camera: Vec3,
+        /// Metres across a pixel where clip w is 1.
+        pixel_size: f32,
+        viewport: UVec2,
+        previous_viewport: UVec2,
+        pub probes: UVec2,
+        /// The pixel of each tile that takes the probe.
+        pub probe_offset: UVec2,
+        /// From a probe's index to those of the square that it is the first corner of.
+        corner_steps: UVec4,
+        /// The place of the last probe, and of the last that is such a first corner.
+        last_probe: Vec2,
+        last_corner: Vec2,
+        motion_scale: Vec2,
+        pub probe_spacing: u32,
+        /// Counts frames where they are averaged, and is 0 elsewhere.
+        pub sequence: u32,
+        /// The radiance cache's own count.
+        pub cache_frame: u32,
+        /// The depth of the sky.
+        far_depth: f32,
+        pub exposure: f32,
+        /// This frame's exposure over the previous one's.
+        pub exposure_change: f32,
+        /// The side of the finest voxels, in metres.
+        pub voxel_size: f32,
+        /// The rest are booleans.
+        pub reflections: u32,
+        has_motion: u32,
+        has_camera_moved: u32,
+        /// Whether the previous frame's results can be used, and whether the next will want these.
+        pub has_history: u32,
+        pub keeps_history: u32,
+        padding: UVec2,
+    }
+}
+
+impl ViewParams {
+    /// With a probe every `spacing` pixels.
+    pub fn with_probes(self, spacing: u32) -> Self {
+        let probes = self.viewport.map(|side| side.div_ceil(spacing));
+        let step = (probes - 1).min(UVec2::ONE);
+        let below = step.y * probes.x;
+        Self {
+            probes,
+            probe_offset: probe_offset(self.sequence, spacing),
+            probe_spacing: spacing,
+            corner_steps: UVec4::new(0, step.x, below, below + step.x),
+            last_probe: (probes - 1).as_vec2(),
+            last_corner: (probes - 1 - step).as_vec2(),
+            ..self
+        }
+    }
+}
+
+/// Roberts' R2 sequence, from the middle of the tile.
+fn probe_offset(sequence: u32, spacing: u32) -> UVec2 {
+    let fixed_point = |step: u32| step.wrapping_mul(sequence).wrapping_add(1 << 31);
+    UVec2::new(0xc13f_a9a9, 0x91e1_0da6)
+        .map(|step| ((u64::from(fixed_point(step)) * u64::from(spacing)) >> 32) as u32)
+}
+
+impl Frame {
+    /// Into this view's space, from positions relative to `origin`.
+    fn view_from(&self, origin: DVec3) -> DMat4 {
+        let translation = self.world_from_view.translation - origin;
+        DAffine3 { translation, ..self.world_from_view }.inverse().into()
+    }
+
+    pub(crate) fn clip_from_position(&self) -> DMat4 {
+        self.clip_from_view.as_dmat4() * self.view_from(self.world_from_view.translation)
+    }
+
+    /// Pixels count from the first one's centre.
+    fn pixel_from_clip(&self) -> DMat4 {
+        let half = self.viewport.as_dvec2() / 2.0;
+        DMat4::from_translation((half - 0.5).extend(0.0))
+            * DMat4::from_scale(DVec3::new(half.x, -half.y, 1.0))
+    }
+
+    /// The projection of `previous` with this frame's jitter, so that a still camera reprojects each
+    /// pixel onto itself and history does not blur.
+    fn rejittered(&self, previous: &Self) -> Mat4 {
+        let mut projection = previous.clip_from_view;
+        let two_pixels = 4.0 / self.viewport.as_vec2();
+        for column in [2, 3] {
+            let (now, then) = (self.clip_from_view.col(column), projection.col_mut(column));
+            if (now - *then).truncate().truncate().abs().cmplt(two_pixels).all() {
+                (then.x, then.y) = (now.x, now.y);
+            }
+        }
+        projection
+    }
+
+    fn has_moved_from(&self, previous: &Self) -> bool {
+        self.world_from_view != previous.world_from_view
+            || self.viewport != previous.viewport
+            || self.clip_from_view != self.rejittered(previous)
+    }
+
+    /// The camera's part of the parameters.
+    pub(super) fn view_params(&self, previous: &Self, reference: DVec3) -> ViewParams {
+        let position = self.world_from_view.translation;
+        let (view, previous_view) = (self.view_from(position), previous.view_from(position));
+        let projection = self.clip_from_view.as_dmat4();
+        let previous_clip_from_position = self.rejittered(previous).as_dmat4() * previous_view;
+        // Left-handed views look along +z. Depth 0.5 is in front of the camera in every convention.
+        let distance = |depth| projection.inverse().project_point3(DVec3::Z * depth).z;
+        let perspective = projection.w_axis.w == 0.0;
+        let forward = if perspective { distance(0.5).signum() } else { -1.0 };
+        let reversed = forward * distance(0.25) > forward * distance(0.75);
+        ViewParams {
+            position_from_pixel: (self.pixel_from_clip() * projection * view).inverse().as_mat4(),
+            previous_pixel_from_position: (previous.pixel_from_clip()
+                * previous_clip_from_position)
+                .as_mat4(),
+            eye: if perspective { DVec4::W } else { view.row(2) }.as_vec4(),
+            ahead: view.row(2).as_vec4(),
+            previous_ahead: previous_view.row(2).as_vec4(),
+            camera: (position - reference).as_vec3(),
+            pixel_size: 2.0 / (self.clip_from_view.y_axis.y.abs() * self.viewport.y as f32),
+            viewport: self.viewport,
+            previous_viewport: previous.viewport,
+            far_depth: if reversed { 0.0 } else { 1.0 },
+            has_camera_moved: self.has_moved_from(previous).into(),
+            has_motion: self.motion.is_some().into(),
+            motion_scale: self.motion.map_or(Vec2::ZERO, |motion| motion.scale),
+            ..bytemuck::Zeroable::zeroed()
+        }
+    }
+}

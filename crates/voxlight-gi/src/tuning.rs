@@ -1,0 +1,22 @@
+//! The tuned numbers of planning. Those of kernels are in `tuning.wgsl`.
+
+use voxlight_plan::{Module, wgsl};
+
+pub(crate) static TUNING: Module = wgsl!("tuning.wgsl");
+
+/// Frames of an unchanged scene after which a picture is within its noise of the final one.
+pub const SETTLING_FRAMES: u32 = 120;
+/// Frames after the last change for which surfels are still relit. By then all have full histories.
+pub(crate) const AWAKE_FRAMES: u32 = 256;
+/// Bounces that a new radiance cache starts with. At an albedo of 0.8, 3% of the light is still to come.
+pub(crate) const FIRST_BOUNCES: u32 = 16;
+/// Frames after its last change for which a light has a shadow ray apart from the steady ones.
+/// Longer would save nothing; shorter would have a lamp that flickers now and then disturb them.
+pub(crate) const CHANGING_LIGHT_FRAMES: u32 = 128;
+/// A light that changes by more than this share in a frame has its surfels relit at once. Slower
+/// change is found on their usual turns, up to three frames late, for a third of the rays.
+pub(crate) const ABRUPT_CHANGE: f32 = 0.02;
+/// A lamp that moves this many of the finest voxels has changed altogether.
+pub(crate) const SWITCHING_VOXELS: f64 = 32.0;
+/// Frames between the turns of a grid probe whose light is steady. It sees a change that much later.
+pub(crate) const STEADY_GRID_PERIOD: u32 = 3;

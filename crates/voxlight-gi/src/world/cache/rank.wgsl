@@ -1,0 +1,165 @@
+// Chooses the surfels to relight. Each is due once in a period that grows with its history, and with
+// the time since a view's ray last met it. Those that are most overdue share the budget.
+
+import crate::math::SAMPLING;
+import self::QUEUE;
+import self::ZONES;
+import const self::PRIORITIES;
+import const self::SURFEL_THREADS;
+
+var<storage> dirty_bits: array<u32>;
+var<storage> surfels: array<Surfel>;
+var<storage> surfel_changes: array<u32>;
+var<storage, read_write> radiance_cache: array<CachedLight>;
+var<storage, read_write> sightings: array<u32>;
+var<storage, read_write> surfel_ranks: array<u32>;
+
+const PRIORITIES_PER_DOUBLING = 3.0;
+// The priority of a seen surfel that is just due.
+const ON_TIME = 16.0;
+
+var<workgroup> group_due: array<atomic<u32>, PRIORITIES>;
+var<workgroup> group_queued: atomic<u32>;
+var<workgroup> group_start: u32;
+// The least rank that gets a turn.
+var<workgroup> least_priority: u32;
+var<workgroup> lots_drawn: u32;
+
+@compute @workgroup_size(SURFEL_THREADS)
+fn age_zones(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let zone = folded_group(group) * SURFEL_THREADS + lane;
+    if zone < params.zone_count {
+        age_zone(zone);
+    }
+    if zone < PRIORITIES {
+        atomicStore(&relight_queue.counts.due[zone], 0u);
+        atomicStore(&relight_queue.counts.queued, 0u);
+    }
+}
+
+fn change_to(index: u32, cell: u32) -> u32 {
+    let brick = cell / BRICK_CELLS;
+    if ((params.voxelized_levels >> cell_level(cell)) & (dirty_bits[brick / 32u] >> (brick % 32u)) & 1u) == 0u {
+        return SURFEL_UNCHANGED;
+    }
+    return surfel_changes[index];
+}
+
+fn is_stirred(cell: u32) -> bool {
+    let level = cell_level(cell);
+    let centre = world_point(level, vec3f(4 * cell_place(cell) + 2));
+    var found = false;
+    for (var i = 0u; i < params.stirred_count; i++) {
+        let ball = params.stirred[i];
+        found |= distance(centre, ball.xyz) < ball.w + 4.0 / clipmap.levels[level].scale;
+    }
+    return found;
+}
+
+// Brings a surfel's state up to date with the voxels.
+fn refreshed_state(index: u32, cell: u32) -> SurfelState {
+    let change = change_to(index, cell);
+    let stored = radiance_cache[index].state;
+    var state = unpack_state(stored);
+    if change == SURFEL_APPEARED || change == SURFEL_ENTERED {
+        state = SurfelState();
+        radiance_cache[index] = CachedLight();
+        sightings[index] = params.frame - u32(SEEN_FRAMES);
+    }
+    state.has_moved = change == SURFEL_APPEARED || change == SURFEL_RESHAPED;
+    if pack_state(state) != stored {
+        radiance_cache[index].state = pack_state(state);
+    }
+    return state;
+}
+
+fn rank_of(index: u32, cell: u32) -> Rank {
+    let state = refreshed_state(index, cell);
+    let unseen = min(params.frame - sightings[index], 255u) * params.has_sightings;
+    var rank = Rank(0u, unseen, hash3(vec3u(cell, params.frame, 0u)).x >> 16u);
+    if cell_level(cell) < clipmap.finest && params.is_restart == 0u {
+        return rank;
+    }
+    if state.samples == 0.0 || state.has_moved {
+        rank.priority = PRIORITIES - 1u;
+        return rank;
+    }
+    let waited = f32(frames_since_turn(state, params.frame));
+    let history = min(state.samples, zones[zone_of(cell)].history);
+    var period = clamp(floor(history / SAMPLES_PER_PERIOD), 1.0, CALM_PERIOD);
+    if period > 1.0 && params.stirred_count != 0u && is_stirred(cell) {
+        period = 1.0;
+    }
+    // While its light changes, even an unseen surfel takes what is left of the budget.
+    let remoteness = clamp(f32(unseen) / SEEN_FRAMES, 1.0, MAX_REMOTENESS);
+    let lateness = waited / (period * remoteness);
+    // The lot spreads out surfels that were last lit together.
+    if period == 1.0 || lateness >= 0.5 + 0.5 * f32(rank.lot) / 65536.0 {
+        rank.priority = u32(clamp(ON_TIME + PRIORITIES_PER_DOUBLING * log2(lateness), 1.0, f32(PRIORITIES - 2u)));
+    }
+    return rank;
+}
+
+@compute @workgroup_size(SURFEL_THREADS)
+fn rank_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let index = folded_group(group) * SURFEL_THREADS + lane;
+    if lane < PRIORITIES {
+        atomicStore(&group_due[lane], 0u);
+    }
+    workgroupBarrier();
+    if index < params.surfel_capacity {
+        var rank = Rank();
+        if any_part(surfels[index].links) {
+            rank = rank_of(index, surfels[index].cell);
+        }
+        if rank.priority != 0u {
+            atomicAdd(&group_due[rank.priority], 1u);
+        }
+        surfel_ranks[index] = pack_rank(rank);
+    }
+    workgroupBarrier();
+    if lane < PRIORITIES && atomicLoad(&group_due[lane]) != 0u {
+        atomicAdd(&relight_queue.counts.due[lane], atomicLoad(&group_due[lane]));
+    }
+}
+
+// Takes whole priorities from the top, and draws lots in the first that does not fit. So the choice
+// does not depend on the order of threads.
+fn find_least_rank() {
+    var left = params.budget;
+    var priority = PRIORITIES - 1u;
+    for (; priority > 1u && atomicLoad(&group_due[priority]) <= left; priority--) {
+        left -= atomicLoad(&group_due[priority]);
+    }
+    least_priority = priority;
+    lots_drawn = u32(65536.0 * min(f32(left) / f32(max(atomicLoad(&group_due[priority]), 1u)), 2.0));
+}
+
+@compute @workgroup_size(SURFEL_THREADS)
+fn queue_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let index = folded_group(group) * SURFEL_THREADS + lane;
+    let rank = unpack_rank(select(0u, surfel_ranks[min(index, params.surfel_capacity - 1u)], index < params.surfel_capacity));
+    if lane < PRIORITIES {
+        atomicStore(&group_due[lane], atomicLoad(&relight_queue.counts.due[lane]));
+    }
+    workgroupBarrier();
+    if lane == 0u {
+        find_least_rank();
+        atomicStore(&group_queued, 0u);
+    }
+    workgroupBarrier();
+    let is_chosen = rank.priority > least_priority || (rank.priority == least_priority && rank.lot < lots_drawn);
+    var slot = 0u;
+    if is_chosen {
+        slot = atomicAdd(&group_queued, 1u);
+    }
+    workgroupBarrier();
+    if lane == 0u && atomicLoad(&group_queued) != 0u {
+        group_start = atomicAdd(&relight_queue.counts.queued, atomicLoad(&group_queued));
+    }
+    workgroupBarrier();
+    if is_chosen && group_start + slot < params.queue_capacity {
+        relight_queue.turns[group_start + slot].surfel = index;
+        relight_queue.turns[group_start + slot].state = radiance_cache[index].state;
+    }
+}

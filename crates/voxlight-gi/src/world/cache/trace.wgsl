@@ -1,0 +1,80 @@
+// Traces the two samples of each queued surfel. It reads no cached light.
+
+import crate::world::lights::LIGHTS;
+import self::QUEUE;
+
+// The index of the set bit that has `skipped` below it.
+fn nth_part(parts: vec2u, skipped: u32) -> u32 {
+    let high = skipped >= countOneBits(parts.x);
+    var rest = skipped - select(0u, countOneBits(parts.x), high);
+    var word = select(parts.x, parts.y, high);
+    var index = select(0u, 32u, high);
+    for (var width = 16u; width > 0u; width /= 2u) {
+        let below = countOneBits(word & ((1u << width) - 1u));
+        if rest >= below {
+            rest -= below;
+            word >>= width;
+            index += width;
+        }
+    }
+    return index;
+}
+
+// Steady lamps, changing ones, and emitters with the sky's bright spots each get a shadow ray. Were
+// they to share one, a lamp that flickers behind a wall would change which of the others it goes to.
+fn direct_light(position: vec3f, normal: vec3f, start: RayStart, random: vec4f) -> vec3f {
+    let voxel = 1.0 / clipmap.levels[start.level].scale;
+    var light = vec3f();
+    for (var kind = 0u; kind < 2u + u32(has_sampled_lights()); kind++) {
+        var reservoir = Reservoir(LightSample(), 0.0, random.w);
+        if kind < 2u {
+            offer_punctual(&reservoir, select(steady_lights(), changing_lights(), kind == 1u), position, normal, voxel, random.y);
+        } else {
+            offer_sampled(&reservoir, position, normal, random.xyz);
+        }
+        light += shadowed_light(reservoir, position, start);
+    }
+    return light;
+}
+
+// `number` is 0 for the witness.
+fn trace_sample(index: u32, number: u32) -> TracedSample {
+    let surfel = surfels[index];
+    let level = cell_level(surfel.cell);
+    let face = surfel_face(surfel);
+    let seed = hash3(vec3u(surfel.cell, face, surfel.links.x ^ surfel.links.y));
+    let for_bounce = lattice_point(number, seed);
+    let for_light = lattice_point(number, hash3(seed));
+    let jitter = unit_floats(hash3(seed + number + 1u));
+
+    // One of its faces stands for the surfel.
+    let link = 4 * cell_place(surfel.cell) + part_place(nth_part(surfel.links, u32(for_bounce.z * f32(count_parts(surfel.links)))));
+    let up = axis_step(face / 2u);
+    let node = link + up * i32(face & 1u);
+    if !level_holds(level, node, 0) {
+        return TracedSample();
+    }
+    let summed_normal = vec3i(surfaces[index].normal[0], surfaces[index].normal[1], surfaces[index].normal[2]);
+    let normal = normalize(vec3f(summed_normal + node - link) - vec3f(up) * 0.5);
+    let on_face = vec3f(link) + select(jitter, vec3f(1.0), up != vec3i());
+    let start = approach(level, node, on_face + (2.0 * staircase_height(normal) - 0.5) * normal, 2u);
+
+    let direct = direct_light(world_point(level, on_face), normal, start, vec4f(for_light, dot(jitter, vec3f(up))));
+    if params.bounces == 0u {
+        return TracedSample(pack_rgbe(direct), 0u);
+    }
+    let direction = cosine_direction(normal, for_bounce.xy);
+    let found = find_surfel(start, direction);
+    return TracedSample(pack_rgbe(direct + emitted_light(found, direction)), select(found.surfel, 0u, found.surfel == NO_SURFEL));
+}
+
+// Workgroups take witnesses and fresh samples by turns.
+@compute @workgroup_size(TURN_THREADS)
+fn trace_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let slot = folded_group(group) / params.sample_count * TURN_THREADS + lane;
+    let which = folded_group(group) % params.sample_count;
+    if is_queued(slot) {
+        let number = which * (1u + unpack_state(relight_queue.turns[slot].state).turns);
+        relight_queue.turns[slot].samples[which] = trace_sample(relight_queue.turns[slot].surfel, number);
+    }
+}

@@ -1,0 +1,226 @@
+// Estimates the light that arrives at a point. Results are irradiance over pi: the mean incoming
+// radiance, which a diffuse albedo multiplies.
+//
+// Emitters and bright spots of the sky get next-event estimation, and share their light with the rays
+// that happen to find them by multiple importance sampling (MIS).
+
+import crate::world::trace::RAY;
+import self::PUNCTUAL;
+import self::SKY;
+import voxlight_voxel::pool::ATLAS;
+import const self::PUNCTUAL_QUADS;
+
+var<storage> surfaces: array<Surface>;
+
+// With more punctual lights than this, each estimate weighs a different subset.
+const MAX_CANDIDATES = 32u;
+// Most points on an emitter face away or lie far off, and weighing one costs far less than a ray.
+const EMITTER_CANDIDATES = 4u;
+// What a ray meets that reaches the sky or its end.
+const NO_SURFEL = 0xffffffffu;
+
+struct LightSample {
+    // What would arrive with nothing in the way, over the chance of drawing this sample.
+    light: vec3f,
+    direction: vec3f,
+    // 0 for a light at infinity.
+    distance: f32,
+    // The side that an emitter shines from, or zero.
+    normal: vec3f,
+}
+
+// Keeps one of many samples for the shadow ray, in proportion to its light. Talbot et al. 2005,
+// "Importance Resampling for Global Illumination".
+struct Reservoir {
+    kept: LightSample,
+    total: f32,
+    // Uniform in [0, 1), and made so again after each choice.
+    random: f32,
+}
+
+fn offer(reservoir: ptr<function, Reservoir>, candidate: LightSample) {
+    let weight = luminance(sanitized(candidate.light));
+    if weight > 0.0 {
+        (*reservoir).total += weight;
+        let chance = weight / (*reservoir).total;
+        let random = (*reservoir).random;
+        if random < chance {
+            (*reservoir).kept = candidate;
+            (*reservoir).random = random / chance;
+        } else {
+            (*reservoir).random = (random - chance) / max(1.0 - chance, 1e-9);
+        }
+    }
+}
+
+// A zero normal takes light from every side in full.
+fn received(normal: vec3f, direction: vec3f) -> f32 {
+    return select(saturate(dot(normal, direction)), 1.0, all(normal == vec3f()));
+}
+
+// `blur` is the size of the receiver, within which the light grows no brighter.
+fn punctual_sample(index: u32, position: vec3f, normal: vec3f, blur: f32) -> LightSample {
+    let record = lights.first_punctual + PUNCTUAL_QUADS * index;
+    let place = light_quad(record);
+    let power = light_quad(record + 1u);
+    let cone = light_quad(record + 2u);
+    let arrival = light_arrival(PunctualLight(place.xyz, place.w, power.rgb, power.w, cone.xyz, cone.w), position);
+    let near = min(arrival.distance / blur, 1.0);
+    let light = arrival.irradiance * (near * near * received(normal, arrival.to_light) / PI);
+    return LightSample(light, arrival.to_light, arrival.distance * place.w, vec3f());
+}
+
+// Ranges of the punctual lights.
+fn steady_lights() -> vec2u {
+    return vec2u(0u, lights.steady_punctual);
+}
+
+fn changing_lights() -> vec2u {
+    return vec2u(lights.steady_punctual, lights.punctual);
+}
+
+fn offer_punctual(reservoir: ptr<function, Reservoir>, range: vec2u, position: vec3f, normal: vec3f, blur: f32, random: f32) {
+    let stride = (range.y - range.x + MAX_CANDIDATES - 1u) / MAX_CANDIDATES;
+    for (var index = range.x + u32(random * f32(stride)); index < range.y; index += stride) {
+        var candidate = punctual_sample(index, position, normal, blur);
+        candidate.light *= f32(stride);
+        offer(reservoir, candidate);
+    }
+}
+
+// The first of `count` records whose cumulative chance, in w, is above `random`.
+fn choose_record(first: u32, stride: u32, count: u32, random: f32) -> u32 {
+    var low = 0u;
+    var high = count - 1u;
+    while low < high {
+        let middle = (low + high) / 2u;
+        if light_quad(first + stride * middle).w > random {
+            high = middle;
+        } else {
+            low = middle + 1u;
+        }
+    }
+    return first + stride * low;
+}
+
+// The share of an emitter's light that is left for rays to find; the rest is sampled. It follows
+// the emitter's solid angle, like Veach and Guibas's power heuristic.
+fn mis_weight(area: f32, distance: f32) -> f32 {
+    let remoteness = 8.0 * distance * distance / max(area, 1e-30);
+    return 1.0 / (1.0 + min(remoteness * remoteness, 1e30));
+}
+
+// An emitter's record: its instance, unused, the chance of choosing it, the cumulative chance.
+fn emitter_sample(position: vec3f, normal: vec3f, random: vec3f) -> LightSample {
+    let record = choose_record(lights.first_emitter, 1u, lights.emitters, random.z);
+    let instance = light_table[record].x;
+    let triangles = instance_triangle_count(instance);
+    let pick = random.x * f32(triangles);
+    let triangle = min(u32(pick), triangles - 1u);
+    let corners = triangle_corners(instance, triangle, clipmap.reference);
+    let depth = sqrt(fract(pick));
+    let weights = vec3f(1.0 - depth, depth * random.y, depth * (1.0 - random.y));
+    let offset = corners * weights - position;
+    let distance = length(offset);
+    let direction = offset / distance;
+
+    let material = instance_material(instance);
+    var facing = 0.5 * cross(corners[1] - corners[0], corners[2] - corners[0]);
+    if (material_flags(material) & MATERIAL_DOUBLE_SIDED) != 0u && dot(facing, direction) > 0.0 {
+        facing = -facing;
+    }
+    let paint = triangle_paint(instance, triangle);
+    let uv = paint.uvs * weights;
+    // One point stands for a patch of the triangle, as one of several hundred that a pixel averages.
+    let uv_area = paint_uv_area(paint) / 256.0;
+    let emitted = material_emission(material, uv, uv_area) * material_coverage(material, uv, uv_area, (paint.colors * weights).a);
+    let form = max(-dot(facing, direction), 0.0) * received(normal, direction) / (PI * distance * distance);
+    let share = 1.0 - mis_weight(bitcast<f32>(instance_tag(instance)), distance);
+    return LightSample(emitted * form * share * f32(triangles) / light_quad(record).z, direction, distance, normalize(facing));
+}
+
+fn has_sampled_lights() -> bool {
+    return lights.emitters + lights.spots != 0u;
+}
+
+// Emitters and spots of the sky: the lights that a host does not draw itself.
+fn offer_sampled(reservoir: ptr<function, Reservoir>, position: vec3f, normal: vec3f, random: vec3f) {
+    for (var i = 0u; i < select(0u, EMITTER_CANDIDATES, lights.emitters != 0u); i++) {
+        let share = 1.0 / f32(EMITTER_CANDIDATES);
+        var candidate = emitter_sample(position, normal, vec3f((random.x + f32(i)) * share, fract(random.yz + f32(i) * vec2f(0.75, 0.25))));
+        candidate.light *= share;
+        offer(reservoir, candidate);
+    }
+    if lights.spots != 0u {
+        let record = choose_record(lights.first_spot, 2u, lights.spots, random.x);
+        let direction = light_quad(record).xyz;
+        let light = light_quad(record + 1u).rgb * received(normal, direction) / PI;
+        offer(reservoir, LightSample(light, direction, 0.0, vec3f()));
+    }
+}
+
+// The light of all that was offered, if the kept sample is in sight.
+fn shadowed_light(reservoir: Reservoir, position: vec3f, start: RayStart) -> vec3f {
+    if reservoir.total > 0.0 && is_unoccluded(shadow_blocker(reservoir.kept, position, start)) {
+        return unshadowed_light(reservoir);
+    }
+    return vec3f();
+}
+
+fn unshadowed_light(reservoir: Reservoir) -> vec3f {
+    return reservoir.kept.light * (reservoir.total / luminance(reservoir.kept.light));
+}
+
+// NO_SURFEL if nothing hides a light. Otherwise the surfel in the way if it may be the emitter
+// itself, which can stand out of its own plane where it is about as thin as a voxel; or 0.
+fn shadow_blocker(light: LightSample, position: vec3f, start: RayStart) -> u32 {
+    var end = ray_exit(start, light.direction);
+    if light.distance > 0.0 {
+        // Stop clear of the staircase that stands for the emitter itself.
+        end = position + light.distance * light.direction;
+        let level = min(level_at(end, start.level, 0), clipmap.coarsest);
+        end += light.normal * staircase_height(light.normal) / clipmap.levels[level].scale;
+    }
+    let hit = trace_ray(start, end);
+    if !hit.blocked {
+        return NO_SURFEL;
+    }
+    let off_plane = abs(dot(hit_position(hit) - end, light.normal)) * clipmap.levels[hit.level].scale;
+    if any(light.normal != vec3f()) && off_plane < 1.5 {
+        return hit_surfel(hit);
+    }
+    return 0u;
+}
+
+fn is_unoccluded(blocker: u32) -> bool {
+    return blocker == NO_SURFEL || (blocker != 0u && surfaces[blocker].emission != 0u);
+}
+
+// What a ray met, and how far it went.
+struct Found {
+    surfel: u32,
+    distance: f32,
+}
+
+fn find_surfel(start: RayStart, direction: vec3f) -> Found {
+    return found_at(trace_ray(start, ray_exit(start, direction)), start);
+}
+
+fn found_at(hit: Hit, start: RayStart) -> Found {
+    if !hit.blocked {
+        return Found(NO_SURFEL, 1e30);
+    }
+    return Found(hit_surfel(hit), distance(hit_position(hit), world_point(start.level, start.point)));
+}
+
+// What a diffuse ray gets straight from the sky or an emitter.
+fn emitted_light(found: Found, direction: vec3f) -> vec3f {
+    if found.surfel == NO_SURFEL {
+        let sky = sky_texel(direction);
+        return sky.rgb * sky.w;
+    }
+    if lights.emitters != 0u && surfaces[found.surfel].emission != 0u {
+        return surface_emission(surfaces[found.surfel]) * mis_weight(bitcast<f32>(surfaces[found.surfel].emitter_area), found.distance);
+    }
+    return vec3f();
+}

@@ -1,0 +1,106 @@
+// Moves between nodes along open links only, so that a ray never starts behind a wall.
+
+import crate::world::voxels::RECORDS;
+
+var<storage> cells: array<vec4u>;
+
+// Where a ray begins: a point within the voxel of a node that is in the right air.
+struct RayStart {
+    point: vec3f,
+    // One past the coarsest level if the point lies outside them all.
+    level: u32,
+}
+
+// Voxels that a surface keeps from the edge of the level that lights it.
+const START_MARGIN = 4;
+
+// The links from `node` up each axis.
+fn blocked_links(level: u32, node: vec3i) -> vec3<bool> {
+    let index = part_index(node);
+    let links = cells[2u * cell_address(level, node >> vec3u(2u)) + index / 32u].xyz;
+    return (links & vec3u(1u << (index & 31u))) != vec3u();
+}
+
+// `step` is one node along one axis.
+fn can_step(level: u32, node: vec3i, step: vec3i) -> bool {
+    let blocked = blocked_links(level, min(node, node + step)) & (step != vec3i());
+    return level_holds(level, node + step, 0) && !any(blocked);
+}
+
+fn point_in_voxel(point: vec3f, node: vec3i) -> vec3f {
+    return clamp(point, vec3f(node) + 0.01, vec3f(node) + 0.99);
+}
+
+// Goes from `first` toward `point` as far as open links allow, sliding along what is in the way.
+fn approach(level: u32, first: vec3i, point: vec3f, rounds: u32) -> RayStart {
+    let goal = vec3i(floor(point));
+    var node = first;
+    for (var round = 0u; round < rounds; round++) {
+        let before = node;
+        for (var axis = 0u; axis < 3u; axis++) {
+            let step = sign(goal - node) * axis_step(axis);
+            if any(step != vec3i()) && can_step(level, node, step) {
+                node += step;
+            }
+        }
+        if all(node == before) {
+            break;
+        }
+    }
+    return RayStart(point_in_voxel(point, node), level);
+}
+
+// Links stand for a plane as a staircase, which reaches this many voxels above it.
+fn staircase_height(normal: vec3f) -> f32 {
+    return 0.51 * dot(abs(normal), vec3f(1.0));
+}
+
+// Whether no surface parts the eight nodes from `corner` to `corner + 1`.
+fn cube_is_open(level: u32, corner: vec3i) -> bool {
+    var blocked = false;
+    for (var i = 0u; i < 7u; i++) {
+        let offset = corner_offset(i);
+        blocked |= any(blocked_links(level, corner + offset) & (offset == vec3i()));
+    }
+    return !blocked && level_holds(level, corner, 1);
+}
+
+// For a surface that the camera sees. In a corner the nearest node may lie in the next room. The line
+// of sight is in the right one, so back along it to open air, then return along open links.
+fn start_from_view(position: vec3f, normal: vec3f, to_viewer: vec3f) -> RayStart {
+    let level = level_at(position, clipmap.finest, START_MARGIN);
+    if level > clipmap.coarsest {
+        return RayStart(vec3f(), level);
+    }
+    let surface = level_point(level, position);
+    let height = staircase_height(normal);
+    let wanted = surface + height * normal;
+    for (var back = 1.5; back < 13.0; back *= 2.0) {
+        let lift = max(2.0 * height - back * dot(normal, to_viewer), 0.0);
+        let point = surface + back * to_viewer + lift * normal;
+        if cube_is_open(level, vec3i(floor(point - 0.5))) {
+            return approach(level, vec3i(floor(point)), wanted, 16u);
+        }
+    }
+    return approach(level, vec3i(floor(wanted + to_viewer)), wanted, 2u);
+}
+
+// The same place in the next level, reached along open links: its nodes are this level's even ones.
+// The level is 0 if the node is walled in. `in_the_open` if its octet has no blocked link.
+fn coarser_start(level: u32, last: vec3i, point: vec3f, in_the_open: bool) -> RayStart {
+    var node = last;
+    for (var axis = select(0u, 3u, in_the_open); axis < 3u; axis++) {
+        let step = axis_step(axis) & node;
+        if any(step != vec3i()) {
+            if can_step(level, node, -step) {
+                node -= step;
+            } else if can_step(level, node, step) {
+                node += step;
+            } else {
+                return RayStart();
+            }
+        }
+    }
+    let shift = clipmap.levels[level].to_coarser.xyz;
+    return RayStart(point_in_voxel(0.5 * point + 0.25 + vec3f(shift), (node >> vec3u(1u)) + shift), level + 1u);
+}

@@ -1,0 +1,202 @@
+// A hierarchical DDA (Amanatides and Woo 1987, "A Fast Voxel Traversal Algorithm for Ray Tracing"):
+// follows a ray from node to node, and skips empty cubes of every size.
+// Where it leaves a level it goes on in the next, and so widens like a cone.
+
+import self::NODES;
+
+// Each `Brick`, to load at once.
+var<storage> bricks: array<vec4u>;
+var<storage> surfels: array<Surfel>;
+
+// A ray that has taken this many steps in a level, as one does that grazes a surface, goes on in the
+// next. Its neighbours would otherwise all wait for it.
+const LEVEL_STEPS = 64u;
+const BURST_STEPS = 10u;
+const NO_FACE = 6u;
+// Coordinates are below this power of two, so flipping their bits mirrors them.
+const MIRROR = 1024u;
+// Adding this to a whole number leaves it in the float's low bits, for less than a conversion costs.
+const WHOLE = 8388608.0;
+const AXIS_BITS = vec3u(1u, 2u, 4u);
+
+struct Hit {
+    blocked: bool,
+    // NO_FACE if it is not known what blocked the ray.
+    face: u32,
+    level: u32,
+    // The node below the link.
+    node: vec3i,
+}
+
+// Where a ray leaves the box that holds all geometry.
+fn ray_exit(start: RayStart, direction: vec3f) -> vec3f {
+    let origin = world_point(min(start.level, clipmap.coarsest), start.point);
+    let far = abs(select(clipmap.least, clipmap.greatest, direction > vec3f()) - origin);
+    let lengths = far / max(abs(direction), vec3f(1e-9));
+    return origin + direction * min(lengths.x, min(lengths.y, lengths.z));
+}
+
+// The empty cube that a ray can cross from a node, and the links that are blocked there.
+struct EmptyCube {
+    // One less than the side of an aligned cube around the node.
+    span: u32,
+    // From that cube's last node to the first that may not be empty.
+    skip: f32,
+    // As `AXIS_BITS`.
+    blocked: u32,
+}
+
+// Only the low bits of `place` count. `octant` is where the ray's nibble lies in `Brick::skips`.
+fn empty_cube_at(level: u32, place: vec3u, octant: u32) -> EmptyCube {
+    let side = 1u << clipmap.brick_bits;
+    let address = level * side * side * side + (dot(place & vec3u(u32(clipmap.side) - 16u), vec3u(1u, side, side * side)) >> 4u);
+    let words = bricks[address];
+    let brick = Brick(array(words.x, words.y), words.z, words.w);
+    let cell = dot(place & vec3u(12u), vec3u(1u, 4u, 16u)) >> 2u;
+    let cell_bits = select(brick.cells[0], brick.cells[1], (place.z & 8u) != 0u);
+    let empty_bricks = (brick.skips >> octant) & 15u;
+    var cube = EmptyCube(select(select(3u, 7u, octet_is_empty(cell_bits, cell)), 15u, empty_bricks != 0u), max(16.0 * f32(empty_bricks) - 15.0, 1.0), 0u);
+    if ((cell_bits >> (cell & 31u)) & 1u) != 0u {
+        let voxel = dot(place & vec3u(3u), vec3u(1u, 4u, 16u));
+        let links = cells[2u * (address * BRICK_CELLS + cell) + voxel / 32u].xyz;
+        cube.blocked = dot((links >> vec3u(voxel & 31u)) & vec3u(1u), AXIS_BITS);
+        cube.span = u32(octet_is_empty(links.x | links.y | links.z, voxel));
+    }
+    return cube;
+}
+
+// A ray's way through one level, on axes that are mirrored so that it rises on all. Time runs from 0
+// to 1 at its end. Times are compared as integers, with their `AXIS_BITS` in the low bits: so no two
+// are equal, and a ray never steps across a diagonal.
+struct Segment {
+    level: u32,
+    rising_axes: u32,
+    flip: vec3u,
+    origin: vec3f,
+    direction: vec3f,
+    inverse_direction: vec3f,
+    // When it ends, or leaves the level.
+    stop: u32,
+    steps_left: u32,
+    // The bits of its coordinates plus `WHOLE`.
+    node: vec3u,
+    // The cube around the node, the nodes just past it, and when the ray enters and leaves it.
+    cube: EmptyCube,
+    beyond: vec3f,
+    entered: u32,
+    leaving: u32,
+}
+
+// `end` is a position relative to the reference point.
+fn begin_segment(start: RayStart, end: vec3f) -> Segment {
+    var segment = Segment();
+    let travel = level_point(start.level, end) - start.point;
+    let rising = travel >= vec3f();
+    segment.level = start.level;
+    segment.rising_axes = dot(vec3u(rising), AXIS_BITS);
+    segment.flip = select(vec3u(MIRROR - 1u), vec3u(), rising);
+    segment.origin = select(f32(MIRROR) - start.point, start.point, rising);
+    segment.direction = max(abs(travel), vec3f(1e-12));
+    segment.inverse_direction = 1.0 / segment.direction;
+    let low = clipmap.levels[start.level].low;
+    let exits = (vec3f(select(i32(MIRROR) - low, low + clipmap.side, rising)) - segment.origin) * segment.inverse_direction;
+    segment.stop = bitcast<u32>(min(min(exits.x, exits.y), min(exits.z, 1.0))) & ~7u;
+    // Each step rises by a node or more on one axis and falls on none, so the last level's are few too.
+    segment.steps_left = select(LEVEL_STEPS, 3u * MIRROR, start.level == clipmap.coarsest);
+    segment.node = bitcast<vec3u>(floor(segment.origin) + WHOLE);
+    return segment;
+}
+
+// Crosses one cube. False when the segment is over.
+fn take_step(segment: ptr<function, Segment>) -> bool {
+    let node = (*segment).node;
+    let cube = empty_cube_at((*segment).level, node ^ (*segment).flip, 4u * (*segment).rising_axes);
+    let beyond = vec3f((node & vec3u(MIRROR - 1u)) | vec3u(cube.span)) + cube.skip;
+    let times = (bitcast<vec3u>((beyond - (*segment).origin) * (*segment).inverse_direction) & vec3u(~7u)) | AXIS_BITS;
+    let leaving = min(times.x, min(times.y, times.z));
+    (*segment).entered = (*segment).leaving;
+    (*segment).leaving = leaving;
+    (*segment).cube = cube;
+    (*segment).beyond = beyond;
+    (*segment).steps_left--;
+    // A node's links lead up the unmirrored axes: falling rays cross them on the way in.
+    let crossed = (leaving & (*segment).rising_axes) | ((*segment).entered & ~(*segment).rising_axes);
+    let goes_on = ((cube.blocked & crossed) == 0u) & (leaving < (*segment).stop) & ((*segment).steps_left != 0u);
+    let short = floor((bitcast<f32>(leaving) - bitcast<vec3f>(times)) * (*segment).direction);
+    (*segment).node = select(node, max(node, bitcast<vec3u>(beyond + WHOLE + short)), goes_on);
+    return goes_on;
+}
+
+// Threads run in step. Those whose segment is over wait for the rest of these steps, then move on together.
+fn take_steps(segment: ptr<function, Segment>) -> bool {
+    var goes_on = true;
+    for (var step = 0u; step < BURST_STEPS && goes_on; step++) {
+        goes_on = take_step(segment);
+    }
+    return goes_on;
+}
+
+// What a segment met. Unless that ends the ray, `onward` is in the next level.
+struct SegmentEnd {
+    hit: Hit,
+    onward: RayStart,
+}
+
+fn end_segment(segment: Segment) -> SegmentEnd {
+    let ended = RayStart(vec3f(), ~0u);
+    let last = segment.node & vec3u(MIRROR - 1u);
+    let dropped_onto = segment.cube.blocked & segment.entered & ~segment.rising_axes;
+    let met = select(dropped_onto, segment.cube.blocked & segment.leaving & segment.rising_axes, dropped_onto == 0u && segment.leaving < segment.stop);
+    if met != 0u {
+        return SegmentEnd(Hit(true, (met & 6u) + u32(dropped_onto != 0u), segment.level, vec3i(last ^ segment.flip)), ended);
+    }
+    if segment.level == clipmap.coarsest || (segment.leaving >= segment.stop && segment.stop == bitcast<u32>(1.0)) {
+        return SegmentEnd(Hit(), ended);
+    }
+    let mirrored = segment.origin + bitcast<f32>(min(segment.leaving, segment.stop)) * segment.direction;
+    let reached = vec3i(vec3u(clamp(mirrored, vec3f(last), segment.beyond - 0.5)) ^ segment.flip);
+    let point = select(f32(MIRROR) - mirrored, mirrored, segment.flip == vec3u());
+    let onward = coarser_start(segment.level, reached, point, segment.cube.span != 0u);
+    if onward.level == 0u {
+        return SegmentEnd(Hit(true, NO_FACE, 0u, vec3i()), ended);
+    }
+    return SegmentEnd(Hit(), onward);
+}
+
+// The first face between `start` and `end`, a position relative to the reference point.
+fn trace_ray(start: RayStart, end: vec3f) -> Hit {
+    var so_far = SegmentEnd(Hit(), start);
+    var segment = begin_segment(RayStart(start.point, min(start.level, clipmap.coarsest)), end);
+    while so_far.onward.level <= clipmap.coarsest {
+        if !take_steps(&segment) {
+            so_far = end_segment(segment);
+            if so_far.onward.level <= clipmap.coarsest {
+                segment = begin_segment(so_far.onward, end);
+            }
+        }
+    }
+    return so_far.hit;
+}
+
+// Whether the aligned 2 × 2 × 2 parts around `index` are all clear, in the word that holds it.
+fn octet_is_empty(word: u32, index: u32) -> bool {
+    return ((word >> (index & 10u)) & 0x00330033u) == 0u;
+}
+
+// The middle of the face that a blocked ray met, relative to the reference point.
+fn hit_position(hit: Hit) -> vec3f {
+    return world_point(hit.level, vec3f(hit.node) + 0.5 + 0.5 * vec3f(axis_step(hit.face / 2u)));
+}
+
+// The surfel that a blocked ray met, or 0, which is always black.
+fn hit_surfel(hit: Hit) -> u32 {
+    var index = cells[2u * cell_address(hit.level, hit.node >> vec3u(2u)) + (hit.face & 1u)].w;
+    for (var i = 0u; i < clipmap.max_chain && index != 0u; i++) {
+        let surfel = surfels[index];
+        if surfel_face(surfel) == hit.face && has_part(surfel.links, part_index(hit.node)) {
+            return index;
+        }
+        index = surfel_next(surfel);
+    }
+    return 0u;
+}

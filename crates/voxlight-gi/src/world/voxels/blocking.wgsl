@@ -1,0 +1,17 @@
+// Blocks links, in any order.
+
+import crate::world::voxels::RECORDS;
+
+// Half cells, word by word.
+var<storage, read_write> cells: array<array<atomic<u32>, 4>>;
+
+fn block_links(address: u32, links: Links) {
+    for (var axis = 0u; axis < 3u; axis++) {
+        if links.low[axis] != 0u {
+            atomicOr(&cells[2u * address][axis], links.low[axis]);
+        }
+        if links.high[axis] != 0u {
+            atomicOr(&cells[2u * address + 1u][axis], links.high[axis]);
+        }
+    }
+}

@@ -1,0 +1,46 @@
+// Walks the culled triangles, and calls the importer's `visit_cell(item, cell)` for each cell of a
+// dirty brick that one overlaps.
+
+import self::CURRENT;
+import voxlight_voxel::WALK;
+import struct crate::world::voxels::ClusterCounts;
+import struct crate::world::voxels::CulledCluster;
+
+struct CulledClusters {
+    counts: ClusterCounts,
+    clusters: array<CulledCluster>,
+}
+
+var<storage> culled: CulledClusters;
+
+fn walk_rules() -> WalkRules {
+    return WalkRules(0u, false, 0.25 * (SEAM + current_dilation()), 1.5, 0.5);
+}
+
+fn walk_load(item: vec2u) -> WalkTriangle {
+    make_current(item);
+    let cells = 0.25 * current.corners;
+    return WalkTriangle(cells[0], cells[1], cells[2], params.dirty[current.level].first.xyz, params.dirty[current.level].last.xyz);
+}
+
+fn walk_emit(item: vec2u, triangle: WalkTriangle, cell: vec3i, count: u32) {
+    if brick_is_dirty(current.level, cell >> vec3u(2u)) && dot(current.normal, current.normal) > 1e-20 {
+        visit_cell(item, cell);
+    }
+}
+
+// Gives the importer's `take_triangle(item, triangle)` one triangle from each of some culled clusters.
+fn walk_culled(first: u32, stride: u32, lane: u32, level: u32) {
+    for (var slot = first; slot < culled.counts.by_turn[params.turn]; slot += stride) {
+        let cluster = culled.clusters[slot];
+        let triangle = cluster.cluster * CLUSTER_TRIANGLES + lane;
+        if ((cluster.levels >> level) & 1u) != 0u && triangle < instance_triangle_count(cluster.instance) {
+            let item = vec2u((cluster.instance << 4u) | level, triangle);
+            let loaded = walk_load(item);
+            let corners = current.corners;
+            if may_block_dirty_links(level, min(corners[0], min(corners[1], corners[2])), max(corners[0], max(corners[1], corners[2]))) {
+                take_triangle(item, loaded);
+            }
+        }
+    }
+}

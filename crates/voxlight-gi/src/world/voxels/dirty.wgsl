@@ -1,0 +1,57 @@
+// Which parts of the clipmap this frame voxelizes.
+
+import crate::world::voxels::RECORDS;
+import voxlight_plan::FOLD;
+import struct self::VoxelizeParams;
+
+var<uniform> params: VoxelizeParams;
+var<storage> dirty_bits: array<u32>;
+
+// Lines this close to a triangle, in voxels, cross it, so none slips between two that share an edge.
+const SEAM = 1.0 / 512.0;
+
+// How far from its node, in voxels, a link may look for a wall: see `current_dilation`.
+const MAX_DILATION = 0.375;
+
+fn level_dilation(level: u32) -> f32 {
+    return select(0.0, MAX_DILATION, level >= clipmap.first_coarse);
+}
+
+fn brick_is_dirty(level: u32, brick: vec3i) -> bool {
+    let address = brick_address(level, brick);
+    return ((dirty_bits[address / 32u] >> (address % 32u)) & 1u) != 0u;
+}
+
+// Coordinates in which nodes are whole numbers, and cell c spans 4c to 4c + 4.
+fn node_point(level: u32, position: vec3f) -> vec3f {
+    return level_point(level, position) - 0.5;
+}
+
+// Whether something in this box, in node coordinates, may block a link of a dirty brick.
+fn may_block_dirty_links(level: u32, least: vec3f, greatest: vec3f) -> bool {
+    let reach = SEAM + select(0.0, level_dilation(level), distance(least, greatest) >= 1.0);
+    // A link lies on whole numbers in two of the axes, which most small triangles miss.
+    let spans_nodes = vec3u(ceil(least - reach) <= greatest + reach);
+    let dirty = params.dirty[level];
+    let first = max(floor(0.25 * (least - reach)), vec3f(dirty.first.xyz));
+    let last = min(floor(0.25 * (greatest + reach)), vec3f(dirty.last.xyz));
+    if dot(spans_nodes, vec3u(1u)) < 2u || !all(first <= last) {
+        return false;
+    }
+    let first_brick = vec3i(first) >> vec3u(2u);
+    let size = (vec3i(last) >> vec3u(2u)) - first_brick + 1;
+    // Larger boxes are not worth searching.
+    if size.x * size.y * size.z > 27 {
+        return true;
+    }
+    for (var z = 0; z < size.z; z++) {
+        for (var y = 0; y < size.y; y++) {
+            for (var x = 0; x < size.x; x++) {
+                if brick_is_dirty(level, first_brick + vec3i(x, y, z)) {
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}

@@ -1,0 +1,292 @@
+//! The clipmap's GPU storage, and keeping it up to date.
+
+mod baked;
+mod passes;
+
+use glam::{UVec2, UVec3};
+use voxlight_plan::{
+    Binding, Buffer, Capabilities, Module, Plan, Readback, Shared, shared_struct, wgsl,
+};
+use voxlight_scene::Bounds;
+use voxlight_voxel::WalkList;
+
+pub(crate) use baked::BakedStore;
+pub(crate) use passes::KERNELS;
+
+use crate::content::Content;
+use crate::world::clipmap::{BRICK_CELLS, Clipmap, ClipmapUniform};
+
+/// Two halves of `Links`, each with the start of a chain.
+pub(crate) const CELL_BYTES: u64 = 32;
+/// Albedo and normals are summed in steps of one over this.
+pub(crate) const SUM_STEPS: u32 = 1023;
+
+/// Bits in the index of a surfel.
+pub(crate) const SURFEL_BITS: u32 = 23;
+/// As many as any device can bind.
+const MAX_FRAGMENTS: u32 = 2_750_000;
+/// Updates between two looks at how full the surfel pool is.
+const DEMAND_INTERVAL: u32 = 16;
+
+shared_struct! {
+    pub(crate) struct Surfel {
+        /// Its faces, by their links. None for a surfel that is not in use.
+        pub links: UVec2,
+        /// The next surfel in the chain, above three bits of face: twice the axis, plus 1 if it looks up.
+        pub next_and_face: u32,
+        pub cell: u32,
+    }
+}
+
+shared_struct! {
+    /// Integer sums over a surfel's faces, which come out the same in any order.
+    pub(crate) struct Surface {
+        pub albedo: [u32; 3],
+        pub weight: u32,
+        pub normal: [i32; 3],
+        emitting_weight: u32,
+        /// The brightest emission, as RGBE.
+        emission: u32,
+        /// The bits of the largest area of an emitter in it.
+        emitter_area: u32,
+    }
+}
+
+shared_struct! {
+    /// A triangle and a cell that it overlaps.
+    struct Fragment {
+        /// The `Links` that the triangle blocks, once they are found.
+        low: UVec3,
+        cell: u32,
+        high: UVec3,
+        padding: u32,
+        item: UVec2,
+        more_padding: UVec2,
+    }
+}
+
+shared_struct! {
+    struct Brick {
+        /// A bit for each cell that has blocked links.
+        cells: [u32; 2],
+        /// Four bits for each octant: the side of the empty cube of bricks that starts here.
+        skips: u32,
+        padding: u32,
+    }
+}
+
+shared_struct! {
+    /// What comes before the list of fragments.
+    struct FragmentCounts {
+        listed: u32,
+        /// Zero, unless the list overflows. They then dispatch `walk_overflow`.
+        overflow_groups: [u32; 3],
+    }
+}
+
+shared_struct! {
+    /// What comes before the list of culled clusters.
+    struct ClusterCounts {
+        /// Frames count in turn, so that each can reset the other's counter.
+        by_turn: [u32; 2],
+        padding: [u32; 2],
+    }
+}
+
+shared_struct! {
+    struct CulledCluster {
+        instance: u32,
+        cluster: u32,
+        /// A bit for each level to voxelize it in.
+        levels: u32,
+        padding: u32,
+    }
+}
+
+shared_struct! {
+    /// What comes before the ring of recycled surfels.
+    struct PoolCounts {
+        /// Surfels ever asked for that were not recycled. Past the capacity, the pool has to grow.
+        issued: u32,
+        taken: u32,
+        freed: u32,
+        available: u32,
+    }
+}
+
+pub(crate) static RECORDS: Module = wgsl!("records.wgsl");
+
+pub(crate) struct Voxels {
+    pub surfel_capacity: u32,
+    uniform: Buffer,
+    bricks: Buffer,
+    occupied_bricks: Buffer,
+    cells: Buffer,
+    surfels: Buffer,
+    surfaces: Buffer,
+    /// For each surfel of a dirty brick, what voxelizing did to it: see `records.wgsl`.
+    surfel_changes: Buffer,
+    surfel_pool: Buffer,
+    dirty_bits: Buffer,
+    dirty_bricks: Buffer,
+    culled: Buffer,
+    fragments: Buffer,
+    fragment_capacity: u32,
+    large_triangles: WalkList,
+    updates: u32,
+    /// Updates since the pool's use was last asked for, and the answer.
+    unchecked_updates: u32,
+    demand: Option<Readback>,
+}
+
+impl Voxels {
+    pub fn max_surfels(capabilities: Capabilities) -> u32 {
+        (capabilities.max_buffer_bytes / size_of::<Surface>() as u64).min(1 << SURFEL_BITS) as u32
+    }
+
+    /// With `whole`, every batch is the whole clipmap, and its fragments get room to match.
+    pub fn new(plan: &mut Plan, clipmap: &Clipmap, surfel_capacity: u32, whole: bool) -> Self {
+        let fragment_capacity = if whole { 2 * surfel_capacity } else { surfel_capacity / 4 }
+            .clamp(1 << 17, MAX_FRAGMENTS);
+        let mut empty = |label| plan.create_buffer(label, 0);
+        let mut voxels = Self {
+            surfel_capacity: 0,
+            bricks: empty("bricks"),
+            occupied_bricks: empty("occupied_bricks"),
+            cells: empty("cells"),
+            dirty_bits: empty("dirty_bits"),
+            dirty_bricks: empty("dirty_bricks"),
+            culled: empty("culled"),
+            surfels: empty("surfels"),
+            surfaces: empty("surfaces"),
+            surfel_changes: empty("surfel_changes"),
+            surfel_pool: empty("surfel_pool"),
+            fragments: plan.create_buffer(
+                "fragments",
+                size_of::<FragmentCounts>() as u64
+                    + size_of::<Fragment>() as u64 * u64::from(fragment_capacity),
+            ),
+            fragment_capacity,
+            uniform: plan.create_buffer("clipmap", size_of::<ClipmapUniform>() as u64),
+            large_triangles: WalkList::new(plan, (surfel_capacity / 8).clamp(1 << 15, 1 << 18)),
+            updates: 0,
+            unchecked_updates: 0,
+            demand: None,
+        };
+        voxels.fit(plan, clipmap);
+        voxels.grow_pool(plan, surfel_capacity, false);
+        voxels
+    }
+
+    /// Makes room for all of `clipmap`'s levels.
+    pub fn fit(&mut self, plan: &mut Plan, clipmap: &Clipmap) {
+        let bricks = u64::from(clipmap.brick_count());
+        plan.grow_buffer("bricks", &mut self.bricks, bricks * size_of::<Brick>() as u64);
+        plan.grow_buffer("occupied_bricks", &mut self.occupied_bricks, bricks / 8);
+        plan.grow_buffer("cells", &mut self.cells, bricks * u64::from(BRICK_CELLS) * CELL_BYTES);
+        plan.grow_buffer("dirty_bits", &mut self.dirty_bits, bricks / 8);
+        plan.grow_buffer("dirty_bricks", &mut self.dirty_bricks, bricks * 4);
+    }
+
+    /// Makes room for `capacity` surfels and keeps those in use. `ran_out` if all were taken.
+    pub fn grow_pool(&mut self, plan: &mut Plan, capacity: u32, ran_out: bool) {
+        let old = u64::from(std::mem::replace(&mut self.surfel_capacity, capacity));
+        let new = u64::from(capacity);
+        plan.grow_buffer("surfels", &mut self.surfels, new * size_of::<Surfel>() as u64);
+        plan.grow_buffer("surfaces", &mut self.surfaces, new * size_of::<Surface>() as u64);
+        plan.grow_buffer("surfel_changes", &mut self.surfel_changes, 4 * new);
+        // The few surfels that wait to be recycled are given up, since their ring changes length.
+        let pool = std::mem::replace(
+            &mut self.surfel_pool,
+            plan.create_buffer(
+                "surfel_pool",
+                size_of::<PoolCounts>() as u64 + 4 * new.next_power_of_two(),
+            ),
+        );
+        match ran_out {
+            true => plan.write_buffer(self.surfel_pool, 0, &[old as u32 - 1]),
+            false => plan.copy_buffer(pool, 0..4, self.surfel_pool, 0),
+        }
+        plan.free(pool);
+    }
+
+    fn buffers(&self) -> [(&'static str, Buffer); 12] {
+        [
+            ("clipmap", self.uniform),
+            ("bricks", self.bricks),
+            ("occupied_bricks", self.occupied_bricks),
+            ("cells", self.cells),
+            ("surfels", self.surfels),
+            ("surfaces", self.surfaces),
+            ("surfel_changes", self.surfel_changes),
+            ("surfel_pool", self.surfel_pool),
+            ("dirty_bits", self.dirty_bits),
+            ("dirty_bricks", self.dirty_bricks),
+            ("culled", self.culled),
+            ("fragments", self.fragments),
+        ]
+    }
+
+    pub fn bindings(&self) -> [Binding; 12] {
+        self.buffers().map(|(name, buffer)| (name, buffer.into()))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.buffers().iter().map(|(_, buffer)| buffer.size()).sum::<u64>()
+            + self.large_triangles.bytes()
+    }
+
+    pub fn free(self, plan: &mut Plan) {
+        self.buffers().into_iter().for_each(|(_, buffer)| plan.free(buffer));
+        self.large_triangles.free(plan);
+    }
+
+    /// The most surfels that were ever needed at once, when the GPU has answered.
+    pub fn take_demand(&mut self) -> Option<u32> {
+        let readback = self.demand.take_if(|readback| readback.bytes().is_some())?;
+        readback.bytes().map(bytemuck::pod_read_unaligned)
+    }
+
+    /// Asks for the pool's demand, all its surfels and their surfaces.
+    pub fn read_surfels(&self, plan: &mut Plan) -> [Readback; 3] {
+        let parts = [
+            (self.surfel_pool, 4),
+            (self.surfels, self.surfels.size()),
+            (self.surfaces, self.surfaces.size()),
+        ];
+        parts.map(|(buffer, bytes)| plan.read_buffer(buffer, 0..bytes))
+    }
+
+    /// Uploads what [`Self::voxelize`] and rays need to know of `clipmap`, whose geometry is in `region`.
+    pub fn upload(
+        &mut self,
+        plan: &mut Plan,
+        clipmap: &Clipmap,
+        region: Bounds,
+        content: &Content,
+    ) {
+        let batch = &clipmap.batch;
+        plan.write_buffer(self.uniform, 0, &[clipmap.uniform(region)]);
+        if batch.bricks.is_empty() {
+            return;
+        }
+        let clusters = size_of::<CulledCluster>() * content.cluster_slots().max(1) as usize;
+        let culled_bytes = (size_of::<ClusterCounts>() + clusters) as u64;
+        if self.culled.size() < culled_bytes {
+            plan.grow_buffer("culled", &mut self.culled, culled_bytes);
+        }
+        plan.write_buffer(self.dirty_bits, 0, &batch.bits);
+        plan.write_buffer(self.dirty_bricks, 0, &batch.bricks);
+        self.updates = self.updates.wrapping_add(1);
+        self.unchecked_updates += 1;
+    }
+
+    /// Now and then, asks how full the updates so far have left the pool.
+    pub fn ask_demand(&mut self, plan: &mut Plan, is_resting: bool) {
+        let due = self.updates % DEMAND_INTERVAL == 1 || is_resting;
+        if due && self.unchecked_updates > 0 && self.demand.is_none() {
+            self.demand = Some(plan.read_buffer(self.surfel_pool, 0..4));
+            self.unchecked_updates = 0;
+        }
+    }
+}

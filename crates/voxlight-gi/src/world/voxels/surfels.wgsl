@@ -1,0 +1,200 @@
+// Empties dirty bricks before they are voxelized, and groups their faces into surfels after.
+
+import self::COMPONENTS;
+import self::DIRTY;
+import self::POOL;
+import const self::BUILT_CELLS;
+import atomic struct crate::world::voxels::Brick;
+
+var<storage> dirty_bricks: array<u32>;
+var<storage, read_write> bricks: array<AtomicBrick>;
+// A bit for each brick that has blocked links.
+var<storage, read_write> occupied_bricks: array<atomic<u32>>;
+var<storage, read_write> cells: array<vec4u>;
+var<storage, read_write> surfels: array<Surfel>;
+var<storage, read_write> surfaces: array<Surface>;
+var<storage, read_write> surfel_changes: array<u32>;
+
+fn read_links(address: u32) -> Links {
+    return Links(cells[2u * address].xyz, cells[2u * address + 1u].xyz);
+}
+
+fn free_surfel(index: u32) {
+    surfel_pool.recycled[atomicAdd(&surfel_pool.counts.freed, 1u) & params.recycled_mask] = index;
+    surfels[index].links = vec2u();
+}
+
+fn free_chain(first: u32) {
+    var index = first;
+    for (var i = 0u; i < MAX_CHAIN && index != 0u; i++) {
+        free_surfel(index);
+        index = surfel_next(surfels[index]);
+    }
+}
+
+// A surfel that is not in use, or 0 if the pool is full.
+fn new_surfel() -> u32 {
+    let turn = atomicAdd(&surfel_pool.counts.taken, 1u);
+    var index = surfel_pool.recycled[turn & params.recycled_mask];
+    if i32(turn - atomicLoad(&surfel_pool.counts.available)) >= 0 {
+        index = atomicAdd(&surfel_pool.counts.issued, 1u) + 1u;
+    }
+    return select(0u, index, index < params.surfel_capacity);
+}
+
+// A workgroup takes a brick, and a thread half a cell.
+@compute @workgroup_size(2u * BRICK_CELLS)
+fn clear_bricks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    if folded_group(group) >= params.brick_count {
+        return;
+    }
+    let entry = dirty_bricks[folded_group(group)];
+    let brick = entry & ~BRICK_ENTERING;
+    if lane < 2u {
+        atomicStore(&bricks[brick].cells[lane], 0u);
+        atomicAnd(&occupied_bricks[brick / 32u], ~(1u << (brick % 32u)));
+    }
+    let half = cells[2u * brick * BRICK_CELLS + lane];
+    if any(half != vec4u()) {
+        let entering = entry != brick;
+        free_chain(select(0u, half.w, entering));
+        cells[2u * brick * BRICK_CELLS + lane] = vec4u(0u, 0u, 0u, select(half.w, 0u, entering));
+    }
+}
+
+// The surfels that one face of a cell had, and their links. The first in the chain comes last.
+struct Previous {
+    indices: vec4u,
+    low: vec4u,
+    high: vec4u,
+}
+
+// Chains are in order of face.
+fn previous_surfels(first: u32, face: u32) -> Previous {
+    var previous = Previous();
+    var index = first;
+    for (var i = 0u; i < MAX_CHAIN && index != 0u; i++) {
+        let surfel = surfels[index];
+        if surfel_face(surfel) == face {
+            previous = Previous(vec4u(index, previous.indices.xyz), vec4u(surfel.links.x, previous.low.xyz), vec4u(surfel.links.y, previous.high.xyz));
+        }
+        index = select(surfel_next(surfel), 0u, surfel_face(surfel) > face);
+    }
+    return previous;
+}
+
+fn had_any(previous: Previous, links: vec2u) -> vec4<bool> {
+    return ((previous.low & links.xxxx) | (previous.high & links.yyyy)) != vec4u();
+}
+
+// Takes a surfel whose light can carry on: one that had some of these faces, or else lost all its
+// own, as on a moving object. `later` are the faces still to be grouped.
+fn take_previous_surfel(previous: ptr<function, Previous>, links: vec2u, later: vec2u) -> u32 {
+    let fits = ((*previous).indices != vec4u()) & (had_any(*previous, links) | !had_any(*previous, later));
+    let chosen = vec4u(0u, 1u, 2u, 3u) == vec4u(firstLeadingBit(dot(vec4u(fits), vec4u(1u, 2u, 4u, 8u))));
+    let taken = select(vec4u(), (*previous).indices, chosen);
+    (*previous).indices -= taken;
+    return taken.x | taken.y | taken.z | taken.w;
+}
+
+// The links between the nodes one step up `axis`, which faces that look up it look at.
+fn links_above(address: u32, own: Links, axis: u32) -> Links {
+    let next = read_links(cell_address(cell_level(address), cell_place(address) + axis_step(axis)));
+    return links_of(
+        step_up(axis_links(own, 0u), axis_links(next, 0u), axis),
+        step_up(axis_links(own, 1u), axis_links(next, 1u), axis),
+        step_up(axis_links(own, 2u), axis_links(next, 2u), axis),
+    );
+}
+
+// Makes the surfels of one face of a cell, and returns the first and the last of their chain.
+// `if_new` is the change to note for one that follows on from none.
+fn build_chain(address: u32, face: u32, faces: vec2u, in_front: Links, had: Previous, if_new: u32) -> vec2u {
+    var previous = had;
+    var ungrouped = faces;
+    var ends = vec2u();
+    var spare = 0u;
+    if cell_level(address) >= FIRST_SPLIT_LEVEL {
+        spare = spare_components(faces, in_front);
+    }
+    for (var component = 1u; component <= MAX_COMPONENTS && any_part(ungrouped); component++) {
+        var links = ungrouped;
+        if component < MAX_COMPONENTS {
+            links = connected_component(ungrouped, in_front);
+        }
+        if spare != 0u {
+            let whole = links;
+            links = past_doorway(whole, faces, in_front);
+            spare -= u32(any(links != whole));
+        }
+        ungrouped &= ~links;
+        var index = take_previous_surfel(&previous, links, ungrouped);
+        var change = select(SURFEL_RESHAPED, SURFEL_UNCHANGED, all(surfels[index].links == links));
+        if index == 0u {
+            index = new_surfel();
+            change = if_new;
+        }
+        if index != 0u {
+            surfels[index] = Surfel(links, face, address);
+            surfaces[index] = Surface();
+            surfel_changes[index] = change;
+            if ends.y != 0u {
+                surfels[ends.y].next_and_face = (index << 3u) | face;
+            }
+            ends = vec2u(select(ends.x, index, ends.x == 0u), index);
+        }
+    }
+    for (var left = previous.indices; any(left != vec4u()); left = vec4u(left.yzw, 0u)) {
+        if left.x != 0u {
+            free_surfel(left.x);
+        }
+    }
+    return ends;
+}
+
+// The first surfel of each thread's chain.
+var<workgroup> face_chains: array<u32, 6u * BUILT_CELLS>;
+
+// A thread takes one face of a cell, since the pass lasts as long as the most tangled cell does.
+@compute @workgroup_size(6u * BUILT_CELLS)
+fn build_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let slot = folded_group(group) * BUILT_CELLS + lane % BUILT_CELLS;
+    let wanted = slot / BRICK_CELLS < params.brick_count;
+    let entry = dirty_bricks[select(0u, slot / BRICK_CELLS, wanted)];
+    let brick = entry & ~BRICK_ENTERING;
+    let cell = slot % BRICK_CELLS;
+    let address = brick * BRICK_CELLS + cell;
+    let face = lane / BUILT_CELLS;
+    let links = read_links(address);
+    let faces = axis_links(links, face / 2u);
+    let old_chain = cells[2u * address + face % 2u].w;
+    var in_front = links;
+    if face % 2u == 1u && any_part(faces) {
+        in_front = links_above(address, links, face / 2u);
+    }
+    let previous = previous_surfels(old_chain, face);
+    if wanted && face == 0u && any_part(linked_nodes(links)) {
+        atomicOr(&bricks[brick].cells[cell / 32u], 1u << (cell % 32u));
+        atomicOr(&occupied_bricks[brick / 32u], 1u << (brick % 32u));
+    }
+    storageBarrier();
+    var ends = vec2u();
+    if wanted {
+        ends = build_chain(address, face, faces, in_front, previous, select(SURFEL_ENTERED, SURFEL_APPEARED, entry == brick));
+    }
+    face_chains[lane] = ends.x;
+    workgroupBarrier();
+    // Join the three chains of each side.
+    var next = 0u;
+    for (var later = face % 2u + 4u; later > face; later -= 2u) {
+        let first = face_chains[lane % BUILT_CELLS + later * BUILT_CELLS];
+        next = select(first, next, first == 0u);
+    }
+    if ends.y != 0u {
+        surfels[ends.y].next_and_face = (next << 3u) | face;
+    }
+    let chain = select(ends.x, next, ends.x == 0u);
+    if wanted && face < 2u && chain != old_chain {
+        cells[2u * address + face].w = chain;
+    }
+}
