@@ -5,7 +5,7 @@ use voxlight_voxel::pool::PoolError;
 /// A request that [`Gi`](crate::Gi) refused. The lighting is as it was before the call.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    /// A mesh or material is malformed, or there is no room for it.
+    /// A mesh, material or pose is malformed, or there is no room for it.
     #[error(transparent)]
     Pool(#[from] PoolError),
     /// Baked voxels cannot be made or used.

@@ -96,23 +96,24 @@ impl Asset {
         Ok(Self { scene, rig, warnings: loader.warnings.iter().map(line).collect() })
     }
 
-    /// The scene in its current pose. Every index in it is in range.
+    /// The scene at the current time, with animated skins and morphs in [`Scene::poses`]. Every
+    /// index in it is in range.
     pub fn scene(&self) -> &Scene {
         &self.scene
     }
 
-    /// The scene in its current pose, without the animation.
-    pub fn into_scene(self) -> Scene {
+    /// The scene at the current time as rigid meshes, without the animation.
+    pub fn into_scene(mut self) -> Scene {
+        self.scene.apply_poses();
         self.scene
     }
 
-    /// Moves instances, lights, cameras and vertices to where they are at `seconds`, and returns
-    /// the meshes whose vertices changed since the last pose.
+    /// Moves instances, lights, cameras, joints and morph weights to where they are at `seconds`.
     ///
-    /// No index or count changes, and still parts cost nothing. Outside its keyframes a property
+    /// No mesh, index or count changes, and still parts cost nothing. Outside its keyframes a property
     /// holds the nearest one; to loop, wrap `seconds` by [`duration`](Self::duration).
-    pub fn pose(&mut self, seconds: f64) -> Vec<usize> {
-        self.rig.pose(seconds, &mut self.scene)
+    pub fn pose(&mut self, seconds: f64) {
+        self.rig.pose(seconds, &mut self.scene);
     }
 
     /// For each instance, whether it stays as it is at all times.

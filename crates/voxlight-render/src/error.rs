@@ -1,7 +1,7 @@
 //! What can stop a picture.
 
 use glam::UVec2;
-use voxlight_scene::MeshError;
+use voxlight_scene::{MeshError, PoseError};
 
 /// A scene or size that cannot be rendered, or a failure of the device.
 #[derive(Debug, thiserror::Error)]
@@ -21,6 +21,15 @@ pub enum Error {
     /// The instance at this index names a mesh or material that the scene lacks.
     #[error("instance {0} names a mesh or material that the scene does not have")]
     Instance(usize),
+    /// A pose is for an instance that the scene lacks.
+    #[error("there is a pose for instance {0}, which the scene does not have")]
+    StrayPose(usize),
+    /// The pose of the instance at this index does not suit its mesh.
+    #[error("instance {0}: {1}")]
+    Pose(usize, PoseError),
+    /// A skinned or morphed mesh is malformed, or there is no room for it.
+    #[error(transparent)]
+    Rig(#[from] voxlight_voxel::pool::PoolError),
     /// A texture's size and texels disagree.
     #[error("a texture is empty, or its size does not match its texels")]
     Image,
@@ -43,7 +52,7 @@ pub enum Error {
     /// The scene's meshes do not fit in one of the device's buffers.
     #[error("the scene's meshes have {needed} triangles, but this device holds {limit}")]
     Triangles {
-        /// Triangles in all meshes, each mesh counted once.
+        /// Triangles in all meshes, each mesh counted once and again for each pose.
         needed: u64,
         /// The most that fit.
         limit: u64,

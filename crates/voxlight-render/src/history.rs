@@ -4,7 +4,7 @@ use glam::UVec2;
 use voxlight_plan::{Binding, Format, Module, Plan, Shared, Texture, TextureDesc, shared_struct};
 use voxlight_vrs::{Coverage, SampledKernel, Target, sampled_kernel};
 
-use crate::scene::SURFACE;
+use crate::motion::MOTION;
 
 /// A new frame's share of those parts of a changing picture that stay in place.
 const MOVING_WEIGHT: f32 = 0.2;
@@ -18,7 +18,7 @@ shared_struct! {
 }
 
 static MODULE: Module =
-    Module::new(include_str!("history.wgsl")).imports(&[&SURFACE]).structs(&[BlendParams::LAYOUT]);
+    Module::new(include_str!("history.wgsl")).imports(&[&MOTION]).structs(&[BlendParams::LAYOUT]);
 pub(crate) static AVERAGE_FRAMES: SampledKernel = sampled_kernel!("average_frames", MODULE);
 pub(crate) static REPROJECT_FRAMES: SampledKernel = sampled_kernel!("reproject_frames", MODULE);
 

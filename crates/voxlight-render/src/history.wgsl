@@ -1,5 +1,4 @@
 var<uniform> params: BlendParams;
-var depth: texture_2d<f32>;
 var current: texture_2d<f32>;
 var history: texture_2d<f32>;
 var earlier_samples: texture_2d<f32>;
@@ -30,22 +29,6 @@ fn average_frames(thread: SampleThread) {
 
 fn in_image(pixel: vec2i) -> vec2i {
     return clamp(pixel, vec2i(), vec2i(frame.size) - 1);
-}
-
-// From what `pixel` sees to where that was in the last frame, in pixels. A mesh's own deformation
-// is not followed; the clamp in `reproject_frames` limits the trail that it leaves.
-fn motion(pixel: vec2i, pixel_depth: f32) -> vec2f {
-    let to_clip = vec2f(2.0, -2.0) / vec2f(frame.size);
-    let point = vec2f(pixel) + 0.5 - 0.5 * vec2f(frame.size);
-    var position = frame.world_from_clip * vec4f(point * to_clip, pixel_depth, 1.0);
-    let instance = textureLoad(visibility, pixel, 0).x - 1u;
-    if instance != NO_INSTANCE && instances[instance].placement.moved_at == frame.tick {
-        let in_mesh = mesh_ray(instance, Ray(position.xyz / position.w, vec3f())).origin;
-        position = vec4f(world_position(instances[instance].previous, in_mesh), 1.0);
-    }
-    let clip = frame.previous_clip_from_world * position;
-    // What was behind the camera was outside the image.
-    return select(vec2f(1e9), clip.xy / clip.w / to_clip - (point + frame.jitter), clip.w > 0.0);
 }
 
 fn catmull_rom_weights(t: f32) -> vec4f {

@@ -2,7 +2,7 @@
 
 use glam::UVec4;
 use voxlight_gi::{Baked, Effects, Frame, Gi, Lighting, SceneIds, Settings, Sky, View};
-use voxlight_scene::{Instance, Scene};
+use voxlight_scene::{Instance, Light, Scene};
 use voxlight_wgpu::Gpu;
 
 use crate::Error;
@@ -11,12 +11,27 @@ use crate::indirect::{GBuffer, Indirect};
 pub(crate) struct Illumination {
     pub gi: Gi,
     ids: SceneIds,
-    /// Each instance's mesh and material.
-    parts: Vec<(usize, usize)>,
+    /// By instance.
+    parts: Vec<Parts>,
+    /// In the order of `ids.lights`.
+    lights: Vec<Light>,
 }
 
-fn parts(instance: &Instance) -> (usize, usize) {
-    (instance.mesh, instance.material)
+/// What an instance cannot change without being made anew.
+#[derive(Clone, Copy, PartialEq)]
+struct Parts {
+    mesh: usize,
+    material: usize,
+    is_posed: bool,
+}
+
+fn parts(scene: &Scene) -> Vec<Parts> {
+    let of = |(index, &Instance { mesh, material, .. })| Parts {
+        mesh,
+        material,
+        is_posed: scene.poses.contains_key(&index),
+    };
+    scene.instances.iter().enumerate().map(of).collect()
 }
 
 impl Illumination {
@@ -33,7 +48,7 @@ impl Illumination {
             None => gi.add_scene(scene)?,
         };
         gi.set_sky(sky);
-        Ok(Self { gi, ids, parts: scene.instances.iter().map(parts).collect() })
+        Ok(Self { gi, ids, parts: parts(scene), lights: scene.lights.clone() })
     }
 
     pub fn follow(
@@ -50,6 +65,30 @@ impl Illumination {
             if let Some(&id) = self.ids.instances.get(index).filter(|&&id| id != Default::default())
             {
                 self.gi.set_transform(id, scene.instances[index].transform)?;
+                scene.poses.get(&index).map(|pose| self.gi.set_pose(id, pose)).transpose()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lights that end both the old list and the new keep their identifiers, so that one which comes
+    /// or goes earlier in the list is not taken for a change to them. The rest are paired by index.
+    pub fn follow_lights(&mut self, lights: &[Light]) -> Result<(), Error> {
+        let Self { gi, ids: SceneIds { lights: ids, .. }, lights: known, .. } = self;
+        let pairs = known.iter().rev().zip(lights.iter().rev());
+        let kept = pairs.take_while(|(old, new)| old == new).count();
+        let changed = &lights[..lights.len() - kept];
+        while known.len() > lights.len() {
+            known.remove(changed.len());
+            gi.remove_light(ids.remove(changed.len()))?;
+        }
+        for (index, light) in changed.iter().enumerate() {
+            if index + kept < known.len() {
+                gi.update_light(ids[index], light)?;
+                known[index] = *light;
+            } else {
+                ids.insert(index, gi.add_light(light)?);
+                known.insert(index, *light);
             }
         }
         Ok(())
@@ -57,10 +96,10 @@ impl Illumination {
 
     /// As [`Renderer::restructure`](crate::Renderer::restructure). Only what changed is voxelized.
     pub fn restructure(&mut self, scene: &Scene, replaced: &[usize]) -> Result<(), Error> {
-        let Self { gi, ids, .. } = self;
+        let (gi, ids, parts) = (&mut self.gi, &mut self.ids, parts(scene));
         ids.meshes.resize(scene.meshes.len(), Default::default());
         for (index, id) in ids.instances.iter_mut().enumerate() {
-            let is_kept = scene.instances.get(index).map(parts) == Some(self.parts[index]);
+            let is_kept = parts.get(index) == self.parts.get(index);
             if !is_kept && *id != Default::default() {
                 gi.remove_instance(std::mem::take(id))?;
             }
@@ -72,7 +111,7 @@ impl Illumination {
         }
         ids.instances.resize(scene.instances.len(), Default::default());
         for (index, instance) in scene.instances.iter().enumerate() {
-            if self.parts.get(index) == Some(&parts(instance)) {
+            if self.parts.get(index) == parts.get(index) {
                 continue;
             }
             let (mesh, material) =
@@ -85,7 +124,7 @@ impl Illumination {
             }
             ids.instances[index] = gi.add_instance(*mesh, *material, instance.transform)?;
         }
-        self.parts = scene.instances.iter().map(parts).collect();
+        self.parts = parts;
         self.follow(scene, &[], 0..scene.instances.len())
     }
 
@@ -99,6 +138,7 @@ impl Illumination {
         let view = &g_buffer.view;
         let frame = Frame {
             normals: Some(g_buffer.normal_roughness),
+            motion: g_buffer.motion,
             effects,
             samples: g_buffer.coverage.list(),
             ..Frame::new(view.size, g_buffer.depth, view.pose(), view.clip_from_view)

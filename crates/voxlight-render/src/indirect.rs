@@ -1,6 +1,7 @@
 //! Where indirect light plugs in: between rasterising and shading.
 
 use glam::UVec4;
+use voxlight_gi::MotionVectors;
 use voxlight_plan::{Binding, Module, Plan, Texture};
 use voxlight_vrs::{Coverage, SampledKernel, sampled_kernel};
 
@@ -23,6 +24,8 @@ pub(crate) struct GBuffer {
     pub normal_roughness: Texture,
     /// `Rgba8Unorm`, for sharp reflections: see [`voxlight_gi::ScreenLight::metal`].
     pub metal: Option<Texture>,
+    /// `None` if nothing but the camera has moved.
+    pub motion: Option<MotionVectors>,
     /// The frame's camera.
     pub view: View,
     /// The pixels of `normal_roughness` that are written, and that are to be lit.

@@ -2,8 +2,8 @@
 //!
 //! A [`Renderer`] keeps its own GPU copy of a scene. Each frame it
 //!
-//! 1. rasterises depth and which triangle each pixel sees,
-//! 2. hands depth and normals to [`voxlight_gi`] for indirect light,
+//! 1. poses skins and morphs, and rasterises depth and which triangle each pixel sees,
+//! 2. hands depth, normals and motion vectors to [`voxlight_gi`] for indirect light,
 //! 3. shades in compute, tracing shadow rays through a bounding volume hierarchy, and
 //! 4. blends the jittered frame into those before it, which smooths edges.
 //!
@@ -19,6 +19,9 @@ mod history;
 mod illumination;
 mod indirect;
 mod lights;
+mod mannequin;
+mod measure;
+mod motion;
 mod output;
 mod pick;
 mod raster;
@@ -38,6 +41,8 @@ pub use defaults::{
 };
 pub use effects::{Effects, has_smooth_material};
 pub use error::Error;
+pub use mannequin::{mannequin, pose_mannequin};
+pub use measure::{LinearPicture, SHIMMER_FRAMES};
 pub use output::Exposure;
 pub use pick::Pick;
 pub use rates::{RateReport, Rates};
@@ -47,6 +52,10 @@ pub use view::View;
 
 /// Every kernel in this crate.
 pub static KERNELS: &[&voxlight_plan::Kernel] = &[
+    &scene::posing::POSE_SURFACES,
+    &scene::posing::REFIT_LEAVES,
+    &scene::posing::REFIT_NODES,
+    &motion::WRITE_MOTION_VECTORS,
     &indirect::WRITE_G_BUFFER.every_pixel,
     &indirect::WRITE_G_BUFFER.listed,
     &indirect::WRITE_G_BUFFER_AND_METAL.every_pixel,

@@ -7,12 +7,12 @@ use voxlight_scene::{Bounds, LightKind, Scene};
 
 /// Radiant intensity of all emitters, as if each filled its mesh's box and shone every way.
 pub(crate) fn emitted_intensity(scene: &Scene) -> f32 {
-    let glowing = |mesh: usize, material: usize| {
+    let glowing = |index: usize, material: usize| {
         let emission = scene.materials[material].emission.max_element();
-        (emission > 0.0).then(|| (emission, scene.meshes[mesh].bounds()))
+        (emission > 0.0).then(|| (emission, scene.posed_mesh(index).bounds()))
     };
-    let intensities = scene.instances.iter().filter_map(|instance| {
-        let (emission, bounds) = glowing(instance.mesh, instance.material)?;
+    let intensities = scene.instances.iter().enumerate().filter_map(|(index, instance)| {
+        let (emission, bounds) = glowing(index, instance.material)?;
         let size = bounds.transformed(&instance.transform).size().as_vec3();
         Some(emission * (size.x * size.y + size.z * (size.x + size.y)) / 2.0)
     });

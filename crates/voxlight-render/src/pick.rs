@@ -44,7 +44,8 @@ pub struct Pick {
 
 pub(crate) fn pick(
     gpu: &mut Gpu,
-    (scene, bindings): (&GpuScene, &[Binding]),
+    scene: &GpuScene,
+    bindings: &[Binding],
     camera: DVec3,
     pixel: UVec2,
 ) -> Result<Option<Pick>, Error> {

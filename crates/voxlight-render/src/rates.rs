@@ -9,7 +9,6 @@ use voxlight_vrs::{
 use voxlight_wgpu::Gpu;
 
 use crate::raster::Raster;
-use crate::view::Frame;
 use crate::{Error, View, output};
 
 const TILE: u32 = 16;
@@ -92,7 +91,7 @@ impl Sampling {
         &mut self,
         plan: &mut Plan,
         view: &View,
-        frame: &Frame,
+        motion: Motion,
         raster: &Raster,
         last_picture: Texture,
     ) -> Result<Coverage, Error> {
@@ -108,10 +107,7 @@ impl Sampling {
         }
         let content = (seen > 0).then(|| Content {
             exposure_stops: Some(self.exposure_stops),
-            motion: Motion::Camera {
-                depth: raster.depth,
-                earlier_clip_from_clip: frame.previous_clip_from_world * frame.world_from_clip,
-            },
+            motion,
             threshold: THRESHOLD,
             quarter_share: QUARTER_SHARE,
             black_level: BLACK_LEVEL,

@@ -70,7 +70,16 @@ pub(crate) struct Shading {
     blockers: [Texture; 2],
     /// Bound in place of indirect light that is absent.
     black: Texture,
-    size: UVec2,
+    pub size: UVec2,
+}
+
+/// What one frame's shading reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Inputs<'a> {
+    pub bindings: &'a [Binding],
+    pub indirect: Indirect,
+    pub pre_exposure: f32,
+    pub coverage: Coverage,
 }
 
 impl Shading {
@@ -105,14 +114,8 @@ impl Shading {
     }
 
     /// Returns the frame's picture.
-    pub fn run(
-        &mut self,
-        plan: &mut Plan,
-        bindings: &[Binding],
-        indirect: Indirect,
-        pre_exposure: f32,
-        coverage: Coverage,
-    ) -> Texture {
+    pub fn run(&mut self, plan: &mut Plan, inputs: Inputs) -> Texture {
+        let Inputs { indirect, pre_exposure, coverage, .. } = inputs;
         let layer = Layer::choose(self.show, &indirect, pre_exposure, self.size);
         // The next frame's reflections need all the light, whichever part is shown.
         let shades_twice = indirect.reflects_picture && self.show != Show::Final;
@@ -121,7 +124,6 @@ impl Shading {
             true => *self.shown.get_or_insert_with(|| plan.create_texture("render.shown", desc)),
             false => self.radiance,
         };
-        let inputs = (bindings, indirect, pre_exposure, coverage);
         match layer {
             Some(layer) => {
                 self.shade(plan, inputs, self.show, self.radiance);
@@ -138,7 +140,7 @@ impl Shading {
     fn shade(
         &self,
         plan: &mut Plan,
-        (bindings, indirect, pre_exposure, coverage): (&[Binding], Indirect, f32, Coverage),
+        Inputs { bindings, indirect, pre_exposure, coverage }: Inputs,
         show: Show,
         target: Texture,
     ) {

@@ -38,7 +38,9 @@ shared_struct! {
         /// The camera in the space of the hierarchy over instances.
         pub camera_in_top_level: Vec3,
         pub top_level_root: u32,
-        pub padding: Vec3,
+        pub padding: UVec2,
+        /// The vertex that is the first in `vertex_paths`.
+        pub first_copied_vertex: u32,
         /// The `Placement::moved_at` of instances that have moved since the last frame.
         pub tick: u32,
         pub size: UVec2,

@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec3, Vec2, Vec3, Vec4};
 
-use crate::Bounds;
+use crate::{Bounds, Influences, MorphTarget};
 
 /// Indexed triangles, counter-clockwise from the front.
 ///
@@ -21,6 +21,10 @@ pub struct Mesh {
     pub colors: Vec<Vec4>,
     /// Three vertex indices for each triangle.
     pub triangles: Vec<[u32; 3]>,
+    /// Its skin. Each set adds up to four joints to every vertex.
+    pub influences: Vec<Influences>,
+    /// Its blend shapes.
+    pub morph_targets: Vec<MorphTarget>,
 }
 
 /// Why a [`Mesh`] cannot be used.
@@ -126,8 +130,16 @@ impl Mesh {
             ("texture coordinates", self.uvs.len()),
             ("colours", self.colors.len()),
         ];
-        if let Some((name, _)) = attributes.iter().find(|(_, len)| ![0, vertices].contains(len)) {
+        let deltas = (self.morph_targets.iter())
+            .flat_map(|target| [&target.positions, &target.normals, &target.tangents])
+            .map(|deltas| ("morph deltas", deltas.len()));
+        let mut attributes = attributes.into_iter().chain(deltas);
+        if let Some((name, _)) = attributes.find(|(_, len)| ![0, vertices].contains(len)) {
             return Err(MeshError::AttributeLength(name));
+        }
+        if self.influences.iter().any(|set| [set.joints.len(), set.weights.len()] != [vertices; 2])
+        {
+            return Err(MeshError::AttributeLength("joint influences"));
         }
         match self.triangles.as_flattened().iter().max() {
             Some(&index) if index as usize >= vertices => {

@@ -31,6 +31,8 @@ pub static SRGB: Module = Module::new(include_str!("srgb.wgsl"));
 /// Every kernel in this crate.
 pub static KERNELS: &[&Kernel] = &[
     &pool::SCATTER_RECORDS,
+    &pool::POSE_VERTICES,
+    &pool::REFIT_CLUSTERS,
     &voxelize::surface::CONSERVATIVE.first,
     &voxelize::surface::CONSERVATIVE.listed,
     &voxelize::surface::DENSE,

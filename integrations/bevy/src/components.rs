@@ -1,7 +1,7 @@
 //! What an app puts on its cameras and entities.
 
 use bevy::camera::Hdr;
-use bevy::core_pipeline::prepass::{DepthPrepass, NormalPrepass};
+use bevy::core_pipeline::prepass::{DepthPrepass, MotionVectorPrepass, NormalPrepass};
 use bevy::prelude::*;
 use voxlight::gi::{Effects, Fog, FogShape, Quality, Settings, Sky};
 use voxlight::vrs::Acuity;
@@ -9,7 +9,7 @@ use voxlight::vrs::Acuity;
 /// Gives a 3D camera global illumination, in place of Bevy's ambient and environment light.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
-#[require(DepthPrepass, NormalPrepass)]
+#[require(DepthPrepass, NormalPrepass, MotionVectorPrepass)]
 pub struct Voxlight {
     cuts: u32,
 }

@@ -59,6 +59,7 @@ fn c_mesh(mesh: &Mesh) -> VxMesh {
         vertex_count: mesh.positions.len(),
         indices: mesh.triangles.as_ptr().cast(),
         index_count: 3 * mesh.triangles.len(),
+        rig: null(),
     }
 }
 

@@ -880,6 +880,20 @@ typedef struct VxVec4 {
   float w;
 } VxVec4;
 
+// What deforms a mesh under `vx_gi_set_pose`: morph targets, and then a skin. A count may be 0.
+typedef struct VxRig {
+  // Four indices into a pose's joints for each vertex, one set after another.
+  const uint16_t *joints;
+  // The weights of each four. A vertex's positive ones are scaled to sum to 1.
+  const struct VxVec4 *weights;
+  // How many sets of four joints each vertex has.
+  size_t influence_sets;
+  // What a weight of 1 adds to each position, one target after another.
+  const struct VxVec3 *morph_deltas;
+  // How many morph targets there are.
+  size_t morph_targets;
+} VxRig;
+
 // Indexed triangles. The front of triangle a, b, c faces along the cross product of b - a and
 // c - a: counter-clockwise on right-handed axes, and clockwise on left-handed ones.
 typedef struct VxMesh {
@@ -897,6 +911,8 @@ typedef struct VxMesh {
   const uint32_t *indices;
   // How many indices there are.
   size_t index_count;
+  // Its skin and morph targets, or null.
+  const struct VxRig *rig;
 } VxMesh;
 
 // As much of a material as voxels keep. Each colour multiplies its image.
@@ -933,6 +949,12 @@ typedef struct VxTransform {
   struct VxDVec3 translation;
 } VxTransform;
 
+// A matrix that multiplies column vectors.
+typedef struct VxMat4 {
+  // One column after another.
+  float columns[16];
+} VxMat4;
+
 // A light with no size.
 typedef struct VxLight {
   // Its shape.
@@ -950,12 +972,6 @@ typedef struct VxLight {
   // The half-angle at which a spot reaches zero, in radians.
   float outer_angle;
 } VxLight;
-
-// A matrix that multiplies column vectors.
-typedef struct VxMat4 {
-  // One column after another.
-  float columns[16];
-} VxMat4;
 
 // A camera and what it sees. The first row of its textures is where clip-space y is +1.
 typedef struct VxFrame {
@@ -983,6 +999,11 @@ typedef struct VxFrame {
   uint32_t earlier_color;
   // This frame's base colour and metalness, for reflections of mirrors, or 0.
   uint32_t metal;
+  // Motion vectors of the camera and objects together, without jitter, in the first two channels
+  // of a float texture. With 0 only the camera is taken to move.
+  uint32_t motion;
+  // Turns a motion vector into columns and rows, from this frame to the last.
+  struct VxVec2 motion_scale;
 } VxFrame;
 
 // A view's results: half-float textures that last until its next frame, or 0 if not asked for.
@@ -1348,7 +1369,7 @@ void vx_gi_destroy(struct VxGi *gi);
 // Copies a mesh to the GPU. No identifier is 0.
 VxStatus vx_gi_add_mesh(struct VxGi *gi, const struct VxMesh *mesh, uint64_t *id);
 
-// Replaces a mesh in all its instances: for a new pose, or for edited terrain.
+// Replaces a mesh in all its instances: for cloth, or for edited terrain.
 VxStatus vx_gi_update_mesh(struct VxGi *gi, uint64_t id, const struct VxMesh *mesh);
 
 // Frees a mesh that has no instances.
@@ -1381,10 +1402,30 @@ VxStatus vx_gi_add_instance(struct VxGi *gi,
 // Moves an instance. Giving the same transform again costs nothing.
 VxStatus vx_gi_set_transform(struct VxGi *gi, uint64_t id, const struct VxTransform *transform);
 
+// Skins and morphs an instance of a mesh that has a rig, on the GPU. Each joint is an affine matrix
+// from the mesh's space to the instance's: its transform times its inverse bind matrix. With no
+// joints the mesh is not skinned, and a missing weight is 0.
+VxStatus vx_gi_set_pose(struct VxGi *gi,
+                        uint64_t id,
+                        const struct VxMat4 *joints,
+                        size_t joint_count,
+                        const float *morph_weights,
+                        size_t morph_weight_count);
+
 // Takes an instance out of the world.
 VxStatus vx_gi_remove_instance(struct VxGi *gi, uint64_t id);
 
-// Replaces the lights. Keep their order from frame to frame.
+// Adds a light.
+VxStatus vx_gi_add_light(struct VxGi *gi, const struct VxLight *light, uint64_t *id);
+
+// Changes a light. Giving the same light again costs nothing.
+VxStatus vx_gi_update_light(struct VxGi *gi, uint64_t id, const struct VxLight *light);
+
+// Takes a light out of the world.
+VxStatus vx_gi_remove_light(struct VxGi *gi, uint64_t id);
+
+// Replaces all lights, for a host that keeps a list and no identifiers. Keep their order from
+// frame to frame.
 VxStatus vx_gi_set_lights(struct VxGi *gi, const struct VxLight *lights, size_t count);
 
 // Replaces the sky, which starts black, with an equirectangular image of radiance. Its first row

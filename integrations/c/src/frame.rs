@@ -1,11 +1,13 @@
 //! What a host tells lighting about one view of one frame, and what it gets back.
 
 use bytemuck::CheckedBitPattern;
-use voxlight::gi::{Effects, Fog, FogGrid, FogShape, Frame, Quality, ScreenLight, SizedLight};
+use voxlight::gi::{
+    Effects, Fog, FogGrid, FogShape, Frame, MotionVectors, Quality, ScreenLight, SizedLight,
+};
 use voxlight::glam::UVec2;
 
 use crate::boundary::{Result, VxStatus, choice, give, require};
-use crate::math::{VxBounds, VxDVec3, VxMat4, VxTransform, VxVec3};
+use crate::math::{VxBounds, VxDVec3, VxMat4, VxTransform, VxVec2, VxVec3};
 use crate::queue::Queue;
 use crate::settings::VxQuality;
 
@@ -126,6 +128,11 @@ pub struct VxFrame {
     pub earlier_color: u32,
     /// This frame's base colour and metalness, for reflections of mirrors, or 0.
     pub metal: u32,
+    /// Motion vectors of the camera and objects together, without jitter, in the first two channels
+    /// of a float texture. With 0 only the camera is taken to move.
+    pub motion: u32,
+    /// Turns a motion vector into columns and rows, from this frame to the last.
+    pub motion_scale: VxVec2,
 }
 
 /// A view's results: half-float textures that last until its next frame, or 0 if not asked for.
@@ -177,6 +184,8 @@ impl VxFrame {
         Ok(Frame {
             viewport: UVec2::select(viewport.cmpeq(UVec2::ZERO), size, viewport),
             normals: queue.optional_texture(self.normals)?,
+            motion: (queue.optional_texture(self.motion)?)
+                .map(|texture| MotionVectors { texture, scale: self.motion_scale.into() }),
             effects: Effects {
                 occlusion: Some(effects.occlusion_radius).filter(|&radius| radius != 0.0),
                 shadows: shadows.map(sized_light),

@@ -1,14 +1,12 @@
 //! Global illumination: a world and its views.
 
-use std::cell::RefCell;
 use std::mem::ManuallyDrop;
-use std::rc::Rc;
 
 use slotmap::{Key, KeyData};
 use voxlight::gi::{self, Baked, Gi, Settings, Sky, View, VoxelColors, VoxelView};
-use voxlight::glam::UVec2;
+use voxlight::glam::{Affine3A, UVec2};
 use voxlight::plan::Resource;
-use voxlight::scene::Light;
+use voxlight::scene::{Light, Pose};
 
 use crate::boundary::{
     Result, VxStatus, choice, create, destroy, give, guard, handle, handle_mut, input, items,
@@ -17,7 +15,7 @@ use crate::boundary::{
 use crate::context::VxContext;
 use crate::frame::{VxFrame, VxLighting, VxVoxelColors};
 use crate::kernels::Described;
-use crate::math::{VxBounds, VxDVec3, VxTransform, VxVec3};
+use crate::math::{VxBounds, VxDVec3, VxMat4, VxTransform, VxVec3};
 use crate::queue::Shared;
 use crate::scene::{VxImage, VxLight, VxMaterial, VxMesh, read_material, read_mesh};
 use crate::settings::VxSettings;
@@ -26,7 +24,9 @@ use crate::settings::VxSettings;
 pub struct VxGi {
     shared: Shared,
     gi: ManuallyDrop<Gi>,
+    /// Room to convert arguments in.
     lights: Vec<Light>,
+    pose: Pose,
 }
 
 /// What one camera keeps from frame to frame. Any number share one world.
@@ -74,7 +74,7 @@ impl Drop for VxView {
 }
 
 unsafe fn with<T>(gi: *mut VxGi, call: impl FnOnce(&mut Gi) -> T) -> Result<T> {
-    let VxGi { shared, gi, .. } = handle(gi)?;
+    let VxGi { shared, gi, .. } = handle_mut(gi)?;
     Ok(shared.with_world(gi, call))
 }
 
@@ -105,7 +105,7 @@ pub unsafe extern "C" fn vx_gi_create(
         let settings: Settings = input(settings)?.into();
         let mut gi = Gi::new(settings, shared.capabilities)?;
         shared.queue().adopt(gi.plan())?;
-        Ok(VxGi { shared, gi: ManuallyDrop::new(gi), lights: Vec::new() })
+        Ok(VxGi { shared, gi: ManuallyDrop::new(gi), lights: Vec::new(), pose: Pose::default() })
     })
 }
 
@@ -128,7 +128,7 @@ pub unsafe extern "C" fn vx_gi_add_mesh(
     })
 }
 
-/// Replaces a mesh in all its instances: for a new pose, or for edited terrain.
+/// Replaces a mesh in all its instances: for cloth, or for edited terrain.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vx_gi_update_mesh(
     gi: *mut VxGi,
@@ -211,13 +211,68 @@ pub unsafe extern "C" fn vx_gi_set_transform(
     })
 }
 
+/// Skins and morphs an instance of a mesh that has a rig, on the GPU. Each joint is an affine matrix
+/// from the mesh's space to the instance's: its transform times its inverse bind matrix. With no
+/// joints the mesh is not skinned, and a missing weight is 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_set_pose(
+    gi: *mut VxGi,
+    id: u64,
+    joints: *const VxMat4,
+    joint_count: usize,
+    morph_weights: *const f32,
+    morph_weight_count: usize,
+) -> VxStatus {
+    guard(|| {
+        let (joints, VxGi { shared, gi, pose, .. }) =
+            (items(joints, joint_count)?, handle_mut(gi)?);
+        pose.joints.clear();
+        pose.joints.extend(joints.iter().map(|&joint| Affine3A::from_mat4(joint.into())));
+        items(morph_weights, morph_weight_count)?.clone_into(&mut pose.morph_weights);
+        Ok(shared.with_world(gi, |gi| gi.set_pose(key(id), pose))?)
+    })
+}
+
 /// Takes an instance out of the world.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vx_gi_remove_instance(gi: *mut VxGi, id: u64) -> VxStatus {
     guard(|| attempt(gi, |gi| gi.remove_instance(key(id))))
 }
 
-/// Replaces the lights. Keep their order from frame to frame.
+/// Adds a light.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_add_light(
+    gi: *mut VxGi,
+    light: *const VxLight,
+    id: *mut u64,
+) -> VxStatus {
+    give(id, || {
+        let light = Light::from(&input(light)?);
+        attempt(gi, |gi| gi.add_light(&light).map(number))
+    })
+}
+
+/// Changes a light. Giving the same light again costs nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_update_light(
+    gi: *mut VxGi,
+    id: u64,
+    light: *const VxLight,
+) -> VxStatus {
+    guard(|| {
+        let light = Light::from(&input(light)?);
+        attempt(gi, |gi| gi.update_light(key(id), &light))
+    })
+}
+
+/// Takes a light out of the world.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_remove_light(gi: *mut VxGi, id: u64) -> VxStatus {
+    guard(|| attempt(gi, |gi| gi.remove_light(key(id))))
+}
+
+/// Replaces all lights, for a host that keeps a list and no identifiers. Keep their order from
+/// frame to frame.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vx_gi_set_lights(
     gi: *mut VxGi,
@@ -225,7 +280,7 @@ pub unsafe extern "C" fn vx_gi_set_lights(
     count: usize,
 ) -> VxStatus {
     guard(|| {
-        let (given, VxGi { shared, gi, lights }) = (items(lights, count)?, handle_mut(gi)?);
+        let (given, VxGi { shared, gi, lights, .. }) = (items(lights, count)?, handle_mut(gi)?);
         lights.clear();
         lights.extend(given.iter().map(Light::from));
         Ok(shared.with_world(gi, |gi| gi.set_lights(lights))?)

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use bytemuck::CheckedBitPattern;
 use voxlight::glam::{Affine2, UVec2};
 use voxlight::scene::{
-    AlphaMode, Image, Instance, Light, LightKind, Material, Mesh, Scene, Texture, Wrap,
+    AlphaMode, Image, Influences, Instance, Light, LightKind, Material, Mesh, MorphTarget, Scene,
+    Texture, Wrap,
 };
 
 use crate::boundary::{
@@ -32,6 +33,24 @@ pub struct VxMesh {
     pub indices: *const u32,
     /// How many indices there are.
     pub index_count: usize,
+    /// Its skin and morph targets, or null.
+    pub rig: *const VxRig,
+}
+
+/// What deforms a mesh under `vx_gi_set_pose`: morph targets, and then a skin. A count may be 0.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct VxRig {
+    /// Four indices into a pose's joints for each vertex, one set after another.
+    pub joints: *const u16,
+    /// The weights of each four. A vertex's positive ones are scaled to sum to 1.
+    pub weights: *const VxVec4,
+    /// How many sets of four joints each vertex has.
+    pub influence_sets: usize,
+    /// What a weight of 1 adds to each position, one target after another.
+    pub morph_deltas: *const VxVec3,
+    /// How many morph targets there are.
+    pub morph_targets: usize,
 }
 
 /// What a material's alpha means.
@@ -131,12 +150,34 @@ pub(crate) unsafe fn read_mesh(mesh: *const VxMesh) -> Result<Mesh> {
     let mesh = handle(mesh)?;
     let (triangles, rest) = items(mesh.indices, mesh.index_count)?.as_chunks();
     require(rest.is_empty(), "a mesh's indices must come in threes")?;
+    let rig = mesh.rig.as_ref().map(|rig| read_rig(rig, mesh.vertex_count)).transpose()?;
     Ok(Mesh {
         positions: bytemuck::cast_slice(items(mesh.positions, mesh.vertex_count)?).to_vec(),
         normals: attribute(mesh.normals, mesh.vertex_count)?,
         uvs: attribute(mesh.uvs, mesh.vertex_count)?,
         colors: attribute(mesh.colors, mesh.vertex_count)?,
         triangles: triangles.to_vec(),
+        ..rig.unwrap_or_default()
+    })
+}
+
+/// A mesh that has only the skin and the morph targets.
+unsafe fn read_rig(rig: &VxRig, vertices: usize) -> Result<Mesh> {
+    let influences = rig.influence_sets.saturating_mul(vertices);
+    let joints = items(rig.joints.cast::<[u16; 4]>(), influences)?.chunks(vertices.max(1));
+    let weights = items(rig.weights, influences)?.chunks(vertices.max(1));
+    let deltas = items(rig.morph_deltas, rig.morph_targets.saturating_mul(vertices))?;
+    let set = |(joints, weights): (&[_], &[VxVec4])| Influences {
+        joints: joints.to_vec(),
+        weights: weights.iter().map(|&four| four.into()).collect(),
+    };
+    let target = |deltas| MorphTarget {
+        positions: bytemuck::cast_slice(deltas).to_vec(),
+        ..MorphTarget::default()
+    };
+    Ok(Mesh {
+        influences: joints.zip(weights).map(set).collect(),
+        morph_targets: deltas.chunks(vertices.max(1)).map(target).collect(),
         ..Mesh::default()
     })
 }

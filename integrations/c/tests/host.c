@@ -159,6 +159,10 @@ static void plans_frames_for_an_engine(void) {
     // What rests is not voxelized again.
     CHECK(0 < dispatches[2] && dispatches[2] < dispatches[0]);
 
+    VxFrame moving = frame;
+    moving.motion = frame.depth;
+    moving.motion_scale.x = NAN;
+    REFUSED(vx_gi_gather(gi, view, &moving, &lighting), "motion vectors' scale");
     REFUSED(vx_gi_remove_mesh(gi, mesh), "still has instances");
     REFUSED(vx_gi_remove_instance(gi, 0), "removed");
     REFUSED(vx_context_free(context, lighting.diffuse), "not the host's");
@@ -176,6 +180,58 @@ static void plans_frames_for_an_engine(void) {
     vx_view_destroy(view);
     run(context);
     CHECK(!memchr(live, true, sizeof live));
+    vx_context_destroy(context);
+}
+
+static uint32_t bricks_after_update(VxContext *context, VxGi *gi) {
+    VxStats stats;
+    OK(vx_gi_update(gi, &IDENTITY.translation));
+    run(context);
+    OK(vx_gi_stats(gi, &stats));
+    return stats.voxelized_bricks;
+}
+
+static void follows_poses_and_lights(void) {
+    VxContext *context;
+    VxSettings settings;
+    VxMaterial white;
+    VxGi *gi;
+    uint64_t mesh, material, instance, light;
+    uint16_t joints[8][4] = {{1}};
+    VxVec4 weights[8] = {{1, 0, 0, 0}};
+    VxVec3 deltas[2][8] = {{{0, 0, 0}}, {{0, -0.5f, 0}}};
+    VxRig rig = {joints[0], weights, 1, deltas[0], 2};
+    VxMesh rigged = CUBE;
+    rigged.rig = &rig;
+    OK(vx_context_create(0, &context));
+    OK(vx_settings_for(VX_QUALITY_BALANCED, &settings));
+    OK(vx_gi_create(context, &settings, &gi));
+    OK(vx_material_default(&white));
+    OK(vx_gi_add_mesh(gi, &rigged, &mesh));
+    OK(vx_gi_add_material(gi, &white, NULL, NULL, &material));
+    OK(vx_gi_add_instance(gi, mesh, material, &IDENTITY, &instance));
+    bricks_after_update(context, gi);
+
+    VxMat4 pose[2] = {{{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}}};
+    pose[1] = pose[0];
+    pose[1].columns[12] = -0.5f;
+    float morphs[2] = {0, 1};
+    REFUSED(vx_gi_set_pose(gi, instance, pose, 1, NULL, 0), "needs 2 joints");
+    // The skin moves, then the morph, and then nothing.
+    for (size_t frame = 0; frame < 3; frame++) {
+        OK(vx_gi_set_pose(gi, instance, pose, 2, morphs, frame ? 2 : 0));
+        CHECK((bricks_after_update(context, gi) > 0) == (frame < 2));
+    }
+
+    VxLight lamp = {.kind = VX_LIGHT_KIND_POINT, .intensity = {1, 1, 1}};
+    OK(vx_gi_add_light(gi, &lamp, &light));
+    OK(vx_gi_update_light(gi, light, &lamp));
+    lamp.range = -1;
+    REFUSED(vx_gi_update_light(gi, light, &lamp), "positive range");
+    OK(vx_gi_remove_light(gi, light));
+    REFUSED(vx_gi_remove_light(gi, light), "removed");
+    vx_gi_destroy(gi);
+    run(context);
     vx_context_destroy(context);
 }
 
@@ -216,6 +272,7 @@ static void refuses_bad_arguments(void) {
 int main(void) {
     bakes_on_its_own_device();
     plans_frames_for_an_engine();
+    follows_poses_and_lights();
     refuses_bad_arguments();
     printf("voxlight %s works from C\n", vx_version());
 }

@@ -140,7 +140,8 @@ impl<'a> Filming<'a> {
     ) -> Result<Take> {
         let options = Options { size: shoot.size, ..Options::from_words(words)? };
         let tiny = (shoot.size / WARM_UP_SHRINK).max(UVec2::ONE);
-        let (deformed, camera) = (subject.pose(0.0), subject.camera());
+        subject.pose(0.0);
+        let camera = subject.camera();
         let (warming, timed) = self.frames(subject, &options);
         // With no GI between two runs, neither finds the other's light.
         let (unlit, shot) = (
@@ -156,7 +157,7 @@ impl<'a> Filming<'a> {
             }
         };
         studio.follow(gpu, &unlit, shot)?;
-        studio.renderer.update(subject.scene(), &deformed)?;
+        studio.renderer.update(subject.scene(), &[])?;
         studio.follow(gpu, &Options { size: tiny, ..options.clone() }, shot)?;
         wake(gpu)?;
         gpu.backend.profiler = Profiler::new(&gpu.device, &gpu.queue);
@@ -166,14 +167,14 @@ impl<'a> Filming<'a> {
         let mut timing = Timing::skipping(skipped);
         for frame in 0..skipped + timed {
             timing.add_gpu(studio.pace(gpu)?);
-            let (deformed, camera) =
-                (subject.pose(f64::from(frame) * SECONDS_PER_FRAME), subject.camera());
+            subject.pose(f64::from(frame) * SECONDS_PER_FRAME);
+            let camera = subject.camera();
             if frame == warming {
                 studio.follow(gpu, &options, (subject.scene(), &camera))?;
             }
             let eyes: Vec<_> = (0..shoot.eyes).map(|index| eye(camera, index)).collect();
             let start = Instant::now();
-            studio.renderer.update(subject.scene(), &deformed)?;
+            studio.renderer.update(subject.scene(), &[])?;
             studio.draw(gpu, &eyes, subject.lights(), None)?;
             timing.add_cpu(start.elapsed());
         }

@@ -55,16 +55,13 @@ impl Subject {
         }
     }
 
-    /// Returns the meshes that this deformed. A file's animation loops.
-    pub fn pose(&mut self, seconds: f64) -> Vec<usize> {
+    /// A file's animation loops.
+    pub fn pose(&mut self, seconds: f64) {
         match self {
             Self::File(stage) => {
                 stage.pose(seconds % stage.asset.duration().max(f64::MIN_POSITIVE))
             }
-            Self::Generated(show) => {
-                show.pose(seconds);
-                Vec::new()
-            }
+            Self::Generated(show) => show.pose(seconds),
         }
     }
 

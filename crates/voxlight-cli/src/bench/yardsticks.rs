@@ -85,8 +85,8 @@ impl PlainVoxelizer {
         let (most_in_a_thread, most_in_all) =
             scale.choose((1 << 14, 1 << 27), (1 << 21, 1u64 << 34));
         let (mut positions, mut triangles) = (Vec::<Vec3>::new(), Vec::new());
-        for instance in &scene.instances {
-            let (mesh, first) = (&scene.meshes[instance.mesh], positions.len() as u32);
+        for (index, instance) in scene.instances.iter().enumerate() {
+            let (mesh, first) = (scene.posed_mesh(index), positions.len() as u32);
             let in_voxels = |position: &Vec3| {
                 let placed = instance.transform.transform_point3(position.as_dvec3());
                 ((placed - layout.origin) / layout.voxel_size).as_vec3()

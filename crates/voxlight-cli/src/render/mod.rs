@@ -80,11 +80,12 @@ fn draw_frames(
     let progress = ProgressBar::new(options.frames().into());
     for frame in 0..options.frames() {
         timing.add_gpu(studio.pace(gpu)?);
-        let deformed =
-            options.play.then(|| stage.pose(options.time + f64::from(frame) * SECONDS_PER_FRAME));
+        if options.play {
+            stage.pose(options.time + f64::from(frame) * SECONDS_PER_FRAME);
+        }
         let start = Instant::now();
-        if let Some(deformed) = &deformed {
-            studio.renderer.update(stage.scene(), deformed)?;
+        if options.play {
+            studio.renderer.update(stage.scene(), &[])?;
         }
         if frame == options.first_shown_frame() {
             studio.renderer.restart_picture();

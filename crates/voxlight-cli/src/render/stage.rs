@@ -58,9 +58,9 @@ impl Stage {
         self.asset.scene()
     }
 
-    /// Moves the animation to `seconds`, and returns the meshes that this deformed.
-    pub fn pose(&mut self, seconds: f64) -> Vec<usize> {
-        self.asset.pose(seconds)
+    /// Moves the animation to `seconds`.
+    pub fn pose(&mut self, seconds: f64) {
+        self.asset.pose(seconds);
     }
 
     pub fn camera(&self) -> Camera {

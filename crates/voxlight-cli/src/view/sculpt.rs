@@ -125,8 +125,7 @@ impl Sculptor {
         radius: f64,
     ) -> Result<()> {
         let (instance, mut alone) = (world.scene.instances[index], Scene::default());
-        let original = &world.scene.meshes[instance.mesh];
-        alone.add(original.clone(), Default::default());
+        alone.add(world.scene.posed_mesh(index).into_owned(), Default::default());
         alone.instances[0].transform = instance.transform;
         let triangles = Triangles::new(&alone, Needs { inside: true, attributes: false })?;
         let size = triangles.bounds().size();
@@ -142,7 +141,8 @@ impl Sculptor {
             volume.release_scratch(&mut self.plan);
             let meshes = mesh(gpu, &mut self.plan, &mut volume, filled?)?;
             let kept: f64 = meshes.iter().map(|(_, mesh)| area(mesh, &DAffine3::IDENTITY)).sum();
-            let is_alike = AREA_KEPT.contains(&(kept / area(original, &instance.transform)));
+            let is_alike =
+                AREA_KEPT.contains(&(kept / area(&alone.meshes[0], &instance.transform)));
             ensure!(is_alike, "this has no inside to dig: it is open or too thin");
             Ok(meshes)
         };
@@ -152,6 +152,7 @@ impl Sculptor {
                 sculpture.place(&mut world.scene, meshes, &mut Vec::new());
                 self.sculptures.push(sculpture);
                 world.scene.instances[index].mesh = world.nothing;
+                world.scene.poses.remove(&index);
                 Ok(())
             }
             Err(error) => {

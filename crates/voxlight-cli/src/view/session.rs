@@ -17,7 +17,7 @@ use super::input::Hands;
 use super::meters::Meters;
 use super::pilot::Pilot;
 use super::sculpt::Sculptor;
-use super::world::{Changes, World};
+use super::world::World;
 use super::{Args, panel};
 use crate::arguments::has_extension;
 use crate::render::options::Gi;
@@ -122,7 +122,7 @@ impl Session {
     }
 
     fn start_showing(&mut self, window: &Window) {
-        (self.world.changes, self.still_frames) = (Changes::default(), 0);
+        (self.world.has_moved, self.still_frames) = (false, 0);
         window.set_title(&format!("voxlight: {}", self.world.stage.name));
         window.request_redraw();
     }
@@ -205,9 +205,9 @@ impl Session {
     fn draw(&mut self, Graphics { canvas, studio, drawn, .. }: &mut Graphics) -> Result<()> {
         let (gpu, scene) = (&mut canvas.gpu, &self.world.scene);
         studio.pace(gpu)?.iter().for_each(|frame| self.meters.add_frame(frame));
-        let Changes { moved, deformed } = std::mem::take(&mut self.world.changes);
+        let moved = std::mem::take(&mut self.world.has_moved);
         if moved {
-            studio.renderer.update(scene, &deformed)?;
+            studio.renderer.update(scene, &[])?;
         }
         let gaze = self.options.chosen_rates().and_then(|rates| rates.gaze).and(self.hands.gaze());
         let now = (self.pilot.camera, scene.lights.clone(), gaze);

@@ -11,19 +11,13 @@ use crate::render::Stage;
 const CLAY: Vec3 = Vec3::new(0.2, 0.55, 0.15);
 const LAMP_COLOR: Vec3 = Vec3::new(1.0, 0.75, 0.5);
 
-/// What the renderer has yet to follow.
-#[derive(Default)]
-pub struct Changes {
-    pub moved: bool,
-    pub deformed: Vec<usize>,
-}
-
 pub struct World {
     /// The file as it is.
     pub stage: Stage,
     pub scene: Scene,
     pub bounds: Bounds,
-    pub changes: Changes,
+    /// Whether the renderer has yet to follow a move or a pose.
+    pub has_moved: bool,
     /// The material of added voxels, and a mesh with no triangles.
     pub clay: usize,
     pub nothing: usize,
@@ -44,7 +38,7 @@ impl World {
         let still = stage.asset.still_instances();
         Self {
             bounds: scene.bounds(),
-            changes: Changes::default(),
+            has_moved: false,
             animated: (0..still.len()).filter(|&index| !still[index]).collect(),
             animated_lights: (0..scene.lights.len()).collect(),
             stage,
@@ -64,10 +58,10 @@ impl World {
         if std::mem::replace(&mut self.time, time) == time {
             return;
         }
-        let deformed = self.stage.pose(time);
+        self.stage.pose(time);
         let file = self.stage.scene();
-        for &mesh in &deformed {
-            self.scene.meshes[mesh].clone_from(&file.meshes[mesh]);
+        for (index, pose) in &mut self.scene.poses {
+            pose.clone_from(&file.poses[index]);
         }
         for &index in &self.animated {
             self.scene.instances[index].transform = file.instances[index].transform;
@@ -75,14 +69,13 @@ impl World {
         for &index in &self.animated_lights {
             self.scene.lights[index] = self.stage.lights()[index];
         }
-        self.changes.moved = true;
-        self.changes.deformed.extend(deformed);
+        self.has_moved = true;
     }
 
     pub fn move_instance(&mut self, index: usize, offset: DVec3) {
         self.animated.retain(|&other| other != index);
         self.scene.instances[index].transform.translation += offset;
-        self.changes.moved = true;
+        self.has_moved = true;
     }
 
     pub fn light_mut(&mut self, index: usize) -> &mut Light {

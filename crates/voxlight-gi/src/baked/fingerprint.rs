@@ -15,7 +15,10 @@ pub(crate) fn fingerprint(scene: &Scene, instances: &[u32]) -> Option<u32> {
         let instance = scene.instances.get(index as usize)?;
         let (mesh, material) =
             (scene.meshes.get(instance.mesh)?, scene.materials.get(instance.material)?);
-        all.update(bytes_of(meshes.entry(instance.mesh).or_insert_with(|| of_mesh(mesh))));
+        all.update(bytes_of(&match scene.poses.get(&(index as usize)) {
+            Some(pose) => of_mesh(&mesh.posed(pose)),
+            None => *meshes.entry(instance.mesh).or_insert_with(|| of_mesh(mesh)),
+        }));
         all.update(bytes_of(&instance.transform.matrix3.as_mat3()));
         all.update(bytes_of(&instance.transform.translation));
         all.update(bytes_of(&factors(material)));

@@ -1,18 +1,52 @@
-//! Placing meshes in the world, and listing those that emit.
+//! Placing and posing meshes in the world, and listing those that emit.
 
-use glam::DAffine3;
+use glam::{DAffine3, DMat3, Vec3};
 use voxlight_plan::Plan;
-use voxlight_scene::Bounds;
-use voxlight_voxel::pool::{Placement, PooledMesh};
+use voxlight_scene::{Bounds, Pose};
+use voxlight_voxel::pool::{Placement, PooledInstance, PooledMesh};
 
-use super::{Content, InstanceEntry, InstanceId, MaterialId, MeshId};
+use super::{Content, InstanceId, MaterialId, MeshId};
 use crate::error::{Error, require};
 use crate::math::luminance;
 
-/// Exact under uniform scale, and otherwise only steers sampling and memory.
-fn placed_area(mesh: &PooledMesh, transform: &DAffine3) -> f64 {
-    let [x, y, z] = [0, 1, 2].map(|axis| transform.matrix3.col(axis));
-    f64::from(mesh.area) * (x.cross(y).length() + y.cross(z).length() + z.cross(x).length()) / 3.0
+pub(super) struct InstanceEntry {
+    pub pooled: PooledInstance,
+    pub mesh: MeshId,
+    material: MaterialId,
+    pub placement: Placement,
+    /// In the world, as of the last commit.
+    pub bounds: Bounds,
+    pub area: f64,
+    /// `Some` while it is in [`Content::edited`].
+    edit: Option<Edit>,
+}
+
+/// What has happened to an instance since the last commit.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Edit {
+    /// Whether it is new, or its mesh is.
+    pub is_new: bool,
+    is_posed: bool,
+    /// No vertex has moved farther within the instance.
+    deformation: Vec3,
+}
+
+impl InstanceEntry {
+    /// Its box, in its own space.
+    fn local_bounds(&self, mesh: &PooledMesh) -> Bounds {
+        let posed = mesh.pose_bounds().zip(self.pooled.pose());
+        posed.map_or(mesh.bounds, |(bounds, pose)| bounds.bounds(pose))
+    }
+
+    /// Exact under uniform scale, and otherwise only steers sampling and memory.
+    fn placed_area(&self, mesh: &PooledMesh) -> f64 {
+        let posed = mesh.pose_bounds().zip(self.pooled.pose());
+        let joint = posed.map(|(bounds, pose)| bounds.main_joint(pose).matrix3.as_dmat3());
+        let linear = self.placement.transform.matrix3 * joint.unwrap_or(DMat3::IDENTITY);
+        let [x, y, z] = [0, 1, 2].map(|axis| linear.col(axis));
+        f64::from(mesh.area) * (x.cross(y).length() + y.cross(z).length() + z.cross(x).length())
+            / 3.0
+    }
 }
 
 fn check_transform(transform: &DAffine3) -> Result<(), Error> {
@@ -39,38 +73,67 @@ impl Content {
             placement,
             bounds: Bounds::EMPTY,
             area: 0.0,
-            has_moved: false,
+            edit: None,
         };
         let id = self.instances.insert(entry);
         mesh_entry.instances.insert(id);
         material_entry.instances.insert(id);
-        self.refit(plan, id);
+        self.edit(id).is_new = true;
         self.note_presence(id);
         Ok(id)
     }
 
-    /// The GPU sees it after [`Self::commit`].
     pub fn set_transform(&mut self, id: InstanceId, transform: DAffine3) -> Result<(), Error> {
         check_transform(&transform)?;
         let instance = self.instances.get_mut(id).ok_or(Error::Removed("instance"))?;
-        if instance.placement.transform != transform {
-            instance.placement.transform = transform;
-            if !std::mem::replace(&mut instance.has_moved, true) {
-                self.moved.push(id);
-            }
-            self.measure(id);
+        if std::mem::replace(&mut instance.placement.transform, transform) != transform {
+            self.edit(id);
         }
         Ok(())
     }
 
-    pub(super) fn upload_moves(&mut self, plan: &mut Plan) {
-        let moved = self.moved.iter().filter_map(|&id| self.instances.get(id));
-        let placed =
-            moved.map(|entry| (&entry.pooled, &self.meshes[entry.mesh].pooled, &entry.placement));
-        self.geometry.place_all(plan, placed);
-        for id in self.moved.drain(..) {
-            self.instances.get_mut(id).into_iter().for_each(|entry| entry.has_moved = false);
+    pub fn set_pose(&mut self, plan: &mut Plan, id: InstanceId, pose: &Pose) -> Result<(), Error> {
+        static REST: Pose = Pose { joints: Vec::new(), morph_weights: Vec::new() };
+        let instance = self.instances.get_mut(id).ok_or(Error::Removed("instance"))?;
+        let (mesh, before) = (&self.meshes[instance.mesh].pooled, instance.pooled.pose());
+        if before == Some(pose) {
+            return Ok(());
         }
+        let travel = mesh.pose_bounds().map(|bounds| bounds.travel(before.unwrap_or(&REST), pose));
+        self.geometry.set_pose(plan, &mut instance.pooled, mesh, pose)?;
+        let edit = self.edit(id);
+        edit.is_posed = true;
+        edit.deformation += travel.unwrap_or_default();
+        Ok(())
+    }
+
+    /// Lists an instance for the next commit.
+    pub(super) fn edit(&mut self, id: InstanceId) -> &mut Edit {
+        self.instances[id].edit.get_or_insert_with(|| {
+            self.edited.push(id);
+            Edit::default()
+        })
+    }
+
+    /// Notes what the edited instances outdate, and brings the GPU up to date with them.
+    pub(super) fn commit_instances(&mut self, plan: &mut Plan) {
+        let mut edited = std::mem::take(&mut self.edited);
+        edited.retain(|&id| self.instances.contains_key(id));
+        edited.iter().for_each(|&id| self.measure(id));
+        let having = |wanted: fn(Edit) -> bool| {
+            let entries = edited.iter().map(|&id| &self.instances[id]);
+            let chosen = entries.filter(move |entry| entry.edit.is_some_and(wanted));
+            chosen.map(|entry| (&entry.pooled, &self.meshes[entry.mesh].pooled, &entry.placement))
+        };
+        // A whole scene's records would leave the list of moves larger than any frame needs.
+        for (instance, mesh, placement) in having(|edit| edit.is_new) {
+            self.geometry.place(plan, instance, mesh, placement);
+        }
+        self.geometry.place_all(plan, having(|edit| !edit.is_new));
+        let posed = having(|edit| edit.is_posed).map(|(instance, mesh, _)| (instance, mesh));
+        self.geometry.pose_all(plan, posed);
+        edited.drain(..).for_each(|id| self.instances[id].edit = None);
+        self.edited = edited;
     }
 
     pub fn remove_instance(&mut self, plan: &mut Plan, id: InstanceId) -> Result<(), Error> {
@@ -95,22 +158,16 @@ impl Content {
         self.emitters_stale |= self.emits(id);
     }
 
-    /// Brings an instance up to date with its mesh and transform.
-    pub(super) fn refit(&mut self, plan: &mut Plan, id: InstanceId) {
-        self.measure(id);
-        self.changes.travel = f64::INFINITY;
-        let InstanceEntry { pooled, mesh, placement, .. } = &self.instances[id];
-        self.geometry.place(plan, pooled, &self.meshes[*mesh].pooled, placement);
-    }
-
     /// Finds an instance's box and area, and notes what they outdate.
     fn measure(&mut self, id: InstanceId) {
         let emits = self.emits(id);
         let instance = &mut self.instances[id];
         let (mesh, transform) = (&self.meshes[instance.mesh].pooled, &instance.placement.transform);
-        let (old, new) = (instance.bounds, mesh.bounds.transformed(transform));
+        let (old, new) = (instance.bounds, instance.local_bounds(mesh).transformed(transform));
+        let Edit { is_new, deformation, .. } = instance.edit.unwrap_or_default();
+        let deformation = (transform.matrix3.abs() * deformation.as_dvec3()).max_element();
         // Any area gives the right light, so one that is about right is kept, and the list with it.
-        let area = placed_area(mesh, transform);
+        let area = instance.placed_area(mesh);
         if !(0.5 * area..=2.0 * area).contains(&instance.area) {
             instance.area = area;
             // For `mis_weight` in `lights.wgsl`. Voxels miss thin things, so a strip counts as a
@@ -124,10 +181,10 @@ impl Content {
         let leap = (new.min - old.min).abs().max((new.max - old.max).abs()).max_element();
         let holds = |bounds: &Bounds| old.is_empty() || leap < bounds.size().max_element() / 4.0;
         self.bounds = self.bounds.filter(holds).map(|bounds| bounds.union(new));
+        let travel = if is_new || old.is_empty() { f64::INFINITY } else { leap + deformation };
         if leap < new.size().min_element() / 4.0 && !old.is_empty() {
-            self.changes.note_move(old.union(new), leap);
+            self.changes.note_move(old.union(new), travel);
         } else {
-            let travel = if old.is_empty() { f64::INFINITY } else { leap };
             self.changes.note_move(old, travel);
             self.changes.note_move(new, travel);
         }

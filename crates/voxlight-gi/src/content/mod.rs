@@ -10,11 +10,10 @@ use glam::Vec3;
 use slotmap::{Key, SlotMap, new_key_type};
 use voxlight_plan::{Binding, Buffer, Capabilities, Plan};
 use voxlight_scene::{Bounds, Instance, Material, Mesh, Scene};
-use voxlight_voxel::pool::{
-    Atlas, AtlasMaterial, GeometryPool, Placement, PooledInstance, PooledMesh,
-};
+use voxlight_voxel::pool::{Atlas, AtlasMaterial, GeometryPool, PooledMesh};
 
 use self::changes::Changes;
+use self::instances::InstanceEntry;
 pub(crate) use self::lights::LightChange;
 use self::lights::LightList;
 use crate::error::{Error, require};
@@ -59,17 +58,6 @@ struct MaterialEntry {
     instances: BTreeSet<InstanceId>,
 }
 
-struct InstanceEntry {
-    pooled: PooledInstance,
-    mesh: MeshId,
-    material: MaterialId,
-    placement: Placement,
-    bounds: Bounds,
-    area: f64,
-    /// Whether it is in [`Content::moved`].
-    has_moved: bool,
-}
-
 pub(crate) struct Content {
     pub changes: Changes,
     pub lights: LightList,
@@ -79,8 +67,8 @@ pub(crate) struct Content {
     meshes: SlotMap<MeshId, MeshEntry>,
     materials: SlotMap<MaterialId, MaterialEntry>,
     instances: SlotMap<InstanceId, InstanceEntry>,
-    /// Those whose transform the GPU does not have yet.
-    moved: Vec<InstanceId>,
+    /// Those that wait for the next commit.
+    edited: Vec<InstanceId>,
     /// Holds every instance. It only grows, until a removal or a leap has it worked out again.
     bounds: Option<Bounds>,
     /// What `emitter_sample` in `lights.wgsl` reads.
@@ -104,7 +92,7 @@ impl Content {
             meshes: SlotMap::default(),
             materials: SlotMap::default(),
             instances: SlotMap::default(),
-            moved: Vec::new(),
+            edited: Vec::new(),
             bounds: None,
             emitters: Vec::new(),
             emitters_stale: false,
@@ -120,6 +108,8 @@ impl Content {
         wanted: impl Fn(usize) -> bool,
     ) -> Result<SceneIds, Error> {
         require(scene.dangling_instance().is_none(), "an instance's mesh or material is missing")?;
+        let is_placed = |&index: &usize| index < scene.instances.len();
+        require(scene.poses.keys().all(is_placed), "a pose's instance is missing")?;
         let placed = scene.instances.iter().enumerate().filter(|&(index, _)| wanted(index));
         GeometryPool::check_room(self.capabilities, &scene.meshes, placed.map(|(_, i)| i.mesh))?;
         let (mut meshes, mut materials) =
@@ -151,12 +141,16 @@ impl Content {
                 false => Key::null(),
             });
         }
+        for (&index, pose) in scene.poses.iter().filter(|&(&index, _)| wanted(index)) {
+            self.set_pose(plan, ids.instances[index], pose)?;
+        }
+        self.commit_instances(plan);
         Ok(ids)
     }
 
     /// Sends the edits since the last call to the GPU, and completes [`Self::changes`] with them.
     pub fn commit(&mut self, plan: &mut Plan) {
-        self.upload_moves(plan);
+        self.commit_instances(plan);
         self.lights.commit(&mut self.changes.lights);
     }
 
@@ -182,9 +176,12 @@ impl Content {
         self.geometry.remove_mesh(std::mem::replace(&mut entry.pooled, pooled));
         for (instance, pooled) in entry.instances.clone().into_iter().zip(added) {
             let old = std::mem::replace(&mut self.instances[instance].pooled, pooled);
+            let pose = old.pose().cloned();
             self.geometry.remove_instance(plan, old);
             self.emitters_stale |= self.emits(instance);
-            self.refit(plan, instance);
+            self.edit(instance).is_new = true;
+            // An instance whose pose the new mesh cannot take is left at rest.
+            _ = pose.map(|pose| self.set_pose(plan, instance, &pose));
         }
         Ok(())
     }

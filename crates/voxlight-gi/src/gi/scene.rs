@@ -1,14 +1,14 @@
 //! Editing the scene: meshes, materials, instances and lights.
 
 use glam::DAffine3;
-use voxlight_scene::{Light, Material, Mesh, Scene};
+use voxlight_scene::{Light, Material, Mesh, Pose, Scene};
 
 use super::Gi;
 use crate::baked::Baked;
 use crate::{Error, InstanceId, LightId, MaterialId, MeshId, SceneIds};
 
 impl Gi {
-    /// Adds a scene's meshes, materials and instances, and replaces the lights with its own.
+    /// Adds a scene's meshes, materials, instances and poses, and replaces the lights with its own.
     /// After an error, what was added before it stays.
     pub fn add_scene(&mut self, scene: &Scene) -> Result<SceneIds, Error> {
         self.content.add_scene(&mut self.plan, scene, |_| true)
@@ -30,12 +30,13 @@ impl Gi {
         self.world.set_baked(&mut self.plan, baked);
     }
 
-    /// Copies a mesh to the GPU.
+    /// Copies a mesh to the GPU, with any skin and morph targets.
     pub fn add_mesh(&mut self, mesh: &Mesh) -> Result<MeshId, Error> {
         self.content.add_mesh(&mut self.plan, mesh)
     }
 
-    /// Replaces a mesh in all its instances: for a new pose, or for edited terrain.
+    /// Replaces a mesh in all its instances: for cloth, or for edited terrain. Each keeps its pose
+    /// if that suits the new mesh.
     pub fn update_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<(), Error> {
         self.content.update_mesh(&mut self.plan, id, mesh)
     }
@@ -73,6 +74,12 @@ impl Gi {
     /// Moves an instance. Giving the same transform again costs nothing.
     pub fn set_transform(&mut self, id: InstanceId, transform: DAffine3) -> Result<(), Error> {
         self.content.set_transform(id, transform)
+    }
+
+    /// Skins and morphs an instance, on the GPU. Other instances of its mesh keep their own poses.
+    /// Giving the same pose again costs only the comparison.
+    pub fn set_pose(&mut self, id: InstanceId, pose: &Pose) -> Result<(), Error> {
+        self.content.set_pose(&mut self.plan, id, pose)
     }
 
     /// Takes an instance out of the world.

@@ -1,19 +1,20 @@
 //! Lays out the default scene as flat lists.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::f32::consts::{FRAC_PI_2, PI};
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{Affine3A, DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
-use voxlight_scene::{Camera, Instance, Light, LightKind, Mesh, Projection, Scene};
+use voxlight_scene::{Camera, Instance, Light, LightKind, Projection, Scene};
 
 use super::accessor::Accessor;
 use super::buffers::Data;
-use super::deform::{Deformation, Deformer, Skin};
 use super::hierarchy::{Hierarchy, compose};
-use super::rig::{Attachment, Rig};
+use super::rig::{Attachment, Deformer, Rig};
 use super::schema::{self, Attributes, lookup};
+use super::skin::Skin;
 use super::{animation, material, primitive};
 use crate::Cause;
 use crate::asset::Loader;
@@ -22,21 +23,15 @@ use crate::error::{Locate, fail};
 /// A primitive with a surface, ready to be placed.
 struct Part {
     material: usize,
-    geometry: Geometry,
-}
-
-enum Geometry {
     /// Index into the scene's meshes.
-    Rigid(usize),
-    /// Each node that uses it needs a copy to pose.
-    Deformable(Arc<(Mesh, Deformation)>),
+    mesh: usize,
 }
 
 struct Builder<'a> {
     data: &'a Data<'a>,
     scene: Scene,
     attachments: Vec<(usize, Attachment)>,
-    deformers: Vec<(Deformer, usize)>,
+    deformers: Vec<Deformer>,
     skins: BTreeMap<usize, Arc<Skin>>,
 }
 
@@ -81,7 +76,7 @@ pub(super) fn flatten(data: &Data, loader: &mut Loader) -> Result<(Scene, Rig), 
     Ok((scene, rig))
 }
 
-/// Adds the materials and rigid meshes to `scene`, and returns the parts of each glTF mesh.
+/// Adds the materials and meshes to `scene`, and returns the parts of each glTF mesh.
 fn read_parts(
     data: &Data,
     meshes: &BTreeSet<usize>,
@@ -113,16 +108,11 @@ fn read_parts(
     scene.materials = material::read_all(data, &materials, loader)?;
 
     let mut parts = BTreeMap::<_, Vec<_>>::new();
-    for ((index, _, material), (mesh, deformation)) in primitives.into_iter().zip(geometry) {
-        let geometry = if mesh.triangles.is_empty() {
-            continue;
-        } else if deformation.targets.is_empty() && deformation.influences.is_empty() {
+    for ((index, _, material), mesh) in primitives.into_iter().zip(geometry) {
+        if !mesh.triangles.is_empty() {
+            parts.entry(index).or_default().push(Part { material, mesh: scene.meshes.len() });
             scene.meshes.push(mesh);
-            Geometry::Rigid(scene.meshes.len() - 1)
-        } else {
-            Geometry::Deformable(Arc::new((mesh, deformation)))
-        };
-        parts.entry(index).or_default().push(Part { material, geometry });
+        }
     }
     Ok(parts)
 }
@@ -133,66 +123,47 @@ impl Builder<'_> {
         let copies = instancing.map(|json| read_copies(self.data, &json.attributes)).transpose()?;
         let count = parts.len().saturating_mul(copies.as_ref().map_or(1, Vec::len));
         self.data.budget.spend(count, 2 * size_of::<Instance>())?;
-        for part in parts {
-            let (mesh, skinned) = match &part.geometry {
-                Geometry::Rigid(mesh) => (*mesh, false),
-                Geometry::Deformable(rest) => {
-                    (self.scene.meshes.len(), self.add_deformer(node, rest)?)
-                }
-            };
-            let instance =
-                Instance { mesh, material: part.material, transform: DAffine3::IDENTITY };
-            let instances = &mut self.scene.instances;
-            match &copies {
+        for &Part { mesh, material } in parts {
+            let (skin, first) = (self.skin(node, mesh)?, self.scene.instances.len());
+            let attachments: Vec<_> = match &copies {
                 // Joints alone place a skinned mesh.
-                _ if skinned => instances.push(instance),
-                None => {
-                    self.attachments.push((node, Attachment::Instance(instances.len())));
-                    instances.push(instance);
-                }
-                Some(copies) => {
-                    for &local in copies {
-                        self.attachments
-                            .push((node, Attachment::Copy(instances.len(), local.into())));
-                        instances.push(instance);
-                    }
-                }
+                _ if skin.is_some() => Vec::new(),
+                None => vec![Attachment::Instance(first)],
+                Some(copies) => (first..)
+                    .zip(copies)
+                    .map(|(index, &local)| Attachment::Copy(index, local.into()))
+                    .collect(),
+            };
+            let end = first + if skin.is_some() { 1 } else { attachments.len() };
+            let instance = Instance { mesh, material, transform: DAffine3::IDENTITY };
+            self.scene.instances.resize(end, instance);
+            self.attachments.extend(attachments.into_iter().map(|attachment| (node, attachment)));
+            let mesh = &self.scene.meshes[mesh];
+            if skin.is_some() || !mesh.morph_targets.is_empty() {
+                // Whatever poses an instance gives it a copy. A vertex with every attribute takes 64 bytes.
+                let copy = 64 * mesh.positions.len() + size_of_val(&*mesh.triangles);
+                let joints = skin.as_ref().map_or(0, |skin| skin.0.len());
+                let pose = size_of::<Affine3A>() * joints + 4 * mesh.morph_targets.len();
+                self.data.budget.spend(end - first, copy + pose)?;
+                let deformer = |instance| Deformer { instance, node, skin: skin.clone() };
+                self.deformers.extend((first..end).map(deformer));
             }
         }
         Ok(())
     }
 
-    /// Adds a mesh for the next instance to use, and says whether it is skinned.
-    fn add_deformer(
-        &mut self,
-        node: usize,
-        rest: &Arc<(Mesh, Deformation)>,
-    ) -> Result<bool, Cause> {
-        let (mesh, deformation) = &**rest;
-        // A vertex with every attribute takes 64 bytes.
-        self.data.budget.spend(64 * mesh.positions.len() + size_of_val(&*mesh.triangles), 1)?;
-        let mut skin = None;
-        if let Some(index) = self.data.document.nodes[node].skin
-            && !deformation.influences.is_empty()
-        {
-            if !self.skins.contains_key(&index) {
-                self.skins.insert(index, Arc::new(Skin::read(self.data, index)?));
-            }
-            let joints = skin.insert(self.skins[&index].clone());
-            self.data.budget.spend(joints.0.len(), size_of::<glam::Affine3A>())?;
-            joints.check(deformation)?;
-        }
-        let skinned = skin.is_some();
-        let deformer = Deformer {
-            mesh: self.scene.meshes.len(),
-            node,
-            skin,
-            rest: rest.clone(),
-            applied: None,
+    /// The node's skin, if it has one that the mesh follows.
+    fn skin(&mut self, node: usize, mesh: usize) -> Result<Option<Arc<Skin>>, Cause> {
+        let (mesh, index) = (&self.scene.meshes[mesh], self.data.document.nodes[node].skin);
+        let Some(index) = index.filter(|_| !mesh.influences.is_empty()) else { return Ok(None) };
+        let skin = match self.skins.entry(index) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(Skin::read(self.data, index)?.into()),
         };
-        self.deformers.push((deformer, self.scene.instances.len()));
-        self.scene.meshes.push(mesh.clone());
-        Ok(skinned)
+        for (joint, _) in (0..mesh.positions.len()).flat_map(|vertex| mesh.influences_on(vertex)) {
+            lookup(&skin.0, joint.into(), "joint")?;
+        }
+        Ok(Some(skin.clone()))
     }
 }
 

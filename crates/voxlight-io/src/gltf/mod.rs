@@ -4,13 +4,13 @@ mod accessor;
 mod animation;
 mod buffers;
 mod compression;
-mod deform;
 mod flatten;
 mod hierarchy;
 mod material;
 mod primitive;
 mod rig;
 mod schema;
+mod skin;
 
 use serde_json::Value;
 use voxlight_scene::Scene;

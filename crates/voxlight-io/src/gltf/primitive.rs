@@ -1,12 +1,11 @@
 //! Turns a primitive into a mesh.
 
 use glam::{Vec3, Vec4};
-use voxlight_scene::Mesh;
+use voxlight_scene::{Influences, Mesh, MorphTarget};
 
 use super::accessor::{Accessor, Rows};
 use super::buffers::Data;
 use super::compression::DracoMesh;
-use super::deform::{Deformation, Influences, MorphTarget};
 use super::schema::{Attributes, Primitive};
 use crate::Cause;
 use crate::error::{Locate, fail};
@@ -21,12 +20,8 @@ pub(super) fn has_surface(primitive: &Primitive) -> bool {
     primitive.mode >= TRIANGLES && primitive.attributes.contains_key("POSITION")
 }
 
-/// The rest pose with texture coordinate set `uv_set`, and what may deform it.
-pub(super) fn read(
-    data: &Data,
-    primitive: &Primitive,
-    uv_set: u32,
-) -> Result<(Mesh, Deformation), Cause> {
+/// The rest pose with texture coordinate set `uv_set`.
+pub(super) fn read(data: &Data, primitive: &Primitive, uv_set: u32) -> Result<Mesh, Cause> {
     let draco = primitive.extensions.draco.as_ref();
     let draco = draco.map(|extension| DracoMesh::decode(data, extension)).transpose()?;
     let attributes = &primitive.attributes;
@@ -56,8 +51,10 @@ pub(super) fn read(
         uvs: vertices.read(&format!("TEXCOORD_{uv_set}"))?,
         colors: vertices.colors()?,
         triangles,
+        influences: vertices.influences()?,
+        morph_targets: Vec::new(),
     };
-    normalize_directions(&mut mesh);
+    mesh.normalize_directions();
     let target = |attributes| {
         let offsets = Vertices { attributes, draco: None, ..vertices };
         Ok(MorphTarget {
@@ -66,18 +63,8 @@ pub(super) fn read(
             tangents: offsets.read("TANGENT")?,
         })
     };
-    let targets = primitive.targets.iter().map(target).collect::<Result<_, Cause>>()?;
-    Ok((mesh, Deformation { targets, influences: vertices.influences()? }))
-}
-
-/// Makes normals and tangents unit again after quantizing, morphing or skinning.
-pub(super) fn normalize_directions(mesh: &mut Mesh) {
-    for normal in &mut mesh.normals {
-        *normal = normal.normalize_or_zero();
-    }
-    for tangent in &mut mesh.tangents {
-        *tangent = tangent.truncate().normalize_or_zero().extend(1f32.copysign(tangent.w));
-    }
+    mesh.morph_targets = primitive.targets.iter().map(target).collect::<Result<_, Cause>>()?;
+    Ok(mesh)
 }
 
 fn assemble(indices: &[u32], mode: u32) -> Result<Vec<[u32; 3]>, Cause> {

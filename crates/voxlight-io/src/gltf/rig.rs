@@ -1,12 +1,13 @@
 //! Moves a flat scene as its hierarchy and animation say.
 
+use std::sync::Arc;
+
 use glam::{DAffine3, DMat3, DVec3};
-use rayon::prelude::*;
 use voxlight_scene::Scene;
 
 use super::animation::{Property, Track};
-use super::deform::Deformer;
 use super::hierarchy::{Hierarchy, Node, update_world};
+use super::skin::Skin;
 
 /// A part of the flat scene, by index, that hangs from a node.
 #[derive(Clone, Debug)]
@@ -18,6 +19,14 @@ pub(super) enum Attachment {
     Camera(usize),
 }
 
+/// Keeps an instance's pose in step with its node's morph weights and its skin.
+#[derive(Clone, Debug)]
+pub(super) struct Deformer {
+    pub instance: usize,
+    pub node: usize,
+    pub skin: Option<Arc<Skin>>,
+}
+
 /// The parts of a file that move.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rig {
@@ -26,18 +35,16 @@ pub(crate) struct Rig {
     /// The nodes that move, parents first.
     moving: Vec<usize>,
     attachments: Vec<(usize, Attachment)>,
-    /// In the order of their meshes, which are the scene's last.
-    deformers: Vec<(Deformer, usize)>,
+    deformers: Vec<Deformer>,
 }
 
 impl Rig {
-    /// Poses all of `scene` at time 0, and keeps what is needed to move it later. Each deformer
-    /// comes with the index of its instance.
+    /// Poses all of `scene` at time 0, and keeps what is needed to move it later.
     pub(super) fn new(
         hierarchy: Hierarchy,
         tracks: Vec<Track>,
         attachments: Vec<(usize, Attachment)>,
-        deformers: Vec<(Deformer, usize)>,
+        deformers: Vec<Deformer>,
         scene: &mut Scene,
     ) -> Self {
         let Hierarchy { nodes, order, .. } = hierarchy;
@@ -52,7 +59,11 @@ impl Rig {
         let mut rig = Self { nodes, tracks, moving, attachments, deformers };
         rig.pose(0.0, scene);
         rig.attachments.retain(|&(node, _)| moves[node]);
-        if rig.tracks.is_empty() { Self::default() } else { rig }
+        if rig.tracks.is_empty() {
+            scene.apply_poses();
+            return Self::default();
+        }
+        rig
     }
 
     pub fn duration(&self) -> f64 {
@@ -65,11 +76,10 @@ impl Rig {
             Attachment::Instance(index) | Attachment::Copy(index, _) => Some(index),
             Attachment::Light(_) | Attachment::Camera(_) => None,
         });
-        attached.chain(self.deformers.iter().map(|&(_, instance)| instance))
+        attached.chain(self.deformers.iter().map(|deformer| deformer.instance))
     }
 
-    /// Returns the meshes that changed.
-    pub fn pose(&mut self, seconds: f64, scene: &mut Scene) -> Vec<usize> {
+    pub fn pose(&mut self, seconds: f64, scene: &mut Scene) {
         for track in &self.tracks {
             track.apply(seconds, &mut self.nodes[track.node]);
         }
@@ -79,17 +89,22 @@ impl Rig {
         for (node, attachment) in &self.attachments {
             attachment.place(&self.nodes[*node].world, scene);
         }
-        for (deformer, instance) in &self.deformers {
-            if let Some(skin) = &deformer.skin {
-                scene.instances[*instance].transform = skin.frame(&self.nodes);
-            }
+        self.deformers.iter().for_each(|deformer| deformer.pose(&self.nodes, scene));
+    }
+}
+
+impl Deformer {
+    fn pose(&self, nodes: &[Node], scene: &mut Scene) {
+        let instance = &mut scene.instances[self.instance];
+        let pose = scene.poses.entry(self.instance).or_default();
+        let weights = nodes[self.node].weights.iter().map(|&weight| weight as f32);
+        pose.morph_weights.clear();
+        pose.morph_weights.extend(weights.take(scene.meshes[instance.mesh].morph_targets.len()));
+        if let Some(skin) = &self.skin {
+            instance.transform = skin.frame(nodes);
+            pose.joints.clear();
+            pose.joints.extend(skin.matrices(nodes));
         }
-        let first = scene.meshes.len() - self.deformers.len();
-        (self.deformers.par_iter_mut().zip(&mut scene.meshes[first..]))
-            .filter_map(|((deformer, _), mesh)| {
-                deformer.apply(&self.nodes, mesh).then_some(deformer.mesh)
-            })
-            .collect()
     }
 }
 

@@ -191,7 +191,7 @@ fn keyframes_interpolate_and_hold_at_the_ends() {
         assert_eq!(asset.duration(), 3.0);
         for (seconds, x) in [(99.0, 8.0), (1.5, quarter), (3.0, 8.0), (-1.0, 0.0), (f64::NAN, 0.0)]
         {
-            assert!(asset.pose(seconds).is_empty());
+            asset.pose(seconds);
             assert_near(triangles(asset.scene())[0][0], [x, 0.0, 0.0], 1e-9);
         }
     }
@@ -214,12 +214,14 @@ fn rotation_takes_the_short_way_and_rival_animations_wait() {
 }
 
 #[test]
-fn a_skin_follows_its_joints_and_reports_only_changes() {
+fn a_skin_follows_its_joints_and_leaves_its_mesh_at_rest() {
     let mut asset = skinned().load().unwrap();
     assert_eq!(triangles(asset.scene()), [[DVec3::ZERO, DVec3::X, DVec3::Y]]);
-    assert_eq!(asset.pose(3.0), [0]);
+    asset.pose(3.0);
     assert_eq!(triangles(asset.scene())[0].map(|corner| corner.z), [0.0, 100.0, 50.0]);
-    assert!(asset.pose(4.0).is_empty());
+    assert_eq!(asset.scene().meshes[0].positions, [Vec3::ZERO, Vec3::X, Vec3::Y]);
+    let (posed, rigid) = (triangles(asset.scene()), asset.into_scene());
+    assert_eq!((triangles(&rigid), rigid.poses.len()), (posed, 0));
 }
 
 #[test]
@@ -232,7 +234,7 @@ fn a_far_mirrored_skin_keeps_its_detail_and_its_front() {
 }
 
 #[test]
-fn each_node_morphs_its_own_copy() {
+fn nodes_share_a_mesh_and_each_morphs_it_by_its_own_weights() {
     let mut document = Document::new(&TRIANGLE);
     document.primitive()["targets"] =
         json!([{ "POSITION": document.floats(&[[0.0, 0.0, 4.0]; 3]) }]);
@@ -240,11 +242,13 @@ fn each_node_morphs_its_own_copy() {
     document.json["nodes"] = json!([{ "mesh": 0 }, { "mesh": 0, "weights": [1] }, { "mesh": 0 }]);
     document.animate(2, "weights", "LINEAR", &[[0.0], [1.0]]);
     let mut asset = document.load().unwrap();
-    assert_eq!(asset.pose(2.0), [2]);
+    asset.pose(2.0);
+    assert_eq!(asset.scene().meshes.len(), 1);
     assert_eq!(
         triangles(asset.scene()).iter().map(|t| t[0].z).collect::<Vec<_>>(),
         [1.0, 4.0, 2.0]
     );
+    assert_eq!(triangles(asset.scene()), triangles(&asset.into_scene()));
 }
 
 #[test]

@@ -78,8 +78,8 @@ fn assert_near(found: DVec3, expected: [f64; 3], tolerance: f64) {
 /// Every triangle in the world, counter-clockwise from its front.
 fn triangles(scene: &Scene) -> Vec<[DVec3; 3]> {
     let mut triangles = Vec::new();
-    for instance in &scene.instances {
-        let (mesh, transform) = (&scene.meshes[instance.mesh], instance.transform);
+    for (index, instance) in scene.instances.iter().enumerate() {
+        let (mesh, transform) = (scene.posed_mesh(index), instance.transform);
         let point = |i: u32| transform.transform_point3(mesh.positions[i as usize].into());
         let mirrored = transform.matrix3.determinant() < 0.0;
         let place = |&[a, b, c]: &[u32; 3]| if mirrored { [a, c, b] } else { [a, b, c] }.map(point);

@@ -5,15 +5,14 @@ mod sources;
 use glam::UVec2;
 use voxlight_brdf::BRDF;
 use voxlight_gi::{PUNCTUAL, SAMPLING};
-use voxlight_plan::{
-    Binding, Buffer, Groups, Kernel, Module, Plan, Shared, Texture, shared_struct,
-};
+use voxlight_plan::{Binding, Buffer, Groups, Kernel, Module, Plan, Shared, shared_struct};
 use voxlight_scene::Scene;
 
 pub(crate) use self::sources::SkyChances;
 use self::sources::{CERTAIN, emitter_table};
 use crate::Show;
 use crate::scene::{GpuScene, SURFACE, TRACE};
+use crate::shade::Shading;
 use crate::sky::SKY;
 
 const TILE: u32 = 8;
@@ -66,14 +65,15 @@ impl PathTracer {
     pub fn trace(
         &mut self,
         plan: &mut Plan,
-        bindings: [&[Binding]; 2],
-        (sky, show): (&SkyChances, Show),
-        (radiance, size): (Texture, UVec2),
+        bindings: &[Binding],
+        sky: &SkyChances,
+        shading: &Shading,
     ) {
         let sources = *self.sources.get_or_insert_with(|| {
             let tables = [&self.emitters[..], &sky.cumulative].concat();
             plan.create_buffer_from("render.sources", &tables)
         });
+        let show = shading.show;
         let shown = |part| f32::from(show == Show::Final || show == part);
         plan.pass("reference");
         plan.dispatch(&TRACE_PATHS)
@@ -86,10 +86,10 @@ impl PathTracer {
                 specular: shown(Show::Specular),
                 padding: 0.0,
             })
-            .bind_all(bindings[0])
-            .bind_all(bindings[1])
+            .bind_all(bindings)
+            .bind_all(&shading.tables.bindings())
             .bind("sources", sources)
-            .bind("radiance", radiance)
-            .run(Groups::image(size, TILE));
+            .bind("radiance", shading.radiance)
+            .run(Groups::image(shading.size, TILE));
     }
 }

@@ -32,27 +32,29 @@ fn cumulative(weights: impl Iterator<Item = f64>) -> Option<Vec<u32>> {
 /// The instances' cumulative chances by slot, then where each one's mesh has its record, then the
 /// records: the first triangle, their number, and their cumulative chances. Empty if nothing emits.
 pub fn emitter_table(scene: &Scene, on_gpu: &GpuScene) -> Vec<u32> {
-    let slots = on_gpu.instances();
+    let (slots, instances) = (on_gpu.instances().len(), on_gpu.instances());
     let (mut records, mut known) = (Vec::new(), FxHashMap::default());
-    let mut add_record = |index: usize| {
-        let (mesh, (first, order)) = (scene.meshes.get(index)?, on_gpu.triangle_order(index));
+    let mut add_record = |index: usize, first: u32| {
+        let (mesh, order) = (scene.meshes.get(index)?, on_gpu.triangle_order(index));
         let count = order.clone().count();
         let areas = order.map(|triangle| mesh.triangle_area(triangle, &DMat3::IDENTITY));
         let chances = (count == mesh.triangles.len()).then(|| cumulative(areas.clone()))??;
-        let start = (2 * slots.len() + 1 + records.len()) as u32;
+        let start = (2 * slots + 1 + records.len()) as u32;
         records.extend([first, count as u32].into_iter().chain(chances));
         Some((start, areas.sum::<f64>()))
     };
-    let emitter = |instance: &voxlight_scene::Instance| {
+    let emitter = |(slot, instance): (usize, &voxlight_scene::Instance)| {
         let emission = scene.materials.get(instance.material)?.emission.element_sum();
         let mesh = (emission > 0.0).then_some(instance.mesh)?;
-        let (record, area) = (*known.entry(mesh).or_insert_with(|| add_record(mesh)))?;
+        let first = on_gpu.first_triangle(slot);
+        let (record, area) =
+            (*known.entry((mesh, first)).or_insert_with(|| add_record(mesh, first)))?;
         let linear = instance.transform.matrix3;
         let stretch = |axis: usize| linear.col(axis).cross(linear.col((axis + 1) % 3)).length();
         Some((record, f64::from(emission) * area * (0..3).map(stretch).sum::<f64>()))
     };
     let (starts, powers): (Vec<u32>, Vec<f64>) =
-        slots.iter().map(emitter).map(Option::unwrap_or_default).unzip();
+        instances.enumerate().map(emitter).map(Option::unwrap_or_default).unzip();
     cumulative(powers.into_iter()).map_or(Vec::new(), |chances| [chances, starts, records].concat())
 }
 

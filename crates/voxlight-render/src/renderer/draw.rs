@@ -1,18 +1,19 @@
 //! One frame, from cameras to pictures.
 
-use glam::{DVec3, Mat4, Vec2, Vec3};
+use glam::{DVec3, Mat4, UVec2, Vec2};
 use voxlight_gi::PunctualLight;
 use voxlight_plan::{Format, Texture};
 use voxlight_scene::Camera;
-use voxlight_vrs::Coverage;
+use voxlight_vrs::{Coverage, Motion};
 use voxlight_wgpu::Gpu;
 
 use super::Renderer;
 use crate::indirect::{GBuffer, Indirect};
-use crate::scene::write;
+use crate::scene::{Tick, write};
 use crate::screen::Screen;
+use crate::shade::Inputs;
 use crate::view::{Frame, jitter, split};
-use crate::{Error, View, lights};
+use crate::{Error, View, lights, motion};
 
 /// Pre-exposure stays as it is until the light asks for one this many times larger or smaller.
 const PRE_EXPOSURE_SLACK: f32 = 8.0;
@@ -23,7 +24,7 @@ struct Job<'a> {
     encoder: wgpu::CommandEncoder,
     /// Where the voxels are finest, until they have been updated.
     focus: Option<DVec3>,
-    tick: u32,
+    tick: Tick,
     changed: bool,
 }
 
@@ -50,7 +51,7 @@ impl Renderer {
             encoder: gpu.device.create_command_encoder(&Default::default()),
             gpu,
             focus: Some(places.sum::<DVec3>() / cameras.len() as f64),
-            tick: self.scene.end_tick(),
+            tick: self.scene.end_tick(&mut self.plan),
             changed: std::mem::take(&mut self.changed),
         };
         for mut plan in self.retired.drain(..) {
@@ -116,8 +117,9 @@ impl Renderer {
             light_count: self.lights.len() as u32,
             camera_in_top_level: (view.position - self.scene.top_level.anchor).as_vec3(),
             top_level_root: self.scene.top_level_root(),
-            padding: Vec3::ZERO,
-            tick: job.tick,
+            padding: UVec2::ZERO,
+            first_copied_vertex: self.scene.first_copied_vertex(),
+            tick: job.tick.number,
             size,
             jitter: view.jitter,
         };
@@ -137,7 +139,7 @@ impl Renderer {
         };
         let pre_exposure = self.choose_pre_exposure();
         self.illumination.iter_mut().try_for_each(|illumination| {
-            illumination.gi.set_lights(&self.lights)?;
+            illumination.follow_lights(&self.lights)?;
             illumination.gi.set_exposure(pre_exposure)?;
             Ok(illumination.gi.update(focus)?)
         })
@@ -162,10 +164,9 @@ impl Renderer {
             if changed {
                 screen.history.restart();
             }
-            let bindings = [&bindings[..], &screen.shading.tables.bindings()];
-            let target = (screen.shading.radiance, screen.size);
-            tracer.trace(&mut self.plan, bindings, (&self.sky.chances, self.show), target);
-            target.0
+            screen.shading.show = self.show;
+            tracer.trace(&mut self.plan, &bindings, &self.sky.chances, &screen.shading);
+            screen.shading.radiance
         } else {
             return Ok(None);
         };
@@ -185,9 +186,20 @@ impl Renderer {
         frame: &Frame,
     ) -> Result<(Texture, Coverage), Error> {
         let (bindings, plan) = (self.bindings(screen), &mut self.plan);
+        // The camera's motion alone follows from depth, so only moving instances need vectors.
+        let is_read = self.illumination.is_some() || self.rates.is_some_and(|rates| rates.adaptive);
+        let motion = (job.tick.has_motion && is_read).then(|| {
+            let texture = screen.texture(plan, "render.motion", Format::Rgba16Float);
+            motion::write(plan, &bindings, texture, screen.size)
+        });
+        let camera_motion = Motion::Camera {
+            depth: screen.raster.depth,
+            earlier_clip_from_clip: frame.previous_clip_from_world * frame.world_from_clip,
+        };
         let coverage = match &mut screen.sampling {
             Some(sampling) => {
-                sampling.update(plan, view, frame, &screen.raster, screen.history.picture())?
+                let motion = motion.map_or(camera_motion, Motion::from);
+                sampling.update(plan, view, motion, &screen.raster, screen.history.picture())?
             }
             None => Coverage::EveryPixel(screen.size),
         };
@@ -202,6 +214,7 @@ impl Renderer {
                 ),
                 metal: (self.effects.reflections)
                     .then(|| screen.texture(plan, "render.metal", Format::Rgba8Unorm)),
+                motion,
                 view: *view,
                 coverage,
             };
@@ -217,7 +230,10 @@ impl Renderer {
         if self.from_table {
             shading.tables.add_terms(plan);
         }
-        Ok((shading.run(plan, &bindings, indirect, pre_exposure, coverage), coverage))
+        Ok((
+            shading.run(plan, Inputs { bindings: &bindings, indirect, pre_exposure, coverage }),
+            coverage,
+        ))
     }
 
     /// The factor on indirect light: a power of two, which changes only when the light does severalfold.

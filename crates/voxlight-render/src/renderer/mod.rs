@@ -110,8 +110,8 @@ impl Renderer {
         screens.into_iter().for_each(|screen| screen.free(&mut plan));
         let own = [self.light_buffer.into(), self.frame_buffer.into(), self.sky.texture.into()];
         let fog = self.fog_grids.into_iter().map(Resource::from);
-        let resources = scene.bindings().map(|(_, resource)| resource).into_iter().chain(own);
-        resources.chain(fog).for_each(|resource| plan.free(resource));
+        own.into_iter().chain(fog).for_each(|resource| plan.free(resource));
+        scene.free(&mut plan);
         self.retired.iter_mut().chain([&mut plan]).try_for_each(|plan| Ok(gpu.run_untimed(plan)?))
     }
 
@@ -214,7 +214,7 @@ impl Renderer {
         self.from_table = from_table;
     }
 
-    /// Follows the transforms of the scene's instances, and the vertices of the meshes whose
+    /// Follows the transforms and poses of the scene's instances, and the vertices of the meshes whose
     /// indices are in `deformed`. Any other change takes [`Self::restructure`].
     pub fn update(&mut self, scene: &Scene, deformed: &[usize]) -> Result<(), Error> {
         self.changed |= self.scene.update(&mut self.plan, scene, deformed)?;
@@ -222,7 +222,7 @@ impl Renderer {
         self.illumination.as_mut().map_or(Ok(()), |gi| gi.follow(scene, deformed, moved))
     }
 
-    /// Follows any change to the scene's instances, meshes added at the end of its list, and new
+    /// Follows any change to the scene's instances and poses, meshes added at the end of its list, and new
     /// triangles in the meshes whose indices are in `replaced`. Its materials must be as before.
     ///
     /// It waits for the GPU, and copies every mesh from the first replaced one on: keep those last.
@@ -333,10 +333,13 @@ impl Renderer {
     pub fn pick(&self, gpu: &mut Gpu, pixel: UVec2) -> Result<Option<Pick>, Error> {
         let screen = self.screen();
         match screen.last_camera.filter(|_| screen.can_pick && pixel.cmplt(screen.size).all()) {
-            Some(camera) => {
-                let scene = (&self.scene, &self.bindings(screen)[..]);
-                pick::pick(gpu, scene, camera.transform.translation, pixel)
-            }
+            Some(camera) => pick::pick(
+                gpu,
+                &self.scene,
+                &self.bindings(screen),
+                camera.transform.translation,
+                pixel,
+            ),
             None => Ok(None),
         }
     }
@@ -352,7 +355,7 @@ impl Renderer {
         &self.screens[self.screens.len() - 1]
     }
 
-    fn bindings(&self, screen: &Screen) -> [Binding; 14] {
+    fn bindings(&self, screen: &Screen) -> [Binding; 15] {
         let scene = self.scene.bindings();
         let own = [
             ("frame", self.frame_buffer.into()),

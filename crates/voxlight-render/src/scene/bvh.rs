@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use glam::{UVec4, Vec3A, Vec4};
 use rayon::prelude::*;
-use voxlight_plan::shared_struct;
+use voxlight_plan::{Module, Shared, shared_struct};
 
 use super::partition::{Primitive, Run};
 
 /// Below this many levels nodes are balanced, which bounds the depth of any hierarchy.
 const UNBALANCED_LEVELS: u32 = 16;
+/// Those, and the balanced levels over the most primitives that a link can name.
+pub const MAX_LEVELS: usize = (UNBALANCED_LEVELS + LEAF_COUNT_SHIFT / 2 + 1) as usize;
 /// Set in a link that names primitives instead of a node.
 pub const LEAF: u32 = 1 << 31;
 /// A leaf link holds its first primitive below this bit, and their number from it up.
@@ -26,6 +28,11 @@ shared_struct! {
         links: UVec4,
     }
 }
+
+/// WGSL for nodes and their links.
+pub static LINKS: Module = Module::new(include_str!("links.wgsl"))
+    .structs(&[Node::LAYOUT])
+    .constants(&[("LEAF", LEAF), ("LEAF_COUNT_SHIFT", LEAF_COUNT_SHIFT)]);
 
 /// An axis-aligned box in single precision.
 #[derive(Clone, Copy, Debug)]
@@ -76,9 +83,10 @@ pub enum Subtree {
     Child { node: u32, child: u8 },
 }
 
-/// Nodes with the root first and each before its children.
+/// Nodes level by level, from the root.
 pub struct Bvh {
     nodes: Vec<Node>,
+    level_starts: Vec<u32>,
     /// The primitives, in the order that leaves count them.
     pub order: Vec<u32>,
 }
@@ -94,7 +102,7 @@ impl Bvh {
         };
         let mut primitives: Vec<_> =
             boxes.iter().zip(0..).map(|(&aabb, index)| Primitive { aabb, index }).collect();
-        let mut nodes = Vec::new();
+        let (mut nodes, mut level_starts) = (Vec::new(), vec![0]);
         let mut level = vec![Run::new(0, &mut primitives)];
         let mut depth = 0;
         while !level.is_empty() {
@@ -113,10 +121,11 @@ impl Bvh {
                 }
                 nodes.push(Node { planes: [Vec4::ZERO; 6], links });
             }
+            level_starts.push(next_level_start as u32);
             depth += 1;
         }
         let order = primitives.iter().map(|primitive| primitive.index).collect();
-        let mut bvh = Self { nodes, order };
+        let mut bvh = Self { nodes, level_starts, order };
         bvh.refit(|primitive| boxes[primitive]);
         bvh
     }
@@ -158,6 +167,11 @@ impl Bvh {
             }
         }
         (of_primitives, of_nodes)
+    }
+
+    /// The first node of each level, and then the number of nodes.
+    pub fn level_starts(&self) -> &[u32] {
+        &self.level_starts
     }
 
     pub fn node_count(&self) -> usize {

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
-use voxlight_plan::{Buffer, Plan, shared_struct};
-use voxlight_scene::Mesh;
+use voxlight_plan::{Binding, Buffer, Module, Plan, Shared, shared_struct};
+use voxlight_scene::{Mesh, Scene};
 
 use super::bvh::{Node, leaf_link, leaf_range};
 use super::mesh_tree::{Cuts, MeshTree};
+use super::posing::VertexPath;
 use crate::Error;
 
 /// The pieces that cutting may add to any scene, at about 45 bytes each. A large one gets more.
@@ -32,30 +33,51 @@ shared_struct! {
     }
 }
 
-/// One mesh's hierarchy and its place in the shared buffers.
-pub struct PlacedMesh {
-    pub tree: MeshTree,
+/// WGSL for what the shared buffers hold.
+pub static LAYOUTS: Module =
+    Module::new("").structs(&[Corner::LAYOUT, Vertex::LAYOUT, VertexPath::LAYOUT]);
+
+/// Where a mesh, or a posed copy of one, is in the shared buffers.
+#[derive(Clone, Default)]
+pub struct Place {
     pub triangles: Range<usize>,
-    nodes: Range<usize>,
-    vertices: Range<usize>,
+    pub nodes: Range<usize>,
+    pub vertices: Range<usize>,
 }
 
-impl PlacedMesh {
+impl Place {
+    /// The room for `mesh` that comes after this.
+    fn followed_by(&self, mesh: &Mesh, tree: &MeshTree) -> Self {
+        let after = |range: &Range<usize>, count: usize| range.end..range.end + count;
+        Self {
+            triangles: after(&self.triangles, mesh.triangles.len()),
+            nodes: after(&self.nodes, tree.bvh.node_count()),
+            vertices: after(&self.vertices, mesh.positions.len()),
+        }
+    }
+
     pub fn corners(&self) -> Range<u32> {
         3 * self.triangles.start as u32..3 * self.triangles.end as u32
     }
 
     /// A link of its hierarchy, as it reads in the shared buffers.
-    pub fn relink(&self, link: u32) -> u32 {
+    pub fn relink(&self, tree: &MeshTree, link: u32) -> u32 {
         let Some(pieces) = leaf_range(link) else { return self.nodes.start as u32 + link };
-        let first = self.triangles.start + self.tree.place_of_piece(pieces.start);
+        let first = self.triangles.start + tree.place_of_piece(pieces.start);
         leaf_link(first..first + pieces.len())
     }
+}
+
+pub struct PlacedMesh {
+    pub tree: MeshTree,
+    pub place: Place,
 }
 
 /// Every mesh of a scene.
 pub struct Geometry {
     pub meshes: Vec<PlacedMesh>,
+    /// After the meshes, room for each posed instance to have a copy of its own.
+    pub copies: Vec<Place>,
     pub corners: Buffer,
     pub vertices: Buffer,
     pub nodes: Buffer,
@@ -67,6 +89,7 @@ impl Geometry {
     pub fn empty(plan: &mut Plan) -> Self {
         Self {
             meshes: Vec::new(),
+            copies: Vec::new(),
             corners: create::<Corner>(plan, "render.triangles", 0),
             vertices: create::<Vertex>(plan, "render.vertices", 0),
             nodes: create::<Node>(plan, "render.nodes", 0),
@@ -79,11 +102,15 @@ impl Geometry {
     pub fn extend(
         &mut self,
         plan: &mut Plan,
-        (meshes, replaced): (&[Mesh], &[usize]),
+        scene: &Scene,
+        replaced: &[usize],
         spare_nodes: usize,
         max_buffer_bytes: u64,
     ) -> Result<(), Error> {
-        let needed = meshes.iter().map(|mesh| mesh.triangles.len() as u64).sum();
+        let meshes = &scene.meshes;
+        let copied = scene.poses.keys().map(|&index| scene.instances[index].mesh);
+        let stored = meshes.iter().chain(copied.clone().map(|mesh| &meshes[mesh]));
+        let needed = stored.map(|mesh| mesh.triangles.len() as u64).sum();
         let limit = max_buffer_bytes / size_of::<[Corner; 3]>() as u64;
         if needed > limit {
             return Err(Error::Triangles { needed, limit });
@@ -94,7 +121,7 @@ impl Geometry {
         let first = replaced.iter().copied().fold(self.meshes.len(), usize::min);
         let choose_cuts = |(index, mesh): (usize, &Mesh)| {
             mesh.validate().map_err(|error| Error::Mesh(index, error))?;
-            let fits = |old: &PlacedMesh| old.triangles.len() == mesh.triangles.len();
+            let fits = |old: &PlacedMesh| old.place.triangles.len() == mesh.triangles.len();
             let is_kept = self.meshes.get(index).is_some_and(fits) && !replaced.contains(&index);
             Ok((!is_kept).then(|| Cuts::wanted(mesh)))
         };
@@ -116,15 +143,16 @@ impl Geometry {
         let mut moved = self.meshes.split_off(first).into_iter().map(|old| old.tree);
         let trees = built.into_iter().filter_map(|tree| tree.or(moved.next()));
         for (mesh, tree) in meshes[first..].iter().zip(trees) {
-            let [triangle, node, vertex] = self.ends();
-            self.meshes.push(PlacedMesh {
-                triangles: triangle..triangle + mesh.triangles.len(),
-                nodes: node..node + tree.bvh.node_count(),
-                vertices: vertex..vertex + mesh.positions.len(),
-                tree,
-            });
+            let place = self.last_mesh().followed_by(mesh, &tree);
+            self.meshes.push(PlacedMesh { tree, place });
         }
-        let [triangles, nodes, vertices] = self.ends();
+        let mut last = self.last_mesh();
+        let copy = |mesh: usize| {
+            last = last.followed_by(&meshes[mesh], &self.meshes[mesh].tree);
+            last.clone()
+        };
+        self.copies = copied.map(copy).collect();
+        let [triangles, nodes, vertices] = [last.triangles.end, last.nodes.end, last.vertices.end];
         self.first_spare_node = nodes as u32;
         let corner_bytes = triangles * size_of::<[Corner; 3]>();
         let node_bytes = (nodes + spare_nodes) * size_of::<Node>();
@@ -142,11 +170,17 @@ impl Geometry {
         Ok(())
     }
 
-    /// Where the next mesh's triangles, nodes and vertices would go.
-    fn ends(&self) -> [usize; 3] {
-        self.meshes
-            .last()
-            .map_or([0; 3], |last| [last.triangles.end, last.nodes.end, last.vertices.end])
+    fn last_mesh(&self) -> Place {
+        self.meshes.last().map(|last| last.place.clone()).unwrap_or_default()
+    }
+
+    pub fn first_copied_vertex(&self) -> u32 {
+        self.last_mesh().vertices.end as u32
+    }
+
+    pub fn bindings(&self) -> [Binding; 3] {
+        [("corners", self.corners), ("vertices", self.vertices), ("nodes", self.nodes)]
+            .map(|(name, buffer)| (name, buffer.into()))
     }
 
     /// Takes new vertices for mesh `index`, whose triangles are as before.
@@ -155,7 +189,7 @@ impl Geometry {
             meshes.get(index).zip(self.meshes.get_mut(index)).ok_or(Error::Restructured)?;
         mesh.validate().map_err(|error| Error::Mesh(index, error))?;
         if (mesh.positions.len(), mesh.triangles.len())
-            != (placed.vertices.len(), placed.triangles.len())
+            != (placed.place.vertices.len(), placed.place.triangles.len())
         {
             return Err(Error::Restructured);
         }
@@ -171,17 +205,17 @@ impl Geometry {
             let indices = placed.tree.triangles().flat_map(|triangle| mesh.triangles[triangle]);
             let corners = indices.map(|index| Corner {
                 position: mesh.positions[index as usize],
-                vertex: placed.vertices.start as u32 + index,
+                vertex: placed.place.vertices.start as u32 + index,
             });
-            write(plan, self.corners, placed.corners().start as usize, corners);
+            write(plan, self.corners, placed.place.corners().start as usize, corners);
         }
         for (mesh, placed) in pairs.clone() {
             let vertices = (0..mesh.positions.len()).map(|index| pack_vertex(mesh, index));
-            write(plan, self.vertices, placed.vertices.start, vertices);
+            write(plan, self.vertices, placed.place.vertices.start, vertices);
         }
-        for (_, placed) in pairs {
-            let node = |node| placed.tree.bvh.node(node, |link| placed.relink(link));
-            write(plan, self.nodes, placed.nodes.start, (0..placed.nodes.len()).map(node));
+        for (_, PlacedMesh { tree, place }) in pairs {
+            let node = |node| tree.bvh.node(node, |link| place.relink(tree, link));
+            write(plan, self.nodes, place.nodes.start, (0..place.nodes.len()).map(node));
         }
     }
 }

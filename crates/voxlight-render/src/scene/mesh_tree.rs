@@ -23,6 +23,10 @@ impl Cuts {
     /// Cutting in `n` leaves 1 / `n` of the area that a box wastes. The fewest pieces for a given
     /// total then go by the square root of each waste. Most meshes waste too little to get any.
     pub fn wanted(mesh: &Mesh) -> Self {
+        // The GPU refits a posed mesh by whole triangles.
+        if mesh.is_deformable() {
+            return Self(Vec::new());
+        }
         let (mut whole, mut thin) = (Aabb::EMPTY, Vec::new());
         for triangle in 0..mesh.triangles.len() {
             let corners @ [a, b, c] = corners(mesh, triangle);

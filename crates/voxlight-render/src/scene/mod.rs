@@ -6,19 +6,23 @@ mod geometry;
 mod materials;
 mod mesh_tree;
 mod partition;
+pub(crate) mod posing;
+mod shapes;
 mod top_level;
 
 use std::ops::Range;
 
-use glam::{DAffine3, DMat3, IVec3, UVec2, Vec4};
+use glam::{DAffine3, DMat3, IVec3, Vec4};
 use voxlight_plan::{Binding, Buffer, Module, Plan, Sampler, Shared, shared_struct};
 use voxlight_scene::{AlphaMode, Scene};
 use voxlight_wgpu::Gpu;
 
 use self::atlas::Atlas;
-use self::geometry::{Corner, Geometry, Vertex};
+use self::geometry::{Geometry, LAYOUTS};
 pub(crate) use self::geometry::{create, write};
 use self::materials::{Map, Material, WRAP_MIRROR, WRAP_REPEAT};
+use self::posing::Posing;
+use self::shapes::{Shapes, Slot};
 use self::top_level::TopLevel;
 use crate::Error;
 use crate::view::{FRAME, split};
@@ -43,31 +47,26 @@ shared_struct! {
         material: u32,
         /// 1 if alpha can cut holes in it.
         has_holes: u32,
-        padding: UVec2,
+        /// 1 if its pose changed too, at `placement.moved_at`.
+        is_deforming: u32,
+        padding: u32,
     }
 }
 
 /// Instances, triangles and materials.
-pub(crate) static SCENE: Module =
-    Module::new(include_str!("scene.wgsl")).imports(&[&FRAME, &MAPS]).structs(&[
-        Placement::LAYOUT,
-        Instance::LAYOUT,
-        Corner::LAYOUT,
-        Vertex::LAYOUT,
-        Material::LAYOUT,
-    ]);
+pub(crate) static SCENE: Module = Module::new(include_str!("scene.wgsl"))
+    .imports(&[&FRAME, &MAPS, &LAYOUTS])
+    .structs(&[Placement::LAYOUT, Instance::LAYOUT, Material::LAYOUT]);
 static MAPS: Module = Module::new(include_str!("atlas.wgsl"))
     .structs(&[Map::LAYOUT])
     .constants(&[("WRAP_REPEAT", WRAP_REPEAT), ("WRAP_MIRROR", WRAP_MIRROR)]);
 /// The material and frame at a point of a triangle.
 pub(crate) static SURFACE: Module = Module::new(include_str!("surface.wgsl")).imports(&[&SCENE]);
 /// Rays through both levels of hierarchy.
-pub(crate) static TRACE: Module = Module::new(include_str!("trace.wgsl"))
-    .imports(&[&SCENE])
-    .structs(&[bvh::Node::LAYOUT])
-    .constants(&[("LEAF", bvh::LEAF), ("LEAF_COUNT_SHIFT", bvh::LEAF_COUNT_SHIFT)]);
+pub(crate) static TRACE: Module =
+    Module::new(include_str!("trace.wgsl")).imports(&[&SCENE, &bvh::LINKS]);
 
-/// Instances of one mesh that the rasteriser draws together.
+/// Instances of one mesh, or one posed instance, that the rasteriser draws together.
 pub(crate) struct Batch {
     pub has_holes: bool,
     mesh: usize,
@@ -79,19 +78,18 @@ pub(crate) struct GpuScene {
     /// Opaque ones first.
     pub batches: Vec<Batch>,
     pub top_level: TopLevel,
-    /// The scene's instances that the last update found in a new place.
+    /// The scene's instances that the last update found in a new place or pose.
     pub moved: Vec<usize>,
-    /// Counts frames.
-    tick: u32,
+    tick: Tick,
     geometry: Geometry,
+    posing: Posing,
     atlas: Atlas,
     materials: Buffer,
     instance_buffer: Buffer,
-    /// By slot: the order of `instance_buffer`, which keeps each batch together.
-    instances: Vec<voxlight_scene::Instance>,
-    scene_indices: Vec<usize>,
+    /// In the order of `instance_buffer`, which keeps each batch together.
+    slots: Vec<Slot>,
     /// By index into the scene.
-    slots: Vec<usize>,
+    slot_numbers: Vec<usize>,
     /// By material.
     has_holes: Vec<bool>,
     /// Scratch space for `update`, by slot and by mesh.
@@ -99,22 +97,34 @@ pub(crate) struct GpuScene {
     deformed: Vec<bool>,
 }
 
+/// The updates between two frames.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tick {
+    /// Counts frames.
+    pub number: u32,
+    /// Whether an instance has a new place or pose.
+    pub has_motion: bool,
+}
+
 impl GpuScene {
     pub fn new(gpu: &mut Gpu, plan: &mut Plan, scene: &Scene) -> Result<Self, Error> {
         let mut geometry = Geometry::empty(plan);
-        take_meshes(gpu, plan, &mut geometry, scene, &[])?;
+        let posing = take_meshes(gpu, plan, &mut geometry, scene, &[])?;
         let (materials, atlas) = materials::upload(gpu, plan, &scene.materials)?;
         let mut uploaded = Self {
             batches: Vec::new(),
-            top_level: TopLevel::new(plan, &geometry, &[]),
-            tick: 0,
+            top_level: TopLevel::new(
+                plan,
+                Shapes { slots: &[], geometry: &geometry, posing: &posing },
+            ),
+            tick: Tick::default(),
             geometry,
+            posing,
             atlas,
             materials,
             instance_buffer: create::<Instance>(plan, "render.instances", 0),
-            instances: Vec::new(),
-            scene_indices: Vec::new(),
             slots: Vec::new(),
+            slot_numbers: Vec::new(),
             moved: Vec::new(),
             has_holes: scene.materials.iter().map(|m| m.alpha_mode != AlphaMode::Opaque).collect(),
             changed: Vec::new(),
@@ -124,7 +134,7 @@ impl GpuScene {
         Ok(uploaded)
     }
 
-    /// Follows any change to the instances, added meshes, and the `replaced` ones.
+    /// Follows any change to the instances and poses, added meshes, and the `replaced` ones.
     pub fn restructure(
         &mut self,
         gpu: &Gpu,
@@ -135,7 +145,8 @@ impl GpuScene {
         if scene.materials.len() != self.has_holes.len() {
             return Err(Error::Restructured);
         }
-        take_meshes(gpu, plan, &mut self.geometry, scene, replaced)?;
+        let posing = take_meshes(gpu, plan, &mut self.geometry, scene, replaced)?;
+        std::mem::replace(&mut self.posing, posing).free(plan);
         self.arrange(plan, scene);
         Ok(())
     }
@@ -143,51 +154,50 @@ impl GpuScene {
     /// Sorts the instances into batches, and builds the hierarchy over them.
     fn arrange(&mut self, plan: &mut Plan, scene: &Scene) {
         let count = scene.instances.len();
-        let batch_key = |instance: &voxlight_scene::Instance| {
-            (self.has_holes[instance.material], instance.mesh)
-        };
-        self.scene_indices = (0..count).collect();
-        self.scene_indices.sort_by_key(|&index| batch_key(&scene.instances[index]));
-        self.instances = self.scene_indices.iter().map(|&index| scene.instances[index]).collect();
-        self.slots = vec![0; count];
-        self.scene_indices.iter().enumerate().for_each(|(slot, &index)| self.slots[index] = slot);
+        let slot = |(index, &instance)| Slot { instance, index, copy: None };
+        self.slots = scene.instances.iter().enumerate().map(slot).collect();
+        for (copy, posed) in self.posing.instances.iter().enumerate() {
+            self.slots[posed.index].copy = Some(copy);
+        }
+        let batch_key =
+            |slot: &Slot| (self.has_holes[slot.instance.material], slot.copy, slot.instance.mesh);
+        self.slots.sort_by_key(batch_key);
+        self.slot_numbers = vec![0; count];
+        (self.slots.iter().enumerate())
+            .for_each(|(number, slot)| self.slot_numbers[slot.index] = number);
         let mut end = 0;
-        let batch = |run: &[voxlight_scene::Instance]| {
-            let ((has_holes, mesh), start) = (batch_key(&run[0]), end);
+        let batch = |run: &[Slot]| {
+            let ((has_holes, _, mesh), start) = (batch_key(&run[0]), end);
             end += run.len() as u32;
-            Batch {
-                has_holes,
-                mesh,
-                corners: self.geometry.meshes[mesh].corners(),
-                slots: start..end,
-            }
+            let corners = self.shapes().place(start as usize).corners();
+            Batch { has_holes, mesh, corners, slots: start..end }
         };
-        let runs = self.instances.chunk_by(|a, b| batch_key(a) == batch_key(b));
-        self.batches = runs.map(batch).collect();
+        self.batches =
+            self.slots.chunk_by(|a, b| batch_key(a) == batch_key(b)).map(batch).collect();
         plan.free(self.top_level.entry_buffer);
         plan.free(self.instance_buffer);
-        self.top_level = TopLevel::new(plan, &self.geometry, &self.instances);
+        self.top_level = TopLevel::new(plan, self.shapes());
         self.instance_buffer = create::<Instance>(plan, "render.instances", count);
         (self.changed, self.deformed) = (vec![false; count], vec![false; scene.meshes.len()]);
-        for (slot, instance) in self.instances.iter().enumerate() {
-            self.upload_instance(plan, slot, &instance.transform);
+        for (number, slot) in self.slots.iter().enumerate() {
+            self.upload_instance(plan, number, &slot.instance.transform);
         }
     }
 
-    /// Follows the instances' transforms and the `deformed` meshes. Returns whether any changed.
+    /// Follows the instances' transforms and poses, and the `deformed` meshes. Returns whether any changed.
     pub fn update(
         &mut self,
         plan: &mut Plan,
         scene: &Scene,
         deformed: &[usize],
     ) -> Result<bool, Error> {
-        if scene.instances.len() != self.instances.len() {
+        if scene.instances.len() != self.slots.len() {
             return Err(Error::Restructured);
         }
         // One pass in the scene's order, since this is all that an instance at rest costs.
         self.moved.clear();
-        for (index, (new, &slot)) in scene.instances.iter().zip(&self.slots).enumerate() {
-            let old = &self.instances[slot];
+        for (index, (new, &slot)) in scene.instances.iter().zip(&self.slot_numbers).enumerate() {
+            let old = &self.slots[slot].instance;
             if (old.mesh, old.material) != (new.mesh, new.material) {
                 return Err(Error::Restructured);
             }
@@ -197,33 +207,41 @@ impl GpuScene {
         self.deformed.fill(false);
         for &mesh in deformed {
             self.geometry.deform(plan, &scene.meshes, mesh)?;
+            self.posing.deform(plan, mesh, &scene.meshes[mesh])?;
             self.deformed[mesh] = true;
         }
         for batch in self.batches.iter().filter(|batch| self.deformed[batch.mesh]) {
             self.changed[batch.slots.start as usize..batch.slots.end as usize].fill(true);
         }
+        // What was taken before a faulty pose still has to be uploaded.
+        let posed = self.posing.follow(scene, |index| self.moved.push(index));
         // In the buffer's order, so that the plan joins neighbouring writes.
-        self.moved.sort_unstable_by_key(|&index| self.slots[index]);
+        self.moved.sort_unstable_by_key(|&index| self.slot_numbers[index]);
+        self.moved.dedup();
         for &index in &self.moved {
-            let slot = self.slots[index];
-            let old = std::mem::replace(&mut self.instances[slot], scene.instances[index]);
+            let slot = self.slot_numbers[index];
+            let old = std::mem::replace(&mut self.slots[slot].instance, scene.instances[index]);
             self.changed[slot] = true;
             self.upload_instance(plan, slot, &old.transform);
         }
+        self.tick.has_motion |= !self.moved.is_empty();
         let any = self.changed.contains(&true);
         if any {
-            self.top_level.update(plan, &self.geometry, &self.instances, &self.changed);
+            let shapes =
+                Shapes { slots: &self.slots, geometry: &self.geometry, posing: &self.posing };
+            self.top_level.update(plan, shapes, &self.changed);
         }
-        Ok(any)
+        posed.map(|()| any)
     }
 
     fn upload_instance(&self, plan: &mut Plan, slot: usize, previous: &DAffine3) {
-        let voxlight_scene::Instance { material, transform, .. } = self.instances[slot];
+        let Slot { instance: voxlight_scene::Instance { material, transform, .. }, copy, .. } =
+            self.slots[slot];
         let place = |transform: &DAffine3| {
             let ((cell, offset), linear) =
                 (split(transform.translation), transform.matrix3.as_mat3());
             let rows = [0, 1, 2].map(|row| linear.row(row).extend(offset[row]));
-            Placement { rows, cell, moved_at: self.tick }
+            Placement { rows, cell, moved_at: self.tick.number }
         };
         let inverse = invert(transform.matrix3).as_mat3();
         let instance = Instance {
@@ -232,63 +250,87 @@ impl GpuScene {
             inverse_rows: [0, 1, 2].map(|row| inverse.row(row).extend(0.0)),
             material: material as u32,
             has_holes: self.has_holes[material].into(),
-            padding: UVec2::ZERO,
+            is_deforming: copy
+                .is_some_and(|copy| self.posing.instances[copy].is_deforming())
+                .into(),
+            padding: 0,
         };
         write(plan, self.instance_buffer, slot, [instance]);
     }
 
-    /// Returns the tick of the updates so far, and starts the next.
-    pub fn end_tick(&mut self) -> u32 {
-        let ended = self.tick;
-        self.tick = ended.wrapping_add(1);
-        ended
+    /// Plans the posing that the updates so far call for, and starts the next tick.
+    pub fn end_tick(&mut self, plan: &mut Plan) -> Tick {
+        self.posing.run(plan, &self.geometry);
+        let next = Tick { number: self.tick.number.wrapping_add(1), has_motion: false };
+        std::mem::replace(&mut self.tick, next)
+    }
+
+    fn shapes(&self) -> Shapes<'_> {
+        Shapes { slots: &self.slots, geometry: &self.geometry, posing: &self.posing }
     }
 
     /// By slot.
-    pub fn instances(&self) -> &[voxlight_scene::Instance] {
-        &self.instances
+    pub fn instances(&self) -> impl ExactSizeIterator<Item = &voxlight_scene::Instance> {
+        self.slots.iter().map(|slot| &slot.instance)
     }
 
     pub fn scene_index(&self, slot: u32) -> Option<usize> {
-        self.scene_indices.get(slot as usize).copied()
+        self.slots.get(slot as usize).map(|slot| slot.index)
     }
 
-    /// The GPU's number for a mesh's first triangle, and the mesh's own for each from there on.
-    pub fn triangle_order(&self, mesh: usize) -> (u32, impl Iterator<Item = usize> + Clone) {
-        let placed = &self.geometry.meshes[mesh];
-        (placed.triangles.start as u32, placed.tree.triangles())
+    /// The GPU's number for an instance's first triangle.
+    pub fn first_triangle(&self, slot: usize) -> u32 {
+        self.shapes().place(slot).triangles.start as u32
+    }
+
+    /// A mesh's own number for each of its triangles, in the GPU's order.
+    pub fn triangle_order(&self, mesh: usize) -> impl Iterator<Item = usize> + Clone {
+        self.geometry.meshes[mesh].tree.triangles()
     }
 
     pub fn top_level_root(&self) -> u32 {
         self.geometry.first_spare_node
     }
 
+    pub fn first_copied_vertex(&self) -> u32 {
+        self.geometry.first_copied_vertex()
+    }
+
     pub fn texture_bytes(&self) -> u64 {
         self.atlas.bytes
     }
 
-    pub fn bindings(&self) -> [Binding; 9] {
+    pub fn bindings(&self) -> [Binding; 10] {
+        let [corners, vertices, nodes] = self.geometry.bindings();
         [
+            corners,
+            vertices,
+            nodes,
+            self.posing.binding(),
             ("instances", self.instance_buffer.into()),
-            ("corners", self.geometry.corners.into()),
-            ("vertices", self.geometry.vertices.into()),
             ("materials", self.materials.into()),
-            ("nodes", self.geometry.nodes.into()),
             ("entries", self.top_level.entry_buffer.into()),
             ("linear_atlas", self.atlas.linear.into()),
             ("srgb_atlas", self.atlas.srgb.into()),
             ("atlas_sampler", Sampler::LinearClamp.into()),
         ]
     }
+
+    pub fn free(self, plan: &mut Plan) {
+        let own = self.bindings().into_iter().filter(|&binding| binding != self.posing.binding());
+        own.for_each(|(_, resource)| plan.free(resource));
+        self.posing.free(plan);
+    }
 }
 
+/// Returns the rigs of the scene's posed instances. An error changes nothing.
 fn take_meshes(
     gpu: &Gpu,
     plan: &mut Plan,
     geometry: &mut Geometry,
     scene: &Scene,
     replaced: &[usize],
-) -> Result<(), Error> {
+) -> Result<Posing, Error> {
     if let Some(index) = scene.dangling_instance() {
         return Err(Error::Instance(index));
     }
@@ -301,7 +343,13 @@ fn take_meshes(
         let (label, unit) = ("the scene", "instances");
         return Err(voxlight_wgpu::Error::TooLarge { label, needed, limit, unit }.into());
     }
-    geometry.extend(plan, (&scene.meshes, replaced), spare_nodes, limit)
+    let mut posing = Posing::new(plan, gpu.backend.capabilities(), scene)?;
+    if let Err(error) = geometry.extend(plan, scene, replaced, spare_nodes, limit) {
+        posing.free(plan);
+        return Err(error);
+    }
+    posing.lay_out(plan, geometry);
+    Ok(posing)
 }
 
 /// A mesh scaled to nothing along one axis is still seen, so it gets a sliver of thickness. One

@@ -29,6 +29,13 @@ fn plane_weights(ray: Ray, corner: vec3f, edges: mat2x3f) -> vec2f {
     return select(scaled / facing, vec2f(), facing == 0.0);
 }
 
+// The weights of all three corners. The rasteriser snaps corners, so a ray can pass just outside the
+// triangle that it reports.
+fn inside_weights(hit: vec2f) -> vec3f {
+    let inside = max(vec3f(1.0 - hit.x - hit.y, hit), vec3f());
+    return inside / (inside.x + inside.y + inside.z);
+}
+
 // Safe for vectors whose squares would leave the range of an f32.
 fn normalize_or(v: vec3f, otherwise: vec3f) -> vec3f {
     let largest = max(abs(v.x), max(abs(v.y), abs(v.z)));
@@ -64,9 +71,7 @@ fn surface_along(ray: Ray, ray_across: Ray, ray_down: Ray, seen: vec2u) -> Surfa
     let hit = plane_weights(ray, corner, edges);
     let across = plane_weights(ray_across, corner, edges) - hit;
     let down = plane_weights(ray_down, corner, edges) - hit;
-    // The rasteriser snaps corners, so a ray can pass just outside the triangle that it reports.
-    let inside = max(vec3f(1.0 - hit.x - hit.y, hit), vec3f());
-    let weights = inside / (inside.x + inside.y + inside.z);
+    let weights = inside_weights(hit);
 
     var surface: Surface;
     surface.position = corner + edges * weights.yz;

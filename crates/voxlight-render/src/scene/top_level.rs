@@ -8,10 +8,11 @@ use std::collections::BinaryHeap;
 
 use glam::{DVec3, UVec2};
 use voxlight_plan::{Buffer, Plan};
-use voxlight_scene::{Bounds, Instance};
+use voxlight_scene::Bounds;
 
 use super::bvh::{Aabb, Bvh, LEAF, PADDING, Subtree};
 use super::geometry::{Geometry, create, write};
+use super::shapes::Shapes;
 
 /// Entries that opening may add to the one that each instance has.
 const EXTRA_ENTRIES: usize = 2048;
@@ -35,8 +36,9 @@ pub struct TopLevel {
     bvh: Bvh,
     /// The node above each entry, and above each node.
     parents: (Vec<u32>, Vec<u32>),
-    /// By node: scratch space for `update`, all false outside it.
-    stale: Vec<bool>,
+    /// Scratch space for `update`: the nodes to refit, and by node whether it is one.
+    stale: Vec<usize>,
+    is_stale: Vec<bool>,
     cost_when_built: f32,
     added_cost: f32,
 }
@@ -47,32 +49,26 @@ impl TopLevel {
         instances + EXTRA_ENTRIES
     }
 
-    pub fn new(plan: &mut Plan, geometry: &Geometry, instances: &[Instance]) -> Self {
-        let buffer = create::<UVec2>(plan, "render.entries", Self::capacity(instances.len()));
-        Self::build(plan, buffer, geometry, instances)
+    pub fn new(plan: &mut Plan, shapes: Shapes) -> Self {
+        let buffer = create::<UVec2>(plan, "render.entries", Self::capacity(shapes.slots.len()));
+        Self::build(plan, buffer, shapes)
     }
 
-    fn build(
-        plan: &mut Plan,
-        entry_buffer: Buffer,
-        geometry: &Geometry,
-        instances: &[Instance],
-    ) -> Self {
-        let mesh = |slot: usize| &geometry.meshes[instances[slot].mesh];
-        let boxes = instances.iter().map(|instance| world_box(geometry, instance, Subtree::Whole));
+    fn build(plan: &mut Plan, entry_buffer: Buffer, shapes: Shapes) -> Self {
+        let (geometry, count) = (shapes.geometry, shapes.slots.len());
+        let boxes = (0..count).map(|slot| shapes.world_box(slot, Subtree::Whole));
         let bounds = boxes.fold(Bounds::EMPTY, Bounds::union);
         let anchor = if bounds.is_empty() { DVec3::ZERO } else { bounds.centre() };
-        let aabb =
-            |slot: usize, subtree| relative(world_box(geometry, &instances[slot], subtree), anchor);
+        let aabb = |slot: usize, subtree| relative(shapes.world_box(slot, subtree), anchor);
 
         // The bits of an area order as the area does.
         let by_area = |slot, subtree| (aabb(slot, subtree).half_area().to_bits(), slot, subtree);
         let mut open: BinaryHeap<_> =
-            (0..instances.len()).map(|slot| by_area(slot, Subtree::Whole)).collect();
+            (0..count).map(|slot| by_area(slot, Subtree::Whole)).collect();
         let mut chosen = Vec::new();
-        let budget = if instances.len() > 1 { Self::capacity(instances.len()) } else { 0 };
+        let budget = if count > 1 { Self::capacity(count) } else { 0 };
         while let Some((_, slot, subtree)) = open.pop() {
-            match mesh(slot).tree.bvh.children(subtree) {
+            match shapes.children(slot, subtree) {
                 Some(children) if open.len() + chosen.len() + 4 <= budget => {
                     open.extend(children.map(|child| by_area(slot, child)));
                 }
@@ -82,7 +78,7 @@ impl TopLevel {
         let bvh = Bvh::build(&chosen.iter().map(|entry| entry.aabb).collect::<Vec<_>>(), 1, 0);
         let links = bvh.order.iter().map(|&index| {
             let Entry { slot, subtree, .. } = chosen[index as usize];
-            UVec2::new(slot as u32, mesh(slot).relink(mesh(slot).tree.bvh.link(subtree)))
+            UVec2::new(slot as u32, shapes.link(slot, subtree))
         });
         write(plan, entry_buffer, 0, links);
         upload(plan, geometry, &bvh, 0..bvh.node_count());
@@ -91,7 +87,8 @@ impl TopLevel {
             anchor,
             entries: chosen,
             parents: bvh.parents(),
-            stale: vec![false; bvh.node_count()],
+            stale: Vec::new(),
+            is_stale: vec![false; bvh.node_count()],
             cost_when_built: bvh.cost(),
             added_cost: 0.0,
             bvh,
@@ -99,21 +96,16 @@ impl TopLevel {
     }
 
     /// Follows the instances whose slots are `changed`. Only the nodes above them are touched.
-    pub fn update(
-        &mut self,
-        plan: &mut Plan,
-        geometry: &Geometry,
-        instances: &[Instance],
-        changed: &[bool],
-    ) {
-        let (mut stale, (of_entries, of_nodes)) = (Vec::new(), &self.parents);
+    pub fn update(&mut self, plan: &mut Plan, shapes: Shapes, changed: &[bool]) {
+        let geometry = shapes.geometry;
+        let (stale, (of_entries, of_nodes)) = (&mut self.stale, &self.parents);
+        stale.clear();
         for (entry, &parent) in
             self.entries.iter_mut().zip(of_entries).filter(|(it, _)| changed[it.slot])
         {
-            entry.aabb =
-                relative(world_box(geometry, &instances[entry.slot], entry.subtree), self.anchor);
+            entry.aabb = relative(shapes.world_box(entry.slot, entry.subtree), self.anchor);
             let mut node = parent as usize;
-            while !std::mem::replace(&mut self.stale[node], true) {
+            while !std::mem::replace(&mut self.is_stale[node], true) {
                 stale.push(node);
                 node = of_nodes[node] as usize;
             }
@@ -122,14 +114,14 @@ impl TopLevel {
         stale.sort_unstable();
         for &node in stale.iter().rev() {
             self.added_cost += self.bvh.refit_node(node, |entry| self.entries[entry].aabb);
-            self.stale[node] = false;
+            self.is_stale[node] = false;
         }
         if self.added_cost > (REBUILD_COST_RATIO - 1.0) * self.cost_when_built {
-            *self = Self::build(plan, self.entry_buffer, geometry, instances);
+            *self = Self::build(plan, self.entry_buffer, shapes);
         } else if stale.len() * NODES_PER_COPY > self.bvh.node_count() {
             upload(plan, geometry, &self.bvh, 0..self.bvh.node_count());
         } else {
-            upload(plan, geometry, &self.bvh, stale);
+            upload(plan, geometry, &self.bvh, stale.iter().copied());
         }
     }
 
@@ -148,16 +140,6 @@ fn upload(plan: &mut Plan, geometry: &Geometry, bvh: &Bvh, nodes: impl IntoItera
     for node in nodes {
         let placed = bvh.node(node, |link| if link & LEAF == 0 { first + link } else { link });
         write(plan, geometry.nodes, first as usize + node, [placed]);
-    }
-}
-
-fn world_box(geometry: &Geometry, instance: &Instance, subtree: Subtree) -> Bounds {
-    let Aabb { min, max } = geometry.meshes[instance.mesh].tree.bvh.bounds(subtree);
-    let local = Bounds { min: min.as_dvec3(), max: max.as_dvec3() };
-    if instance.transform.is_finite() {
-        local.transformed(&instance.transform)
-    } else {
-        Bounds::EMPTY
     }
 }
 

@@ -71,12 +71,6 @@ fn triangle_blocks(instance: u32, triangle: u32, ray: Ray, axes: mat2x3f, reach:
     return is_solid(instance, ~triangle, mat3x2f(va.uv, vb.uv, vc.uv) * weights, dot(alphas, weights), pixel);
 }
 
-// The first of a leaf's items, and the one past its last.
-fn leaf_items(link: u32) -> vec2u {
-    let first = extractBits(link, 0u, LEAF_COUNT_SHIFT);
-    return vec2u(first, first + ((link - LEAF) >> LEAF_COUNT_SHIFT));
-}
-
 // Any surface that lies on `world_ray` before `reach`, named as `visibility` names it. Each node is
 // visited at most once.
 fn any_surface(world_ray: Ray, reach: f32, pixel: vec2u) -> vec2u {

@@ -1,4 +1,4 @@
-//! Pictures with no indirect light, against closed forms.
+//! Pictures against closed forms, plain references and the path tracer.
 
 mod effects;
 mod faults;
@@ -8,15 +8,17 @@ mod lights;
 mod materials;
 mod motion;
 mod output;
+mod posing;
 mod rates;
 mod reference;
 mod scale;
+mod steadiness;
 
 use std::f32::consts::PI;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use glam::{DAffine3, DVec3, UVec2, Vec2, Vec3, Vec4};
-use voxlight_render::Renderer;
+use voxlight_render::{LinearPicture, Renderer};
 use voxlight_scene::{Camera, Light, Material, Mesh, Projection, Scene};
 use voxlight_wgpu::Gpu;
 
@@ -68,8 +70,7 @@ struct Picture(Vec<Vec3>);
 
 impl Picture {
     fn read(gpu: &mut Gpu, renderer: &Renderer) -> Self {
-        let pixels = renderer.read_linear(gpu).unwrap();
-        Self(pixels.into_iter().map(|pixel| Vec4::from(pixel).truncate()).collect())
+        Self(LinearPicture::read(gpu, renderer).unwrap().pixels)
     }
 
     /// The picture that has `radiance` of each pixel centre's x and y.

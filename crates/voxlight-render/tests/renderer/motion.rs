@@ -6,7 +6,7 @@ use voxlight_render::Error;
 use crate::*;
 
 /// Draws a frame after each of `steps` calls of `change`, which returns the deformed meshes.
-fn animate(
+pub fn animate(
     scene: &mut Scene,
     steps: u32,
     mut change: impl FnMut(&mut Scene) -> Vec<usize>,

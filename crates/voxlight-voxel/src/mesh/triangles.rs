@@ -70,8 +70,8 @@ impl Triangles {
             report: MeshReport { triangles: scene.triangle_count(), ..MeshReport::default() },
         };
         let mut world = Vec::new();
-        for instance in &scene.instances {
-            flat.append(&scene.meshes[instance.mesh], instance, &mut world);
+        for (index, instance) in scene.instances.iter().enumerate() {
+            flat.append(&scene.posed_mesh(index), instance, &mut world);
         }
         flat.bounds = Bounds::around(world.iter().copied());
         if !flat.bounds.is_empty() {

@@ -10,22 +10,41 @@ use voxlight_plan::{Binding, Buffer, Capabilities, Module, Plan};
 use voxlight_scene::{AlphaMode, Image, Material, Texture, Wrap};
 
 use super::PoolError;
-use super::heap::Heap;
+use super::heap::{Heap, quad_of, word_of};
 use super::resample::mip_chain;
 use crate::SRGB;
 
 const DOUBLE_SIDED: u32 = 1;
 const HAS_HOLES: u32 = 2;
+const IS_MASKED: u32 = 4;
+const HAS_ALBEDO_TEXTURE: u32 = 8;
+const HAS_EMISSION_TEXTURE: u32 = 16;
 
 /// WGSL that samples an [`Atlas`]: `material_albedo`, `material_coverage` and `material_emission`.
 pub static ATLAS: Module = Module::new(include_str!("atlas.wgsl")).imports(&[&SRGB]).constants(&[
     ("MATERIAL_DOUBLE_SIDED", DOUBLE_SIDED),
     ("MATERIAL_HAS_HOLES", HAS_HOLES),
+    ("MATERIAL_IS_MASKED", IS_MASKED),
+    ("MATERIAL_HAS_ALBEDO_TEXTURE", HAS_ALBEDO_TEXTURE),
+    ("MATERIAL_HAS_EMISSION_TEXTURE", HAS_EMISSION_TEXTURE),
+    ("MATERIAL_ALBEDO_QUAD", quad_of!(MaterialRecord, albedo)),
+    ("MATERIAL_EMISSION_QUAD", quad_of!(MaterialRecord, emission)),
+    ("MATERIAL_ALBEDO_TEXTURE_QUAD", quad_of!(MaterialRecord, albedo_texture)),
+    ("MATERIAL_EMISSION_TEXTURE_QUAD", quad_of!(MaterialRecord, emission_texture)),
+    ("MATERIAL_ALPHA", word_of!(MaterialRecord, alpha)),
+    ("MATERIAL_FLAGS", word_of!(MaterialRecord, flags)),
+    ("MATERIAL_VERTEX_CUTOFF", word_of!(MaterialRecord, vertex_cutoff)),
+    ("TEXTURE_U_AXIS", word_of!(TextureRecord, u_axis)),
+    ("TEXTURE_V_AXIS", word_of!(TextureRecord, v_axis)),
+    ("TEXTURE_OFFSET", word_of!(TextureRecord, offset)),
+    ("TEXTURE_WRAP", word_of!(TextureRecord, wrap)),
+    ("TEXTURE_SIZE", word_of!(TextureRecord, size)),
+    ("TEXTURE_TEXELS", word_of!(TextureRecord, texels)),
     ("WRAP_CLAMP", Wrap::Clamp as u32),
     ("WRAP_MIRROR", Wrap::Mirror as u32),
 ]);
 
-/// Eight quads, which `atlas.wgsl` reads by number.
+/// It lies among texels in a buffer of quads, so kernels reach its fields by their offsets.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct MaterialRecord {
@@ -35,24 +54,34 @@ struct MaterialRecord {
     flags: u32,
     albedo_texture: TextureRecord,
     emission_texture: TextureRecord,
+    /// What the alpha of a vertex must reach in a masked material.
+    vertex_cutoff: f32,
+    padding: [u32; 3],
 }
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct TextureRecord {
-    /// 0 for no texture.
-    address: u32,
-    size: UVec2,
-    /// What the alpha of a vertex must reach in a masked material; 0 in others.
-    vertex_cutoff: f32,
     u_axis: Vec2,
     v_axis: Vec2,
     offset: Vec2,
     wrap: UVec2,
+    size: UVec2,
+    texels: u32,
+    padding: u32,
 }
 
-/// An image's identity, and the least alpha that covers if it is a mask.
-type ImageKey = (usize, Option<u16>);
+/// How an image's alpha becomes coverage.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+enum Coverage {
+    Opaque,
+    /// The least alpha, of 255, that covers.
+    Masked(u16),
+    Blended,
+}
+
+/// An image's address in main memory, and how it was resampled.
+type ImageKey = (usize, Coverage);
 
 struct PooledImage {
     /// Keeps the address in the key from being reused.
@@ -115,28 +144,33 @@ impl Atlas {
     ) -> Result<(), PoolError> {
         let old_images = pooled.images.len();
         let alpha = material.base_color.w;
-        let (alpha, cutoff) = match material.alpha_mode {
-            AlphaMode::Opaque => (1.0, Some(0.0)),
-            AlphaMode::Mask(cutoff) if cutoff <= 0.0 => (1.0, Some(0.0)),
-            AlphaMode::Mask(cutoff) => (1.0, Some(cutoff / alpha)),
-            AlphaMode::Blend => (alpha, None),
+        let (coverage, vertex_cutoff) = match material.alpha_mode {
+            AlphaMode::Mask(cutoff) if cutoff > 0.0 => {
+                (Coverage::Masked((cutoff / alpha * 255.0).ceil() as u16), cutoff / alpha)
+            }
+            AlphaMode::Opaque | AlphaMode::Mask(_) => (Coverage::Opaque, 0.0),
+            AlphaMode::Blend => (Coverage::Blended, 0.0),
         };
-        let mut texture = |texture: &Option<Texture>, cutoff| match texture {
-            Some(texture) => self.add_texture(plan, texture, cutoff, &mut pooled.images),
+        let mut texture = |texture: &Option<Texture>, coverage| match texture {
+            Some(texture) => self.add_texture(plan, texture, coverage, &mut pooled.images),
             None => Ok(TextureRecord::zeroed()),
         };
-        let albedo_texture = texture(&material.base_color_texture, cutoff)?;
+        let flags = [
+            (DOUBLE_SIDED, material.double_sided),
+            (HAS_HOLES, coverage != Coverage::Opaque),
+            (IS_MASKED, matches!(coverage, Coverage::Masked(_))),
+            (HAS_ALBEDO_TEXTURE, material.base_color_texture.is_some()),
+            (HAS_EMISSION_TEXTURE, material.emission_texture.is_some()),
+        ];
         let record = MaterialRecord {
             albedo: material.base_color.truncate(),
             alpha,
             emission: material.emission,
-            flags: (u32::from(material.double_sided) * DOUBLE_SIDED)
-                | (u32::from(cutoff != Some(0.0)) * HAS_HOLES),
-            albedo_texture: TextureRecord {
-                vertex_cutoff: cutoff.unwrap_or(0.0),
-                ..albedo_texture
-            },
-            emission_texture: texture(&material.emission_texture, Some(0.0))?,
+            flags: flags.into_iter().map(|(flag, is_set)| flag * u32::from(is_set)).sum(),
+            albedo_texture: texture(&material.base_color_texture, coverage)?,
+            emission_texture: texture(&material.emission_texture, Coverage::Opaque)?,
+            vertex_cutoff,
+            padding: [0; 3],
         };
         self.heap.write(plan, pooled.address(), &[record]);
         pooled.images.drain(..old_images).for_each(|key| self.release_image(key));
@@ -163,7 +197,7 @@ impl Atlas {
         &mut self,
         plan: &mut Plan,
         texture: &Texture,
-        cutoff: Option<f32>,
+        coverage: Coverage,
         used: &mut Vec<ImageKey>,
     ) -> Result<TextureRecord, PoolError> {
         let image = &texture.image;
@@ -173,14 +207,14 @@ impl Atlas {
             return Err(PoolError::ImageSize);
         }
         let size = image.size.min(UVec2::splat(self.max_side));
-        let least_alpha = cutoff.map(|cutoff| (cutoff * 255.0).ceil() as u16);
-        let key = (Arc::as_ptr(image).addr(), least_alpha);
+        let key = (Arc::as_ptr(image).addr(), coverage);
         let pooled = match self.images.entry(key) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let chain = mip_chain(image, size, |alpha| match least_alpha {
-                    Some(least) => f32::from(u16::from(alpha) >= least),
-                    None => f32::from(alpha) / 255.0,
+                let chain = mip_chain(image, size, |alpha| match coverage {
+                    Coverage::Opaque => 1.0,
+                    Coverage::Masked(least) => f32::from(u16::from(alpha) >= least),
+                    Coverage::Blended => f32::from(alpha) / 255.0,
                 });
                 let range = self.heap.insert(plan, &chain)?;
                 entry.insert(PooledImage { _image: Arc::downgrade(image), range, users: 0 })
@@ -189,9 +223,9 @@ impl Atlas {
         pooled.users += 1;
         used.push(key);
         Ok(TextureRecord {
-            address: pooled.range.start,
+            texels: pooled.range.start,
             size,
-            vertex_cutoff: 0.0,
+            padding: 0,
             u_axis: texture.transform.matrix2.x_axis,
             v_axis: texture.transform.matrix2.y_axis,
             offset: texture.transform.translation,

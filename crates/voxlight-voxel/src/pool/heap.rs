@@ -12,6 +12,23 @@ use super::PoolError;
 const QUAD_BYTES: u64 = 16;
 const FIRST_QUADS: u32 = 1024;
 
+/// A field's offset in words.
+macro_rules! word_of {
+    ($record:ty, $field:ident) => {
+        (std::mem::offset_of!($record, $field) / 4) as u32
+    };
+}
+
+/// The offset in quads of a field that starts one.
+macro_rules! quad_of {
+    ($record:ty, $field:ident) => {{
+        assert!(word_of!($record, $field).is_multiple_of(4));
+        word_of!($record, $field) / 4
+    }};
+}
+
+pub(super) use {quad_of, word_of};
+
 pub(super) struct Heap {
     pub buffer: Buffer,
     label: &'static str,
@@ -24,8 +41,7 @@ impl Heap {
         Self {
             buffer: plan.create_buffer(label, u64::from(FIRST_QUADS) * QUAD_BYTES),
             label,
-            // Address 0 is never handed out, so kernels can read it as "none".
-            ranges: RangeAllocator::new(1..FIRST_QUADS),
+            ranges: RangeAllocator::new(0..FIRST_QUADS),
             max_bytes: capabilities.max_buffer_bytes,
         }
     }

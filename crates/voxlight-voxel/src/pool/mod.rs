@@ -3,13 +3,18 @@
 mod atlas;
 mod geometry;
 mod heap;
+mod instance;
+mod mesh;
+mod poser;
 mod resample;
+mod upload;
 
 pub use atlas::{ATLAS, Atlas, AtlasMaterial};
-pub(crate) use geometry::SCATTER_RECORDS;
-pub use geometry::{
-    CLUSTER_TRIANGLES, FarPoint, GEOMETRY, GeometryPool, Placement, PooledInstance, PooledMesh,
-};
+pub use geometry::{GEOMETRY, GeometryPool};
+pub(crate) use geometry::{POSE_VERTICES, REFIT_CLUSTERS, SCATTER_RECORDS};
+pub use instance::{FarPoint, Placement, PooledInstance};
+pub use mesh::{CLUSTER_TRIANGLES, PooledMesh};
+pub use poser::{POSE, POSE_THREADS, PoseBatch, Posed, Poser, Rig};
 
 /// Why something cannot go into a pool.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -17,6 +22,9 @@ pub enum PoolError {
     /// The mesh is malformed.
     #[error(transparent)]
     Mesh(#[from] voxlight_scene::MeshError),
+    /// The pose does not suit the mesh.
+    #[error(transparent)]
+    Pose(#[from] voxlight_scene::PoseError),
     /// An image has no texels, or not as many as its size says.
     #[error("an image's size does not match its texels")]
     ImageSize,

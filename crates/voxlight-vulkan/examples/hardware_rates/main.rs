@@ -66,7 +66,7 @@ struct Rates {
 fn main() -> Result<()> {
     let args = Args::parse();
     let mut demo = match &args.scene {
-        Some(path) => Demo::new(voxlight_io::Asset::load(path)?.scene(), &args)?,
+        Some(path) => Demo::new(&voxlight_io::Asset::load(path)?.into_scene(), &args)?,
         None => Demo::new(&voxlight_render::built_in_scene(), &args)?,
     };
     let full = demo.median_frame(args.frames, None)?;

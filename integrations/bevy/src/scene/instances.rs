@@ -11,12 +11,13 @@ use bevy::mesh::skinning::SkinnedMesh;
 use bevy::prelude::*;
 use bevy::render::Extract;
 use bevy::render::render_resource::DefaultImageSamplerDescriptor;
-use voxlight::gi::{Gi, InstanceId, MeshId};
+use voxlight::gi::{Gi, InstanceId};
+use voxlight::scene::Pose;
 
 use super::images::ImageAssets;
 use super::materials::MaterialAssets;
 use super::meshes::{KeptMeshes, MeshAssets};
-use super::pose::{PosedMesh, Rigs};
+use super::pose::Rigs;
 use super::{Illumination, LitScene};
 use crate::diagnostics::Timings;
 use crate::{VoxlightIgnore, VoxlightMaterial, or_warn};
@@ -34,7 +35,9 @@ struct Look {
 #[derive(Default)]
 pub(super) struct Instances {
     placed: EntityHashMap<(InstanceId, Look)>,
-    posed: EntityHashMap<(MeshId, PosedMesh)>,
+    /// Those of `placed` that have a skin or morph weights, and room for the pose of one.
+    posed: EntityHashSet,
+    pose: Pose,
     /// Entities that lack a usable mesh or material.
     waiting: EntityHashSet,
     has_seen_all: bool,
@@ -161,7 +164,7 @@ pub(super) fn follow(
 ) {
     let _stopwatch = timings.stopwatch();
     let Some(scene) = &mut illumination.scene else { return };
-    let meshes = MeshAssets(&sources.meshes, &sources.kept_meshes);
+    let meshes = MeshAssets { assets: &sources.meshes, kept: &sources.kept_meshes };
     let materials =
         MaterialAssets(&sources.materials, ImageAssets(&sources.images, &default_sampler));
     let [changed_meshes, gone_meshes] = sort_events(&mut changes.meshes);
@@ -170,15 +173,6 @@ pub(super) fn follow(
     let mut stale = Vec::new();
     if !changed_meshes.is_empty() || !changed_materials.is_empty() {
         stale.extend(scene.instances.waiting.drain());
-    }
-    if !changed_meshes.is_empty() {
-        let instances = &mut scene.instances;
-        let is_outdated =
-            |entity: &&Entity| changed_meshes.contains(&instances.placed[*entity].1.mesh);
-        for entity in Vec::from_iter(instances.posed.keys().filter(is_outdated).copied()) {
-            instances.remove(&mut scene.gi, entity);
-            stale.push(entity);
-        }
     }
     changed_meshes.iter().for_each(|&id| scene.meshes.update(&mut scene.gi, meshes, id));
     changes.images.read().for_each(|event| scene.images.note(event));
@@ -190,7 +184,7 @@ pub(super) fn follow(
     }
     changes.list_entities(&mut stale);
     stale.into_iter().for_each(|entity| scene.refresh(entity, &sources, meshes, materials));
-    scene.instances.pose(&mut scene.gi, &sources);
+    scene.pose(&sources, meshes);
 
     // An asset can be removed while an entity still shows it.
     for id in gone_meshes {
@@ -218,45 +212,49 @@ impl LitScene {
     ) {
         let (gi, instances) = (&mut self.gi, &mut self.instances);
         let body = sources.bodies.get(entity).ok();
-        let wanted = body.and_then(|body| Some((body.look()?, body.transform)));
+        let wanted =
+            body.and_then(|body| Some((body.look()?, body.transform.affine().as_daffine3())));
+        // `pose` places those that are posed.
         if let (Some(&(id, look)), Some((wanted, transform))) =
             (instances.placed.get(&entity), wanted)
             && look == wanted
+            && (look.is_posed || gi.set_transform(id, transform).is_ok())
         {
-            let posed = look.is_posed.then(|| &instances.posed[&entity].1);
-            if gi.set_transform(id, placement(transform, posed)).is_ok() {
-                return;
-            }
+            return;
         }
         instances.remove(gi, entity);
         let Some((look, transform)) = wanted else { return };
         let mut place = || {
             let material = self.materials.get((gi, &mut self.images), materials, look.material)?;
-            let mesh = if look.is_posed {
-                let mut posed = PosedMesh::new(meshes.get(look.mesh)?);
-                posed.follow(&sources.rigs, entity);
-                let mesh = or_warn!(gi.add_mesh(&posed.mesh), "A posed mesh is left out")?;
-                instances.posed.insert(entity, (mesh, posed));
-                mesh
-            } else {
-                self.meshes.get(gi, meshes, look.mesh)?
-            };
-            let transform = placement(transform, instances.posed.get(&entity).map(|it| &it.1));
-            or_warn!(gi.add_instance(mesh, material, transform), "An entity is left out")
+            let mesh = self.meshes.get(gi, meshes, look.mesh)?;
+            or_warn!(gi.add_instance(mesh.id, material, transform), "An entity is left out")
         };
         if let Some(id) = place() {
             instances.placed.insert(entity, (id, look));
+            instances.posed.extend(look.is_posed.then_some(entity));
         } else {
-            instances.remove(gi, entity);
             instances.waiting.insert(entity);
         }
     }
-}
 
-fn placement(transform: &GlobalTransform, posed: Option<&PosedMesh>) -> DAffine3 {
-    match posed {
-        Some(posed) if posed.is_in_world() => DAffine3::IDENTITY,
-        _ => transform.affine().as_daffine3(),
+    /// Joints are entities of their own, so every pose is read in every frame.
+    fn pose(&mut self, sources: &Sources, meshes: MeshAssets) {
+        let (gi, Instances { placed, posed, pose, .. }) = (&mut self.gi, &mut self.instances);
+        for &entity in posed.iter() {
+            let (id, look) = placed[&entity];
+            let (Some(mesh), Ok(body)) =
+                (self.meshes.get(gi, meshes, look.mesh), sources.bodies.get(entity))
+            else {
+                continue;
+            };
+            sources.rigs.read(entity, mesh.has_skin, pose);
+            let transform = match pose.joints.is_empty() {
+                true => body.transform.affine().as_daffine3(),
+                false => DAffine3::IDENTITY,
+            };
+            let posed = if mesh.is_deformable { gi.set_pose(id, pose) } else { Ok(()) };
+            or_warn!(posed.and_then(|()| gi.set_transform(id, transform)), "A pose is ignored");
+        }
     }
 }
 
@@ -267,12 +265,10 @@ impl Instances {
 
     fn remove(&mut self, gi: &mut Gi, entity: Entity) {
         self.waiting.remove(&entity);
-        // These identifiers are kept nowhere else, so neither call can fail.
+        self.posed.remove(&entity);
+        // The identifier is kept nowhere else, so this cannot fail.
         if let Some((instance, _)) = self.placed.remove(&entity) {
             _ = gi.remove_instance(instance);
-        }
-        if let Some((mesh, _)) = self.posed.remove(&entity) {
-            _ = gi.remove_mesh(mesh);
         }
     }
 
@@ -282,19 +278,6 @@ impl Instances {
         for entity in Vec::from_iter(lost.map(|(&entity, _)| entity)) {
             self.remove(gi, entity);
             self.waiting.insert(entity);
-        }
-    }
-
-    fn pose(&mut self, gi: &mut Gi, sources: &Sources) {
-        for (&entity, (mesh, posed)) in &mut self.posed {
-            if posed.follow(&sources.rigs, entity)
-                && let Ok(body) = sources.bodies.get(entity)
-            {
-                let (instance, transform) =
-                    (self.placed[&entity].0, placement(body.transform, Some(posed)));
-                let updated = gi.update_mesh(*mesh, &posed.mesh);
-                or_warn!(updated.and(gi.set_transform(instance, transform)), "A pose is ignored");
-            }
         }
     }
 }

@@ -2,8 +2,10 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::Extract;
+use voxlight::gi::{Error, Gi, LightId};
 use voxlight::scene::{Light, LightKind};
 
 use super::Illumination;
@@ -17,11 +19,24 @@ const RANGE_SHARE: f32 = 8.0 / 9.0;
 type AnyLight<'a> = AnyOf<(&'a DirectionalLight, &'a PointLight, &'a SpotLight, &'a RectLight)>;
 type Placed<'a> = (Entity, &'a GlobalTransform, &'a InheritedVisibility, AnyLight<'a>);
 
+/// An entity, and which of the components in [`AnyLight`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Source {
+    entity: Entity,
+    component: usize,
+}
+
+struct Followed {
+    id: LightId,
+    is_shown: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Lights(HashMap<Source, Followed>);
+
 pub(super) fn follow(
     mut illumination: ResMut<Illumination>,
     placed: Extract<Query<Placed<'static>, Without<VoxlightIgnore>>>,
-    mut found: Local<Vec<(Entity, Light)>>,
-    mut lights: Local<Vec<Light>>,
     timings: Res<Timings>,
 ) {
     let _stopwatch = timings.stopwatch();
@@ -48,13 +63,32 @@ pub(super) fn follow(
                 lamp(cone, times(it.color, it.intensity * 1.5 / PI), it.range)
             }),
         ];
-        let sound =
-            all.into_iter().flatten().filter(|it| it.position.is_finite() && it.range > 0.0);
-        found.extend(sound.map(|it| (entity, Light { range: it.range * RANGE_SHARE, ..it })));
+        for (component, light) in all.into_iter().enumerate() {
+            if let Some(light) = light.filter(|it| it.position.is_finite() && it.range > 0.0) {
+                let light = Light { range: light.range * RANGE_SHARE, ..light };
+                let shown = scene.lights.show(&mut scene.gi, Source { entity, component }, &light);
+                or_warn!(shown, "A light is left out");
+            }
+        }
     }
-    // A light is compared with the one that had its place in the list.
-    found.sort_by_key(|&(entity, _)| entity.index());
-    lights.clear();
-    lights.extend(found.drain(..).map(|(_, light)| light));
-    or_warn!(scene.gi.set_lights(&lights), "The lights are not followed");
+    scene.lights.remove_unshown(&mut scene.gi);
+}
+
+impl Lights {
+    fn show(&mut self, gi: &mut Gi, source: Source, light: &Light) -> Result<(), Error> {
+        let id = match self.0.get(&source) {
+            Some(known) => gi.update_light(known.id, light).map(|()| known.id)?,
+            None => gi.add_light(light)?,
+        };
+        self.0.insert(source, Followed { id, is_shown: true });
+        Ok(())
+    }
+
+    /// Takes out those that have not been shown since the last call.
+    fn remove_unshown(&mut self, gi: &mut Gi) {
+        for (_, gone) in self.0.extract_if(|_, light| !std::mem::take(&mut light.is_shown)) {
+            // The identifier is kept nowhere else, so this cannot fail.
+            _ = gi.remove_light(gone.id);
+        }
+    }
 }

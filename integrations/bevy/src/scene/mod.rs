@@ -20,6 +20,7 @@ use voxlight::plan::Plan;
 
 use self::images::Images;
 use self::instances::Instances;
+use self::lights::Lights;
 use self::materials::Materials;
 use self::meshes::Meshes;
 use self::sky::SkyLight;
@@ -58,6 +59,7 @@ pub(crate) struct LitScene {
     /// Whether views gather light in this frame.
     pub is_lit: bool,
     instances: Instances,
+    lights: Lights,
     meshes: Meshes,
     materials: Materials,
     images: Images,
@@ -98,6 +100,7 @@ impl LitScene {
             exposure: 1.0,
             is_lit: false,
             instances: default(),
+            lights: default(),
             meshes: default(),
             materials: default(),
             images: default(),

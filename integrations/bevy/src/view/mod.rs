@@ -20,7 +20,7 @@ use voxlight::gi::{self, Effects, Frame, Gi};
 use voxlight::plan::Plan;
 use voxlight::vrs::Coverage;
 
-use self::passes::Targets;
+use self::passes::{Extras, Targets};
 use self::rates::Sampling;
 use crate::diagnostics::Timings;
 use crate::runner::Runner;
@@ -202,17 +202,17 @@ impl LitView {
     ) -> Option<Coverage> {
         let Request { effects, reflections, rates, .. } = self.request;
         let targets = self.targets.as_mut()?;
-        let metal =
+        let Extras { motion, has_metal } =
             targets.read_prepass(gi.plan(), backend, prepass, lens.origin(), reflections)?;
         let world_from_view = lens.view.world_from_view.affine().as_daffine3();
         let mut frame =
             Frame::new(targets.size, targets.depth, world_from_view, lens.clip_from_view());
-        frame.normals = Some(targets.normals);
+        (frame.normals, frame.motion) = (Some(targets.normals), motion);
         let samples = Sampling::update(&mut self.sampling, gi.plan(), rates, &frame);
         frame.samples = or_warn!(samples, "Shading rates are off").flatten();
 
         scene::update_voxels(gi, focus);
-        let effects = Effects { reflections: targets.screen_light(metal), ..effects };
+        let effects = Effects { reflections: targets.screen_light(has_metal), ..effects };
         let lighting = gi.gather(&mut self.history, &Frame { effects, ..frame });
         let lighting = or_warn!(lighting, "A camera's effects are off").or_else(|| {
             or_warn!(gi.gather(&mut self.history, &frame), "A camera has no global illumination")

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource as bevy_gpu;
 use bevy::render::renderer::RenderDevice;
 use voxlight::backend::Backend;
-use voxlight::gi::{Lighting, ScreenLight};
+use voxlight::gi::{Lighting, MotionVectors, ScreenLight};
 use voxlight::plan::{
     Format, Groups, Kernel, Module, Plan, Shared, Texture, TextureDesc, shared_struct,
 };
@@ -23,6 +23,8 @@ shared_struct! {
         has_occlusion: u32,
         has_fog: u32,
         has_metal: u32,
+        padding: UVec3,
+        has_motion: u32,
     }
 }
 
@@ -30,12 +32,16 @@ static SCREEN: Module = Module::new("var<uniform> params: ScreenParams;")
     .structs(&[ScreenParams::LAYOUT])
     .constants(&[("TILE", TILE)]);
 static PREPASS: Module = Module::new(include_str!("prepass.wgsl")).imports(&[&SCREEN]);
-static ONE_SAMPLE: Module =
-    Module::new("var prepass_depth: texture_2d<f32>;\nvar prepass_normals: texture_2d<f32>;")
-        .imports(&[&PREPASS]);
+static ONE_SAMPLE: Module = Module::new(
+    "var prepass_depth: texture_2d<f32>;\n\
+     var prepass_normals: texture_2d<f32>;\n\
+     var prepass_motion: texture_2d<f32>;",
+)
+.imports(&[&PREPASS]);
 static MANY_SAMPLES: Module = Module::new(
     "var prepass_depth: texture_multisampled_2d<f32>;\n\
-     var prepass_normals: texture_multisampled_2d<f32>;",
+     var prepass_normals: texture_multisampled_2d<f32>;\n\
+     var prepass_motion: texture_multisampled_2d<f32>;",
 )
 .imports(&[&PREPASS]);
 static RESULTS: Module = Module::new(include_str!("results.wgsl")).imports(&[&SCREEN]);
@@ -51,6 +57,7 @@ pub(crate) struct Targets {
     pub(super) size: UVec2,
     pub(super) depth: Texture,
     pub(super) normals: Texture,
+    motion: Texture,
     /// For sharp reflections: full size only under a G-buffer.
     metal: (Texture, UVec2),
     /// For sharp reflections: the last frame, and its exposure.
@@ -65,8 +72,15 @@ pub(crate) struct Targets {
 struct Imports {
     depth: Texture,
     normals: Texture,
+    motion: Texture,
     g_buffer: Texture,
     published: Texture,
+}
+
+/// What a frame's prepass has beside depth and normals.
+pub(super) struct Extras {
+    pub motion: Option<MotionVectors>,
+    pub has_metal: bool,
 }
 
 pub(super) fn image(plan: &mut Plan, label: &'static str, size: UVec2, format: Format) -> Texture {
@@ -75,23 +89,25 @@ pub(super) fn image(plan: &mut Plan, label: &'static str, size: UVec2, format: F
 
 impl Targets {
     pub(super) fn new(plan: &mut Plan, size: UVec2) -> Self {
-        let [main, depth, normals, g_buffer, published] = [(); 5].map(|()| Texture::external());
+        let [main, depth, normals, motion, g_buffer, published] =
+            [(); 6].map(|()| Texture::external());
         Self {
             size,
             depth: image(plan, "bevy.depth", size, Format::R32Float),
             normals: image(plan, "bevy.normals", size, Format::Rgba16Float),
+            motion: image(plan, "bevy.motion", size, Format::Rgba16Float),
             metal: (image(plan, "bevy.metal", UVec2::ONE, Format::Rgba8Unorm), UVec2::ONE),
             picture: None,
             published: None,
             main,
-            imports: Imports { depth, normals, g_buffer, published },
+            imports: Imports { depth, normals, motion, g_buffer, published },
         }
     }
 
     pub(super) fn free(self, plan: &mut Plan) {
-        let Imports { depth, normals, g_buffer, published } = self.imports;
-        let own = [self.depth, self.normals, self.metal.0, self.main];
-        let all = own.into_iter().chain([depth, normals, g_buffer, published]);
+        let Imports { depth, normals, motion, g_buffer, published } = self.imports;
+        let own = [self.depth, self.normals, self.motion, self.metal.0, self.main];
+        let all = own.into_iter().chain([depth, normals, motion, g_buffer, published]);
         all.chain(self.picture.map(|picture| picture.0)).for_each(|texture| plan.free(texture));
     }
 
@@ -129,7 +145,7 @@ impl Targets {
         ScreenParams { origin, size: self.size, ..bytemuck::Zeroable::zeroed() }
     }
 
-    /// Plans `depth` and `normals`, and says whether metals are known too. `None` with no prepass.
+    /// Plans `depth`, `normals` and what else the prepass has. `None` with no prepass.
     pub(super) fn read_prepass(
         &mut self,
         plan: &mut Plan,
@@ -137,10 +153,13 @@ impl Targets {
         prepass: &ViewPrepassTextures,
         origin: UVec2,
         wants_metal: bool,
-    ) -> Option<bool> {
+    ) -> Option<Extras> {
         let (depth, g_buffer) = (prepass.depth_view()?, prepass.deferred_view());
         backend.import_texture(self.imports.depth, depth);
         backend.import_texture(self.imports.normals, prepass.normal_view()?);
+        // An app may have taken the motion vector prepass off again. The kernel still needs a texture.
+        let motion = prepass.motion_vectors_view();
+        backend.import_texture(self.imports.motion, motion.or(prepass.normal_view())?);
         let kernel = match g_buffer {
             _ if depth.texture().sample_count() > 1 => &READ_MULTISAMPLED,
             Some(g_buffer) => {
@@ -157,15 +176,24 @@ impl Targets {
         }
         plan.pass("bevy.prepass");
         plan.dispatch(kernel)
-            .params(&ScreenParams { has_metal: has_metal.into(), ..self.params(origin) })
+            .params(&ScreenParams {
+                has_metal: has_metal.into(),
+                has_motion: motion.is_some().into(),
+                ..self.params(origin)
+            })
             .bind("prepass_depth", self.imports.depth)
             .bind("prepass_normals", self.imports.normals)
+            .bind("prepass_motion", self.imports.motion)
             .bind("g_buffer", self.imports.g_buffer)
             .bind("depth_out", self.depth)
             .bind("normals_out", self.normals)
+            .bind("motion_out", self.motion)
             .bind("metal_out", self.metal.0)
             .run(Groups::image(self.size, TILE));
-        Some(has_metal)
+        // Bevy's vectors are this frame's texture coordinates less the last one's.
+        let motion =
+            motion.map(|_| MotionVectors { texture: self.motion, scale: -self.size.as_vec2() });
+        Some(Extras { motion, has_metal })
     }
 
     pub(super) fn screen_light(&self, has_metal: bool) -> Option<ScreenLight> {

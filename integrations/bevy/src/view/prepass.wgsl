@@ -1,8 +1,9 @@
-// Turns Bevy's prepass into the depth and normals of a `Frame`. Under MSAA it reads sample 0.
+// Turns Bevy's prepass into the depth, normals and motion vectors of a `Frame`. Under MSAA it reads sample 0.
 
 var g_buffer: texture_2d<u32>;
 var depth_out: texture_storage_2d<r32float, write>;
 var normals_out: texture_storage_2d<rgba16float, write>;
+var motion_out: texture_storage_2d<rgba16float, write>;
 var metal_out: texture_storage_2d<rgba8unorm, write>;
 
 const NO_SPECULAR_LOBE = -1.0;
@@ -19,6 +20,9 @@ fn forward_normal(pixel: vec2u) -> vec4f {
 fn store_surface(pixel: vec2u, normal: vec4f) {
     textureStore(depth_out, pixel, textureLoad(prepass_depth, params.origin + pixel, 0));
     textureStore(normals_out, pixel, normal);
+    if params.has_motion != 0u {
+        textureStore(motion_out, pixel, textureLoad(prepass_motion, params.origin + pixel, 0));
+    }
 }
 
 @compute @workgroup_size(TILE, TILE)

@@ -64,10 +64,10 @@ impl Sampling {
         let camera = frame.clip_from_view.as_dmat4() * frame.world_from_view.inverse();
         let earlier = self.picture.zip(self.clip_from_world.replace(camera));
         let content = earlier.map(|(picture, earlier_camera)| Content {
-            motion: Motion::Camera {
+            motion: frame.motion.map(Motion::from).unwrap_or_else(|| Motion::Camera {
                 depth: frame.depth,
                 earlier_clip_from_clip: (earlier_camera * camera.inverse()).as_mat4(),
-            },
+            }),
             threshold: THRESHOLD,
             ..Content::new(picture)
         });

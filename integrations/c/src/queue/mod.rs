@@ -5,7 +5,7 @@ mod owned;
 mod registry;
 
 use std::cell::{RefCell, RefMut};
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use voxlight::gi::Gi;

@@ -11,6 +11,13 @@ namespace UnityEngine.Rendering.HighDefinition
 #endif
     }
 
+    public enum FrameSettingsField { MotionVectors }
+
+    public partial struct FrameSettings
+    {
+        public extern bool IsEnabled(FrameSettingsField field);
+    }
+
     public partial class HDCamera
     {
         public partial struct ViewConstants
@@ -24,12 +31,13 @@ namespace UnityEngine.Rendering.HighDefinition
         public ViewConstants mainViewConstants;
         public extern int actualHeight { get; }
         public extern int actualWidth { get; }
+        public extern FrameSettings frameSettings { get; }
         public static extern HDCamera GetOrCreate(Camera camera, int xrMultipassId = 0);
     }
 
     public partial struct CustomPassContext
     {
-        public readonly RTHandle cameraColorBuffer, cameraDepthBuffer;
+        public readonly RTHandle cameraColorBuffer, cameraDepthBuffer, cameraMotionVectorsBuffer;
         public readonly CommandBuffer cmd;
         public readonly HDCamera hdCamera;
         public readonly ScriptableRenderContext renderContext;

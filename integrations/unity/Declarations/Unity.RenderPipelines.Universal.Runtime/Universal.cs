@@ -11,7 +11,7 @@ using UnityEngine.Rendering.RenderGraphModule;
 namespace UnityEngine.Rendering.Universal
 {
     public enum CameraRenderType { Base }
-    [Flags] public enum ScriptableRenderPassInput { Color }
+    [Flags] public enum ScriptableRenderPassInput { None, Depth, Color, Motion }
 
     public enum RenderPassEvent
     {
@@ -119,6 +119,7 @@ namespace UnityEngine.Rendering.Universal
         public extern TextureHandle additionalShadowsTexture { get; }
         public extern TextureHandle[] gBuffer { get; }
         public extern TextureHandle mainShadowsTexture { get; }
+        public extern TextureHandle motionVectorColor { get; }
     }
 
     public static partial class RenderingUtils

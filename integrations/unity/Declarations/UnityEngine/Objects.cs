@@ -43,6 +43,7 @@ namespace UnityEngine
         public extern GameObject gameObject { get; }
         public extern Transform transform { get; }
         public extern T GetComponent<T>();
+        public extern Component GetComponent(string type);
         public extern T GetComponentInParent<T>(bool includeInactive);
         public extern bool TryGetComponent<T>(out T component);
     }

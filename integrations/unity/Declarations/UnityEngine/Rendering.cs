@@ -56,13 +56,14 @@ namespace UnityEngine
         public static extern long maxGraphicsBufferSize { get; }
         public static extern bool supportsAsyncGPUReadback { get; }
         public static extern bool supportsComputeShaders { get; }
+        public static extern bool supportsMotionVectors { get; }
         public static extern bool usesReversedZBuffer { get; }
     }
 }
 
 namespace UnityEngine.Rendering
 {
-    public enum BuiltinRenderTextureType { CurrentActive, CameraTarget, ResolvedDepth, GBuffer0, GBuffer1, GBuffer2 }
+    public enum BuiltinRenderTextureType { CurrentActive, CameraTarget, ResolvedDepth, GBuffer0, GBuffer1, GBuffer2, MotionVectors }
     public enum BuiltinShaderMode { Disabled }
     public enum BuiltinShaderType { DeferredShading }
     public enum CompareFunction { Equal, LessEqual, Always, Less }

@@ -6,7 +6,7 @@ namespace UnityEngine
 {
     public enum CameraClearFlags { Skybox, SolidColor }
     public enum CameraType { Game, SceneView, Reflection }
-    [Flags] public enum DepthTextureMode { Depth }
+    [Flags] public enum DepthTextureMode { Depth, MotionVectors }
     public enum FogMode { Linear, Exponential }
     public enum LightShadows { Soft }
     public enum LightType { Spot, Directional, Point }
@@ -91,8 +91,23 @@ namespace UnityEngine
 
     public partial class SkinnedMeshRenderer : Renderer
     {
+        public extern Transform[] bones { get; set; }
+        public extern Transform rootBone { get; set; }
         public extern Mesh sharedMesh { get; set; }
         public extern void BakeMesh(Mesh mesh, bool useScale);
+        public extern float GetBlendShapeWeight(int index);
+    }
+
+    public partial struct BoneWeight
+    {
+        public extern int boneIndex0 { get; set; }
+        public extern int boneIndex1 { get; set; }
+        public extern int boneIndex2 { get; set; }
+        public extern int boneIndex3 { get; set; }
+        public extern float weight0 { get; set; }
+        public extern float weight1 { get; set; }
+        public extern float weight2 { get; set; }
+        public extern float weight3 { get; set; }
     }
 
     public sealed partial class MeshFilter : Component
@@ -113,6 +128,7 @@ namespace UnityEngine
     public sealed partial class Mesh : Object
     {
         public extern Mesh();
+        public extern int blendShapeCount { get; }
         public extern Bounds bounds { get; set; }
         public extern IndexFormat indexFormat { get; set; }
         public extern bool isReadable { get; }
@@ -120,6 +136,11 @@ namespace UnityEngine
         public extern int vertexBufferCount { get; }
         public extern int vertexCount { get; }
         public extern void Clear();
+        public extern void GetBindposes(List<Matrix4x4> bindposes);
+        public extern int GetBlendShapeFrameCount(int shapeIndex);
+        public extern void GetBlendShapeFrameVertices(int shapeIndex, int frameIndex, Vector3[] deltaVertices, Vector3[] deltaNormals, Vector3[] deltaTangents);
+        public extern float GetBlendShapeFrameWeight(int shapeIndex, int frameIndex);
+        public extern void GetBoneWeights(List<BoneWeight> boneWeights);
         public extern GraphicsBuffer GetIndexBuffer();
         public extern void GetIndices(List<int> indices, int submesh);
         public extern void GetNormals(List<Vector3> normals);

@@ -42,6 +42,20 @@ namespace Voxlight.Tests
         }
 
         [Test]
+        static void WithMotionVectorsTheLightWaitsForThemAndIsTheSame()
+        {
+            foreach ((RenderingPath path, int samples, int eyes) in new[] { (RenderingPath.Forward, 4, 2), (RenderingPath.DeferredShading, 1, 1) })
+            {
+                using var stage = new Stage(samples, eyes);
+                (stage.Camera.renderingPath, stage.Camera.Motion, stage.Gi.UseMotionVectors) = (path, new Color(0.25f, -0.125f, 0), true);
+                Stage.Floor(new Color(0.8f, 0.4f, 0.2f));
+                Assert.Near(stage.Render().At(Vector3.zero, eyes - 1).r, 0.8f * Dielectric, 0.02);
+                Color copied = stage.Gi.World.LightFor(stage.Camera, 0, stage.Gi).Eye(eyes - 1).Motion.Pixels[^1];
+                Assert.That(copied.r == 0.25f && copied.g == -0.125f);
+            }
+        }
+
+        [Test]
         static void WhiteMetalReflectsAllOfTheSkyAtAnyRoughness()
         {
             using var stage = new Stage();

@@ -107,17 +107,49 @@ namespace Voxlight.Tests
             Assert.That(!IsShaded(stage, Turns.Period));
         }
 
+        /// <summary>A skin whose vertices all follow the second of two bones, which was bound a metre up.</summary>
+        static SkinnedMeshRenderer Skin(Mesh mesh, Material material, out Transform bone)
+        {
+            bone = new GameObject("bone").transform;
+            bone.position = Vector3.up;
+            (mesh.bindposes, mesh.boneWeights) = ([Matrix4x4.identity, bone.worldToLocalMatrix], [.. Enumerable.Repeat(new BoneWeight(1, 1), mesh.vertexCount)]);
+            var skin = new GameObject("skin").AddComponent<SkinnedMeshRenderer>();
+            (skin.sharedMesh, skin.sharedMaterial, skin.bones) = (mesh, material, [skin.transform, bone]);
+            return skin;
+        }
+
         [Test]
-        static void ASkinFollowsItsPoseAndCostsNothingWhileItIsHeld()
+        static void ASkinFollowsItsBonesAndCostsNothingWhileTheyAreHeld()
+        {
+            foreach ((bool hidesBones, bool hidesWeights) in new[] { (false, false), (true, false), (false, true) })
+            {
+                using Stage stage = UnderTheRoof();
+                SkinnedMeshRenderer skin = Skin(Moved(Away), Stage.Standard(Color.black), out Transform bone);
+                (skin.HidesBones, skin.transform.position) = (hidesBones, Vector3.right);
+                skin.sharedMesh.UploadMeshData(hidesWeights);
+                Assert.That(!IsShaded(stage));
+                bone.position += Over - Away;
+                Assert.That(IsShaded(stage) && stage.Gi.Stats.VoxelizedBricks > 0);
+                stage.Update(1);
+                Assert.That(stage.Gi.Stats.VoxelizedBricks == 0);
+                Assert.That(skin.Bakes > 0 == (hidesBones || hidesWeights), "Unity poses only what voxlight cannot");
+            }
+        }
+
+        [Test]
+        static void ABlendShapeRunsThroughItsFrames()
         {
             using Stage stage = UnderTheRoof();
+            Mesh mesh = Moved(Away);
+            foreach ((float weight, float share) in new[] { (50f, 0.25f), (100f, 1.75f) })
+                mesh.AddBlendShapeFrame("shape", weight, [.. Enumerable.Repeat((Over - Away) * share, mesh.vertexCount)], null, null);
             var skin = new GameObject("skin").AddComponent<SkinnedMeshRenderer>();
-            (skin.sharedMesh, skin.sharedMaterial) = (Moved(Away), Stage.Standard(Color.black));
-            Assert.That(!IsShaded(stage));
-            skin.Pose = Over - Away;
-            Assert.That(IsShaded(stage) && stage.Gi.Stats.VoxelizedBricks > 0);
-            stage.Update(1);
-            Assert.That(stage.Gi.Stats.VoxelizedBricks == 0);
+            (skin.sharedMesh, skin.sharedMaterial) = (mesh, Stage.Standard(Color.black));
+            foreach (float weight in new[] { 0f, 75f, 50f })
+            {
+                skin.SetBlendShapeWeight(0, weight);
+                Assert.That(IsShaded(stage) == (weight == 75), $"at a weight of {weight}");
+            }
         }
 
         [Test]
@@ -268,21 +300,20 @@ namespace Voxlight.Tests
             using var stage = new Stage(samples: 4, eyes: 2);
             Material shared = Stage.Floor(Color.white).sharedMaterial;
             Transform[] boxes = [.. Enumerable.Range(0, 100).Select(index => Stage.Box(new(index % 10 * 0.4f, 0.2f, index / 10 * 0.4f), 0.2f * Vector3.one, Color.white).transform)];
-            var skin = new GameObject("skin").AddComponent<SkinnedMeshRenderer>();
-            (skin.sharedMesh, skin.sharedMaterial) = (Mesh.Cube, shared);
+            Skin(Moved(Away), shared, out Transform bone);
             var lamp = new GameObject("lamp").AddComponent<Light>();
             var terrain = new GameObject("terrain").AddComponent<Terrain>();
             terrain.terrainData = new TerrainData(33, Vector3.one, []);
             (stage.Gi.Effects.Fog.Shape, stage.Gi.Effects.SoftShadows) = (VxFogShape.Height, [new SoftShadow { Light = lamp }]);
             (stage.Gi.Settings.Quality, stage.Gi.Settings.Reflections, stage.Gi.Settings.FixedVolume) = (VxQuality.Balanced, Reflections.Sharp, true);
-            StandIn.DropCommands = true;
+            (stage.Gi.UseMotionVectors, StandIn.DropCommands) = (true, true);
 
             void Play(int frames)
             {
                 for (int frame = 0; frame < frames; frame++)
                 {
                     float sway = 0.1f * (frame % 4);
-                    (skin.Pose, lamp.intensity) = (new(0, sway, 0), 1 + sway);
+                    (bone.position, lamp.intensity) = (new(0, sway, 0), 1 + sway);
                     for (int box = 0; box < 10; box++) boxes[box].position = new(0.4f * box, 0.2f + sway, 0);
                     boxes[10].gameObject.SetActive(frame % 4 < 2);
                     stage.Gi.LateUpdate();

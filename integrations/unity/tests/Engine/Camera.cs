@@ -45,13 +45,14 @@ namespace UnityEngine
     public enum CameraType { Game, SceneView, Reflection }
     public enum ColorSpace { Gamma, Linear }
     public enum CubemapFace { Unknown }
-    [Flags] public enum DepthTextureMode { None, Depth }
+    [Flags] public enum DepthTextureMode { None, Depth, MotionVectors = 4 }
     public enum FogMode { Linear, Exponential, ExponentialSquared }
     public enum RenderingPath { Forward, DeferredShading }
 
     public static partial class SystemInfo
     {
         public static string graphicsDeviceName => "stand-in";
+        public static bool supportsMotionVectors => true;
     }
 
     public static partial class QualitySettings
@@ -118,6 +119,9 @@ namespace UnityEngine
 
         internal RenderTexture Depth;
 
+        /// <summary>For tests: the motion vector of every pixel.</summary>
+        public Color Motion;
+
         /// <summary>The eyes are a metre apart, so that one cannot pass for the other.</summary>
         public Matrix4x4 GetStereoViewMatrix(StereoscopicEye eye) => Matrix4x4.Translate(new(0.5f - (int)eye, 0, 0)) * worldToCameraMatrix;
         public Matrix4x4 GetStereoProjectionMatrix(StereoscopicEye eye) => projectionMatrix with { m02 = 0.2f * (int)eye - 0.1f };
@@ -162,15 +166,18 @@ namespace UnityEngine
                 Run(CameraEvent.AfterGBuffer);
                 Run(CameraEvent.AfterFinalPass);
             }
-            else if (depthTextureMode == DepthTextureMode.Depth)
+            else if (depthTextureMode.HasFlag(DepthTextureMode.Depth))
             {
                 Drawing.Bind([Target(GraphicsFormat.R16G16B16A16_SFloat, 1)], Target(GraphicsFormat.None, 1));
                 DrawScene(_ => true, (_, _) => [default]);
                 Shader.Globals[Shader.PropertyToID("_CameraDepthTexture")] = Drawing.Depth;
             }
+            NamedTarget.Of(BuiltinRenderTextureType.MotionVectors).Now = null;
             Run(CameraEvent.BeforeForwardOpaque);
             Drawing.Bind([targetTexture], Depth);
             DrawScene(_ => true, (_, _) => [Color.black]);
+            if (depthTextureMode.HasFlag(DepthTextureMode.MotionVectors))
+                Drawing.Fill(NamedTarget.Of(BuiltinRenderTextureType.MotionVectors).Now = Target(GraphicsFormat.R16G16B16A16_SFloat, 1), Motion);
             NamedTarget.Of(BuiltinRenderTextureType.CurrentActive).Now = targetTexture;
             for (CameraEvent when = CameraEvent.AfterForwardOpaque; when <= CameraEvent.AfterForwardAlpha; when++) Run(when);
             made.ForEach(DestroyImmediate);

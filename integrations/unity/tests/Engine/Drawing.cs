@@ -6,7 +6,7 @@ using static UnityEngine.StandIn;
 
 namespace UnityEngine.Rendering
 {
-    public enum BuiltinRenderTextureType { CameraTarget = -1, ResolvedDepth = -2, GBuffer0 = -3, GBuffer1 = -4, GBuffer2 = -5, CurrentActive = -6 }
+    public enum BuiltinRenderTextureType { CameraTarget = -1, ResolvedDepth = -2, GBuffer0 = -3, GBuffer1 = -4, GBuffer2 = -5, CurrentActive = -6, MotionVectors = -7 }
 
     public readonly partial struct RenderTargetIdentifier
     {

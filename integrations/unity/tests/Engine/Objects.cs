@@ -77,6 +77,7 @@ namespace UnityEngine
         public Transform transform => this == null ? throw new UnityRuleException("a destroyed component is still used") : gameObject.transform;
 
         public T GetComponent<T>() => gameObject.GetComponent<T>();
+        public Component GetComponent(string type) => gameObject.Components.Find(component => component.GetType().Name == type);
         public bool TryGetComponent<T>(out T component) => (component = GetComponent<T>()) != null;
         public T GetComponentInParent<T>(bool includeInactive) => GetComponent<T>() ?? (transform.parent is { } parent ? parent.GetComponentInParent<T>(true) : default);
     }
@@ -118,6 +119,7 @@ namespace UnityEngine
         public int childCount => children.Count;
         public Vector3 forward => Matrix4x4.Rotate(rotation).MultiplyVector(Vector3.forward);
         public Matrix4x4 localToWorldMatrix => Matrix4x4.TRS(position, rotation, localScale);
+        public Matrix4x4 worldToLocalMatrix => localToWorldMatrix.inverse;
 
         public Transform GetChild(int index) => children[index];
 

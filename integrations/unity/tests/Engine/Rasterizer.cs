@@ -16,7 +16,7 @@ namespace UnityEngine.Rendering
             Mesh mesh = skin?.sharedMesh ?? renderer.GetComponent<MeshFilter>().sharedMesh;
             SubMeshDescriptor part = mesh.GetSubMesh(material + ((renderer as MeshRenderer)?.subMeshStartIndex ?? 0));
             return mesh.Indices.Skip(part.indexStart).Take(part.indexCount)
-                .Select(index => renderer.localToWorldMatrix.MultiplyPoint(mesh.Positions[index] + (skin?.Pose ?? default)));
+                .Select(index => renderer.localToWorldMatrix.MultiplyPoint(skin?.Posed(index) ?? mesh.Positions[index]));
         }
 
         /// <summary>What the Standard shader's deferred pass writes. No material reflects nothing.</summary>

@@ -54,11 +54,37 @@ namespace UnityEngine
     {
         public Mesh sharedMesh { get; set; }
 
-        /// <summary>For tests: where the one bone has moved to.</summary>
-        public Vector3 Pose { get; set; }
+        public Transform[] bones { get => HidesBones ? [] : [.. skeleton]; set => skeleton = value; }
+        public Transform rootBone { get; set; }
 
-        public void BakeMesh(Mesh mesh, bool useScale) => mesh.Pose(sharedMesh, Pose);
+        /// <summary>For tests: as under Optimize Game Objects.</summary>
+        public bool HidesBones { get; set; }
+
+        /// <summary>For tests: how often it was posed on the CPU.</summary>
+        public int Bakes { get; private set; }
+
+        Transform[] skeleton = [];
+        float shapeWeight;
+
+        public float GetBlendShapeWeight(int index) => shapeWeight;
+        public void SetBlendShapeWeight(int index, float value) => shapeWeight = value;
+
+        public void BakeMesh(Mesh mesh, bool useScale)
+        {
+            Bakes++;
+            mesh.Pose(sharedMesh, Posed);
+        }
+
+        /// <summary>By a vertex's first bone alone, and with no blend shape.</summary>
+        internal Vector3 Posed(int vertex)
+        {
+            if (skeleton.Length == 0) return sharedMesh.Positions[vertex];
+            int bone = sharedMesh.boneWeights[vertex].boneIndex0;
+            return (transform.worldToLocalMatrix * skeleton[bone].localToWorldMatrix * sharedMesh.bindposes[bone]).MultiplyPoint(sharedMesh.Positions[vertex]);
+        }
     }
+
+    public record struct BoneWeight(int boneIndex0, float weight0, int boneIndex1 = 0, float weight1 = 0, int boneIndex2 = 0, float weight2 = 0, int boneIndex3 = 0, float weight3 = 0);
 
     public sealed partial class MeshFilter : Component
     {
@@ -75,7 +101,7 @@ namespace UnityEngine
         public void SetLODs(LOD[] lods) => levels = lods;
     }
 
-    /// <summary>Its vertex buffer holds only positions.</summary>
+    /// <summary>Its vertex buffer holds only positions, and it has one blend shape at most.</summary>
     public sealed partial class Mesh : Object
     {
         internal static readonly Mesh Cube = NewCube();
@@ -83,6 +109,7 @@ namespace UnityEngine
         internal Vector3[] Positions = [], Normals = [];
         internal int[] Indices = [];
         readonly List<SubMeshDescriptor> parts = new();
+        readonly List<(float Weight, Vector3[] Deltas)> frames = new();
 
         public bool isReadable { get; private set; } = true;
         public IndexFormat indexFormat { get; set; } = IndexFormat.UInt32;
@@ -91,6 +118,16 @@ namespace UnityEngine
         public Bounds bounds { get; private set; }
         public int subMeshCount { get => parts.Count; set => CollectionsMarshal.SetCount(parts, value); }
 
+        public Matrix4x4[] bindposes { get; set; } = [];
+        public BoneWeight[] boneWeights { get; set; } = [];
+        public int blendShapeCount => Math.Min(frames.Count, 1);
+
+        public void GetBindposes(List<Matrix4x4> list) => Fill(list, bindposes);
+        public void GetBoneWeights(List<BoneWeight> list) => Fill(list, Readable(boneWeights));
+        public void AddBlendShapeFrame(string shapeName, float frameWeight, Vector3[] deltaVertices, Vector3[] deltaNormals, Vector3[] deltaTangents) => frames.Add((frameWeight, deltaVertices));
+        public int GetBlendShapeFrameCount(int shapeIndex) => frames.Count;
+        public float GetBlendShapeFrameWeight(int shapeIndex, int frameIndex) => frames[frameIndex].Weight;
+        public void GetBlendShapeFrameVertices(int shapeIndex, int frameIndex, Vector3[] deltaVertices, Vector3[] deltaNormals, Vector3[] deltaTangents) => frames[frameIndex].Deltas.CopyTo(deltaVertices, 0);
         public void UploadMeshData(bool markNoLongerReadable) => isReadable = !markNoLongerReadable;
         public MeshTopology GetTopology(int submesh) => MeshTopology.Triangles;
         public SubMeshDescriptor GetSubMesh(int index) => parts[index];
@@ -146,10 +183,10 @@ namespace UnityEngine
         public void SetIndexBufferData(byte[] data, int dataStart, int meshBufferStart, int count, MeshUpdateFlags flags) =>
             data.AsSpan(dataStart, count).CopyTo(MemoryMarshal.AsBytes(Indices.AsSpan())[meshBufferStart..]);
 
-        internal void Pose(Mesh rest, Vector3 offset)
+        internal void Pose(Mesh rest, Func<int, Vector3> posed)
         {
             if (Positions.Length != rest.vertexCount) Positions = new Vector3[rest.vertexCount];
-            for (int vertex = 0; vertex < vertexCount; vertex++) Positions[vertex] = rest.Positions[vertex] + offset;
+            for (int vertex = 0; vertex < vertexCount; vertex++) Positions[vertex] = posed(vertex);
             (Normals, Indices) = (rest.Normals, rest.Indices);
             Fill(parts, CollectionsMarshal.AsSpan(rest.parts));
         }

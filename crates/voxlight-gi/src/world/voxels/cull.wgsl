@@ -20,11 +20,11 @@ fn cull_clusters(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
         atomicStore(&culled.counts.by_turn[1u - params.turn], 0u);
         fragments.counts = FragmentCounts();
     }
-    if slot >= params.cluster_slots || placed_clusters[slot].x == 0u {
+    if slot >= params.cluster_slots || placed_clusters[slot].is_occupied == 0u {
         return;
     }
-    let placed = placed_clusters[slot].xy;
-    let box = cluster_box(placed.x, placed.y, clipmap.reference);
+    let placed = placed_clusters[slot];
+    let box = cluster_box(placed.instance, placed.cluster, clipmap.reference);
     var levels = 0u;
     for (var rest = params.levels; rest != 0u; rest &= rest - 1u) {
         let level = firstTrailingBit(rest);
@@ -33,6 +33,6 @@ fn cull_clusters(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
         }
     }
     if levels != 0u {
-        culled.clusters[atomicAdd(&culled.counts.by_turn[params.turn], 1u)] = CulledCluster(placed.x, placed.y, levels, 0u);
+        culled.clusters[atomicAdd(&culled.counts.by_turn[params.turn], 1u)] = CulledCluster(placed.instance, placed.cluster, levels, 0u);
     }
 }

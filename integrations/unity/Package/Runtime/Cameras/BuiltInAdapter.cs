@@ -36,6 +36,7 @@ namespace Voxlight
         {
             if (LightFor(camera, 0) == null) return;
             camera.forceIntoRenderTexture = true;
+            if (owner.UseMotionVectors) camera.depthTextureMode |= DepthTextureMode.Depth | DepthTextureMode.MotionVectors;
             if (!IsDeferred(camera)) forward.Configure(camera);
         }
 
@@ -67,6 +68,8 @@ namespace Voxlight
             light.Bind(gather, Target, Target);
 
             apply.Clear();
+            var motion = new MotionSource { Texture = (RenderTargetIdentifier)BuiltinRenderTextureType.MotionVectors, IsArray = bothEyes };
+            light.GatherWithMotion(apply, SystemInfo.supportsMotionVectors ? motion : (MotionSource?)null);
             light.AddLight(apply, Target, Target, unityFog: !deferred);
             if (light.WantsColor) Remember(light, shape);
             light.AddFog(apply, Target, Target);

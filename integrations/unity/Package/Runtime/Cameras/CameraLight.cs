@@ -6,8 +6,9 @@ namespace Voxlight
 {
     /// <summary>
     /// Lights one camera, in any pipeline. In each frame an adapter calls <see cref="Begin"/>, <see cref="SetEye"/>
-    /// and <see cref="Gather"/> before opaque objects are shaded, and <see cref="AddLight"/>, <see cref="Remember"/>
-    /// and <see cref="AddFog"/> after the sky. The camera must draw into a render texture, whose first row is the bottom.
+    /// and <see cref="Gather"/> before opaque objects are shaded, and <see cref="GatherWithMotion"/>, <see cref="AddLight"/>,
+    /// <see cref="Remember"/> and <see cref="AddFog"/> after the sky.
+    /// The camera must draw into a render texture, whose first row is the bottom.
     /// </summary>
     sealed class CameraLight : IDisposable
     {
@@ -34,6 +35,9 @@ namespace Voxlight
 
         /// <summary>Whether <see cref="Remember"/> has anything to do.</summary>
         public bool WantsColor => gathered && owner.Settings.SharpensReflections;
+
+        /// <summary>Whether the frame's light waits for motion vectors, which every pipeline finishes after the point of <see cref="Gather"/>.</summary>
+        public bool AwaitsMotion { get; private set; }
 
         public World World => world;
 
@@ -72,11 +76,37 @@ namespace Voxlight
 
         Vector4 Description => new Vector4((int)surfaces.Layout, surfaces.Shape.msaaSamples - 1, SystemInfo.usesReversedZBuffer ? 0 : 1, world.Exposure);
 
-        /// <summary>Works out this frame's light. It leaves no useful target bound.</summary>
+        /// <summary>Takes this frame's surfaces, and works out their light unless <see cref="AwaitsMotion"/>. It leaves no useful target bound.</summary>
         public void Gather(CommandBuffer commands, in GBuffer gBuffer)
         {
-            surfaces = gBuffer;
+            (surfaces, AwaitsMotion) = (gBuffer, owner.UseMotionVectors);
             Unbind(commands);
+            for (int index = 0; index < Eyes; index++) Prepare(commands, index);
+            if (!AwaitsMotion) Light(commands, hasMotion: false);
+        }
+
+        /// <summary>Works out the light that has waited for the pipeline's motion vectors, which may have turned out absent.</summary>
+        public void GatherWithMotion(CommandBuffer commands, in MotionSource? motion)
+        {
+            if (!AwaitsMotion) return;
+            AwaitsMotion = false;
+            Unbind(commands);
+            for (int index = 0; motion != null && index < Eyes; index++) CopyMotion(commands, motion.Value, index);
+            Light(commands, motion != null);
+        }
+
+        void CopyMotion(CommandBuffer commands, in MotionSource motion, int index)
+        {
+            ComputeShader shader = world.Shaders.Surfaces;
+            int kernel = CameraShaders.MotionKernel(motion.IsArray);
+            if (motion.Texture != null) commands.SetComputeTextureParam(shader, kernel, ShaderIds.Motion, motion.Texture.Value);
+            commands.SetComputeTextureParam(shader, kernel, ShaderIds.ColorOut, eyes[index].FitMotion());
+            commands.SetComputeVectorParam(shader, ShaderIds.GBuffer, Description);
+            world.Shaders.Copy(commands, kernel, Viewport, index, false);
+        }
+
+        void Light(CommandBuffer commands, bool hasMotion)
+        {
             try
             {
                 VxEffects effects = owner.Effects.ToNative(world.Settings.Quality);
@@ -84,8 +114,7 @@ namespace Voxlight
                 effects.Fog.Indirect = effects.Fog.Indirect && world.Settings.WorldProbes;
                 for (int index = 0; index < Eyes; index++)
                 {
-                    Prepare(commands, index);
-                    eyes[index].Gather(world.Gi, Viewport, effects, owner.Effects.Fog.Grid);
+                    eyes[index].Gather(world.Gi, Viewport, effects, owner.Effects.Fog.Grid, hasMotion);
                     if (owner.DebugView < DebugView.Voxels) continue;
                     eyes[index].DrawVoxels(world.Gi, Viewport, owner.DebugView == DebugView.Voxels ? VxVoxelColors.Albedo : VxVoxelColors.Level);
                 }

@@ -28,6 +28,8 @@ namespace Voxlight
 
         public static int RememberKernel(TargetKind kind) => Kinds + (int)kind;
 
+        public static int MotionKernel(bool isArray) => 2 * Kinds + (isArray ? 1 : 0);
+
         public void Copy(CommandBuffer commands, int kernel, Vector2Int viewport, int eye, bool metal)
         {
             commands.SetComputeVectorParam(Surfaces, ShaderIds.Copy, new Vector4(viewport.x, viewport.y, eye, metal ? 1 : 0));

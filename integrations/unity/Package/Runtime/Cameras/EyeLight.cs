@@ -11,7 +11,7 @@ namespace Voxlight
         readonly View view;
         RenderTexture voxels;
 
-        public RenderTexture Depth, Normals, Metal, EarlierColor;
+        public RenderTexture Depth, Normals, Motion, Metal, EarlierColor;
         public Matrix4x4 WorldToCamera, ClipFromView;
         public Lighting Results;
 
@@ -35,6 +35,12 @@ namespace Voxlight
             if (Fit(ref EarlierColor, Metal.width, Metal.height, GraphicsFormat.R16G16B16A16_SFloat)) EarlierExposure = 0;
         }
 
+        public RenderTexture FitMotion()
+        {
+            Fit(ref Motion, Depth.width, Depth.height, GraphicsFormat.R16G16B16A16_SFloat);
+            return Motion;
+        }
+
         static bool Fit(ref RenderTexture texture, int width, int height, GraphicsFormat format)
         {
             if (texture != null && texture.width == width && texture.height == height && texture.IsCreated()) return false;
@@ -45,7 +51,7 @@ namespace Voxlight
             return true;
         }
 
-        public void Gather(Gi gi, Vector2Int viewport, VxEffects effects, Texture fogGrid)
+        public void Gather(Gi gi, Vector2Int viewport, VxEffects effects, Texture fogGrid, bool hasMotion)
         {
             bool sharp = EarlierExposure > 0;
             effects.EarlierExposure = sharp ? EarlierExposure : 1;
@@ -53,6 +59,7 @@ namespace Voxlight
             {
                 Depth = Depth,
                 Normals = Normals,
+                Motion = hasMotion ? Motion : null,
                 Viewport = viewport,
                 CameraToWorld = WorldToCamera.inverse,
                 ClipFromView = ClipFromView,
@@ -89,6 +96,7 @@ namespace Voxlight
             Pipeline.Destroy(voxels);
             Pipeline.Destroy(Depth);
             Pipeline.Destroy(Normals);
+            Pipeline.Destroy(Motion);
             Pipeline.Destroy(Metal);
             Pipeline.Destroy(EarlierColor);
         }

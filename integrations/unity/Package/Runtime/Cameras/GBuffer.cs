@@ -23,6 +23,14 @@ namespace Voxlight
         Multisampled = 2,
     }
 
+    /// <summary>Where a pipeline has left its motion vectors.</summary>
+    struct MotionSource
+    {
+        /// <summary>Null for URP's global texture.</summary>
+        public RenderTargetIdentifier? Texture;
+        public bool IsArray;
+    }
+
     /// <summary>A camera's surfaces: a deferred pipeline's own, or an <see cref="OwnGBuffer"/>.</summary>
     struct GBuffer
     {

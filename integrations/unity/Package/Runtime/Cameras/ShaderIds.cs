@@ -9,6 +9,7 @@ namespace Voxlight
             GBuffer = Shader.PropertyToID("_VoxlightGBuffer"),
             GBufferDepth = Shader.PropertyToID("_VoxlightGBufferDepth"),
             CameraExposure = Shader.PropertyToID("_ExposureTexture"),
+            Motion = Shader.PropertyToID("_MotionVectorTexture"),
             Copy = Shader.PropertyToID("_VoxlightCopy"),
             Color = Shader.PropertyToID("_VoxlightColor"),
             DepthOut = Shader.PropertyToID("_VoxlightDepthOut"),

@@ -23,23 +23,56 @@ namespace Voxlight
         /// <summary>Three for each triangle, clockwise from the front.</summary>
         public readonly List<int> Indices = new List<int>();
 
+        /// <summary>The skin, for <see cref="Gi.SetPose"/>: one for each vertex, or none.</summary>
+        public readonly List<BoneWeight> BoneWeights = new List<BoneWeight>();
+
+        /// <summary>What each morph target adds to every position, one target after another.</summary>
+        public readonly List<Vector3> MorphDeltas = new List<Vector3>();
+
         // A list's own array cannot be reached.
-        Vector3[] positions, normals;
+        Vector3[] positions, normals, morphDeltas;
+        Vector4[] weights = Array.Empty<Vector4>();
+        ushort[] joints = Array.Empty<ushort>();
         Vector2[] uvs;
         Color[] colors;
         int[] indices;
 
+        void SplitBoneWeights()
+        {
+            if (weights.Length < BoneWeights.Count) (weights, joints) = (new Vector4[BoneWeights.Count], new ushort[4 * BoneWeights.Count]);
+            for (int vertex = 0; vertex < BoneWeights.Count; vertex++)
+            {
+                BoneWeight four = BoneWeights[vertex];
+                weights[vertex] = new Vector4(four.weight0, four.weight1, four.weight2, four.weight3);
+                (joints[4 * vertex], joints[4 * vertex + 1]) = ((ushort)four.boneIndex0, (ushort)four.boneIndex1);
+                (joints[4 * vertex + 2], joints[4 * vertex + 3]) = ((ushort)four.boneIndex2, (ushort)four.boneIndex3);
+            }
+        }
+
         /// <summary>Holds a copy of the lists still for one native call.</summary>
         internal unsafe ref struct Pinned
         {
-            GCHandle positions, normals, uvs, colors, indices;
+            GCHandle positions, normals, uvs, colors, indices, morphDeltas, weights, joints;
             public VxMesh Mesh;
+            public VxRig Rig;
 
             public Pinned(MeshData data)
             {
                 int vertices = data.Positions.Count;
-                if (Differs(data.Normals, vertices) || Differs(data.Uvs, vertices) || Differs(data.Colors, vertices))
-                    throw new ArgumentException("A mesh's normals, UVs and colours must each be absent, or as many as its positions.");
+                if (Differs(data.Normals, vertices) || Differs(data.Uvs, vertices) || Differs(data.Colors, vertices) || Differs(data.BoneWeights, vertices))
+                    throw new ArgumentException("A mesh's normals, UVs, colours and bone weights must each be absent, or as many as its positions.");
+                int targets = data.MorphDeltas.Count / Math.Max(vertices, 1);
+                if (targets * vertices != data.MorphDeltas.Count) throw new ArgumentException("Each morph target needs a delta for every position.");
+                data.SplitBoneWeights();
+                (joints, weights) = (GCHandle.Alloc(data.joints, GCHandleType.Pinned), GCHandle.Alloc(data.weights, GCHandleType.Pinned));
+                Rig = new VxRig
+                {
+                    Joints = (ushort*)joints.AddrOfPinnedObject(),
+                    Weights = (VxVec4*)weights.AddrOfPinnedObject(),
+                    InfluenceSets = (UIntPtr)(data.BoneWeights.Count > 0 ? 1u : 0u),
+                    MorphDeltas = (VxVec3*)Pin(data.MorphDeltas, ref data.morphDeltas, out morphDeltas),
+                    MorphTargets = (UIntPtr)(uint)targets,
+                };
                 Mesh = new VxMesh
                 {
                     Positions = (VxVec3*)Pin(data.Positions, ref data.positions, out positions),
@@ -59,6 +92,9 @@ namespace Voxlight
                 uvs.Free();
                 colors.Free();
                 indices.Free();
+                morphDeltas.Free();
+                weights.Free();
+                joints.Free();
             }
 
             static bool Differs<T>(List<T> list, int count) => list.Count != 0 && list.Count != count;

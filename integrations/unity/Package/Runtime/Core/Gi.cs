@@ -13,6 +13,9 @@ namespace Voxlight
     /// <summary>An instance in a <see cref="Gi"/>. The default names none.</summary>
     public enum InstanceId : ulong { }
 
+    /// <summary>A light in a <see cref="Gi"/>. The default names none.</summary>
+    public enum LightId : ulong { }
+
     /// <summary>Global illumination for one world. Each frame, update it, gather each view, and record the executor.</summary>
     public sealed unsafe class Gi : Handle
     {
@@ -62,17 +65,19 @@ namespace Voxlight
         public MeshId AddMesh(MeshData mesh)
         {
             using var pinned = new MeshData.Pinned(mesh);
-            VxMesh raw = pinned.Mesh;
+            (VxMesh raw, VxRig rig) = (pinned.Mesh, pinned.Rig);
+            raw.Rig = &rig;
             ulong id;
             Native.vx_gi_add_mesh(Raw, &raw, &id).Check();
             return (MeshId)id;
         }
 
-        /// <summary>Replaces a mesh in all its instances: for a new pose, or for edited terrain.</summary>
+        /// <summary>Replaces a mesh in all its instances: for cloth, or for edited terrain.</summary>
         public void UpdateMesh(MeshId id, MeshData mesh)
         {
             using var pinned = new MeshData.Pinned(mesh);
-            VxMesh raw = pinned.Mesh;
+            (VxMesh raw, VxRig rig) = (pinned.Mesh, pinned.Rig);
+            raw.Rig = &rig;
             Native.vx_gi_update_mesh(Raw, (ulong)id, &raw).Check();
         }
 
@@ -114,10 +119,38 @@ namespace Voxlight
             Native.vx_gi_set_transform(Raw, (ulong)id, &transform).Check();
         }
 
+        /// <summary>
+        /// Skins and morphs an instance, on the GPU. Each joint leads from the mesh's space to the instance's, bind pose
+        /// included. A morph weight of 1 adds all of its target. Either array may be empty.
+        /// </summary>
+        public void SetPose(InstanceId id, Matrix4x4[] joints, float[] morphWeights)
+        {
+            fixed (Matrix4x4* firstJoint = joints)
+            fixed (float* firstWeight = morphWeights)
+                Native.vx_gi_set_pose(Raw, (ulong)id, (VxMat4*)firstJoint, Interop.Count(joints, joints.Length), firstWeight, Interop.Count(morphWeights, morphWeights.Length)).Check();
+        }
+
         /// <summary>Takes an instance out of the world.</summary>
         public void RemoveInstance(InstanceId id) => Native.vx_gi_remove_instance(Raw, (ulong)id).Check();
 
-        /// <summary>Replaces the lights with the first of these. Keep their order from frame to frame.</summary>
+        /// <summary>Adds a light.</summary>
+        public LightId AddLight(in VxLight light)
+        {
+            ulong id;
+            fixed (VxLight* raw = &light) Native.vx_gi_add_light(Raw, raw, &id).Check();
+            return (LightId)id;
+        }
+
+        /// <summary>Changes a light. Giving the same light again costs nothing.</summary>
+        public void UpdateLight(LightId id, in VxLight light)
+        {
+            fixed (VxLight* raw = &light) Native.vx_gi_update_light(Raw, (ulong)id, raw).Check();
+        }
+
+        /// <summary>Takes a light out of the world.</summary>
+        public void RemoveLight(LightId id) => Native.vx_gi_remove_light(Raw, (ulong)id).Check();
+
+        /// <summary>Replaces all lights with the first of these. Keep their order from frame to frame.</summary>
         public void SetLights(VxLight[] lights, int count)
         {
             fixed (VxLight* first = lights) Native.vx_gi_set_lights(Raw, first, Interop.Count(lights, count)).Check();

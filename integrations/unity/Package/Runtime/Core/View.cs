@@ -14,6 +14,9 @@ namespace Voxlight
         /// <summary>World-space normals and, in w, perceptual roughness or -1. Without it there is no specular light.</summary>
         public Texture Normals;
 
+        /// <summary>Motion vectors as Unity writes them: this frame's UV less the last one's. Without them only the camera is taken to move.</summary>
+        public Texture Motion;
+
         /// <summary>The part of the textures that this frame fills, from their first texel. Zero is all.</summary>
         public Vector2Int Viewport;
 
@@ -71,7 +74,7 @@ namespace Voxlight
     public sealed unsafe class View : Handle
     {
         readonly ResourceTable resources;
-        uint depth, normals, fogGrid, earlierColor, metal, picture;
+        uint depth, normals, motion, fogGrid, earlierColor, metal, picture;
 
         /// <summary>A view with no history.</summary>
         public View(Executor executor)
@@ -95,8 +98,9 @@ namespace Voxlight
         internal VxFrame Describe(in Frame frame)
         {
             if (frame.Depth == null) throw new ArgumentException("A frame needs a depth texture.");
-            if (frame.Normals != null && (frame.Normals.width != frame.Depth.width || frame.Normals.height != frame.Depth.height))
-                throw new ArgumentException("A frame's normals must have the size of its depth.");
+            if (!Fits(frame.Normals, frame.Depth)) throw new ArgumentException("A frame's normals must have the size of its depth.");
+            if (!Fits(frame.Motion, frame.Depth)) throw new ArgumentException("A frame's motion vectors must have the size of its depth.");
+            Vector2Int viewport = frame.Viewport;
             VxEffects effects = frame.Effects;
             if (effects.Rows == 0 && effects.Rays == 0)
             {
@@ -114,16 +118,20 @@ namespace Voxlight
                 ViewportHeight = Interop.Size(frame.Viewport.y),
                 Depth = resources.Import(ref depth, frame.Depth),
                 Normals = resources.Import(ref normals, frame.Normals),
+                Motion = resources.Import(ref motion, frame.Motion),
+                MotionScale = Conventions.MotionScale(viewport.x > 0 ? viewport.x : frame.Depth.width, viewport.y > 0 ? viewport.y : frame.Depth.height),
                 FogGrid = resources.Import(ref fogGrid, frame.FogGrid, TextureDimension.Tex3D),
                 EarlierColor = resources.Import(ref earlierColor, frame.EarlierColor),
                 Metal = resources.Import(ref metal, frame.Metal),
             };
         }
 
+        static bool Fits(Texture optional, Texture depth) => optional == null || (optional.width == depth.width && optional.height == depth.height);
+
         private protected override void Destroy()
         {
             Native.vx_view_destroy(Raw);
-            foreach (uint number in new[] { depth, normals, fogGrid, earlierColor, metal, picture }) resources.Unimport(number);
+            foreach (uint number in new[] { depth, normals, motion, fogGrid, earlierColor, metal, picture }) resources.Unimport(number);
         }
     }
 }

@@ -111,7 +111,7 @@ namespace Voxlight
         [DllImport(__DllName, EntryPoint = "vx_gi_add_mesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_gi_add_mesh(VxGi* gi, VxMesh* mesh, ulong* id);
         /// <summary>
-        ///  Replaces a mesh in all its instances: for a new pose, or for edited terrain.
+        ///  Replaces a mesh in all its instances: for cloth, or for edited terrain.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_gi_update_mesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_gi_update_mesh(VxGi* gi, ulong id, VxMesh* mesh);
@@ -146,12 +146,35 @@ namespace Voxlight
         [DllImport(__DllName, EntryPoint = "vx_gi_set_transform", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_gi_set_transform(VxGi* gi, ulong id, VxTransform* transform);
         /// <summary>
+        ///  Skins and morphs an instance of a mesh that has a rig, on the GPU. Each joint is an affine matrix
+        ///  from the mesh's space to the instance's: its transform times its inverse bind matrix. With no
+        ///  joints the mesh is not skinned, and a missing weight is 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_set_pose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_set_pose(VxGi* gi, ulong id, VxMat4* joints, System.UIntPtr joint_count, float* morph_weights, System.UIntPtr morph_weight_count);
+        /// <summary>
         ///  Takes an instance out of the world.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_gi_remove_instance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_gi_remove_instance(VxGi* gi, ulong id);
         /// <summary>
-        ///  Replaces the lights. Keep their order from frame to frame.
+        ///  Adds a light.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_add_light", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_add_light(VxGi* gi, VxLight* light, ulong* id);
+        /// <summary>
+        ///  Changes a light. Giving the same light again costs nothing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_update_light", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_update_light(VxGi* gi, ulong id, VxLight* light);
+        /// <summary>
+        ///  Takes a light out of the world.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_remove_light", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_remove_light(VxGi* gi, ulong id);
+        /// <summary>
+        ///  Replaces all lights, for a host that keeps a list and no identifiers. Keep their order from
+        ///  frame to frame.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_gi_set_lights", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_gi_set_lights(VxGi* gi, VxLight* lights, System.UIntPtr count);
@@ -774,6 +797,15 @@ namespace Voxlight
         ///  This frame's base colour and metalness, for reflections of mirrors, or 0.
         /// </summary>
         public uint Metal;
+        /// <summary>
+        ///  Motion vectors of the camera and objects together, without jitter, in the first two channels
+        ///  of a float texture. With 0 only the camera is taken to move.
+        /// </summary>
+        public uint Motion;
+        /// <summary>
+        ///  Turns a motion vector into columns and rows, from this frame to the last.
+        /// </summary>
+        public VxVec2 MotionScale;
     }
     /// <summary>
     ///  A view's results: half-float textures that last until its next frame, or 0 if not asked for.
@@ -1476,6 +1508,37 @@ namespace Voxlight
         ///  How many indices there are.
         /// </summary>
         public System.UIntPtr IndexCount;
+        /// <summary>
+        ///  Its skin and morph targets, or null.
+        /// </summary>
+        public VxRig* Rig;
+    }
+    /// <summary>
+    ///  What deforms a mesh under `vx_gi_set_pose`: morph targets, and then a skin. A count may be 0.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VxRig
+    {
+        /// <summary>
+        ///  Four indices into a pose's joints for each vertex, one set after another.
+        /// </summary>
+        public ushort* Joints;
+        /// <summary>
+        ///  The weights of each four. A vertex's positive ones are scaled to sum to 1.
+        /// </summary>
+        public VxVec4* Weights;
+        /// <summary>
+        ///  How many sets of four joints each vertex has.
+        /// </summary>
+        public System.UIntPtr InfluenceSets;
+        /// <summary>
+        ///  What a weight of 1 adds to each position, one target after another.
+        /// </summary>
+        public VxVec3* MorphDeltas;
+        /// <summary>
+        ///  How many morph targets there are.
+        /// </summary>
+        public System.UIntPtr MorphTargets;
     }
     /// <summary>
     ///  As much of a material as voxels keep. Each colour multiplies its image.

@@ -32,6 +32,9 @@ namespace Voxlight
         [Tooltip("Whether lit materials receive the light as they are. Turn it off if your own shaders add it.")]
         public bool LightMaterials = true;
 
+        [Tooltip("Keeps light on things that move, by Unity's motion vectors. Those come after the opaque objects, so the light is gathered then, and opaque shaders that read it themselves get the last frame's.")]
+        public bool UseMotionVectors;
+
         public DebugView DebugView;
 
         [Tooltip("Stands in for the renderers that it was made from. Window > voxlight > Bake Scene makes one.")]

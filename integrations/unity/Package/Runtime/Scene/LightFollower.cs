@@ -1,11 +1,10 @@
-using System;
 using System.Collections.Generic;
 using UnityEngine;
 using UnityEngine.Rendering;
 
 namespace Voxlight
 {
-    /// <summary>Gives a <see cref="Gi"/> the scene's lights. Each keeps its place in the list, so that old light is kept.</summary>
+    /// <summary>Gives a <see cref="Gi"/> the scene's lights.</summary>
     sealed class LightFollower
     {
         /// <summary>
@@ -14,14 +13,12 @@ namespace Voxlight
         /// </summary>
         const float BuiltInFalloff = 0.25f / (1 + 25 * 0.25f) / (1 - 0.0625f);
 
-        static readonly VxLight Dark = VxLight.Point(Vector3.zero, Color.black, 1);
-
         readonly Gi gi;
         readonly int layers;
         readonly HashSet<Light> known = new HashSet<Light>();
-        readonly List<Light> slots = new List<Light>();
-        readonly Stack<int> freeSlots = new Stack<int>();
-        VxLight[] lights = Array.Empty<VxLight>();
+
+        /// <summary>A light that is off has no identifier.</summary>
+        readonly List<(Light light, LightId? id)> followed = new List<(Light, LightId?)>();
 
         public LightFollower(Gi gi, int layers) => (this.gi, this.layers) = (gi, layers);
 
@@ -30,36 +27,39 @@ namespace Voxlight
 
         public void Track(Light light)
         {
-            if (!known.Add(light)) return;
-            if (freeSlots.Count > 0) slots[freeSlots.Pop()] = light;
-            else slots.Add(light);
+            if (known.Add(light)) followed.Add((light, null));
         }
 
         public void Follow()
         {
-            if (lights.Length < slots.Count) Array.Resize(ref lights, slots.Capacity);
             PipelineKind pipeline = Pipeline.Kind;
             Brightest = 0;
-            for (int slot = 0; slot < slots.Count; slot++)
+            for (int index = followed.Count - 1; index >= 0; index--)
             {
-                Light light = slots[slot];
-                lights[slot] = Dark;
-                if (light is null) continue;
-                if (light == null)
-                {
-                    known.Remove(light);
-                    slots[slot] = null;
-                    freeSlots.Push(slot);
-                }
-                else if (light.isActiveAndEnabled && light.IsOnLayers(layers))
-                {
-                    lights[slot] = Read(light, pipeline);
-                }
+                (Light light, LightId? id) = followed[index];
+                bool isOn = light != null && light.isActiveAndEnabled && light.IsOnLayers(layers);
+                followed[index] = (light, Show(id, isOn ? Read(light, pipeline) : null));
+                if (light != null) continue;
+                known.Remove(light);
+                followed[index] = followed[followed.Count - 1];
+                followed.RemoveAt(followed.Count - 1);
             }
-            gi.SetLights(lights, slots.Count);
         }
 
-        VxLight Read(Light light, PipelineKind pipeline)
+        /// <summary>Adds, changes or removes one light, and returns its identifier.</summary>
+        LightId? Show(LightId? id, VxLight? light)
+        {
+            if (light == null)
+            {
+                if (id != null) gi.RemoveLight(id.Value);
+                return null;
+            }
+            if (id == null) return gi.AddLight(light.Value);
+            gi.UpdateLight(id.Value, light.Value);
+            return id;
+        }
+
+        VxLight? Read(Light light, PipelineKind pipeline)
         {
             Color intensity = Intensity(light, pipeline);
             Transform pose = light.transform;
@@ -69,10 +69,10 @@ namespace Voxlight
                 return VxLight.Directional(pose.forward, intensity);
             }
             float range = light.range;
-            if (!(range > 0)) return Dark;
+            if (!(range > 0)) return null;
             if (pipeline == PipelineKind.BuiltIn) intensity *= BuiltInFalloff * range * range;
             if (light.type == LightType.Point) return VxLight.Point(pose.position, intensity, range);
-            if (light.type != LightType.Spot) return Dark;
+            if (light.type != LightType.Spot) return null;
             // HDRP keeps its inner angle elsewhere, and starts it at 0.
             float inner = pipeline == PipelineKind.HighDefinition ? 0 : Mathf.Min(light.innerSpotAngle, light.spotAngle);
             return VxLight.Spot(pose.position, pose.forward, intensity, range, inner * Mathf.Deg2Rad / 2, light.spotAngle * Mathf.Deg2Rad / 2);

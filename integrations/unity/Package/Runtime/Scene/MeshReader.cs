@@ -9,6 +9,7 @@ namespace Voxlight
     sealed class MeshReader : IDisposable
     {
         readonly MeshData whole = new MeshData(), part = new MeshData();
+        readonly List<Matrix4x4> bindPoses = new List<Matrix4x4>();
         Mesh scratch, source;
 
         Mesh Scratch => scratch != null ? scratch : scratch = new Mesh { hideFlags = HideFlags.HideAndDontSave };
@@ -36,8 +37,28 @@ namespace Voxlight
             source.GetVertices(whole.Positions);
             source.GetNormals(whole.Normals);
             source.GetUVs(0, whole.Uvs);
+            whole.BoneWeights.Clear();
+            whole.MorphDeltas.Clear();
         }
 
+        /// <summary>Adds the skin and blend shapes to a mesh that was just read. False if Unity does not give out its bone weights.</summary>
+        public bool ReadRig(Mesh mesh)
+        {
+            mesh.GetBindposes(bindPoses);
+            if (bindPoses.Count > 0) source.GetBoneWeights(whole.BoneWeights);
+            Vector3[] deltas = mesh.blendShapeCount > 0 ? new Vector3[mesh.vertexCount] : null;
+            for (int shape = 0; shape < mesh.blendShapeCount; shape++)
+            {
+                for (int frame = 0; frame < mesh.GetBlendShapeFrameCount(shape); frame++)
+                {
+                    mesh.GetBlendShapeFrameVertices(shape, frame, deltas, null, null);
+                    whole.MorphDeltas.AddRange(deltas);
+                }
+            }
+            return bindPoses.Count == 0 || whole.BoneWeights.Count == whole.Positions.Count;
+        }
+
+        /// <summary>Has Unity pose a skin on the CPU.</summary>
         public void ReadPose(SkinnedMeshRenderer skin)
         {
             skin.BakeMesh(Scratch, true);
@@ -55,6 +76,12 @@ namespace Voxlight
             Slice(whole.Positions, first, end, part.Positions);
             Slice(whole.Normals, first, end, part.Normals);
             Slice(whole.Uvs, first, end, part.Uvs);
+            Slice(whole.BoneWeights, first, end, part.BoneWeights);
+            part.MorphDeltas.Clear();
+            for (int target = 0; target < whole.MorphDeltas.Count; target += whole.Positions.Count)
+            {
+                for (int vertex = first; vertex < end; vertex++) part.MorphDeltas.Add(whole.MorphDeltas[target + vertex]);
+            }
             return part;
         }
 

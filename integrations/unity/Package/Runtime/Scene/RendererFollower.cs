@@ -7,8 +7,8 @@ namespace Voxlight
     /// <summary>Keeps an instance in a <see cref="Gi"/> for each material of each renderer that is showing.</summary>
     sealed class RendererFollower : IDisposable
     {
-        /// <summary>Skins are posed on the CPU. Past this many vertices in a frame they take turns.</summary>
-        const int PosedVerticesEachFrame = 30000;
+        /// <summary>Past this many vertices in a frame, the skins that only Unity can pose take turns.</summary>
+        const int BakedVerticesEachFrame = 30000;
 
         public sealed class Entry
         {
@@ -20,6 +20,9 @@ namespace Voxlight
             public bool LeftOut;
             public bool Batched, Refused;
             public MeshCache.Entry Shape;
+
+            /// <summary>Null unless it is posed on the GPU.</summary>
+            public SkinPose Pose;
             public readonly List<(MaterialCache.Entry material, int subMesh)> Parts = new List<(MaterialCache.Entry, int)>();
             public readonly List<InstanceId> Instances = new List<InstanceId>();
             public Matrix4x4 Placement;
@@ -81,7 +84,7 @@ namespace Voxlight
                 All[index] = All[All.Count - 1];
                 All.RemoveAt(All.Count - 1);
             }
-            PoseSkins();
+            BakeSkins();
             materials.Follow(turns);
         }
 
@@ -116,14 +119,16 @@ namespace Voxlight
             renderer.GetSharedMaterials(assigned);
             bool wanted = !entry.LeftOut && mesh != null && mesh.vertexCount > 0 && mesh.subMeshCount > 0 && renderer.IsOnLayers(layers);
             bool same = ReferenceEquals(mesh, entry.Mesh) && wanted == (entry.Shape != null) && assigned.Count == entry.Materials.Count;
+            same &= entry.Pose?.IsOutdated != true;
             for (int index = 0; same && index < assigned.Count; index++) same = assigned[index] == entry.Materials[index];
             if (wanted && same) Meshes.RefreshIfReshaped(entry.Shape);
             if (same) return;
 
             // The new mesh is taken before the old is let go, so that a change of material does not read it again.
-            MeshCache.Entry shape = wanted ? Meshes.Acquire(renderer, mesh) : null;
+            SkinPose pose = null;
+            MeshCache.Entry shape = wanted ? Acquire(renderer, mesh, out pose) : null;
             Release(entry);
-            (entry.Mesh, entry.Shape, entry.Batched) = (mesh, shape, renderer.isPartOfStaticBatch);
+            (entry.Mesh, entry.Shape, entry.Pose, entry.Batched) = (mesh, shape, pose, renderer.isPartOfStaticBatch);
             entry.Materials.Clear();
             entry.Materials.AddRange(assigned);
             if (!wanted) return;
@@ -132,6 +137,18 @@ namespace Voxlight
             {
                 if (assigned[index] != null) entry.Parts.Add((materials.Acquire(assigned[index]), MeshReader.SubMeshOf(renderer, mesh, index)));
             }
+        }
+
+        MeshCache.Entry Acquire(Renderer renderer, Mesh mesh, out SkinPose pose)
+        {
+            var skin = renderer as SkinnedMeshRenderer;
+            pose = skin != null ? SkinPose.Of(skin, mesh) : null;
+            if (skin != null && pose == null) return Meshes.AcquireBaked(skin);
+            MeshCache.Entry shape = Meshes.Acquire(mesh);
+            if (skin == null || shape.HasWholeRig) return shape;
+            Meshes.Release(shape);
+            pose = null;
+            return Meshes.AcquireBaked(skin);
         }
 
         void Place(Entry entry)
@@ -153,19 +170,26 @@ namespace Voxlight
                 foreach (InstanceId instance in entry.Instances) gi.SetTransform(instance, placement);
             }
             entry.Placement = placement;
+            // Another mesh has other bones and blend shapes, and waits for its review.
+            if (entry.Pose == null || entry.Pose.IsEmpty || MeshReader.MeshOf(renderer) != entry.Mesh) return;
+            entry.Pose.Read();
+            for (int index = 0; index < entry.Instances.Count; index++)
+            {
+                if (entry.Shape.IsDeformable[entry.Parts[index].subMesh]) gi.SetPose(entry.Instances[index], entry.Pose.Joints, entry.Pose.MorphWeights);
+            }
         }
 
-        void PoseSkins()
+        void BakeSkins()
         {
-            int budget = PosedVerticesEachFrame;
+            int budget = BakedVerticesEachFrame;
             for (int count = 0; count < skins.Count && budget > 0; count++)
             {
                 nextSkin = (nextSkin + 1) % skins.Count;
                 Entry entry = skins[nextSkin];
-                if (entry.Instances.Count == 0 || !(entry.Renderer is SkinnedMeshRenderer skin) || skin == null) continue;
+                if (entry.Instances.Count == 0 || entry.Shape.Baked == null || !(entry.Renderer is SkinnedMeshRenderer skin) || skin == null) continue;
                 if (entry.Mesh == null || skin.sharedMesh != entry.Mesh) continue;
-                Meshes.Pose(entry.Shape, skin);
-                budget -= entry.Shape.Pose.Count;
+                Meshes.Bake(entry.Shape, skin);
+                budget -= entry.Shape.Baked.Count;
             }
         }
 
@@ -181,7 +205,7 @@ namespace Voxlight
             foreach (var (material, _) in entry.Parts) materials.Release(material);
             entry.Parts.Clear();
             if (entry.Shape != null) Meshes.Release(entry.Shape);
-            entry.Shape = null;
+            (entry.Shape, entry.Pose) = (null, null);
         }
 
         public void Dispose()

@@ -10,25 +10,30 @@ using UnityEngine.Rendering.RenderGraphModule;
 
 namespace Voxlight
 {
-    /// <summary>Adds the gathered light and fog, before URP copies the opaque picture for transparent objects.</summary>
+    /// <summary>Adds the gathered light and fog, before URP copies the opaque picture for transparent objects unless it waits for motion vectors.</summary>
     sealed class ApplyPass : ScriptableRenderPass
     {
         readonly GatherPass gather;
 
-        public ApplyPass(GatherPass gather)
+        public ApplyPass(GatherPass gather) => this.gather = gather;
+
+        /// <summary>URP draws its motion vectors just after it has copied depth, which it does after the sky at the earliest.</summary>
+        public void Schedule(bool withMotion)
         {
-            this.gather = gather;
-            renderPassEvent = RenderPassEvent.AfterRenderingSkybox;
+            renderPassEvent = withMotion ? RenderPassEvent.BeforeRenderingTransparents : RenderPassEvent.AfterRenderingSkybox;
+            ScriptableRenderPassInput inputs = withMotion ? ScriptableRenderPassInput.Depth | ScriptableRenderPassInput.Motion : ScriptableRenderPassInput.None;
             // The back buffer has its rows the other way up. Before Unity 6, only asking for colour keeps URP off it.
 #if UNITY_6000_0_OR_NEWER
             requiresIntermediateTexture = true;
 #else
-            ConfigureInput(ScriptableRenderPassInput.Color);
+            inputs |= ScriptableRenderPassInput.Color;
 #endif
+            ConfigureInput(inputs);
         }
 
-        static void Apply(CommandBuffer commands, CameraLight light, RTHandle color, RTHandle depth)
+        static void Apply(CommandBuffer commands, CameraLight light, RTHandle color, RTHandle depth, in MotionSource? motion)
         {
+            light.GatherWithMotion(commands, motion);
             light.AddLight(commands, color, depth, unityFog: true);
             light.Remember(commands, color, color.rt != null && color.rt.bindTextureMS);
             light.AddFog(commands, color, depth);
@@ -43,7 +48,7 @@ namespace Voxlight
         {
             ScriptableRenderer renderer = renderingData.cameraData.renderer;
             CommandBuffer commands = CommandBufferPool.Get("voxlight apply");
-            Apply(commands, gather.Light, renderer.cameraColorTargetHandle, renderer.cameraDepthTargetHandle);
+            Apply(commands, gather.Light, renderer.cameraColorTargetHandle, renderer.cameraDepthTargetHandle, new MotionSource { IsArray = gather.Light.Eyes > 1 });
             context.ExecuteCommandBuffer(commands);
             CommandBufferPool.Release(commands);
         }
@@ -53,7 +58,7 @@ namespace Voxlight
         sealed class Data
         {
             public CameraLight Light;
-            public TextureHandle Color, Depth;
+            public TextureHandle Color, Depth, Motion;
         }
 
         public override void RecordRenderGraph(RenderGraph renderGraph, ContextContainer frameData)
@@ -64,10 +69,15 @@ namespace Voxlight
             builder.AllowGlobalStateModification(true);
             builder.UseTexture(data.Color, AccessFlags.ReadWrite);
             builder.UseTexture(data.Depth, AccessFlags.ReadWrite);
+            data.Motion = renderPassEvent == RenderPassEvent.BeforeRenderingTransparents ? resources.motionVectorColor : default;
+            if (data.Motion.IsValid()) builder.UseTexture(data.Motion, AccessFlags.Read);
             GatherPass.UseGBuffer(builder, resources);
             builder.SetRenderFunc(static (Data pass, UnsafeGraphContext context) =>
-                Apply(CommandBufferHelpers.GetNativeCommandBuffer(context.cmd), pass.Light, pass.Color, pass.Depth));
+                Apply(CommandBufferHelpers.GetNativeCommandBuffer(context.cmd), pass.Light, pass.Color, pass.Depth, MotionOf(pass)));
         }
+
+        static MotionSource? MotionOf(Data pass) =>
+            pass.Motion.IsValid() ? new MotionSource { Texture = (RenderTargetIdentifier)pass.Motion, IsArray = pass.Light.Eyes > 1 } : (MotionSource?)null;
 #endif
     }
 }

@@ -26,6 +26,7 @@ namespace Voxlight
             gather.Light = VoxlightGi.LightFor(camera.camera, camera.xr.multipassId);
             if (gather.Light == null) return;
             gather.Layers = OpaqueLayers;
+            apply.Schedule(VoxlightGi.Active.UseMotionVectors);
             renderer.EnqueuePass(gather);
             renderer.EnqueuePass(apply);
         }

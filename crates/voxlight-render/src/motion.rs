@@ -1,0 +1,30 @@
+//! Motion vectors: where each pixel's surface was in the last frame.
+
+use glam::{UVec2, Vec2};
+use voxlight_gi::MotionVectors;
+use voxlight_plan::{Binding, Groups, Kernel, Module, Plan, Texture};
+
+use crate::scene::SURFACE;
+
+const TILE: u32 = 8;
+
+/// WGSL for `motion(pixel, depth)`.
+pub(crate) static MOTION: Module = Module::new(include_str!("motion.wgsl"))
+    .imports(&[&SURFACE])
+    .constants(&[("MOTION_TILE", TILE)]);
+pub(crate) static WRITE_MOTION_VECTORS: Kernel = Kernel::new("write_motion_vectors", &MOTION);
+
+/// Fills an `Rgba16Float` texture of the picture's size, once the frame has been rasterised.
+pub(crate) fn write(
+    plan: &mut Plan,
+    bindings: &[Binding],
+    texture: Texture,
+    size: UVec2,
+) -> MotionVectors {
+    plan.pass("motion");
+    plan.dispatch(&WRITE_MOTION_VECTORS)
+        .bind_all(bindings)
+        .bind("motion_vectors", texture)
+        .run(Groups::image(size, TILE));
+    MotionVectors { texture, scale: Vec2::ONE }
+}

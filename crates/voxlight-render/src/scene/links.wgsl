@@ -1,0 +1,5 @@
+// The first of a leaf's items, and the one past its last.
+fn leaf_items(link: u32) -> vec2u {
+    let first = extractBits(link, 0u, LEAF_COUNT_SHIFT);
+    return vec2u(first, first + ((link - LEAF) >> LEAF_COUNT_SHIFT));
+}

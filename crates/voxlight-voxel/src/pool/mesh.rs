@@ -1,0 +1,89 @@
+//! A mesh as kernels read it.
+
+use std::ops::Range;
+
+use glam::{Vec3, Vec4};
+use voxlight_plan::Plan;
+use voxlight_scene::{Bounds, Mesh, PoseBounds, triangle_area};
+
+use super::heap::Heap;
+use super::{PoolError, Rig};
+
+/// Triangles are culled in runs of this many, in the mesh's own order.
+pub const CLUSTER_TRIANGLES: u32 = 64;
+
+/// A mesh in a [`GeometryPool`](super::GeometryPool): vertices, then texture coordinates, triangles
+/// and cluster boxes.
+#[derive(Debug)]
+pub struct PooledMesh {
+    pub(super) range: Range<u32>,
+    pub(super) vertices: Range<u32>,
+    pub(super) uvs: Range<u32>,
+    pub(super) triangles: Range<u32>,
+    pub(super) rig: Option<Rig>,
+    /// The box around its finite vertices, at rest.
+    pub bounds: Bounds,
+    /// Its surface area, at rest.
+    pub area: f32,
+}
+
+pub(super) fn cluster_count(triangles: usize) -> usize {
+    triangles.div_ceil(CLUSTER_TRIANGLES as usize)
+}
+
+pub(super) fn mesh_quads(Mesh { positions, uvs, triangles, .. }: &Mesh) -> usize {
+    positions.len() + uvs.len().div_ceil(2) + triangles.len() + 2 * cluster_count(triangles.len())
+}
+
+impl PooledMesh {
+    /// `None` if it has no skin and no morph targets.
+    pub fn pose_bounds(&self) -> Option<&PoseBounds> {
+        self.rig.as_ref().map(|rig| &rig.bounds)
+    }
+
+    /// With no rig.
+    pub(super) fn upload(plan: &mut Plan, heap: &mut Heap, mesh: &Mesh) -> Result<Self, PoolError> {
+        mesh.validate()?;
+        let range = heap.allocate(plan, mesh_quads(mesh))?;
+        let colors = mesh.colors.iter().copied().chain(std::iter::repeat(Vec4::ONE));
+        let vertex = |(position, color): (&Vec3, Vec4)| {
+            let bytes = (color * 255.0).round().to_array().map(|channel| channel as u8);
+            let [x, y, z] = position.to_array().map(f32::to_bits);
+            [x, y, z, u32::from_le_bytes(bytes)]
+        };
+        let mut quads: Vec<[u32; 4]> = mesh.positions.iter().zip(colors).map(vertex).collect();
+        let first_uv = range.start + quads.len() as u32;
+        let pairs = mesh.uvs.chunks(2).map(|pair| [pair[0], pair[pair.len() - 1]]);
+        quads.extend(pairs.map(bytemuck::cast::<_, [u32; 4]>));
+        let first_triangle = range.start + quads.len() as u32;
+        quads.extend(mesh.triangles.iter().map(|&[a, b, c]| [a, b, c, 0]));
+        let mut area = 0.0;
+        for cluster in mesh.triangles.chunks(CLUSTER_TRIANGLES as usize) {
+            let (mut min, mut max) = (Vec3::MAX, Vec3::MIN);
+            for triangle in cluster {
+                let [a, b, c] = triangle.map(|index| mesh.positions[index as usize]);
+                if (a + b + c).is_finite() {
+                    (min, max) = (min.min(a.min(b).min(c)), max.max(a.max(b).max(c)));
+                    area += triangle_area([a, b, c]);
+                }
+            }
+            quads
+                .extend([min, max].map(|corner| bytemuck::cast::<_, [u32; 4]>(corner.extend(0.0))));
+        }
+        heap.write(plan, range.start, &quads);
+        Ok(Self {
+            vertices: range.start..first_uv,
+            uvs: first_uv..first_triangle,
+            triangles: first_triangle..first_triangle + mesh.triangles.len() as u32,
+            range,
+            rig: None,
+            bounds: mesh.bounds(),
+            area: area as f32,
+        })
+    }
+
+    /// The quads that a posed instance needs of its own.
+    pub(super) fn posed_quads(&self) -> usize {
+        self.vertices.len() + 2 * cluster_count(self.triangles.len())
+    }
+}
