@@ -23,7 +23,7 @@ fn cases(folder: &TempDir, arguments: &str) -> (Vec<Value>, String) {
 fn each_kind_of_case_has_a_time_a_limit_and_its_baseline() {
     let folder = TempDir::new().unwrap();
     let names = [
-        "gi-fast/cloister/240x135",
+        "gi/game-crowd/240x135",
         "voxelize/statue/32",
         "sdf/statue/16",
         "dig/32",
@@ -39,9 +39,12 @@ fn each_kind_of_case_has_a_time_a_limit_and_its_baseline() {
         assert_eq!(is_positive("baseline_ms"), !["sdf", "rat"].contains(&&name[..3]), "{case}");
         assert!(text.lines().any(|line| line.starts_with(name)), "{text}");
     }
+    let is_share =
+        |case: &Value, field| case[field].as_f64().is_some_and(|it| 0.0 < it && it < 1.0);
+    assert!(["flip", "shimmer"].iter().all(|it| is_share(&cases[0], it) && cases[1][it].is_null()));
     let details = &cases[0]["details"];
-    assert!(details["passes"]["raster"].is_f64() && details["instances"].as_u64() > Some(100));
-    let picture = image::open(folder.path().join("seen/gi-fast-cloister-240x135.png")).unwrap();
+    assert!(["raster", "pose", "motion"].iter().all(|pass| details["passes"][pass].is_f64()));
+    let picture = image::open(folder.path().join("seen/gi-game-crowd-240x135.png")).unwrap();
     assert!(picture.into_rgb8().pixels().any(|pixel| pixel[0] / 2 > pixel[1]));
 }
 

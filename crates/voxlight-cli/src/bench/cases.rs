@@ -4,7 +4,8 @@ use clap::ValueEnum;
 use voxlight::brdf;
 use voxlight::glam::UVec2;
 
-use super::frames::{Counted, Shoot};
+use super::frames::{Counted, Feature, Run};
+use super::game::Action;
 use super::grids::GridKind;
 use super::inputs::Generated;
 
@@ -12,32 +13,35 @@ const HD: UVec2 = UVec2::new(1280, 720);
 const FULL_HD: UVec2 = UVec2::new(1920, 1080);
 const ULTRA_HD: UVec2 = UVec2::new(3840, 2160);
 
-const TEXTBOOK: Option<&str> = Some("--gi textbook");
-const NO_EFFECT: Option<&str> = Some("--reflections off");
-const FULL_RATE: Option<&str> = Some("--rates off");
-
-/// A feature's name, its options in `voxlight render` and those of its baseline, what is counted,
-/// and the bytes that this must read and write for each pixel.
-type Feature = (&'static str, &'static str, Option<&'static str>, Counted, u32);
-
 /// Lighting reads depth and normals, and writes diffuse and specular light: 4 bytes and three times 8.
-const GI: Feature = ("gi", "--reflections blurred", TEXTBOOK, Counted::Lighting, 28);
-/// Each effect writes 8 bytes more. A frame reads 8 of visibility, and writes 16.
+const GI: Feature = Feature {
+    name: "gi",
+    options: "--reflections blurred",
+    baseline: Some("--gi textbook"),
+    counted: Counted::Lighting,
+    pixel_bytes: 28,
+    is_scored: true,
+};
+/// The path tracer has no fog, occlusion or sun's disc to compare with. Each effect writes 8 bytes more.
+const EFFECT: Feature = Feature { baseline: Some("--reflections off"), is_scored: false, ..GI };
+/// A frame reads 8 bytes of visibility, and writes 16.
+const RATES: Feature =
+    Feature { baseline: Some("--rates off"), counted: Counted::Frame, pixel_bytes: 24, ..GI };
 #[rustfmt::skip]
 const FEATURES: [Feature; 13] = [
-    ("gi-fast", "--reflections blurred --quality fast", TEXTBOOK, Counted::Lighting, 28),
-    ("gi-high", "--reflections blurred --quality high", TEXTBOOK, Counted::Lighting, 28),
-    ("gi-grid", "--reflections blurred --gi grid", TEXTBOOK, Counted::Lighting, 28),
-    ("gi-ao-fog", "--reflections blurred --ao 1 --fog 0.02", TEXTBOOK, Counted::Lighting, 44),
-    ("effect-blurred", "--reflections blurred", NO_EFFECT, Counted::Lighting, 28),
-    ("effect-sharp", "--reflections sharp", NO_EFFECT, Counted::Lighting, 28),
-    ("effect-sun", "--reflections off --sun-radius 1", NO_EFFECT, Counted::Lighting, 28),
-    ("effect-ao", "--reflections off --ao 1", NO_EFFECT, Counted::Lighting, 28),
-    ("effect-fog", "--reflections off --fog 0.02", NO_EFFECT, Counted::Lighting, 28),
-    ("effect-all", "--reflections sharp --sun-radius 1 --ao 1 --fog 0.02", NO_EFFECT, Counted::Lighting, 52),
-    ("rates-foveated", "--rates foveated", FULL_RATE, Counted::Frame, 24),
-    ("rates-adaptive", "--rates adaptive", FULL_RATE, Counted::Frame, 24),
-    ("reference", "--gi reference", None, Counted::Frame, 24),
+    Feature { name: "gi-fast", options: "--reflections blurred --quality fast", ..GI },
+    Feature { name: "gi-high", options: "--reflections blurred --quality high", ..GI },
+    Feature { name: "gi-grid", options: "--reflections blurred --gi grid", ..GI },
+    Feature { name: "gi-ao-fog", options: "--reflections blurred --ao 1 --fog 0.02", pixel_bytes: 44, is_scored: false, ..GI },
+    Feature { name: "effect-blurred", options: "--reflections blurred", ..EFFECT },
+    Feature { name: "effect-sharp", options: "--reflections sharp", is_scored: true, ..EFFECT },
+    Feature { name: "effect-sun", options: "--reflections off --sun-radius 1", ..EFFECT },
+    Feature { name: "effect-ao", options: "--reflections off --ao 1", ..EFFECT },
+    Feature { name: "effect-fog", options: "--reflections off --fog 0.02", ..EFFECT },
+    Feature { name: "effect-all", options: "--reflections sharp --sun-radius 1 --ao 1 --fog 0.02", pixel_bytes: 52, ..EFFECT },
+    Feature { name: "rates-foveated", options: "--rates foveated", ..RATES },
+    Feature { name: "rates-adaptive", options: "--rates adaptive", ..RATES },
+    Feature { name: "reference", options: "--gi reference", baseline: None, is_scored: false, ..RATES },
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -63,12 +67,13 @@ impl Scale {
 pub enum Input {
     File,
     Generated(Generated),
+    Game(Action),
     /// The job makes its own.
     None,
 }
 
 pub enum Job {
-    Frames(Shoot),
+    Frames(Run),
     /// Voxels along the longest side.
     Grid(GridKind, u32),
     Dig(u32),
@@ -85,9 +90,8 @@ pub struct Case {
 fn case(feature: &str, input: Input, size: String, job: Job) -> Case {
     let name = match input {
         Input::File => format!("{feature}/file/{size}"),
-        Input::Generated(kind) => {
-            format!("{feature}/{}/{size}", format!("{kind:?}").to_lowercase())
-        }
+        Input::Generated(kind) => format!("{feature}/{kind:?}/{size}").to_lowercase(),
+        Input::Game(action) => format!("{feature}/game-{action:?}/{size}").to_lowercase(),
         Input::None => format!("{feature}/{size}"),
     };
     Case { name, input, job }
@@ -102,9 +106,13 @@ pub fn all(scale: Scale, has_file: bool) -> Vec<Case> {
     };
     let usual = |kind| if has_file { Input::File } else { Input::Generated(kind) };
     let pixels = |size: UVec2| format!("{}x{}", size.x / shrink, size.y / shrink);
-    let frames = |(name, options, baseline, counted, pixel_bytes): Feature, input, size, eyes| {
-        let shoot = Shoot { options, baseline, counted, pixel_bytes, size: size / shrink, eyes };
-        case(name, input, pixels(size), Job::Frames(shoot))
+    let frames = |feature: Feature, input, size, eyes| {
+        case(
+            feature.name,
+            input,
+            pixels(size),
+            Job::Frames(Run { feature, size: size / shrink, eyes }),
+        )
     };
     let grid = |name, kind, input, side: u32| {
         case(name, input, (side / shrink).to_string(), Job::Grid(kind, side / shrink))
@@ -114,7 +122,10 @@ pub fn all(scale: Scale, has_file: bool) -> Vec<Case> {
         Vec::from([HD, FULL_HD, ULTRA_HD].map(|size| frames(GI, usual(Cloister), size, 1)));
     let hard = generated(&[Foliage, Scan, Town, Slivers, Lights]);
     cases.extend(hard.into_iter().map(|input| frames(GI, input, FULL_HD, 1)));
-    cases.push(frames(("gi-stereo", GI.1, GI.2, GI.3, GI.4), usual(Cloister), FULL_HD, 2));
+    let actions = [Action::Still, Action::Flicker, Action::Flashes, Action::Turn, Action::Crowd];
+    let games = actions.into_iter().filter(|_| !has_file);
+    cases.extend(games.map(|action| frames(GI, Input::Game(action), FULL_HD, 1)));
+    cases.push(frames(Feature { name: "gi-stereo", ..GI }, usual(Cloister), FULL_HD, 2));
     // On a software adapter the voxels take most of a frame, so a second size would tell little.
     let sizes = scale.choose(&[FULL_HD][..], &[FULL_HD, ULTRA_HD]);
     for feature in FEATURES {

@@ -1,4 +1,4 @@
-//! Times frames of a moving scene, drawn as `voxlight render` draws them.
+//! Times and scores frames of a moving scene, drawn as `voxlight render` draws them.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -8,10 +8,12 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use voxlight::backend::{Gpu, Profiler};
 use voxlight::glam::UVec2;
+use voxlight::render::{LinearPicture, REFERENCE_FRAMES, SHIMMER_FRAMES};
 use voxlight::scene::Camera;
 
 use super::cases::Scale;
 use super::row::Measurement;
+use super::scores::{Scores, flip};
 use super::subject::Subject;
 use super::yardsticks::wake;
 use crate::render::timing::{Timing, is_effect, is_gi, is_raster};
@@ -24,6 +26,10 @@ const EYE_GAP: f64 = 0.064;
 const WARM_UP_SHRINK: u32 = 8;
 /// A scene of more triangles spends most of a frame in the rasteriser, and gets fewer frames.
 const HEAVY_TRIANGLES: u64 = 5_000_000;
+/// Error is measured on a picture shrunk by a whole factor to at least this many rows.
+const REFERENCE_ROWS: u32 = 270;
+/// All that a software adapter has time for. The reference's own noise then adds to the error.
+const SMALL_REFERENCE_FRAMES: u32 = 16;
 
 /// The passes that a case's figure sums.
 #[derive(Clone, Copy)]
@@ -34,35 +40,49 @@ pub enum Counted {
     Frame,
 }
 
-pub struct Shoot {
+#[derive(Clone, Copy)]
+pub struct Feature {
+    pub name: &'static str,
     /// Those of `voxlight render`, for the case and for its baseline.
     pub options: &'static str,
     pub baseline: Option<&'static str>,
     pub counted: Counted,
     /// What the counted passes cannot avoid reading and writing.
     pub pixel_bytes: u32,
+    /// Whether the path tracer draws what it should look like.
+    pub is_scored: bool,
+}
+
+pub struct Run {
+    pub feature: Feature,
     pub size: UVec2,
     pub eyes: u32,
 }
 
 /// What one run of frames took.
-struct Take {
+struct Times {
     timing: Timing,
     details: Value,
 }
 
-/// Draws one subject's cases with one renderer, and each set of options only once.
-pub struct Filming<'a> {
+/// Draws one subject's cases with one renderer, and each baseline and reference only once.
+pub struct Runner<'a> {
     scale: Scale,
     pictures: Option<&'a Path>,
+    wants_scores: bool,
     studio: Option<Studio>,
     /// What the device held before the studio came, such as the voxelizer's working memory.
     foreign_bytes: u64,
-    takes: HashMap<(&'static str, UVec2, u32), Take>,
+    /// By options, size and eyes.
+    times: HashMap<(&'static str, UVec2, u32), Times>,
+    /// Each with the camera that saw it, and when.
+    references: Vec<(Camera, f64, LinearPicture)>,
+    /// The moment of the last frame that was drawn.
+    seconds: f64,
 }
 
-impl Take {
-    fn times(&self, counted: Counted) -> impl Iterator<Item = f64> {
+impl Times {
+    fn of(&self, counted: Counted) -> impl Iterator<Item = f64> {
         self.timing.sums(move |label| match counted {
             Counted::Lighting => is_gi(label) || is_effect(label),
             Counted::Frame => !is_raster(label),
@@ -70,9 +90,19 @@ impl Take {
     }
 }
 
-impl<'a> Filming<'a> {
-    pub fn new(scale: Scale, pictures: Option<&'a Path>) -> Self {
-        Self { scale, pictures, studio: None, foreign_bytes: 0, takes: HashMap::new() }
+impl<'a> Runner<'a> {
+    pub fn new(scale: Scale, pictures: Option<&'a Path>, wants_scores: bool) -> Self {
+        let (times, references) = Default::default();
+        Self {
+            scale,
+            pictures,
+            wants_scores,
+            studio: None,
+            foreign_bytes: 0,
+            times,
+            references,
+            seconds: 0.0,
+        }
     }
 
     /// Frees the renderer. Another case would make a new one.
@@ -84,35 +114,81 @@ impl<'a> Filming<'a> {
         &mut self,
         gpu: &mut Gpu,
         subject: &mut Subject,
-        shoot: &Shoot,
+        run: &Run,
         name: &str,
     ) -> Result<Measurement> {
-        let key = |options| (options, shoot.size, shoot.eyes);
-        for options in [shoot.options].into_iter().chain(shoot.baseline) {
-            let folder = self.pictures.filter(|_| options == shoot.options);
-            if folder.is_some() || !self.takes.contains_key(&key(options)) {
-                let take = self.film(gpu, subject, options, shoot)?;
-                self.takes.insert(key(options), take);
-            }
-            if let Some((studio, folder)) = self.studio.as_ref().zip(folder) {
-                studio.write_picture(gpu, &folder.join(name.replace('/', "-") + ".png"))?;
-            }
+        let Feature { options, baseline, counted, pixel_bytes, is_scored, .. } = run.feature;
+        let (key, is_scored) =
+            (|options| (options, run.size, run.eyes), is_scored && self.wants_scores);
+        if is_scored || self.pictures.is_some() || !self.times.contains_key(&key(options)) {
+            let times = self.play(gpu, subject, options, run, 0)?;
+            self.times.insert(key(options), times);
         }
-        let take = &self.takes[&key(shoot.options)];
-        let baseline = shoot.baseline.map(|options| (options, &self.takes[&key(options)]));
-        let mut details = take.details.clone();
-        details["frame_ms"] = json!(median(take.times(Counted::Frame)));
+        if let Some((studio, folder)) = self.studio.as_ref().zip(self.pictures) {
+            studio.write_picture(gpu, &folder.join(name.replace('/', "-") + ".png"))?;
+        }
+        let scores = is_scored.then(|| self.score(gpu, subject, run)).transpose()?;
+        if let Some(options) = baseline.filter(|&options| !self.times.contains_key(&key(options))) {
+            let times = self.play(gpu, subject, options, run, 0)?;
+            self.times.insert(key(options), times);
+        }
+        let times = &self.times[&key(options)];
+        let baseline = baseline.map(|options| (options, &self.times[&key(options)]));
+        let mut details = times.details.clone();
+        details["frame_ms"] = json!(median(times.of(Counted::Frame)));
         details["baseline_frame_ms"] =
-            json!(baseline.and_then(|(_, it)| median(it.times(Counted::Frame))));
+            json!(baseline.and_then(|(_, it)| median(it.of(Counted::Frame))));
         Ok(Measurement {
-            ms: median(take.times(shoot.counted)).context("no frame was timed")?,
-            worst_ms: take.times(shoot.counted).reduce(f64::max),
-            baseline: baseline
-                .and_then(|(name, it)| Some((name, median(it.times(shoot.counted))?))),
-            bytes: shoot.size.as_u64vec2().element_product()
-                * u64::from(shoot.pixel_bytes * shoot.eyes),
+            ms: median(times.of(counted)).context("no frame was timed")?,
+            worst_ms: times.of(counted).reduce(f64::max),
+            scores,
+            baseline: baseline.and_then(|(name, it)| Some((name, median(it.of(counted))?))),
+            bytes: run.size.as_u64vec2().element_product() * u64::from(pixel_bytes * run.eyes),
             details,
         })
+    }
+
+    fn studio(&mut self) -> Result<&mut Studio> {
+        self.studio.as_mut().context("nothing has been drawn")
+    }
+
+    /// Scores the run that has just been played.
+    fn score(&mut self, gpu: &mut Gpu, subject: &mut Subject, run: &Run) -> Result<Scores> {
+        let shrink = (run.size.y / REFERENCE_ROWS).max(1);
+        let picture = LinearPicture::read(gpu, &self.studio()?.renderer)?.shrunk(shrink);
+        let camera = eye(subject.camera(), run.eyes - 1);
+        let flip = flip(self.reference(gpu, subject, camera, picture.size)?, &picture);
+        // Two runs that end at one moment differ only by their noise, even where the light changes.
+        let indirect = format!("{} --show indirect", run.feature.options);
+        let mut last_picture = |lead| -> Result<_> {
+            self.play(gpu, subject, &indirect, run, lead)?;
+            Ok(LinearPicture::read(gpu, &self.studio()?.renderer)?)
+        };
+        Ok(Scores { flip, shimmer: last_picture(0)?.shimmer(&last_picture(SHIMMER_FRAMES)?) })
+    }
+
+    /// The path tracer's picture of the subject as it is now.
+    fn reference(
+        &mut self,
+        gpu: &mut Gpu,
+        subject: &Subject,
+        camera: Camera,
+        size: UVec2,
+    ) -> Result<&LinearPicture> {
+        let wanted = (camera, self.seconds, size);
+        let known = self.references.iter().position(|it| (it.0, it.1, it.2.size) == wanted);
+        if known.is_none() {
+            let paths = self.scale.choose(SMALL_REFERENCE_FRAMES, REFERENCE_FRAMES);
+            let (studio, options) = (self.studio()?, Options::from_words("--gi reference")?);
+            studio.follow(gpu, &Options { size, ..options }, (subject.scene(), &camera))?;
+            for _ in 0..paths {
+                studio.pace(gpu)?;
+                studio.draw(gpu, &[camera], subject.lights(), None)?;
+            }
+            let picture = LinearPicture::read(gpu, &studio.renderer)?;
+            self.references.push((camera, self.seconds, picture));
+        }
+        Ok(&self.references[known.unwrap_or(self.references.len() - 1)].2)
     }
 
     /// Frames in which light builds up, and frames that are timed.
@@ -131,18 +207,20 @@ impl<'a> Filming<'a> {
         self.scale.choose((1, 3), (60, timed))
     }
 
-    fn film(
+    /// Plays the subject from a cold start, which is `lead` frames before its time 0.
+    fn play(
         &mut self,
         gpu: &mut Gpu,
         subject: &mut Subject,
         words: &str,
-        shoot: &Shoot,
-    ) -> Result<Take> {
-        let options = Options { size: shoot.size, ..Options::from_words(words)? };
-        let tiny = (shoot.size / WARM_UP_SHRINK).max(UVec2::ONE);
-        subject.pose(0.0);
-        let camera = subject.camera();
-        let (warming, timed) = self.frames(subject, &options);
+        run: &Run,
+        lead: u32,
+    ) -> Result<Times> {
+        let options = Options { size: run.size, ..Options::from_words(words)? };
+        let tiny = (run.size / WARM_UP_SHRINK).max(UVec2::ONE);
+        let moment = |frame: u32| (f64::from(frame) - f64::from(lead)) * SECONDS_PER_FRAME;
+        subject.pose(moment(0));
+        let (camera, (warming, timed)) = (subject.camera(), self.frames(subject, &options));
         // With no GI between two runs, neither finds the other's light.
         let (unlit, shot) = (
             Options { size: tiny, ..Options::from_words("--gi off")? },
@@ -163,16 +241,17 @@ impl<'a> Filming<'a> {
         gpu.backend.profiler = Profiler::new(&gpu.device, &gpu.queue);
 
         // The first frames at full size make their textures, and start their history.
-        let skipped = warming + self.scale.choose(1, 8);
+        let skipped = warming + lead + self.scale.choose(1, 8);
         let mut timing = Timing::skipping(skipped);
         for frame in 0..skipped + timed {
             timing.add_gpu(studio.pace(gpu)?);
-            subject.pose(f64::from(frame) * SECONDS_PER_FRAME);
+            self.seconds = moment(frame);
+            subject.pose(self.seconds);
             let camera = subject.camera();
             if frame == warming {
                 studio.follow(gpu, &options, (subject.scene(), &camera))?;
             }
-            let eyes: Vec<_> = (0..shoot.eyes).map(|index| eye(camera, index)).collect();
+            let eyes: Vec<_> = (0..run.eyes).map(|index| eye(camera, index)).collect();
             let start = Instant::now();
             studio.renderer.update(subject.scene(), &[])?;
             studio.draw(gpu, &eyes, subject.lights(), None)?;
@@ -192,7 +271,7 @@ impl<'a> Filming<'a> {
             "cpu_ms": timing.cpu_ms(),
             "passes": timing.passes(),
         });
-        Ok(Take { timing, details })
+        Ok(Times { timing, details })
     }
 }
 

@@ -1,10 +1,13 @@
-//! `voxlight bench`: every feature's GPU time, beside a baseline's and the least that memory allows.
+//! `voxlight bench`: every feature's GPU time, beside its error and shimmer, a baseline's time and
+//! the least that memory allows.
 
 mod cases;
 mod frames;
+mod game;
 mod grids;
 mod inputs;
 mod row;
+mod scores;
 mod subject;
 mod tables;
 mod yardsticks;
@@ -21,7 +24,8 @@ use voxlight::plan::Plan;
 use voxlight::{GridError, GridMaker, render};
 
 use self::cases::{Case, Input, Job, Scale};
-use self::frames::Filming;
+use self::frames::Runner;
+use self::game::Game;
 use self::row::Row;
 use self::subject::Subject;
 use crate::render::is_software;
@@ -41,6 +45,9 @@ pub struct Args {
     /// How large the inputs are [default: small on a software adapter, else full]
     #[arg(long, value_enum)]
     scale: Option<Scale>,
+    /// Leave out error and shimmer, which take most of the time
+    #[arg(long)]
+    times_only: bool,
     /// Name the cases, and run none
     #[arg(long)]
     list: bool,
@@ -86,17 +93,18 @@ pub fn run(args: &Args) -> Result<Report> {
         let mut subject = match group[0].1.input {
             Input::File => file.take(),
             Input::Generated(kind) => Some(Subject::generate(kind, scale)),
+            Input::Game(action) => Some(Subject::Game(Game::new(action, scale).into())),
             Input::None => None,
         };
-        let mut filming = Filming::new(scale, args.pictures.as_deref());
+        let mut runner = Runner::new(scale, args.pictures.as_deref(), !args.times_only);
         for &(index, case) in group {
             progress.set_message(case.name.clone());
             let began = Instant::now();
-            let measured = measure(&mut maker, &mut filming, subject.as_mut(), case, scale);
+            let measured = measure(&mut maker, &mut runner, subject.as_mut(), case, scale);
             let measured = match measured {
                 Err(error) if is_a_fault(&error) => return Err(error.context(case.name.clone())),
                 // An input past this device's limits is a finding.
-                Err(error) => filming.finish(maker.gpu_mut()).map(|()| Err(error))?,
+                Err(error) => runner.finish(maker.gpu_mut()).map(|()| Err(error))?,
                 measured => measured,
             };
             let share = |full| yardsticks::time_arithmetic(maker.gpu_mut()).map(|now| full / now);
@@ -107,7 +115,7 @@ pub fn run(args: &Args) -> Result<Report> {
             ));
             progress.inc(1);
         }
-        filming.finish(maker.gpu_mut())?;
+        runner.finish(maker.gpu_mut())?;
     }
     progress.finish_and_clear();
 
@@ -142,7 +150,7 @@ fn is_a_fault(error: &anyhow::Error) -> bool {
 
 fn measure(
     maker: &mut GridMaker,
-    filming: &mut Filming,
+    runner: &mut Runner,
     subject: Option<&mut Subject>,
     case: &Case,
     scale: Scale,
@@ -153,7 +161,7 @@ fn measure(
         yardsticks::wake(maker.gpu())?;
     }
     match &case.job {
-        Job::Frames(shoot) => filming.measure(maker.gpu_mut(), subject?, shoot, &case.name),
+        Job::Frames(run) => runner.measure(maker.gpu_mut(), subject?, run, &case.name),
         &Job::Grid(kind, resolution) => {
             grids::grid(maker, subject?.bare(), kind, resolution, scale)
         }

@@ -5,6 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::scores::Scores;
+
 /// Below this share of the full clock, the table says that a figure is too high.
 const SLOW_CLOCK: f64 = 0.9;
 
@@ -12,6 +14,7 @@ pub struct Measurement {
     /// The median.
     pub ms: f64,
     pub worst_ms: Option<f64>,
+    pub scores: Option<Scores>,
     /// What else does the job, and its median.
     pub baseline: Option<(&'static str, f64)>,
     /// What any method has to read and write.
@@ -44,6 +47,8 @@ impl Row<'_> {
             "name": self.name,
             "ms": measured.ms,
             "worst_ms": measured.worst_ms,
+            "flip": measured.scores.map(|scores| scores.flip),
+            "shimmer": measured.scores.map(|scores| scores.shimmer),
             "limit_ms": self.limit_ms(measured),
             "baseline": baseline,
             "baseline_ms": baseline_ms,
@@ -63,7 +68,10 @@ impl Row<'_> {
             [Some(measured.ms), measured.worst_ms, Some(self.limit_ms(measured)), baseline_ms];
         let gain = baseline_ms.map(|ms| format!("{:.2}x", ms / measured.ms));
         let [ms, worst, limit, base] = times.map(|ms| ms.map(|ms| format!("{ms:.3}")));
-        let cells = [ms, worst, limit, base, gain].map(|cell| cell.unwrap_or("-".into()));
+        let flip = measured.scores.map(|scores| format!("{:.3}", scores.flip));
+        let shimmer = measured.scores.map(|scores| format!("{:.4}", scores.shimmer));
+        let cells =
+            [ms, worst, flip, shimmer, limit, base, gain].map(|cell| cell.unwrap_or("-".into()));
         let slow = self.clock.filter(|&clock| clock < SLOW_CLOCK);
         let warning = slow.map(|clock| format!("  (the clock fell to {:.0}%)", 100.0 * clock));
         columns(&cells, baseline.unwrap_or_default()) + &warning.unwrap_or_default()
@@ -77,7 +85,10 @@ fn columns(cells: &[impl std::fmt::Display], last: &str) -> String {
 
 pub fn table(rows: &[Row]) -> String {
     let width = rows.iter().map(|row| row.name.len()).max().unwrap_or(0);
-    let heading = ("case", columns(&["median", "worst", "limit", "baseline", "gain"], "over"));
+    let heading = (
+        "case",
+        columns(&["median", "worst", "flip", "shimmer", "limit", "baseline", "gain"], "over"),
+    );
     let lines = [heading].into_iter().chain(rows.iter().map(|row| (row.name, row.cells())));
     lines.map(|(name, cells)| format!("{name:width$}{cells}\n")).collect()
 }

@@ -1,4 +1,4 @@
-//! An input in motion: a file by its own animation, and a generated scene by one for all.
+//! An input in motion: a file by its own animation, a generated scene by one for all, or a game.
 
 use std::f64::consts::TAU;
 use std::path::Path;
@@ -9,6 +9,7 @@ use voxlight::render::{BUILT_IN_SKY, camera_at, default_sun};
 use voxlight::scene::{Camera, Instance, Light, LightKind, Material, Mesh, Scene};
 
 use super::cases::Scale;
+use super::game::Game;
 use super::inputs::{Generated, Route};
 use crate::render::{Options, Stage};
 
@@ -20,6 +21,7 @@ const VERTICAL_FOV: f32 = 0.9;
 pub enum Subject {
     File(Box<Stage>),
     Generated(Box<Show>),
+    Game(Box<Game>),
 }
 
 /// The camera goes along its route and looks about, the sun turns, lamps bob, and 100 glossy cubes
@@ -52,6 +54,7 @@ impl Subject {
                 stage.scene()
             }
             Self::Generated(show) => &show.bare,
+            Self::Game(game) => &game.scene,
         }
     }
 
@@ -62,6 +65,7 @@ impl Subject {
                 stage.pose(seconds % stage.asset.duration().max(f64::MIN_POSITIVE))
             }
             Self::Generated(show) => show.pose(seconds),
+            Self::Game(game) => game.pose(seconds),
         }
     }
 
@@ -69,26 +73,28 @@ impl Subject {
         match self {
             Self::File(stage) => stage.scene(),
             Self::Generated(show) => show.staged.as_ref().unwrap_or(&show.bare),
+            Self::Game(game) => &game.scene,
         }
     }
 
     pub fn lights(&self) -> &[Light] {
         match self {
             Self::File(stage) => stage.lights(),
-            Self::Generated(_) => &self.scene().lights,
+            Self::Generated(_) | Self::Game(_) => &self.scene().lights,
         }
     }
 
     pub fn sky(&self) -> Vec3 {
         match self {
             Self::File(stage) => stage.sky,
-            Self::Generated(_) => BUILT_IN_SKY,
+            Self::Generated(_) | Self::Game(_) => BUILT_IN_SKY,
         }
     }
 
     pub fn camera(&self) -> Camera {
         match self {
             Self::File(stage) => stage.camera(),
+            Self::Game(game) => game.camera(),
             Self::Generated(show) => {
                 let (Route { eye, target, speed, .. }, seconds) = (show.route, show.seconds);
                 let eye_now = eye + (target - eye).with_y(0.0).normalize() * speed * seconds;

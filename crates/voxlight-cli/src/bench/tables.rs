@@ -26,6 +26,7 @@ pub fn table(gpu: &mut Gpu, kind: Kind, side: u32, scale: Scale) -> Result<Measu
     Ok(Measurement {
         ms,
         worst_ms: None,
+        scores: None,
         baseline: sampled.transpose()?.map(|ms| ("1,024 samples", ms)),
         bytes: 8 * u64::from(side).pow(2),
         details: json!({}),
@@ -43,5 +44,12 @@ pub fn rate_image(gpu: &mut Gpu, size: UVec2, scale: Scale) -> Result<Measuremen
     image.free(&mut plan);
     gpu.run_untimed(&mut plan)?;
     let bytes = grid.tiles().element_product().into();
-    Ok(Measurement { ms: ms?, worst_ms: None, baseline: None, bytes, details: json!({}) })
+    Ok(Measurement {
+        ms: ms?,
+        worst_ms: None,
+        scores: None,
+        baseline: None,
+        bytes,
+        details: json!({}),
+    })
 }
