@@ -1,5 +1,10 @@
 // glTF's metallic-roughness BRDF, with the tables that `Tables` bakes.
 
+import crate::FORMULAS;
+import crate::lookup::DFG_LOOKUP;
+import crate::lookup::TERMS_LOOKUP;
+import self::TABLE_SIZES;
+
 var dfg_table: texture_2d<f32>;
 var terms_table: texture_2d<f32>;
 var table_sampler: sampler;

@@ -16,7 +16,7 @@ mod lookup;
 mod recipe;
 mod shading;
 
-use voxlight_plan::{Kernel, Module};
+use voxlight_plan::{Kernel, Module, wgsl};
 
 pub use bake::{Baked, ErrorChart, Pending, TermError};
 pub use lookup::Language;
@@ -24,7 +24,7 @@ pub use recipe::{Kind, Layout, MAX_SIDE, Model, Recipe, SideError};
 pub use shading::{BRDF, Tables};
 
 /// WGSL for each term: GGX, Smith, Schlick, Disney's diffuse and sheen. It declares no resources.
-pub static FORMULAS: Module = Module::new(include_str!("formulas.wgsl"));
+pub static FORMULAS: Module = wgsl!("formulas.wgsl");
 
 /// Every kernel in this crate.
 pub static KERNELS: &[&Kernel] =

@@ -1,18 +1,17 @@
 //! The BRDF that a renderer shades with, and the tables that it reads.
 
-use voxlight_plan::{Binding, Module, Plan, Sampler, Texture};
+use voxlight_plan::{Binding, Module, Plan, Sampler, Texture, wgsl};
 use voxlight_scene::Precision;
 
-use crate::lookup::{DFG_LOOKUP, TERMS_LOOKUP};
-use crate::{FORMULAS, Kind, Layout, Model, Recipe};
+use crate::{Kind, Layout, Model, Recipe};
 
 const DFG: Recipe = Recipe { kind: Kind::Dfg(Layout::Unity), side: 64, precision: Precision::Half };
 const TERMS: Recipe = Recipe { kind: Kind::Terms(Model::Exact), side: 256, ..DFG };
 
 /// WGSL for glTF's metallic-roughness model with multiple scattering: `make_brdf` and
 /// `evaluate_brdf`. Bind [`Tables::bindings`] with it.
-pub static BRDF: Module = Module::new(include_str!("brdf.wgsl"))
-    .imports(&[&FORMULAS, &DFG_LOOKUP, &TERMS_LOOKUP])
+pub static BRDF: Module = wgsl!("brdf.wgsl");
+static TABLE_SIZES: Module = Module::new("")
     .constants(&[("SHADING_DFG_SIDE", DFG.side), ("SHADING_TERMS_SIDE", TERMS.side)]);
 
 /// The tables that [`BRDF`] reads.

@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use glam::{UVec2, UVec3};
 
-use crate::{Buffer, Kernel, Module, Resource};
+use crate::{Buffer, Kernel, Module, Resource, wgsl};
 
 /// Workgroups in one row of a folded dispatch. A dimension holds at most 65,535.
 const FOLD_WIDTH: u32 = 1024;
 
 /// WGSL for one-dimensional work of any length: `folded_group` and `fold_groups`.
-pub static FOLD: Module =
-    Module::new(include_str!("fold.wgsl")).constants(&[("FOLD_WIDTH", FOLD_WIDTH)]);
+pub static FOLD: Module = wgsl!("fold.wgsl");
 
 /// A resource and the name of the WGSL variable that takes it.
 pub type Binding = (&'static str, Resource);

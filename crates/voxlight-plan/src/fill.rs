@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use crate::{Buffer, FOLD, Groups, Kernel, Module, Plan, Shared, shared_struct};
+use crate::{Buffer, Groups, Kernel, Module, Plan, shared_struct, wgsl};
 
 const FILL_THREADS: u32 = 256;
 
@@ -14,10 +14,7 @@ shared_struct! {
     }
 }
 
-static FILL: Module = Module::new(include_str!("fill.wgsl"))
-    .imports(&[&FOLD])
-    .structs(&[FillParams::LAYOUT])
-    .constants(&[("FILL_THREADS", FILL_THREADS)]);
+static FILL: Module = wgsl!("fill.wgsl");
 pub(crate) static FILL_BUFFER: Kernel = Kernel::new("fill_buffer", &FILL);
 
 impl Plan {

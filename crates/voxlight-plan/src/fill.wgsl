@@ -1,3 +1,7 @@
+import crate::FOLD;
+import const self::FILL_THREADS;
+import struct self::FillParams;
+
 var<uniform> params: FillParams;
 var<storage, read_write> filled: array<vec4u>;
 

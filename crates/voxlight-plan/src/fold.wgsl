@@ -1,5 +1,7 @@
 // One-dimensional work, folded into rows of workgroups to pass the limit on one dimension.
 
+import const self::FOLD_WIDTH;
+
 fn folded_group(workgroup: vec3u) -> u32 {
     return workgroup.y * FOLD_WIDTH + workgroup.x;
 }

@@ -20,6 +20,9 @@ pub use plan::{
 pub use readback::{RECYCLED_READ_BYTES, Readback};
 pub use resource::{Buffer, Capabilities, Format, Resource, Sampler, Texture, TextureDesc};
 pub use shared::{Field, Layout, Shared, WgslType};
+#[doc(hidden)]
+pub use voxlight_wgsl::read_wgsl;
+
 /// The [`Module`] of a WGSL file that names its own imports: `static RAY: Module = wgsl!("ray.wgsl");`.
 ///
 /// Each import is a line with a Rust path, as seen from the caller, so the compiler checks it.
@@ -30,7 +33,15 @@ pub use shared::{Field, Layout, Shared, WgslType};
 /// | `import const path::NAME;` | A `u32` constant |
 /// | `import struct path::Name;` | A [`shared_struct!`] |
 /// | `import atomic struct path::Name;` | The same bytes as `AtomicName`, whose integers are atomic |
-pub use voxlight_wgsl::wgsl;
+#[macro_export]
+macro_rules! wgsl {
+    ($file:tt) => {{
+        // The caller may know this crate only by another's re-export.
+        #[allow(unused_imports, reason = "a file may import no struct")]
+        use $crate::{Module, Shared};
+        $crate::read_wgsl!($file)
+    }};
+}
 
 /// Every kernel in this crate.
 pub static KERNELS: &[&Kernel] = &[&fill::FILL_BUFFER];

@@ -1,7 +1,7 @@
 //! Lays fog over the shaded picture, or shows an effect's texture in its place.
 
 use glam::{Mat4, UVec2, Vec4};
-use voxlight_plan::{Module, Plan, Shared, Texture, shared_struct};
+use voxlight_plan::{Module, Plan, Texture, shared_struct, wgsl};
 use voxlight_vrs::{Coverage, SampledKernel, sampled_kernel};
 
 use crate::Show;
@@ -17,7 +17,7 @@ shared_struct! {
     }
 }
 
-static MODULE: Module = Module::new(include_str!("compose.wgsl")).structs(&[ComposeParams::LAYOUT]);
+static MODULE: Module = wgsl!("compose.wgsl");
 pub(crate) static COMPOSE: SampledKernel = sampled_kernel!("compose", MODULE);
 
 /// An effect's texture, and how it is shown.

@@ -1,3 +1,5 @@
+import struct self::ComposeParams;
+
 var<uniform> params: ComposeParams;
 var layer: texture_2d<f32>;
 var shaded: texture_2d<f32>;

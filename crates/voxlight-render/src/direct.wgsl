@@ -1,5 +1,10 @@
 // Punctual light, with traced shadows.
 
+import crate::scene::SURFACE;
+import crate::scene::TRACE;
+import self::NEAR_LIGHTS;
+import voxlight_brdf::BRDF;
+
 var soft_shadows: texture_2d<f32>;
 var blocking_instances: texture_storage_2d<r32uint, read_write>;
 var blocking_triangles: texture_storage_2d<r32uint, read_write>;

@@ -1,10 +1,8 @@
 //! Anti-aliasing: the mean of jittered frames while nothing changes, and reprojection in motion.
 
 use glam::UVec2;
-use voxlight_plan::{Binding, Format, Module, Plan, Shared, Texture, TextureDesc, shared_struct};
+use voxlight_plan::{Binding, Format, Module, Plan, Texture, TextureDesc, shared_struct, wgsl};
 use voxlight_vrs::{Coverage, SampledKernel, Target, sampled_kernel};
-
-use crate::motion::MOTION;
 
 /// A new frame's share of those parts of a changing picture that stay in place.
 const MOVING_WEIGHT: f32 = 0.2;
@@ -17,8 +15,7 @@ shared_struct! {
     }
 }
 
-static MODULE: Module =
-    Module::new(include_str!("history.wgsl")).imports(&[&MOTION]).structs(&[BlendParams::LAYOUT]);
+static MODULE: Module = wgsl!("history.wgsl");
 pub(crate) static AVERAGE_FRAMES: SampledKernel = sampled_kernel!("average_frames", MODULE);
 pub(crate) static REPROJECT_FRAMES: SampledKernel = sampled_kernel!("reproject_frames", MODULE);
 

@@ -1,3 +1,6 @@
+import crate::motion::MOTION;
+import struct self::BlendParams;
+
 var<uniform> params: BlendParams;
 var current: texture_2d<f32>;
 var history: texture_2d<f32>;

@@ -2,14 +2,12 @@
 
 use glam::UVec4;
 use voxlight_gi::MotionVectors;
-use voxlight_plan::{Binding, Module, Plan, Texture};
+use voxlight_plan::{Binding, Module, Plan, Texture, wgsl};
 use voxlight_vrs::{Coverage, SampledKernel, sampled_kernel};
 
 use crate::View;
-use crate::scene::SURFACE;
 
-static MODULE: Module =
-    Module::new(include_str!("indirect.wgsl")).imports(&[&SURFACE, &voxlight_brdf::FORMULAS]);
+static MODULE: Module = wgsl!("indirect.wgsl");
 pub(crate) static WRITE_G_BUFFER: SampledKernel = sampled_kernel!("write_g_buffer", MODULE);
 pub(crate) static WRITE_G_BUFFER_AND_METAL: SampledKernel =
     sampled_kernel!("write_g_buffer_and_metal", MODULE);

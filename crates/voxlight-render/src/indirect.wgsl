@@ -1,3 +1,6 @@
+import crate::scene::SURFACE;
+import voxlight_brdf::FORMULAS;
+
 var normal_roughness: texture_storage_2d<rgba16float, write>;
 var metal: texture_storage_2d<rgba8unorm, write>;
 

@@ -2,16 +2,12 @@
 
 use glam::{UVec2, Vec2};
 use voxlight_gi::MotionVectors;
-use voxlight_plan::{Binding, Groups, Kernel, Module, Plan, Texture};
+use voxlight_plan::{Binding, Groups, Kernel, Module, Plan, Texture, wgsl};
 
-use crate::scene::SURFACE;
-
-const TILE: u32 = 8;
+const MOTION_TILE: u32 = 8;
 
 /// WGSL for `motion(pixel, depth)`.
-pub(crate) static MOTION: Module = Module::new(include_str!("motion.wgsl"))
-    .imports(&[&SURFACE])
-    .constants(&[("MOTION_TILE", TILE)]);
+pub(crate) static MOTION: Module = wgsl!("motion.wgsl");
 pub(crate) static WRITE_MOTION_VECTORS: Kernel = Kernel::new("write_motion_vectors", &MOTION);
 
 /// Fills an `Rgba16Float` texture of the picture's size, once the frame has been rasterised.
@@ -25,6 +21,6 @@ pub(crate) fn write(
     plan.dispatch(&WRITE_MOTION_VECTORS)
         .bind_all(bindings)
         .bind("motion_vectors", texture)
-        .run(Groups::image(size, TILE));
+        .run(Groups::image(size, MOTION_TILE));
     MotionVectors { texture, scale: Vec2::ONE }
 }

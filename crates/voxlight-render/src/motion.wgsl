@@ -1,3 +1,6 @@
+import crate::scene::SURFACE;
+import const self::MOTION_TILE;
+
 var depth: texture_2d<f32>;
 var<storage> vertex_paths: array<VertexPath>;
 var motion_vectors: texture_storage_2d<rgba16float, write>;

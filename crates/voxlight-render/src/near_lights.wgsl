@@ -2,6 +2,8 @@
 // surfaces: Olsson and Assarsson 2011, "Tiled Shading". If they are too many it marks only the
 // strong ones, and each pixel takes its own sample of the rest.
 
+import voxlight_gi::PUNCTUAL;
+
 var<storage> lights: array<PunctualLight>;
 
 const LANES = SAMPLE_TILE * SAMPLE_TILE;

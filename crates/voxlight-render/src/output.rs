@@ -3,8 +3,8 @@
 use bytemuck::Pod;
 use glam::UVec2;
 use voxlight_plan::{
-    Buffer, Format, Groups, Kernel, Module, Plan, Readback, Shared, Texture, TextureDesc,
-    shared_struct,
+    Buffer, Format, Groups, Kernel, Module, Plan, Readback, Texture, TextureDesc, shared_struct,
+    wgsl,
 };
 use voxlight_wgpu::Gpu;
 
@@ -44,10 +44,7 @@ impl OutputParams {
     }
 }
 
-static MODULE: Module = Module::new(include_str!("output.wgsl"))
-    .imports(&[&voxlight_voxel::SRGB])
-    .constants(&[("TILE", TILE)])
-    .structs(&[OutputParams::LAYOUT]);
+static MODULE: Module = wgsl!("output.wgsl");
 pub(crate) static METER: Kernel = Kernel::new("meter", &MODULE);
 pub(crate) static TONE_MAP: Kernel = Kernel::new("tone_map", &MODULE);
 pub(crate) static DISPLAY: Kernel = Kernel::new("display", &MODULE);

@@ -1,3 +1,7 @@
+import voxlight_voxel::SRGB;
+import const self::TILE;
+import struct self::OutputParams;
+
 var<uniform> params: OutputParams;
 var picture: texture_2d<f32>;
 var<storage, read_write> stops: f32;

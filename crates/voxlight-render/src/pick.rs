@@ -1,12 +1,12 @@
 //! What one pixel of the last frame shows.
 
 use glam::{DVec3, UVec2, Vec3};
-use voxlight_plan::{Binding, Groups, Kernel, Module, Plan, Shared, shared_struct};
+use voxlight_plan::{Binding, Groups, Kernel, Module, Plan, shared_struct, wgsl};
 use voxlight_wgpu::Gpu;
 
 use crate::Error;
 use crate::output::arrived;
-use crate::scene::{GpuScene, SURFACE, create};
+use crate::scene::{GpuScene, create};
 
 shared_struct! {
     struct PickParams {
@@ -26,9 +26,7 @@ shared_struct! {
     }
 }
 
-static MODULE: Module = Module::new(include_str!("pick.wgsl"))
-    .imports(&[&SURFACE])
-    .structs(&[PickParams::LAYOUT, Picked::LAYOUT]);
+static MODULE: Module = wgsl!("pick.wgsl");
 pub(crate) static PICK: Kernel = Kernel::new("pick", &MODULE);
 
 /// A point on a surface.

@@ -1,3 +1,7 @@
+import crate::scene::SURFACE;
+import struct self::PickParams;
+import struct self::Picked;
+
 var<uniform> params: PickParams;
 var<storage, read_write> picked: Picked;
 

@@ -1,14 +1,14 @@
 //! The visibility pass: depth, and the instance and triangle that each pixel sees.
 
 use glam::UVec2;
-use voxlight_plan::{Binding, Module, Resource, Texture};
+use voxlight_plan::{Binding, Module, Resource, Texture, wgsl};
 use voxlight_wgpu::Gpu;
 use wgpu::TextureFormat;
 
 use crate::Error;
-use crate::scene::{Batch, SCENE};
+use crate::scene::Batch;
 
-static RASTER: Module = Module::new(include_str!("raster.wgsl")).imports(&[&SCENE]);
+static RASTER: Module = wgsl!("raster.wgsl");
 
 const LABEL: &str = "raster";
 const VISIBILITY_FORMAT: TextureFormat = TextureFormat::Rg32Uint;

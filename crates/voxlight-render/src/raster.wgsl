@@ -1,5 +1,7 @@
 // The only work that is not compute: which triangle each pixel sees.
 
+import crate::scene::SCENE;
+
 struct Fragment {
     @builtin(position) position: vec4f,
     @location(0) @interpolate(flat) seen: vec2u,

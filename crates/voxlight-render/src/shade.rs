@@ -1,15 +1,12 @@
 //! The shading pass: emission, shadowed punctual lights and indirect light, at each pixel.
 
 use glam::{UVec2, UVec3, UVec4};
-use voxlight_brdf::{BRDF, Tables};
-use voxlight_gi::PUNCTUAL;
-use voxlight_plan::{Binding, Format, Module, Plan, Shared, Texture, TextureDesc, shared_struct};
+use voxlight_brdf::Tables;
+use voxlight_plan::{Binding, Format, Module, Plan, Texture, TextureDesc, shared_struct, wgsl};
 use voxlight_vrs::{Coverage, SampledKernel, sampled_kernel};
 
 use crate::compose::Layer;
 use crate::indirect::Indirect;
-use crate::scene::{SURFACE, TRACE};
-use crate::sky::SKY;
 
 shared_struct! {
     struct ShadeParams {
@@ -27,12 +24,9 @@ shared_struct! {
     }
 }
 
-static NEAR_LIGHTS: Module = Module::new(include_str!("near_lights.wgsl")).imports(&[&PUNCTUAL]);
-static DIRECT: Module =
-    Module::new(include_str!("direct.wgsl")).imports(&[&SURFACE, &TRACE, &NEAR_LIGHTS, &BRDF]);
-static MODULE: Module = Module::new(include_str!("shade.wgsl"))
-    .imports(&[&DIRECT, &SKY])
-    .structs(&[ShadeParams::LAYOUT]);
+static NEAR_LIGHTS: Module = wgsl!("near_lights.wgsl");
+static DIRECT: Module = wgsl!("direct.wgsl");
+static MODULE: Module = wgsl!("shade.wgsl");
 pub(crate) static SHADE: SampledKernel = sampled_kernel!("shade", MODULE);
 
 /// Which light a picture shows.

@@ -1,3 +1,7 @@
+import self::DIRECT;
+import crate::sky::SKY;
+import struct self::ShadeParams;
+
 var<uniform> params: ShadeParams;
 var indirect_diffuse: texture_2d<f32>;
 var indirect_specular: texture_2d<f32>;

@@ -2,15 +2,14 @@
 
 use glam::{UVec2, Vec3};
 use voxlight_gi::Sky;
-use voxlight_plan::{Module, Texture};
+use voxlight_plan::{Module, Texture, wgsl};
 use voxlight_wgpu::Gpu;
 use wgpu::util::DeviceExt;
 
 use crate::Error;
 use crate::reference::SkyChances;
 
-pub(crate) static SKY: Module =
-    Module::new(include_str!("sky.wgsl")).imports(&[&voxlight_gi::EQUIRECTANGULAR]);
+pub(crate) static SKY: Module = wgsl!("sky.wgsl");
 
 /// A picture of the sky, at full size for the camera. Lighting keeps its own, smaller one.
 pub(crate) struct Backdrop {

@@ -1,3 +1,5 @@
+import voxlight_gi::EQUIRECTANGULAR;
+
 var sky_image: texture_2d<f32>;
 
 // Unlike `mix`, exact where both are equal.

@@ -1,7 +1,7 @@
 //! A camera at one frame: its jittered matrices, and the uniform that every shader reads.
 
 use glam::{DAffine3, DVec3, IVec3, Mat3, Mat4, UVec2, Vec2, Vec3};
-use voxlight_plan::{Module, Shared, shared_struct};
+use voxlight_plan::{Module, shared_struct, wgsl};
 use voxlight_scene::{Bounds, Camera, Projection};
 
 /// How one frame was projected. GPU positions are relative to [`View::position`].
@@ -48,7 +48,7 @@ shared_struct! {
     }
 }
 
-pub(crate) static FRAME: Module = Module::new(include_str!("view.wgsl")).structs(&[Frame::LAYOUT]);
+pub(crate) static FRAME: Module = wgsl!("view.wgsl");
 
 /// A position as whole metres and a remainder. Two of these subtract exactly on a GPU with no f64.
 /// Metres wrap at 2³², which leaves differences right.

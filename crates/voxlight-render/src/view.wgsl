@@ -1,3 +1,5 @@
+import struct self::Frame;
+
 var<uniform> frame: Frame;
 
 struct Ray {

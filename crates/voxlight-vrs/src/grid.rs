@@ -3,9 +3,8 @@
 use std::ops::RangeInclusive;
 
 use glam::UVec2;
-use voxlight_plan::{Module, Shared, shared_struct};
+use voxlight_plan::{Module, shared_struct, wgsl};
 
-use crate::rate::RATE;
 use crate::{Error, Rate};
 
 /// Pixels a side: the most that any device draws, and what a listed sample's 14 bits hold.
@@ -25,8 +24,7 @@ shared_struct! {
     }
 }
 
-pub(crate) static GRID: Module =
-    Module::new(include_str!("grid.wgsl")).imports(&[&RATE]).structs(&[GridParams::LAYOUT]);
+pub(crate) static GRID: Module = wgsl!("grid.wgsl");
 
 /// Square tiles over a picture, from its top left corner. The last ones may overhang.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,8 @@
 // Reads a rate image.
 
+import crate::rate::RATE;
+import struct self::GridParams;
+
 var<storage> rates: array<u32>;
 
 fn tile_rate(grid: GridParams, tile: vec2u) -> u32 {

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use glam::UVec2;
-use voxlight_plan::Module;
+use voxlight_plan::{Module, wgsl};
 
-pub(crate) static RATE: Module = Module::new(include_str!("rate.wgsl"));
+pub(crate) static RATE: Module = wgsl!("rate.wgsl");
 
 /// The pixels across and down that share one shaded sample.
 ///

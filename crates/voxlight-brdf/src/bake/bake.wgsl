@@ -1,5 +1,7 @@
 // Fills a table, both as floats to read back and as a texture to sample.
 
+import self::INTEGRALS;
+
 var<storage, read_write> texels: array<vec4f>;
 var table_out: texture_storage_2d<rgba16float, write>;
 

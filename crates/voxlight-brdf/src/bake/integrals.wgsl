@@ -4,6 +4,13 @@
 // sets at a tilt that is known. Stopping there leaves a smooth integrand, on which Fejér's rule
 // needs 512 points where Hammersley's would need tens of thousands.
 
+import crate::FORMULAS;
+import self::SAMPLE_COUNTS;
+import const self::BAKE_TILE;
+import const self::THIRD_SHEEN;
+import const self::THIRD_DIFFUSE;
+import struct self::BakeParams;
+
 var<uniform> params: BakeParams;
 
 // vh and nl for a halfway vector of this tilt. `sideways` is the view's part along its azimuth.

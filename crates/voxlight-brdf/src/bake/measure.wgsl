@@ -1,5 +1,10 @@
 // Compares the look-up functions with the formulas, at a point in each cell of a chart.
 
+import self::INTEGRALS;
+import crate::lookup::TERMS_LOOKUP;
+import crate::lookup::DFG_LOOKUP;
+import self::CHART_SIZE;
+
 var<storage> texels: array<vec4f>;
 var<storage, read_write> errors: array<vec4f>;
 

@@ -6,15 +6,14 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use glam::{DVec4, UVec2, Vec4};
 use voxlight_plan::{
-    Buffer, Format, Groups, Kernel, Module, Plan, Readback, Shared, Texture, TextureDesc,
-    shared_struct,
+    Buffer, Format, Groups, Kernel, Module, Plan, Readback, Texture, TextureDesc, shared_struct,
+    wgsl,
 };
 use voxlight_scene::{Precision, Table};
 
 pub use chart::{ErrorChart, TermError};
 
-use crate::lookup::{DFG_LOOKUP, TERMS_LOOKUP};
-use crate::{FORMULAS, Kind, Layout, Model, Recipe};
+use crate::{Kind, Layout, Model, Recipe};
 
 const BAKE_TILE: u32 = 8;
 /// Points of the quadrature. With these, A and B are within 0.0002 of their limits.
@@ -43,20 +42,12 @@ shared_struct! {
     }
 }
 
-static INTEGRALS: Module = Module::new(include_str!("integrals.wgsl"))
-    .imports(&[&FORMULAS])
-    .structs(&[BakeParams::LAYOUT])
-    .constants(&[
-        ("BAKE_TILE", BAKE_TILE),
-        ("TILTS", TILTS as u32),
-        ("AZIMUTHS", AZIMUTHS as u32),
-        ("THIRD_SHEEN", THIRD_SHEEN),
-        ("THIRD_DIFFUSE", THIRD_DIFFUSE),
-    ]);
-static BAKE: Module = Module::new(include_str!("bake.wgsl")).imports(&[&INTEGRALS]);
-static MEASURE: Module = Module::new(include_str!("measure.wgsl"))
-    .imports(&[&INTEGRALS, &TERMS_LOOKUP, &DFG_LOOKUP])
-    .constants(&[("CHART_SIDE", chart::SIDE)]);
+static INTEGRALS: Module = wgsl!("integrals.wgsl");
+static SAMPLE_COUNTS: Module =
+    Module::new("").constants(&[("TILTS", TILTS as u32), ("AZIMUTHS", AZIMUTHS as u32)]);
+static BAKE: Module = wgsl!("bake.wgsl");
+static MEASURE: Module = wgsl!("measure.wgsl");
+static CHART_SIZE: Module = Module::new("").constants(&[("CHART_SIDE", chart::SIDE)]);
 pub(crate) static BAKE_TERMS: Kernel = Kernel::new("bake_terms", &BAKE);
 pub(crate) static BAKE_DFG: Kernel = Kernel::new("bake_dfg", &BAKE);
 pub(crate) static MEASURE_TERMS: Kernel = Kernel::new("measure_terms", &MEASURE);

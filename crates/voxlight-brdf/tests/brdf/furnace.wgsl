@@ -1,3 +1,6 @@
+import voxlight_brdf::BRDF;
+import voxlight_plan::FOLD;
+
 // Roughness, nv, and for `compare_terms` the halfway vector's tilt and azimuth.
 var<storage> points: array<vec4f>;
 var<storage, read_write> results: array<vec4f>;

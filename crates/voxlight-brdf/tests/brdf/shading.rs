@@ -1,12 +1,12 @@
 //! The BRDF as a renderer uses it, through real samplers.
 
 use glam::{Vec2, Vec4, Vec4Swizzles, vec4};
-use voxlight_brdf::{BRDF, Tables};
-use voxlight_plan::{FOLD, Groups, Kernel, Module};
+use voxlight_brdf::Tables;
+use voxlight_plan::{Groups, Kernel, Module, wgsl};
 
 use crate::*;
 
-static MODULE: Module = Module::new(include_str!("furnace.wgsl")).imports(&[&BRDF, &FOLD]);
+static MODULE: Module = wgsl!("furnace.wgsl");
 static FURNACE: Kernel = Kernel::new("furnace", &MODULE);
 static COMPARE_TERMS: Kernel = Kernel::new("compare_terms", &MODULE);
 

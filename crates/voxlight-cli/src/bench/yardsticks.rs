@@ -3,7 +3,7 @@
 use anyhow::Result;
 use voxlight::backend::Gpu;
 use voxlight::glam::{UVec2, UVec3, Vec3};
-use voxlight::plan::{Buffer, FOLD, Format, Groups, Kernel, Module, Plan, TextureDesc};
+use voxlight::plan::{Buffer, Format, Groups, Kernel, Module, Plan, TextureDesc, wgsl};
 use voxlight::scene::{GridLayout, Scene};
 
 use super::cases::Scale;
@@ -15,9 +15,7 @@ const TILE: u32 = 8;
 /// Baselines are slow, and steady enough.
 const RUNS: usize = 3;
 
-static MODULE: Module = Module::new(include_str!("yardsticks.wgsl"))
-    .imports(&[&FOLD, &voxlight::brdf::FORMULAS])
-    .constants(&[("THREADS", THREADS), ("TILE", TILE)]);
+static MODULE: Module = wgsl!("yardsticks.wgsl");
 static COPY: Kernel = Kernel::new("copy", &MODULE);
 static VOXELIZE: Kernel = Kernel::new("voxelize_plainly", &MODULE);
 static SAMPLE_DFG: Kernel = Kernel::new("sample_dfg", &MODULE);

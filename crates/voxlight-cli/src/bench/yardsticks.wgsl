@@ -1,3 +1,8 @@
+import voxlight::plan::FOLD;
+import voxlight::brdf::FORMULAS;
+import const self::THREADS;
+import const self::TILE;
+
 // The grid's voxels along each axis, and the number of triangles.
 var<uniform> params: vec4u;
 var<storage> source: array<vec4u>;

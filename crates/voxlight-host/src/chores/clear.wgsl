@@ -1,5 +1,7 @@
 // The importer declares `cleared` and `clear_texel`.
 
+import const self::CLEAR_TILE;
+
 // The mip's size.
 var<uniform> params: vec4u;
 

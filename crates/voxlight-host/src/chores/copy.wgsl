@@ -1,3 +1,7 @@
+import voxlight_plan::FOLD;
+import const self::COPY_THREADS;
+import struct self::CopyParams;
+
 var<uniform> params: CopyParams;
 var<storage> copied: array<u32>;
 var<storage, read_write> copy: array<u32>;

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use glam::UVec3;
 use voxlight_plan::{
-    Buffer, FOLD, Format, Groups, Kernel, Module, Plan, Resource, Shared, Texture, TextureDesc,
-    shared_struct,
+    Buffer, Format, Groups, Kernel, Module, Plan, Resource, Texture, TextureDesc, shared_struct,
+    wgsl,
 };
 
 const COPY_THREADS: u32 = 256;
@@ -23,12 +23,8 @@ shared_struct! {
     }
 }
 
-static COPY: Module = Module::new(include_str!("copy.wgsl"))
-    .imports(&[&FOLD])
-    .structs(&[CopyParams::LAYOUT])
-    .constants(&[("COPY_THREADS", COPY_THREADS)]);
-static CLEAR: Module =
-    Module::new(include_str!("clear.wgsl")).constants(&[("CLEAR_TILE", CLEAR_TILE)]);
+static COPY: Module = wgsl!("copy.wgsl");
+static CLEAR: Module = wgsl!("clear.wgsl");
 pub(crate) static COPY_WORDS: Kernel = Kernel::new("copy_words", &COPY);
 
 /// The kernels for an image and for a volume of one format.

@@ -1,3 +1,6 @@
+import voxlight_gi::IRRADIANCE;
+import voxlight_gi::CONE;
+
 // Never run: it marks the functions that the include keeps.
 @compute @workgroup_size(1)
 fn use_lighting() {

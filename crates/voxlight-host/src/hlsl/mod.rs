@@ -11,7 +11,7 @@ mod tidy;
 use naga::back::hlsl::{Options, ShaderModel, Writer};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{AddressSpace, StorageAccess, TypeInner};
-use voxlight_plan::{Kernel, Module};
+use voxlight_plan::{Kernel, Module, wgsl};
 use voxlight_wgpu::{Error, Reflection, Slot, reflect};
 
 /// A resource's name in HLSL is this and its name in WGSL.
@@ -20,8 +20,7 @@ pub const PREFIX: &str = "voxlight_";
 const SAMPLER: &str = "trilinear_clamp_sampler";
 const ENTRY: &str = "voxlight_entry_point";
 
-static LIGHTING: Module = Module::new(include_str!("lighting.wgsl"))
-    .imports(&[&voxlight_gi::IRRADIANCE, &voxlight_gi::CONE]);
+static LIGHTING: Module = wgsl!("lighting.wgsl");
 pub(crate) static USE_LIGHTING: Kernel = Kernel::new("use_lighting", &LIGHTING);
 
 /// HLSL source, and what it binds.

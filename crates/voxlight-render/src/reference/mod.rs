@@ -3,17 +3,14 @@
 mod sources;
 
 use glam::UVec2;
-use voxlight_brdf::BRDF;
-use voxlight_gi::{PUNCTUAL, SAMPLING};
-use voxlight_plan::{Binding, Buffer, Groups, Kernel, Module, Plan, Shared, shared_struct};
+use voxlight_plan::{Binding, Buffer, Groups, Kernel, Module, Plan, shared_struct, wgsl};
 use voxlight_scene::Scene;
 
 pub(crate) use self::sources::SkyChances;
-use self::sources::{CERTAIN, emitter_table};
+use self::sources::emitter_table;
 use crate::Show;
-use crate::scene::{GpuScene, SURFACE, TRACE};
+use crate::scene::GpuScene;
 use crate::shade::Shading;
-use crate::sky::SKY;
 
 const TILE: u32 = 8;
 
@@ -33,14 +30,9 @@ shared_struct! {
     }
 }
 
-static NEAREST: Module = Module::new(include_str!("nearest.wgsl")).imports(&[&TRACE]);
-static SOURCES: Module = Module::new(include_str!("sources.wgsl"))
-    .imports(&[&SURFACE, &SKY, &SAMPLING])
-    .constants(&[("CERTAIN", CERTAIN)]);
-static PATHS: Module = Module::new(include_str!("paths.wgsl"))
-    .imports(&[&NEAREST, &SOURCES, &PUNCTUAL, &BRDF])
-    .structs(&[PathParams::LAYOUT])
-    .constants(&[("TILE", TILE)]);
+static NEAREST: Module = wgsl!("nearest.wgsl");
+static SOURCES: Module = wgsl!("sources.wgsl");
+static PATHS: Module = wgsl!("paths.wgsl");
 pub(crate) static TRACE_PATHS: Kernel = Kernel::new("trace_paths", &PATHS);
 
 pub(crate) struct PathTracer {

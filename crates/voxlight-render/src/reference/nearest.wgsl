@@ -1,3 +1,5 @@
+import crate::scene::TRACE;
+
 // The first surface on a ray, named as `visibility` names it. Unlike a shadow ray it cannot stop at
 // any surface, so it takes near boxes first and shortens itself at each hit.
 fn nearest_surface(world_ray: Ray, pixel: vec2u) -> vec2u {

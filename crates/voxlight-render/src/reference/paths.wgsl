@@ -1,6 +1,13 @@
 // Kajiya 1986, "The Rendering Equation". Each vertex sends a ray to a punctual light, one to an
 // emitter or the sky, and one along its BRDF that carries the path on.
 
+import self::NEAREST;
+import self::SOURCES;
+import voxlight_gi::PUNCTUAL;
+import voxlight_brdf::BRDF;
+import const self::TILE;
+import struct self::PathParams;
+
 var<uniform> params: PathParams;
 var<storage> lights: array<PunctualLight>;
 var radiance: texture_storage_2d<rgba32float, write>;

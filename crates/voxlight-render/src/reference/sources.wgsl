@@ -1,5 +1,10 @@
 // Aims at emitters and at the sky. `sources.rs` describes the tables.
 
+import crate::scene::SURFACE;
+import crate::sky::SKY;
+import voxlight_gi::SAMPLING;
+import const self::sources::CERTAIN;
+
 var<storage> sources: array<u32>;
 
 struct Aim {

@@ -1,3 +1,7 @@
+import const self::materials::WRAP_REPEAT;
+import const self::materials::WRAP_MIRROR;
+import struct self::materials::Map;
+
 var linear_atlas: texture_2d_array<f32>;
 var srgb_atlas: texture_2d_array<f32>;
 var atlas_sampler: sampler;

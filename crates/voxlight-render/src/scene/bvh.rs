@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{UVec4, Vec3A, Vec4};
 use rayon::prelude::*;
-use voxlight_plan::{Module, Shared, shared_struct};
+use voxlight_plan::{Module, shared_struct, wgsl};
 
 use super::partition::{Primitive, Run};
 
@@ -30,9 +30,7 @@ shared_struct! {
 }
 
 /// WGSL for nodes and their links.
-pub static LINKS: Module = Module::new(include_str!("links.wgsl"))
-    .structs(&[Node::LAYOUT])
-    .constants(&[("LEAF", LEAF), ("LEAF_COUNT_SHIFT", LEAF_COUNT_SHIFT)]);
+pub static LINKS: Module = wgsl!("links.wgsl");
 
 /// An axis-aligned box in single precision.
 #[derive(Clone, Copy, Debug)]

@@ -1,3 +1,7 @@
+import const self::LEAF;
+import const self::LEAF_COUNT_SHIFT;
+import struct self::Node;
+
 // The first of a leaf's items, and the one past its last.
 fn leaf_items(link: u32) -> vec2u {
     let first = extractBits(link, 0u, LEAF_COUNT_SHIFT);

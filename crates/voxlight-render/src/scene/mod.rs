@@ -13,19 +13,18 @@ mod top_level;
 use std::ops::Range;
 
 use glam::{DAffine3, DMat3, IVec3, Vec4};
-use voxlight_plan::{Binding, Buffer, Module, Plan, Sampler, Shared, shared_struct};
+use voxlight_plan::{Binding, Buffer, Module, Plan, Sampler, shared_struct, wgsl};
 use voxlight_scene::{AlphaMode, Scene};
 use voxlight_wgpu::Gpu;
 
 use self::atlas::Atlas;
-use self::geometry::{Geometry, LAYOUTS};
+use self::geometry::Geometry;
 pub(crate) use self::geometry::{create, write};
-use self::materials::{Map, Material, WRAP_MIRROR, WRAP_REPEAT};
 use self::posing::Posing;
 use self::shapes::{Shapes, Slot};
 use self::top_level::TopLevel;
 use crate::Error;
-use crate::view::{FRAME, split};
+use crate::view::split;
 
 shared_struct! {
     struct Placement {
@@ -54,17 +53,12 @@ shared_struct! {
 }
 
 /// Instances, triangles and materials.
-pub(crate) static SCENE: Module = Module::new(include_str!("scene.wgsl"))
-    .imports(&[&FRAME, &MAPS, &LAYOUTS])
-    .structs(&[Placement::LAYOUT, Instance::LAYOUT, Material::LAYOUT]);
-static MAPS: Module = Module::new(include_str!("atlas.wgsl"))
-    .structs(&[Map::LAYOUT])
-    .constants(&[("WRAP_REPEAT", WRAP_REPEAT), ("WRAP_MIRROR", WRAP_MIRROR)]);
+pub(crate) static SCENE: Module = wgsl!("scene.wgsl");
+static MAPS: Module = wgsl!("atlas.wgsl");
 /// The material and frame at a point of a triangle.
-pub(crate) static SURFACE: Module = Module::new(include_str!("surface.wgsl")).imports(&[&SCENE]);
+pub(crate) static SURFACE: Module = wgsl!("surface.wgsl");
 /// Rays through both levels of hierarchy.
-pub(crate) static TRACE: Module =
-    Module::new(include_str!("trace.wgsl")).imports(&[&SCENE, &bvh::LINKS]);
+pub(crate) static TRACE: Module = wgsl!("trace.wgsl");
 
 /// Instances of one mesh, or one posed instance, that the rasteriser draws together.
 pub(crate) struct Batch {

@@ -4,13 +4,13 @@
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 use voxlight_plan::{
-    Binding, Buffer, Capabilities, Groups, Kernel, Module, Plan, Shared, shared_struct,
+    Binding, Buffer, Capabilities, Groups, Kernel, Module, Plan, shared_struct, wgsl,
 };
 use voxlight_scene::{Bounds, Mesh, Pose, PoseError, Scene};
-use voxlight_voxel::pool::{POSE, Posed, Poser, Rig};
+use voxlight_voxel::pool::{Posed, Poser, Rig};
 
-use super::bvh::{LINKS, MAX_LEVELS};
-use super::geometry::{Geometry, LAYOUTS, Place, create};
+use super::bvh::MAX_LEVELS;
+use super::geometry::{Geometry, Place, create};
 use crate::Error;
 
 const REFIT_THREADS: u32 = 256;
@@ -46,10 +46,7 @@ shared_struct! {
     }
 }
 
-static MODULE: Module = Module::new(include_str!("posing.wgsl"))
-    .imports(&[&POSE, &LAYOUTS, &LINKS])
-    .structs(&[Start::LAYOUT, MeshCopy::LAYOUT])
-    .constants(&[("REFIT_THREADS", REFIT_THREADS)]);
+static MODULE: Module = wgsl!("posing.wgsl");
 pub(crate) static POSE_SURFACES: Kernel = Kernel::new("pose_surfaces", &MODULE);
 pub(crate) static REFIT_LEAVES: Kernel = Kernel::new("refit_leaves", &MODULE);
 pub(crate) static REFIT_NODES: Kernel = Kernel::new("refit_nodes", &MODULE);

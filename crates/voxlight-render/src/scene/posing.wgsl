@@ -1,5 +1,12 @@
 // Writes posed instances' copies of their meshes. A job's destination is its copy.
 
+import voxlight_voxel::pool::POSE;
+import crate::scene::geometry::LAYOUTS;
+import crate::scene::bvh::LINKS;
+import const self::REFIT_THREADS;
+import struct self::Start;
+import struct self::MeshCopy;
+
 var<storage> copies: array<MeshCopy>;
 var<storage, read_write> vertex_paths: array<VertexPath>;
 var<storage, read_write> vertices: array<Vertex>;

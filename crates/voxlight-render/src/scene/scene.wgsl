@@ -1,3 +1,10 @@
+import crate::view::FRAME;
+import self::MAPS;
+import self::geometry::LAYOUTS;
+import struct self::Placement;
+import struct self::Instance;
+import struct self::materials::Material;
+
 var<storage> instances: array<Instance>;
 var<storage> corners: array<Corner>;
 var<storage> vertices: array<Vertex>;

@@ -1,3 +1,5 @@
+import self::SCENE;
+
 // The instance plus one, or zero for the sky, and the triangle.
 var visibility: texture_2d<u32>;
 

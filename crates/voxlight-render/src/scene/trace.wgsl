@@ -1,3 +1,6 @@
+import self::SCENE;
+import self::bvh::LINKS;
+
 var<storage> nodes: array<Node>;
 // What a leaf of the top level names: an instance, and a link into its mesh's hierarchy.
 var<storage> entries: array<vec2u>;

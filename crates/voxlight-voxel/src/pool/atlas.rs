@@ -6,13 +6,12 @@ use std::sync::{Arc, Weak};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3};
-use voxlight_plan::{Binding, Buffer, Capabilities, Module, Plan};
+use voxlight_plan::{Binding, Buffer, Capabilities, Module, Plan, wgsl};
 use voxlight_scene::{AlphaMode, Image, Material, Texture, Wrap};
 
 use super::PoolError;
 use super::heap::{Heap, quad_of, word_of};
 use super::resample::mip_chain;
-use crate::SRGB;
 
 const DOUBLE_SIDED: u32 = 1;
 const HAS_HOLES: u32 = 2;
@@ -21,7 +20,8 @@ const HAS_ALBEDO_TEXTURE: u32 = 8;
 const HAS_EMISSION_TEXTURE: u32 = 16;
 
 /// WGSL that samples an [`Atlas`]: `material_albedo`, `material_coverage` and `material_emission`.
-pub static ATLAS: Module = Module::new(include_str!("atlas.wgsl")).imports(&[&SRGB]).constants(&[
+pub static ATLAS: Module = wgsl!("atlas.wgsl");
+static RECORD_LAYOUT: Module = Module::new("").constants(&[
     ("MATERIAL_DOUBLE_SIDED", DOUBLE_SIDED),
     ("MATERIAL_HAS_HOLES", HAS_HOLES),
     ("MATERIAL_IS_MASKED", IS_MASKED),

@@ -1,6 +1,9 @@
 // Reads the material atlas. A material is its address.
 // `uv_area` is the area in the mesh's texture coordinates that a sample stands for.
 
+import crate::SRGB;
+import self::RECORD_LAYOUT;
+
 var<storage> atlas: array<vec4u>;
 
 // `field` is a `MATERIAL_` or `TEXTURE_` offset, in words.

@@ -3,24 +3,20 @@
 use bytemuck::Zeroable;
 use glam::{UVec3, UVec4};
 use voxlight_plan::{
-    Binding, Buffer, Capabilities, FOLD, Groups, Kernel, Module, Plan, Shared, shared_struct,
+    Binding, Buffer, Capabilities, Groups, Kernel, Module, Plan, shared_struct, wgsl,
 };
 use voxlight_scene::{Mesh, Pose, PoseError};
 
 use super::heap::Heap;
-use super::instance::{INSTANCE, InstanceRecord, PosedCopy, RECORD_QUADS, TILE_METRES};
+use super::instance::{InstanceRecord, PosedCopy, RECORD_QUADS};
 use super::mesh::{cluster_count, mesh_quads};
 use super::upload::Upload;
 use super::{
-    CLUSTER_TRIANGLES, FarPoint, POSE, POSE_THREADS, Placement, PoolError, PooledInstance,
-    PooledMesh, Posed, Poser,
+    CLUSTER_TRIANGLES, POSE_THREADS, Placement, PoolError, PooledInstance, PooledMesh, Posed, Poser,
 };
 
 /// WGSL that reads a [`GeometryPool`].
-pub static GEOMETRY: Module = Module::new(include_str!("geometry.wgsl"))
-    .imports(&[&INSTANCE])
-    .structs(&[FarPoint::LAYOUT, PlacedCluster::LAYOUT])
-    .constants(&[("TILE_METRES", TILE_METRES)]);
+pub static GEOMETRY: Module = wgsl!("geometry.wgsl");
 
 const POOL_LABEL: &str = "geometry pool";
 const LIST_LABEL: &str = "instance list";
@@ -53,14 +49,11 @@ shared_struct! {
     }
 }
 
-static SCATTER: Module = Module::new(include_str!("scatter.wgsl"))
-    .imports(&[&FOLD])
-    .structs(&[ScatterParams::LAYOUT, MovedInstance::LAYOUT])
-    .constants(&[("RECORD_QUADS", RECORD_QUADS as u32), ("SCATTER_THREADS", SCATTER_THREADS)]);
+static SCATTER: Module = wgsl!("scatter.wgsl");
+static RECORD_SIZE: Module = Module::new("").constants(&[("RECORD_QUADS", RECORD_QUADS as u32)]);
 pub(crate) static SCATTER_RECORDS: Kernel = Kernel::new("scatter_records", &SCATTER);
 
-static POSE_INSTANCES: Module =
-    Module::new(include_str!("pose_instances.wgsl")).imports(&[&POSE, &INSTANCE]);
+static POSE_INSTANCES: Module = wgsl!("pose_instances.wgsl");
 pub(crate) static POSE_VERTICES: Kernel = Kernel::new("pose_vertices", &POSE_INSTANCES);
 pub(crate) static REFIT_CLUSTERS: Kernel = Kernel::new("refit_clusters", &POSE_INSTANCES);
 const _: () = assert!(POSE_THREADS == CLUSTER_TRIANGLES, "a workgroup refits one cluster");

@@ -1,5 +1,10 @@
 // Reads the geometry pool's triangles in the world.
 
+import crate::pool::instance::INSTANCE;
+import const crate::pool::instance::TILE_METRES;
+import struct crate::pool::FarPoint;
+import struct self::PlacedCluster;
+
 var<storage> geometry: array<vec4u>;
 var<storage> placed_clusters: array<PlacedCluster>;
 

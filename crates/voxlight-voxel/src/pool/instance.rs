@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, DVec3, IVec3, Vec3, Vec4};
-use voxlight_plan::{Module, shared_struct};
+use voxlight_plan::{Module, shared_struct, wgsl};
 use voxlight_scene::Pose;
 
 use super::heap::{quad_of, word_of};
-use super::mesh::{CLUSTER_TRIANGLES, PooledMesh};
+use super::mesh::PooledMesh;
 
 /// An `f32` resolves a micrometre within half of this.
 pub(super) const TILE_METRES: u32 = 16;
@@ -16,10 +16,8 @@ pub(super) const RECORD_QUADS: usize = size_of::<InstanceRecord>() / 16;
 const IS_MIRRORED: u32 = 1;
 const HAS_UVS: u32 = 2;
 
-pub(super) static INSTANCE: Module = Module::new(include_str!("instance.wgsl")).constants(&[
-    ("CLUSTER_TRIANGLES", CLUSTER_TRIANGLES),
-    ("IS_MIRRORED", IS_MIRRORED),
-    ("HAS_UVS", HAS_UVS),
+pub(super) static INSTANCE: Module = wgsl!("instance.wgsl");
+static RECORD_OFFSETS: Module = Module::new("").constants(&[
     ("INSTANCE_ROWS_QUAD", quad_of!(InstanceRecord, rows)),
     ("INSTANCE_TILE_QUAD", quad_of!(InstanceRecord, tile)),
     ("INSTANCE_MATERIAL", word_of!(InstanceRecord, material)),

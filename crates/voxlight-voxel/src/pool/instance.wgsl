@@ -1,6 +1,11 @@
 // Reads an instance's record, and its mesh in its own space. An instance is its address. The
 // importer declares `geometry`. Triangles and clusters are numbered within their mesh.
 
+import self::RECORD_OFFSETS;
+import const crate::pool::mesh::CLUSTER_TRIANGLES;
+import const self::IS_MIRRORED;
+import const self::HAS_UVS;
+
 // An empty box reaches from plus this to minus this.
 const EMPTY_BOX_REACH = 3.4e38;
 

@@ -1,6 +1,9 @@
 // Writes posed instances' own vertices, and then the boxes of their clusters. A job's destination
 // is its instance.
 
+import crate::pool::POSE;
+import crate::pool::instance::INSTANCE;
+
 var<storage, read_write> geometry: array<vec4u>;
 
 var<workgroup> boxes: array<Box, CLUSTER_TRIANGLES>;

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use glam::{Mat4, UVec3, UVec4, Vec3, Vec4};
 use voxlight_plan::{
-    Buffer, Capabilities, DispatchBuilder, FOLD, Groups, Kernel, Module, Plan, Shared,
-    shared_struct,
+    Buffer, Capabilities, DispatchBuilder, Groups, Kernel, Module, Plan, shared_struct, wgsl,
 };
 use voxlight_scene::{Mesh, MorphTarget, Pose, PoseBounds};
 
@@ -17,10 +16,7 @@ use super::upload::Upload;
 pub const POSE_THREADS: u32 = 64;
 
 /// WGSL for a kernel that a [`Poser`] dispatches: `pose_thread`, `posed_position` and `posed_vertex`.
-pub static POSE: Module = Module::new(include_str!("poser.wgsl"))
-    .imports(&[&FOLD])
-    .structs(&[PoseParams::LAYOUT, PoseJob::LAYOUT, RigLayout::LAYOUT])
-    .constants(&[("POSE_THREADS", POSE_THREADS)]);
+pub static POSE: Module = wgsl!("poser.wgsl");
 
 shared_struct! {
     struct PoseParams {

@@ -1,5 +1,11 @@
 // Morph targets, then linear blend skinning. `Mesh::posed` is the same on the CPU.
 
+import voxlight_plan::FOLD;
+import const self::POSE_THREADS;
+import struct self::PoseParams;
+import struct self::PoseJob;
+import struct self::RigLayout;
+
 var<uniform> params: PoseParams;
 var<storage> rigs: array<vec4u>;
 // In the order of their first workgroups.

@@ -1,5 +1,11 @@
 // Copies instance records to their places.
 
+import voxlight_plan::FOLD;
+import self::RECORD_SIZE;
+import const self::SCATTER_THREADS;
+import struct self::ScatterParams;
+import struct self::MovedInstance;
+
 var<uniform> params: ScatterParams;
 var<storage> moved: array<MovedInstance>;
 var<storage, read_write> geometry: array<vec4u>;

@@ -1,5 +1,12 @@
 // Four threads look at each tile, one of them decides, and one in sixteen packs four tiles in a word.
 
+import crate::grid::GRID;
+import self::foveation::FOVEATION;
+import self::content::CONTENT;
+import self::layers::LAYERS;
+import const self::GROUP_TILES;
+import struct self::RateParams;
+
 var<uniform> params: RateParams;
 var<storage, read_write> chosen_rates: array<u32>;
 

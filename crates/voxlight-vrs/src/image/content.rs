@@ -1,7 +1,7 @@
 //! Rates from the contrast and motion of the last frame.
 
 use glam::{Mat4, Vec2};
-use voxlight_plan::{Buffer, Module, Shared, Texture, shared_struct};
+use voxlight_plan::{Buffer, Module, Texture, shared_struct, wgsl};
 
 use crate::Error;
 use crate::error::{is_positive, require};
@@ -28,9 +28,7 @@ shared_struct! {
     }
 }
 
-pub(super) static CONTENT: Module = Module::new(include_str!("content.wgsl"))
-    .structs(&[ContentParams::LAYOUT])
-    .constants(&[("CAMERA_MOTION", CAMERA_MOTION)]);
+pub(super) static CONTENT: Module = wgsl!("content.wgsl");
 
 /// Where this frame's pixels were in the last. Its textures have the picture's size.
 #[derive(Clone, Copy, Debug, PartialEq)]

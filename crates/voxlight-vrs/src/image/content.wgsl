@@ -5,6 +5,9 @@
 // bends below its own stride, so half of the next wider bend counts too: that one is the same at
 // either rate, which keeps a tile both from sticking and from swinging.
 
+import const self::CAMERA_MOTION;
+import struct self::ContentParams;
+
 var last_picture: texture_2d<f32>;
 var<storage> exposure_stops: f32;
 var motion_source: texture_2d<f32>;

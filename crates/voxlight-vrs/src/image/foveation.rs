@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 use glam::{DVec2, Mat4, UVec2, Vec2, Vec3, Vec4};
-use voxlight_plan::{Module, Shared, shared_struct};
+use voxlight_plan::{Module, shared_struct, wgsl};
 
 use crate::error::{is_positive, require};
 use crate::{Error, Gaze};
@@ -25,8 +25,7 @@ shared_struct! {
     }
 }
 
-pub(super) static FOVEATION: Module =
-    Module::new(include_str!("foveation.wgsl")).structs(&[EyeParams::LAYOUT]);
+pub(super) static FOVEATION: Module = wgsl!("foveation.wgsl");
 
 /// How sharpness of sight falls away from the gaze.
 ///

@@ -1,3 +1,5 @@
+import struct self::EyeParams;
+
 // The cosine of the least angle between the gaze and a rectangle of the picture, as far as one of
 // its corners and one of its sides tell. The four lanes together have them all.
 fn nearest_cosine(eye: EyeParams, low: vec2f, high: vec2f, lane: vec2u) -> f32 {

@@ -1,7 +1,7 @@
 //! Rates from what is drawn where.
 
 use glam::UVec4;
-use voxlight_plan::{Module, Texture};
+use voxlight_plan::{Module, Texture, wgsl};
 
 use crate::error::require;
 use crate::{Error, Rate, RateSet};
@@ -11,8 +11,8 @@ pub const MAX_LAYERS: usize = 32;
 /// Set beside a layer's code if its rate is fixed.
 const FIXED_LAYER: u32 = 16;
 
-pub(super) static LAYERS: Module = Module::new(include_str!("layers.wgsl"))
-    .constants(&[("MAX_LAYERS", MAX_LAYERS as u32), ("FIXED_LAYER", FIXED_LAYER)]);
+pub(super) static LAYERS: Module = wgsl!("layers.wgsl");
+static LAYER_COUNT: Module = Module::new("").constants(&[("MAX_LAYERS", MAX_LAYERS as u32)]);
 
 /// What one layer allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

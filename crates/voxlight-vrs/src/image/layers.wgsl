@@ -1,3 +1,6 @@
+import self::LAYER_COUNT;
+import const self::FIXED_LAYER;
+
 var layer_mask: texture_2d<u32>;
 
 // A bit for each layer in this lane's quarter of the texels that touch a rectangle of the picture.

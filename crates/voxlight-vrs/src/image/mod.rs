@@ -6,18 +6,17 @@ mod layers;
 
 use glam::{UVec2, UVec4, Vec3, Vec4};
 use voxlight_plan::{
-    Buffer, Format, Groups, Kernel, Module, Plan, Readback, Shared, Texture, TextureDesc,
-    shared_struct,
+    Buffer, Format, Groups, Kernel, Module, Plan, Readback, Texture, TextureDesc, shared_struct,
+    wgsl,
 };
 
-use self::content::{CONTENT, ContentParams};
+use self::content::ContentParams;
 pub use self::content::{Content, Motion};
 pub use self::foveation::{Acuity, Eye, Foveation};
-use self::foveation::{EyeParams, FOVEATION, MAX_EYES};
-use self::layers::LAYERS;
+use self::foveation::{EyeParams, MAX_EYES};
 pub use self::layers::{LayerRate, Layers, MAX_LAYERS};
 use crate::error::{is_positive, require};
-use crate::grid::{GRID, GridParams};
+use crate::grid::GridParams;
 use crate::target::{FULL_TARGET, HALF_TARGET, PICTURE_GROUP};
 use crate::{Error, Rate, RateSet, Target, TileGrid};
 
@@ -45,14 +44,8 @@ shared_struct! {
     }
 }
 
-static CHOOSE: Module = Module::new(include_str!("choose.wgsl"))
-    .imports(&[&GRID, &FOVEATION, &CONTENT, &LAYERS])
-    .structs(&[RateParams::LAYOUT])
-    .constants(&[("GROUP_TILES", GROUP_TILES)]);
-static PRESENT: Module = Module::new(include_str!("present.wgsl"))
-    .imports(&[&GRID])
-    .structs(&[PresentParams::LAYOUT])
-    .constants(&[("PICTURE_GROUP", PICTURE_GROUP)]);
+static CHOOSE: Module = wgsl!("choose.wgsl");
+static PRESENT: Module = wgsl!("present.wgsl");
 static PRESENT_HALF: Module = Module::new("").imports(&[&PRESENT, &HALF_TARGET]);
 static PRESENT_FULL: Module = Module::new("").imports(&[&PRESENT, &FULL_TARGET]);
 

@@ -1,5 +1,9 @@
 // A rate image as a density map, and as colours.
 
+import crate::grid::GRID;
+import const crate::target::PICTURE_GROUP;
+import struct self::PresentParams;
+
 var<uniform> params: PresentParams;
 var<storage, read_write> densities: array<u32>;
 var picture: texture_2d<f32>;

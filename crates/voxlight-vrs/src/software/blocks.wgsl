@@ -5,6 +5,9 @@
 // Values are packed: each patch of 16 × 16 texels holds its samples from its start, so that coarse
 // patches touch little memory. A patch at full rate comes out in place.
 
+import crate::rate::RATE;
+import const self::BLOCK;
+
 const BLOCK_RATE_SHIFT = 16u;
 const BLOCK_EDGES_SHIFT = 20u;
 const BLOCK_RANK_SHIFT = 24u;

@@ -1,11 +1,11 @@
 //! One kernel's source, run on every pixel or only on a list of samples.
 
 use glam::UVec2;
-use voxlight_plan::{DispatchBuilder, Groups, Kernel, Module, Plan};
+use voxlight_plan::{DispatchBuilder, Groups, Kernel, Module, Plan, wgsl};
 
-use super::{BLOCKS, LIST_FORMAT, SAMPLE_TILE, SampleList};
+use super::{SAMPLE_TILE, SampleList};
 
-static THREADS: Module = Module::new(include_str!("threads.wgsl")).imports(&[&LIST_FORMAT]);
+static THREADS: Module = wgsl!("threads.wgsl");
 
 /// WGSL for a pass over the picture. [`sampled_kernel!`](crate::sampled_kernel) links it in.
 ///
@@ -17,11 +17,10 @@ static THREADS: Module = Module::new(include_str!("threads.wgsl")).imports(&[&LI
 /// | `earlier_corners(point)` | The `first` of the earlier frame's four samples around a point, and the `step` between them |
 /// | `was_sample(pixel)` | Whether the earlier frame shaded a pixel, which one of those four may not be |
 /// | `sample_texel(pixel)`, `earlier_sample_texel(pixel)` | The `texel` of any sample of this frame, or of the earlier one |
-pub static EVERY_PIXEL: Module = Module::new(include_str!("every_pixel.wgsl")).imports(&[&THREADS]);
+pub static EVERY_PIXEL: Module = wgsl!("every_pixel.wgsl");
 
 /// The functions of [`EVERY_PIXEL`], for a [`SampleList`].
-pub static LISTED_PIXELS: Module =
-    Module::new(include_str!("listed_pixels.wgsl")).imports(&[&THREADS, &BLOCKS]);
+pub static LISTED_PIXELS: Module = wgsl!("listed_pixels.wgsl");
 
 /// Two builds of one entry point, so that full rate pays nothing for rates.
 #[derive(Debug)]

@@ -1,5 +1,11 @@
 // Gives each block its cells: those of its tile's rate, split where they hold an edge.
 
+import crate::grid::GRID;
+import self::BLOCKS;
+import self::LIST_FORMAT;
+import const self::EDGE_GROUP;
+import struct self::SampleParams;
+
 var<uniform> params: SampleParams;
 var depth: texture_2d<f32>;
 var materials: texture_2d<u32>;

@@ -1,3 +1,5 @@
+import self::THREADS;
+
 fn thread_sample(thread: SampleThread, size: vec2u) -> Sample {
     return Sample(all(thread.id.xy < size), thread.id.xy, thread.id.xy, vec2u(1u));
 }

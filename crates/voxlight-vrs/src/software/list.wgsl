@@ -1,5 +1,8 @@
 // Marks each block's samples, and appends them to the list.
 
+import self::EDGES;
+import const self::LIST_GROUP;
+
 struct GrowingList {
     groups: array<atomic<u32>, 3>,
     count: atomic<u32>,

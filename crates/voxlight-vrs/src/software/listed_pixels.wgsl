@@ -1,3 +1,6 @@
+import self::THREADS;
+import crate::software::BLOCKS;
+
 struct SampleList {
     groups: vec3u,
     count: u32,

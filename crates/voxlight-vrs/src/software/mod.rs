@@ -8,14 +8,13 @@ mod coverage;
 
 use glam::UVec2;
 use voxlight_plan::{
-    Buffer, FOLD, Format, Groups, Kernel, Module, Plan, Readback, Shared, Texture, TextureDesc,
-    shared_struct,
+    Buffer, FOLD, Format, Groups, Kernel, Module, Plan, Readback, Texture, TextureDesc,
+    shared_struct, wgsl,
 };
 
 pub use self::coverage::{Coverage, EVERY_PIXEL, LISTED_PIXELS, SampledKernel};
 use crate::error::require;
-use crate::grid::{GRID, GridParams};
-use crate::rate::RATE;
+use crate::grid::GridParams;
 use crate::target::{FULL_TARGET, HALF_TARGET};
 use crate::{Error, RateImage, Target, TileGrid};
 
@@ -44,19 +43,13 @@ shared_struct! {
     }
 }
 
-static BLOCKS: Module =
-    Module::new(include_str!("blocks.wgsl")).imports(&[&RATE]).constants(&[("BLOCK", BLOCK)]);
+static BLOCKS: Module = wgsl!("blocks.wgsl");
 static LIST_FORMAT: Module = Module::new("")
     .imports(&[&FOLD])
     .constants(&[("SAMPLE_TILE", SAMPLE_TILE), ("SAMPLE_GROUP", SAMPLE_TILE * SAMPLE_TILE)]);
-static LISTING: Module =
-    Module::new(concat!(include_str!("edges.wgsl"), include_str!("list.wgsl")))
-        .imports(&[&GRID, &BLOCKS, &LIST_FORMAT])
-        .structs(&[SampleParams::LAYOUT])
-        .constants(&[("EDGE_GROUP", EDGE_GROUP), ("LIST_GROUP", LIST_GROUP)]);
-static FILLING: Module = Module::new(include_str!("reconstruct.wgsl"))
-    .imports(&[&GRID, &BLOCKS])
-    .constants(&[("QUAD_GROUP", QUAD_GROUP)]);
+static EDGES: Module = wgsl!("edges.wgsl");
+static LISTING: Module = wgsl!("list.wgsl");
+static FILLING: Module = wgsl!("reconstruct.wgsl");
 static FILLING_HALF: Module = Module::new("").imports(&[&FILLING, &HALF_TARGET]);
 static FILLING_FULL: Module = Module::new("").imports(&[&FILLING, &FULL_TARGET]);
 

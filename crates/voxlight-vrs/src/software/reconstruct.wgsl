@@ -1,3 +1,7 @@
+import crate::grid::GRID;
+import self::BLOCKS;
+import const self::QUAD_GROUP;
+
 var<uniform> params: GridParams;
 var blocks: texture_2d<u32>;
 var sparse: texture_2d<f32>;

@@ -1,3 +1,5 @@
+import crate::software::LIST_FORMAT;
+
 // The argument of a kernel whose workgroups are SAMPLE_TILE threads a side.
 struct SampleThread {
     @builtin(global_invocation_id) id: vec3u,

@@ -2,15 +2,14 @@
 
 use anyhow::{Result, anyhow};
 use ash::vk;
-use voxlight_plan::Module;
+use voxlight_plan::{Module, wgsl};
 use voxlight_vrs::{Combiner, Rate};
 use voxlight_vulkan::{PIPELINE_FLAGS, RateAttachment, pipeline_state};
 use wgpu::hal::api::Vulkan;
 
 use crate::g_buffer::GBuffer;
 
-static SHADER: Module =
-    Module::new(include_str!("lighting.wgsl")).imports(&[&voxlight_brdf::FORMULAS]);
+static SHADER: Module = wgsl!("lighting.wgsl");
 
 pub fn raw_device(device: &wgpu::Device) -> ash::Device {
     // SAFETY: the clone only holds function pointers, and its users are dropped before `device`.

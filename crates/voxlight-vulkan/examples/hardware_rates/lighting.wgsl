@@ -1,3 +1,5 @@
+import voxlight_brdf::FORMULAS;
+
 var albedos: texture_2d<f32>;
 var normals: texture_2d<f32>;
 var depth: texture_2d<f32>;

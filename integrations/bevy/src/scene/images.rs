@@ -9,18 +9,15 @@ use bevy::prelude::*;
 use bevy::render::render_asset::RenderAssets;
 use bevy::render::texture::GpuImage;
 use voxlight::backend::Backend;
-use voxlight::plan::{DispatchBuilder, Groups, Kernel, Module, Plan, Readback, Texture};
+use voxlight::plan::{DispatchBuilder, Groups, Kernel, Module, Plan, Readback, Texture, wgsl};
 use voxlight::scene::{self, Wrap};
-use voxlight::voxel::SRGB;
 use wgpu::{TextureDimension, TextureSampleType};
 
 /// Twice what the voxels keep, so that each of their texels has four samples of an alpha mask.
 const MAX_SIDE: u32 = 128;
 pub(super) const READ_GROUP: u32 = 8;
 
-static MODULE: Module = Module::new(include_str!("images.wgsl"))
-    .imports(&[&SRGB])
-    .constants(&[("READ_GROUP", READ_GROUP)]);
+static MODULE: Module = wgsl!("images.wgsl");
 static SHRINK_IMAGE: Kernel = Kernel::new("shrink_image", &MODULE);
 
 /// Where the main world has its images, and the sampler of those that have none.

@@ -1,3 +1,6 @@
+import voxlight::voxel::SRGB;
+import const self::READ_GROUP;
+
 // The size of the copy.
 var<uniform> params: vec2u;
 var image: texture_2d<f32>;

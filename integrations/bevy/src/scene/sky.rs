@@ -5,11 +5,11 @@ use bevy::render::Extract;
 use bevy::render::render_asset::RenderAssets;
 use bevy::render::texture::GpuImage;
 use voxlight::backend::Backend;
-use voxlight::gi::{EQUIRECTANGULAR, Gi, Sky};
-use voxlight::plan::{Kernel, Module, Readback, Sampler, Shared, shared_struct};
+use voxlight::gi::{Gi, Sky};
+use voxlight::plan::{Kernel, Module, Readback, Sampler, shared_struct, wgsl};
 
 use super::Illumination;
-use super::images::{READ_GROUP, read_image};
+use super::images::read_image;
 use crate::VoxlightSky;
 use crate::diagnostics::Timings;
 
@@ -26,10 +26,9 @@ shared_struct! {
     }
 }
 
-static MODULE: Module = Module::new(include_str!("sky.wgsl"))
-    .imports(&[&EQUIRECTANGULAR])
-    .structs(&[SkyParams::LAYOUT])
-    .constants(&[("READ_GROUP", READ_GROUP), ("SKY_COLUMNS", SIZE.x), ("SKY_ROWS", SIZE.y)]);
+static MODULE: Module = wgsl!("sky.wgsl");
+static SKY_SIZE: Module =
+    Module::new("").constants(&[("SKY_COLUMNS", SIZE.x), ("SKY_ROWS", SIZE.y)]);
 static UNWRAP_SKY: Kernel = Kernel::new("unwrap_sky", &MODULE);
 
 #[derive(Default)]

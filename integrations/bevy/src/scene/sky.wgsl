@@ -1,3 +1,8 @@
+import voxlight::gi::EQUIRECTANGULAR;
+import self::SKY_SIZE;
+import const crate::scene::images::READ_GROUP;
+import struct self::SkyParams;
+
 var<uniform> params: SkyParams;
 var image: texture_cube<f32>;
 var image_sampler: sampler;

@@ -7,7 +7,7 @@ use bevy::render::renderer::RenderDevice;
 use voxlight::backend::Backend;
 use voxlight::gi::{Lighting, MotionVectors, ScreenLight};
 use voxlight::plan::{
-    Format, Groups, Kernel, Module, Plan, Shared, Texture, TextureDesc, shared_struct,
+    Format, Groups, Kernel, Module, Plan, Shared, Texture, TextureDesc, shared_struct, wgsl,
 };
 use voxlight::vrs::{Coverage, SampledKernel, sampled_kernel};
 
@@ -31,7 +31,7 @@ shared_struct! {
 static SCREEN: Module = Module::new("var<uniform> params: ScreenParams;")
     .structs(&[ScreenParams::LAYOUT])
     .constants(&[("TILE", TILE)]);
-static PREPASS: Module = Module::new(include_str!("prepass.wgsl")).imports(&[&SCREEN]);
+static PREPASS: Module = wgsl!("prepass.wgsl");
 static ONE_SAMPLE: Module = Module::new(
     "var prepass_depth: texture_2d<f32>;\n\
      var prepass_normals: texture_2d<f32>;\n\
@@ -44,7 +44,7 @@ static MANY_SAMPLES: Module = Module::new(
      var prepass_motion: texture_multisampled_2d<f32>;",
 )
 .imports(&[&PREPASS]);
-static RESULTS: Module = Module::new(include_str!("results.wgsl")).imports(&[&SCREEN]);
+static RESULTS: Module = wgsl!("results.wgsl");
 
 static READ_FORWARD: Kernel = Kernel::new("read_forward", &ONE_SAMPLE);
 static READ_MULTISAMPLED: Kernel = Kernel::new("read_forward", &MANY_SAMPLES);

@@ -1,5 +1,7 @@
 // Turns Bevy's prepass into the depth, normals and motion vectors of a `Frame`. Under MSAA it reads sample 0.
 
+import self::SCREEN;
+
 var g_buffer: texture_2d<u32>;
 var depth_out: texture_storage_2d<r32float, write>;
 var normals_out: texture_storage_2d<rgba16float, write>;

@@ -1,3 +1,5 @@
+import self::SCREEN;
+
 var depth: texture_2d<f32>;
 var diffuse: texture_2d<f32>;
 var specular: texture_2d<f32>;
