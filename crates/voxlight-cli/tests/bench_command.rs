@@ -30,8 +30,10 @@ fn each_kind_of_case_has_a_time_a_limit_and_its_baseline() {
         "rate-image/240x135",
         "table-dfg/16",
     ];
-    let (cases, text) =
-        cases(&folder, &format!("--scale small --pictures seen {}", names.join(" ")));
+    let (cases, text) = cases(
+        &folder,
+        &format!("--scale small --time-each-pass --pictures seen {}", names.join(" ")),
+    );
     assert_eq!(cases.iter().map(|case| &case["name"]).collect::<Vec<_>>(), names);
     for (case, name) in cases.iter().zip(names) {
         let is_positive = |field: &str| case[field].as_f64().is_some_and(|ms| ms > 0.0);
@@ -43,7 +45,8 @@ fn each_kind_of_case_has_a_time_a_limit_and_its_baseline() {
         |case: &Value, field| case[field].as_f64().is_some_and(|it| 0.0 < it && it < 1.0);
     assert!(["flip", "shimmer"].iter().all(|it| is_share(&cases[0], it) && cases[1][it].is_null()));
     let details = &cases[0]["details"];
-    assert!(["raster", "pose", "motion"].iter().all(|pass| details["passes"][pass].is_f64()));
+    let passes = ["raster", "pose", "motion", "gi.cache.trace"];
+    assert!(passes.iter().all(|pass| details["passes"][pass].is_f64()), "{details}");
     let picture = image::open(folder.path().join("seen/gi-game-crowd-240x135.png")).unwrap();
     assert!(picture.into_rgb8().pixels().any(|pixel| pixel[0] / 2 > pixel[1]));
 }

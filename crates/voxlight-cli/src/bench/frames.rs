@@ -1,7 +1,6 @@
 //! Times and scores frames of a moving scene, drawn as `voxlight render` draws them.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -11,6 +10,7 @@ use voxlight::glam::UVec2;
 use voxlight::render::{LinearPicture, REFERENCE_FRAMES, SHIMMER_FRAMES};
 use voxlight::scene::Camera;
 
+use super::Args;
 use super::cases::Scale;
 use super::row::Measurement;
 use super::scores::{Scores, flip};
@@ -68,8 +68,7 @@ struct Times {
 /// Draws one subject's cases with one renderer, and each baseline and reference only once.
 pub struct Runner<'a> {
     scale: Scale,
-    pictures: Option<&'a Path>,
-    wants_scores: bool,
+    args: &'a Args,
     studio: Option<Studio>,
     /// What the device held before the studio came, such as the voxelizer's working memory.
     foreign_bytes: u64,
@@ -91,18 +90,9 @@ impl Times {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(scale: Scale, pictures: Option<&'a Path>, wants_scores: bool) -> Self {
+    pub fn new(scale: Scale, args: &'a Args) -> Self {
         let (times, references) = Default::default();
-        Self {
-            scale,
-            pictures,
-            wants_scores,
-            studio: None,
-            foreign_bytes: 0,
-            times,
-            references,
-            seconds: 0.0,
-        }
+        Self { scale, args, studio: None, foreign_bytes: 0, times, references, seconds: 0.0 }
     }
 
     /// Frees the renderer. Another case would make a new one.
@@ -119,12 +109,12 @@ impl<'a> Runner<'a> {
     ) -> Result<Measurement> {
         let Feature { options, baseline, counted, pixel_bytes, is_scored, .. } = run.feature;
         let (key, is_scored) =
-            (|options| (options, run.size, run.eyes), is_scored && self.wants_scores);
-        if is_scored || self.pictures.is_some() || !self.times.contains_key(&key(options)) {
+            (|options| (options, run.size, run.eyes), is_scored && !self.args.times_only);
+        if is_scored || self.args.pictures.is_some() || !self.times.contains_key(&key(options)) {
             let times = self.play(gpu, subject, options, run, 0)?;
             self.times.insert(key(options), times);
         }
-        if let Some((studio, folder)) = self.studio.as_ref().zip(self.pictures) {
+        if let Some((studio, folder)) = self.studio.as_ref().zip(self.args.pictures.as_ref()) {
             studio.write_picture(gpu, &folder.join(name.replace('/', "-") + ".png"))?;
         }
         let scores = is_scored.then(|| self.score(gpu, subject, run)).transpose()?;
@@ -216,7 +206,8 @@ impl<'a> Runner<'a> {
         run: &Run,
         lead: u32,
     ) -> Result<Times> {
-        let options = Options { size: run.size, ..Options::from_words(words)? };
+        let (size, time_each_pass) = (run.size, self.args.time_each_pass);
+        let options = Options { size, time_each_pass, ..Options::from_words(words)? };
         let tiny = (run.size / WARM_UP_SHRINK).max(UVec2::ONE);
         let moment = |frame: u32| (f64::from(frame) - f64::from(lead)) * SECONDS_PER_FRAME;
         subject.pose(moment(0));
@@ -236,9 +227,9 @@ impl<'a> Runner<'a> {
         };
         studio.follow(gpu, &unlit, shot)?;
         studio.renderer.update(subject.scene(), &[])?;
+        gpu.backend.profiler = Profiler::new(&gpu.device, &gpu.queue);
         studio.follow(gpu, &Options { size: tiny, ..options.clone() }, shot)?;
         wake(gpu)?;
-        gpu.backend.profiler = Profiler::new(&gpu.device, &gpu.queue);
 
         // The first frames at full size make their textures, and start their history.
         let skipped = warming + lead + self.scale.choose(1, 8);

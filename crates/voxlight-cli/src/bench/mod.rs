@@ -48,6 +48,9 @@ pub struct Args {
     /// Leave out error and shimmer, which take most of the time
     #[arg(long)]
     times_only: bool,
+    /// Time each pass under its own label in the JSON, which keeps passes from overlapping
+    #[arg(long)]
+    time_each_pass: bool,
     /// Name the cases, and run none
     #[arg(long)]
     list: bool,
@@ -96,7 +99,7 @@ pub fn run(args: &Args) -> Result<Report> {
             Input::Game(action) => Some(Subject::Game(Game::new(action, scale).into())),
             Input::None => None,
         };
-        let mut runner = Runner::new(scale, args.pictures.as_deref(), !args.times_only);
+        let mut runner = Runner::new(scale, args);
         for &(index, case) in group {
             progress.set_message(case.name.clone());
             let began = Instant::now();

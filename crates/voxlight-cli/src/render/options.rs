@@ -62,6 +62,9 @@ pub struct Options {
     /// Leave the clipmap levels finer than this out of a view of voxels
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub voxel_level: u32,
+    /// Time each pass under its own label, which keeps passes from overlapping
+    #[arg(long)]
+    pub time_each_pass: bool,
     /// Paths are traced, while all else stays ready for going back.
     #[arg(skip)]
     pub compares: bool,

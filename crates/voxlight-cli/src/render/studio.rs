@@ -119,6 +119,9 @@ impl Studio {
             |settings| new.effects.fitted(new.chosen_effects(), &settings, shot, self.fog_grid);
         let effects = settings.map(fit).transpose()?.unwrap_or_default();
         let governor = new.rates.governor(gpu.backend.profiler.is_some())?;
+        if let Some(profiler) = &mut gpu.backend.profiler {
+            profiler.times_each_pass = new.time_each_pass;
+        }
         renderer.resize(gpu, new.size)?;
         if let Some(path) = &new.sky_image
             && old.is_none_or(|old| old.sky_image != new.sky_image)

@@ -48,8 +48,8 @@ fn occlusion_darkens_the_foot_of_a_wall_at_any_rate() {
     let occluded = ends(&full_rate);
     let kept = [0, 1].map(|end| occluded[end] / plain[end]);
     assert!((0.45..0.7).contains(&kept[0]) && kept[1] > 0.97, "{kept:?}");
-    assert!(app.diagnostic("gi.trace/elapsed_gpu") > Some(0.0));
-    assert!(app.diagnostic("elapsed_gpu") > app.diagnostic("gi.trace/elapsed_gpu"));
+    assert!(app.diagnostic("gi.*/elapsed_gpu") > Some(0.0));
+    assert!(app.diagnostic("elapsed_gpu") > app.diagnostic("gi.*/elapsed_gpu"));
     assert!(app.diagnostic("encoding/elapsed_cpu") > Some(0.0));
     assert!(app.diagnostic("elapsed_cpu") > app.diagnostic("encoding/elapsed_cpu"));
     assert_eq!(app.diagnostic("rates.list/elapsed_gpu"), None);

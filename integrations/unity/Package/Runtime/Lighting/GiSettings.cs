@@ -39,6 +39,10 @@ namespace Voxlight
         [Min(0)]
         public float Reach;
 
+        [Tooltip("Surfels to relight in one frame, or 0 for the quality's own. More follow a change to a large scene sooner.")]
+        [Min(0)]
+        public int RelightBudget;
+
         [Tooltip("Light only this box in world space, with one level of voxels that stays put.")]
         public bool FixedVolume;
 
@@ -66,8 +70,8 @@ namespace Voxlight
 
         internal bool Matches(in GiSettings other) => Key == other.Key;
 
-        (VxQuality, VxRevoxelize, VxGather, bool, bool, float, float, Bounds?, bool, bool) Key =>
-            (Quality, UpdateMode, Gather, Reflections == Reflections.Off, Bounces, VoxelSize, Reach, FixedVolume ? Volume : (Bounds?)null, WorldProbes, Pyramid);
+        (VxQuality, VxRevoxelize, VxGather, bool, bool, float, float, int, Bounds?, bool, bool) Key =>
+            (Quality, UpdateMode, Gather, Reflections == Reflections.Off, Bounces, VoxelSize, Reach, RelightBudget, FixedVolume ? Volume : (Bounds?)null, WorldProbes, Pyramid);
 
         internal VxSettings ToNative()
         {
@@ -84,6 +88,7 @@ namespace Voxlight
                 settings.ExactVoxelSize = true;
             }
             if (Reach > 0) settings.Reach = Reach;
+            if (RelightBudget > 0) settings.RelightBudget = (uint)RelightBudget;
             if (FixedVolume)
             {
                 settings.HasBounds = true;
