@@ -2,6 +2,8 @@
 
 use glam::{DVec3, UVec3, Vec3};
 
+use crate::Bounds;
+
 /// Where a grid sits. Voxel (i, j, k) covers `origin + voxel_size × [i, i+1] × [j, j+1] × [k, k+1]`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GridLayout {
@@ -11,6 +13,13 @@ pub struct GridLayout {
     pub origin: DVec3,
     /// The side of a voxel.
     pub voxel_size: f64,
+}
+
+impl GridLayout {
+    /// The box that its voxels cover.
+    pub fn bounds(&self) -> Bounds {
+        Bounds { min: self.origin, max: self.origin + self.dims.as_dvec3() * self.voxel_size }
+    }
 }
 
 /// One bit a voxel. x runs fastest, from the lowest bit of a word, then y, then z. Each row is
@@ -88,4 +97,15 @@ pub struct DistanceGrid {
     pub layout: GridLayout,
     /// One a voxel. x runs fastest, then y, then z.
     pub distances: Vec<f32>,
+}
+
+/// Exact distances at any points. Each field has a row for each point.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PointDistances {
+    /// In mesh units, and negative inside.
+    pub distances: Vec<f32>,
+    /// The nearest point of the faces that are measured to.
+    pub nearest: Vec<DVec3>,
+    /// The triangle that it is on, counting through the scene's instances in order.
+    pub faces: Vec<u32>,
 }

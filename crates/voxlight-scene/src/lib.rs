@@ -3,6 +3,7 @@
 //! The conventions are glTF's: metres, right-handed, +Y up, linear colour. Placements are `f64`, so
 //! a scene may lie far from the origin.
 
+mod band;
 mod bounds;
 mod camera;
 mod grid;
@@ -15,9 +16,10 @@ mod scene;
 pub mod srgb;
 mod table;
 
+pub use band::{BandGrid, Brick};
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
-pub use grid::{BitGrid, DistanceGrid, GridLayout, VoxelGrid};
+pub use grid::{BitGrid, DistanceGrid, GridLayout, PointDistances, VoxelGrid};
 pub use light::{Light, LightKind};
 pub use material::{AlphaMode, Image, Material, Texture, Wrap};
 pub use mesh::{Mesh, MeshError, triangle_area};

@@ -1,9 +1,12 @@
 //! The short path from triangles to a grid in CPU memory.
 
 use bytemuck::Pod;
+use glam::DVec3;
 use voxlight_plan::{Capabilities, Plan};
-use voxlight_scene::{BitGrid, DistanceGrid, GridLayout, VoxelGrid};
-use voxlight_voxel::{Fill, GpuMesh, Slab, Triangles, VoxelError, Voxelizer};
+use voxlight_scene::{BandGrid, BitGrid, DistanceGrid, GridLayout, PointDistances, VoxelGrid};
+use voxlight_voxel::{
+    Fill, GpuMesh, MAX_BAND, PointSearch, Slab, Triangles, VoxelError, Voxelizer,
+};
 use voxlight_wgpu::{Gpu, Profiler};
 
 /// A slab is read back in pieces of this size, so that it is never in memory twice. Allocators
@@ -110,7 +113,7 @@ impl GridMaker {
         let words = room_for("the grid, in main memory,", x.div_ceil(32).saturating_mul(y * z))?;
         let bits = BitGrid { layout, words };
         let mut grid = VoxelGrid { bits, colors: Vec::new(), normals: Vec::new() };
-        self.with_mesh(triangles, |maker, mesh| {
+        self.with_mesh(GpuMesh::for_voxels, triangles, |maker, mesh| {
             maker.occupancy(mesh, layout, fill, |piece| append(&mut grid.bits.words, piece))?;
             if triangles.needs().attributes {
                 maker.add_attributes(mesh, &mut grid, fill)?;
@@ -130,19 +133,20 @@ impl GridMaker {
         let mut count = 0;
         let ones = |word: &[u8; 4]| u64::from(u32::from_ne_bytes(*word).count_ones());
         let add = |piece: &[u8]| count += piece.as_chunks().0.iter().map(ones).sum::<u64>();
-        self.with_mesh(triangles, |maker, mesh| maker.occupancy(mesh, layout, fill, add))?;
+        self.with_mesh(GpuMesh::for_voxels, triangles, |maker, mesh| {
+            maker.occupancy(mesh, layout, fill, add)
+        })?;
         Ok(count)
     }
 
-    /// The signed distance to `triangles`, which were prepared for the inside.
+    /// The distance at every voxel to `triangles`, which were prepared for the inside or a field.
     pub fn distance(
         &mut self,
         triangles: &Triangles,
         layout: GridLayout,
     ) -> Result<DistanceGrid, GridError> {
-        let voxels = layout.dims.as_dvec3().element_product() as u64;
-        let mut distances = room_for("the distance grid, in main memory,", voxels)?;
-        self.with_mesh(triangles, |Self { voxelizer, plan, runner }, mesh| {
+        let mut distances = room_for_distances(layout)?;
+        self.with_mesh(GpuMesh::new, triangles, |Self { voxelizer, plan, runner }, mesh| {
             (0..runner.gpu_ms.len()).try_for_each(|run| {
                 voxelizer.distance(plan, mesh, layout, |plan, slab| {
                     runner
@@ -153,14 +157,101 @@ impl GridMaker {
         Ok(DistanceGrid { layout, distances })
     }
 
-    fn with_mesh(
+    /// The distances within `band` voxels of the surface, which take memory only there.
+    pub fn band(
         &mut self,
         triangles: &Triangles,
-        job: impl FnOnce(&mut Self, &GpuMesh) -> Result<(), GridError>,
-    ) -> Result<(), GridError> {
+        layout: GridLayout,
+        band: f64,
+    ) -> Result<BandGrid, GridError> {
+        /// Bricks reach about this many voxels past a band on each side.
+        const OVERHANG: f64 = 2.0;
+        let voxels = layout.dims.as_dvec3().element_product();
+        let stored = triangles.area_in(layout)? * 2.0 * (band.min(MAX_BAND) + OVERHANG);
+        let bytes = 4.0 * stored.min(voxels) + voxels / 512.0;
+        check_available("the band, in main memory,", bytes as u64)?;
+        self.with_mesh(GpuMesh::for_band, triangles, |Self { voxelizer, plan, runner }, mesh| {
+            let runs = runner.gpu_ms.len();
+            let mut make = |run| {
+                voxelizer.band(plan, mesh, layout, band, |plan, done| {
+                    (runner.progress)("band", done);
+                    runner.submit(plan, run).and_then(|()| runner.wait())
+                })
+            };
+            (1..runs).try_for_each(|run| make(run).map(drop))?;
+            make(0)
+        })
+    }
+
+    /// The distance at every voxel, cut off at `band` voxels.
+    pub fn truncated_distance(
+        &mut self,
+        triangles: &Triangles,
+        layout: GridLayout,
+        band: f64,
+    ) -> Result<DistanceGrid, GridError> {
+        let mut distances = room_for_distances(layout)?;
+        self.band(triangles, layout, band)?.append_dense(&mut distances);
+        Ok(DistanceGrid { layout, distances })
+    }
+
+    /// The exact distance, nearest point and face at each of `points`.
+    pub fn closest(
+        &mut self,
+        triangles: &Triangles,
+        points: &[DVec3],
+    ) -> Result<PointDistances, GridError> {
+        let mut search = self.search(triangles)?;
+        let found = self.closest_in(&mut search, points);
+        self.free_search(search);
+        found
+    }
+
+    /// Uploads a mesh for many calls of [`Self::closest_in`]. Give it back to [`Self::free_search`].
+    pub fn search(&mut self, triangles: &Triangles) -> Result<PointSearch, GridError> {
+        Ok(PointSearch::new(&mut self.plan, triangles)?)
+    }
+
+    /// Releases a [`Self::search`] with the next job.
+    pub fn free_search(&mut self, search: PointSearch) {
+        search.free(&mut self.plan);
+    }
+
+    /// As [`Self::closest`], in one of this maker's own searches.
+    pub fn closest_in(
+        &mut self,
+        search: &mut PointSearch,
+        points: &[DVec3],
+    ) -> Result<PointDistances, GridError> {
+        let (Self { plan, runner, .. }, count) = (self, points.len());
+        check_available("the points' answers, in main memory,", 64 * count as u64)?;
+        let mut found = PointDistances {
+            distances: vec![0.0; count],
+            nearest: vec![DVec3::ZERO; count],
+            faces: vec![0; count],
+        };
+        runner.gpu_ms.fill(0.0);
+        for run in 0..runner.gpu_ms.len() {
+            let mut done = 0;
+            search.closest(plan, points, |plan, part| {
+                runner.submit(plan, run).and_then(|()| runner.wait())?;
+                done += part.count();
+                (runner.progress)("points", done as f64 / count as f64);
+                part.write_to(&mut found).then_some(()).ok_or_else(lost_readback)
+            })?;
+        }
+        Ok(found)
+    }
+
+    fn with_mesh<T>(
+        &mut self,
+        upload: fn(&mut Plan, Capabilities, &Triangles) -> Result<GpuMesh, VoxelError>,
+        triangles: &Triangles,
+        job: impl FnOnce(&mut Self, &GpuMesh) -> Result<T, GridError>,
+    ) -> Result<T, GridError> {
         self.runner.gpu_ms.fill(0.0);
         let capabilities = self.gpu().backend.capabilities();
-        let mesh = GpuMesh::new(&mut self.plan, capabilities, triangles)?;
+        let mesh = upload(&mut self.plan, capabilities, triangles)?;
         let done = job(self, &mesh);
         // The next job's first submission carries this out.
         mesh.free(&mut self.plan);
@@ -259,6 +350,11 @@ fn lost_readback() -> GridError {
 
 fn append<T: Pod>(items: &mut Vec<T>, bytes: &[u8]) {
     items.extend(bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned::<T>));
+}
+
+fn room_for_distances(layout: GridLayout) -> Result<Vec<f32>, VoxelError> {
+    let voxels = layout.dims.as_dvec3().element_product() as u64;
+    room_for("a distance for every voxel, where a narrow band takes far less,", voxels)
 }
 
 /// An empty vector that can take `count` items.

@@ -111,12 +111,12 @@ impl VxGridOptions {
     }
 
     fn fit(&self, scene: &VxScene, needs: Needs) -> Result<(Triangles, GridLayout)> {
-        let triangles = Triangles::new(&scene.0, needs)?;
         let size = match self.resolution {
             0 => GridSize::VoxelSize(self.voxel_size),
             voxels => GridSize::Resolution(voxels),
         };
         let bounds = self.has_bounds.then(|| self.bounds.into());
+        let triangles = Triangles::near(&scene.0, needs, bounds)?;
         let fit = GridFit { size, bounds, cubic: self.cubic, padding: self.padding };
         let layout = fit.layout(triangles.bounds())?;
         Ok((triangles, layout))
@@ -144,7 +144,8 @@ impl Gridding {
         let row_words = if fill.is_some() { layout.dims.x.div_ceil(32) } else { layout.dims.x };
         let bytes = 4 * layout.dims.with_x(row_words).as_u64vec3().element_product();
         VoxelError::check_memory("a grid from the host's device", bytes, MAX_GRID_BYTES)?;
-        let mesh = GpuMesh::new(&mut shared.plan(), shared.capabilities, &triangles)?;
+        let upload = if fill.is_some() { GpuMesh::for_voxels } else { GpuMesh::new };
+        let mesh = upload(&mut shared.plan(), shared.capabilities, &triangles)?;
         let (mut voxelizer, mut slabs) = (Voxelizer::new(shared.capabilities), Vec::new());
         let read = |plan: &mut Plan, slab: Slab| -> Result {
             slabs.push(plan.read_buffer(slab.buffer, 0..slab.bytes));

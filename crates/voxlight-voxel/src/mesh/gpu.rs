@@ -3,13 +3,14 @@
 use bytemuck::Zeroable;
 use glam::{DVec3, Vec2, Vec4};
 use voxlight_plan::{Binding, Buffer, Capabilities, Plan, shared_struct};
-use voxlight_scene::Bounds;
+use voxlight_scene::{Bounds, GridLayout};
 
 use super::numbers::Numbers;
 use super::stretch::{STRETCH_TRIANGLES, Stretch, width};
-use super::{Needs, Triangles};
+use super::{Field, Needs, Triangles, Winding};
 use crate::VoxelError;
 use crate::pool::Atlas;
+use crate::search::Forest;
 
 /// Keeps each buffer of a batch within 128 MiB.
 const BATCH_TRIANGLES: usize = 1 << 20;
@@ -17,8 +18,6 @@ const BATCH_TRIANGLES: usize = 1 << 20;
 const INDEX_BITS: u32 = 21;
 /// Triangles measured to find a batch's typical size.
 const SIZE_SAMPLES: usize = 255;
-/// Vertices kept in CPU memory, which bound how far the mesh is from a grid.
-const POINT_SAMPLES: usize = 4096;
 /// Texels in the atlas, at which it takes two thirds of 128 MiB with its mips.
 const ATLAS_TEXELS: usize = 16 << 20;
 
@@ -40,6 +39,8 @@ pub(crate) struct Batch {
     /// Triangles of the surface, which come first, and those with the caps too.
     pub surface: u32,
     pub capped: u32,
+    /// The first so many triangles do not wind round the inside.
+    pub sheets: u32,
     /// Vertices of the surface, which come first too.
     pub surface_vertices: u32,
     /// The median and the greatest of the triangles' widths.
@@ -64,44 +65,67 @@ impl Batch {
 #[derive(Debug)]
 pub struct GpuMesh {
     pub(crate) batches: Vec<Batch>,
+    /// What distance is measured to, for the voxels near it and for points anywhere.
+    pub(crate) boundary: Vec<Batch>,
+    pub(crate) forest: Option<Forest>,
     pub(crate) atlas: Option<Buffer>,
     pub(crate) anchor: DVec3,
     pub(crate) bounds: Bounds,
-    /// A sample of the surface's vertices.
-    pub(crate) some_points: Vec<DVec3>,
-    pub(crate) closed: bool,
+    pub(crate) winding: Winding,
     pub(crate) needs: Needs,
+    field: Result<Field, VoxelError>,
 }
 
 impl GpuMesh {
-    /// Uploads `triangles`.
+    /// Uploads `triangles`, for all that they were prepared for.
     pub fn new(
         plan: &mut Plan,
         capabilities: Capabilities,
         triangles: &Triangles,
     ) -> Result<Self, VoxelError> {
+        let mut mesh = Self::for_band(plan, capabilities, triangles)?;
+        mesh.forest = mesh.field.is_ok().then(|| Forest::of_boundary(plan, triangles));
+        Ok(mesh)
+    }
+
+    /// As [`Self::new`], but quicker, and of no use for dense distances or edits.
+    pub fn for_band(
+        plan: &mut Plan,
+        capabilities: Capabilities,
+        triangles: &Triangles,
+    ) -> Result<Self, VoxelError> {
+        let mut mesh = Self::for_voxels(plan, capabilities, triangles)?;
+        mesh.field = triangles.measured();
+        if mesh.field.is_ok() {
+            let boundary = triangles.boundary();
+            let vertices = triangles.positions.len() + boundary.positions.len();
+            let lists = Lists { triangles, surface: &boundary.triangles, caps: &[], sheets: 0 };
+            mesh.boundary = lists.upload(plan, vertices, None);
+        }
+        Ok(mesh)
+    }
+
+    /// As [`Self::new`], but much quicker for a solid, and of no use for any distance.
+    pub fn for_voxels(
+        plan: &mut Plan,
+        capabilities: Capabilities,
+        triangles: &Triangles,
+    ) -> Result<Self, VoxelError> {
+        let Triangles { surface, caps, positions, winding, .. } = triangles;
         let textured = triangles.needs.attributes;
         let atlas = textured.then(|| upload_atlas(plan, capabilities, triangles)).transpose()?;
         let addresses = atlas.as_ref().map(|(_, addresses)| addresses.as_slice());
-        let mut numbers = Numbers::new(triangles.positions.len());
-        let all = triangles.surface.len() + triangles.caps.len();
-        let (mut batches, mut start) = (Vec::new(), 0);
-        while start < all {
-            let batch = upload_batch(plan, triangles, start, addresses, &mut numbers);
-            start += batch.capped as usize;
-            batches.push(batch);
-        }
-        let sampled = triangles.surface.iter().step_by(triangles.surface.len() / POINT_SAMPLES + 1);
-        let point =
-            |&[a, ..]: &[u32; 3]| triangles.anchor + triangles.positions[a as usize].as_dvec3();
+        let lists = Lists { triangles, surface, caps, sheets: winding.sheets };
         Ok(Self {
-            batches,
-            some_points: sampled.map(point).collect(),
+            batches: lists.upload(plan, positions.len(), addresses),
+            boundary: Vec::new(),
+            forest: None,
             atlas: atlas.map(|(buffer, _)| buffer),
             anchor: triangles.anchor,
             bounds: triangles.bounds(),
-            closed: triangles.closed,
+            winding: *winding,
             needs: triangles.needs,
+            field: Err(VoxelError::Invalid("the mesh was uploaded only for voxels")),
         })
     }
 
@@ -110,11 +134,51 @@ impl GpuMesh {
         self.bounds
     }
 
+    /// What its distances mean, if they can be measured.
+    pub(crate) fn field(&self) -> Result<Field, VoxelError> {
+        self.field.clone()
+    }
+
+    /// Refuses a grid in which single precision has blurred the mesh.
+    pub(crate) fn check_precision(&self, layout: GridLayout) -> Result<(), VoxelError> {
+        let grid = layout.bounds();
+        let (min, max) = (grid.min.max(self.bounds.min), grid.max.min(self.bounds.max));
+        let from_anchor = (min - self.anchor).max(self.anchor - max).max_element();
+        let is_blurred = from_anchor * f64::from(f32::EPSILON) > layout.voxel_size / 4.0;
+        if is_blurred && !(Bounds { min, max }).is_empty() {
+            let advice =
+                "voxels this small need triangles that `Triangles::near` prepared for them";
+            return Err(VoxelError::Invalid(advice));
+        }
+        Ok(())
+    }
+
     /// Releases its buffers.
     pub fn free(self, plan: &mut Plan) {
-        let buffers =
-            self.batches.iter().flat_map(|b| [Some(b.positions), Some(b.indices), b.looks]);
+        let batches = self.batches.iter().chain(&self.boundary);
+        let buffers = batches.flat_map(|b| [Some(b.positions), Some(b.indices), b.looks]);
         buffers.chain([self.atlas]).flatten().for_each(|buffer| plan.free(buffer));
+        self.forest.into_iter().for_each(|forest| forest.free(plan));
+    }
+}
+
+/// Triangles to upload, of which the first `sheets` do not wind.
+struct Lists<'a> {
+    triangles: &'a Triangles,
+    surface: &'a [[u32; 3]],
+    caps: &'a [[u32; 3]],
+    sheets: usize,
+}
+
+impl Lists<'_> {
+    fn upload(&self, plan: &mut Plan, vertices: usize, addresses: Option<&[u32]>) -> Vec<Batch> {
+        let (mut numbers, mut batches, mut start) = (Numbers::new(vertices), Vec::new(), 0);
+        while start < self.surface.len() + self.caps.len() {
+            let batch = upload_batch(plan, self, start, addresses, &mut numbers);
+            start += batch.capped as usize;
+            batches.push(batch);
+        }
+        batches
     }
 }
 
@@ -138,13 +202,13 @@ fn upload_atlas(
 /// `numbers` is working memory, which is empty before and after.
 fn upload_batch(
     plan: &mut Plan,
-    triangles: &Triangles,
+    &Lists { triangles, surface, caps, sheets }: &Lists<'_>,
     start: usize,
     addresses: Option<&[u32]>,
     numbers: &mut Numbers,
 ) -> Batch {
-    let members = triangles.surface.iter().chain(&triangles.caps).skip(start).take(BATCH_TRIANGLES);
-    let surface = triangles.surface.len().saturating_sub(start);
+    let members = surface.iter().chain(caps).skip(start).take(BATCH_TRIANGLES);
+    let surface = surface.len().saturating_sub(start);
     let (mut indices, mut surface_vertices) = (Vec::with_capacity(members.size_hint().0), 0);
     for &triangle in members {
         if numbers.used().len() + 3 > 1 << INDEX_BITS {
@@ -158,7 +222,7 @@ fn upload_batch(
     }
 
     let vertices = numbers.used();
-    let position = |&i: &u32| triangles.positions[i as usize].extend(0.0);
+    let position = |&i: &u32| triangles.position(i).extend(0.0);
     let positions: Vec<_> = vertices.iter().map(position).collect();
     let looks = addresses.map(|addresses| {
         // The middles of caps have no look.
@@ -185,6 +249,7 @@ fn upload_batch(
         looks,
         surface: surface.min(indices.len()) as u32,
         surface_vertices,
+        sheets: sheets.saturating_sub(start).min(indices.len()) as u32,
         capped: indices.len() as u32,
         typical_width: widths[widths.len() / 2],
         greatest_width: stretches.iter().map(|stretch| stretch.greatest_width).fold(0.0, f32::max),

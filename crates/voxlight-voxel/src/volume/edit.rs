@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 use glam::{DAffine3, DQuat, DVec3, Mat4, UVec3, Vec3};
-use voxlight_plan::{Groups, Kernel, Module, Plan, Shared, shared_struct};
+use voxlight_plan::{Groups, Kernel, Module, Plan, shared_struct, wgsl};
 use voxlight_scene::{Bounds, GridLayout};
 
 use super::{CUBOID, Region, SURFACE_REACH, VOXEL_STEPS, Volume, in_slabs};
@@ -25,10 +25,7 @@ shared_struct! {
     }
 }
 
-static EDIT: Module = Module::new(include_str!("edit.wgsl"))
-    .imports(&[&CUBOID])
-    .structs(&[EditParams::LAYOUT])
-    .constants(&[("EDIT_SIDE", EDIT_SIDE)]);
+static EDIT: Module = wgsl!("edit.wgsl");
 pub(crate) static CLEAR: Kernel = Kernel::new("clear_volume", &EDIT);
 pub(crate) static WITH_CUBOID: Kernel = Kernel::new("edit_with_cuboid", &EDIT);
 pub(crate) static WITH_DISTANCES: Kernel = Kernel::new("edit_with_distances", &EDIT);

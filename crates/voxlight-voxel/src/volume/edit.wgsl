@@ -1,5 +1,9 @@
 // Joins a shape to a region of a volume, or takes it away. All lengths are in voxels.
 
+import CUBOID;
+import struct EditParams;
+import const EDIT_SIDE;
+
 var<uniform> params: EditParams;
 var edited: texture_storage_3d<r32float, read_write>;
 // A mesh's distances over the region, in its own units.

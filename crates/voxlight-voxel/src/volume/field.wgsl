@@ -1,5 +1,7 @@
 // Reads a volume. Points and distances are in voxels, and the solid ends at the grid's faces.
 
+import CUBOID;
+
 var field: texture_3d<f32>;
 
 fn field_dims() -> vec3i {

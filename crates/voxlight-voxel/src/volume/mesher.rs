@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{UVec3, Vec3, Vec3Swizzles};
-use voxlight_plan::{Buffer, Groups, Kernel, Module, Plan, Readback, Shared, shared_struct};
+use voxlight_plan::{Buffer, Groups, Kernel, Module, Plan, Readback, shared_struct, wgsl};
 use voxlight_scene::Mesh;
 
 use super::{FIELD, Region, Volume, in_slabs};
@@ -30,10 +30,7 @@ shared_struct! {
     }
 }
 
-static MESHER: Module = Module::new(include_str!("mesher.wgsl"))
-    .imports(&[&FIELD])
-    .structs(&[MeshParams::LAYOUT])
-    .constants(&[("MESH_SIDE", MESH_SIDE)]);
+static MESHER: Module = wgsl!("mesher.wgsl");
 pub(crate) static PLACE: Kernel = Kernel::new("place_vertices", &MESHER);
 pub(crate) static JOIN: Kernel = Kernel::new("join_vertices", &MESHER);
 

@@ -2,6 +2,10 @@
 // a solid and an empty voxel is a quad, and each voxel corner on the surface is a vertex. Leaving
 // the vertices on the corners gives blocks.
 
+import FIELD;
+import struct MeshParams;
+import const MESH_SIDE;
+
 struct MeshOutput {
     // The five words of an indexed indirect draw.
     drawn_indices: atomic<u32>,

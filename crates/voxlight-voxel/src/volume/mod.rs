@@ -6,7 +6,7 @@ pub(crate) mod query;
 mod region;
 
 use glam::{DVec3, UVec3, Vec3};
-use voxlight_plan::{Capabilities, Format, Module, Plan, Texture, TextureDesc};
+use voxlight_plan::{Capabilities, Format, Module, Plan, Texture, TextureDesc, wgsl};
 use voxlight_scene::GridLayout;
 
 use crate::fit::check_layout;
@@ -24,8 +24,8 @@ const SURFACE_REACH: f64 = 2.0;
 /// What editing or meshing takes for each voxel, in the steps of [`Plan::foresee`].
 const VOXEL_STEPS: f32 = 1.0 / 8.0;
 
-static CUBOID: Module = Module::new(include_str!("cuboid.wgsl"));
-static FIELD: Module = Module::new(include_str!("field.wgsl")).imports(&[&CUBOID]);
+static CUBOID: Module = wgsl!("cuboid.wgsl");
+static FIELD: Module = wgsl!("field.wgsl");
 
 /// A solid in GPU memory, as the signed distance at each voxel centre: 4 bytes a voxel.
 ///

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use glam::{DVec3, UVec3, Vec3};
-use voxlight_plan::{FOLD, Groups, Kernel, Module, Plan, Readback, Shared, shared_struct};
+use voxlight_plan::{FOLD, Groups, Kernel, Module, Plan, Readback, shared_struct, wgsl};
 
 use super::{FIELD, SURFACE_REACH, Volume};
 use crate::VoxelError;
@@ -42,15 +42,7 @@ shared_struct! {
     }
 }
 
-static QUERY: Module = Module::new(include_str!("query.wgsl"))
-    .imports(&[&FIELD, &FOLD])
-    .structs(&[Question::LAYOUT, Answer::LAYOUT])
-    .constants(&[
-        ("QUERY_THREADS", QUERY_THREADS),
-        ("LEAST_STEPS_IN_VOXEL", LEAST_STEPS_IN_VOXEL),
-        ("REFINEMENTS", REFINEMENTS),
-        ("SEARCH_LEVELS", SEARCH_LEVELS),
-    ]);
+static QUERY: Module = wgsl!("query.wgsl");
 pub(crate) static PROBE: Kernel = Kernel::new("probe_points", &QUERY);
 pub(crate) static SWEEP: Kernel = Kernel::new("sweep_spheres", &QUERY);
 

@@ -1,5 +1,14 @@
 // Answers a batch of questions about a volume, one to a thread. All lengths are in voxels.
 
+import FIELD;
+import FOLD;
+import struct Question;
+import struct Answer;
+import const QUERY_THREADS;
+import const LEAST_STEPS_IN_VOXEL;
+import const REFINEMENTS;
+import const SEARCH_LEVELS;
+
 struct QueryParams {
     first: u32,
     end: u32,

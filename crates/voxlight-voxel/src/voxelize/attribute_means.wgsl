@@ -1,19 +1,20 @@
 // Divides the sums that `attributes.wgsl` made.
 
+import FOLD;
+import SRGB;
+import struct VoxelMean;
+import const MEAN_THREADS;
+
 struct MeanParams {
     voxels: u32,
 }
 
 var<uniform> params: MeanParams;
-var<storage> sums: array<vec2u>;
+var<storage> sums: array<vec4u>;
 var<storage, read_write> means: array<VoxelMean>;
 
-fn four_sums(first: u32) -> vec4f {
-    var values: vec4f;
-    for (var i = 0u; i < 4u; i++) {
-        values[i] = dot(vec2f(sums[first + i]), vec2f(1.0, 4294967296.0));
-    }
-    return values;
+fn four_sums(quad: u32) -> vec4f {
+    return vec4f(sums[quad]) + 4294967296.0 * vec4f(sums[2u * params.voxels + quad]);
 }
 
 @compute @workgroup_size(MEAN_THREADS)
@@ -22,8 +23,8 @@ fn average_attributes(@builtin(workgroup_id) group: vec3u, @builtin(local_invoca
     if voxel >= params.voxels {
         return;
     }
-    let look = four_sums(voxel * SUM_CHANNELS);
-    let facing = four_sums(voxel * SUM_CHANNELS + 4u);
+    let look = four_sums(2u * voxel);
+    let facing = four_sums(2u * voxel + 1u);
     var mean = VoxelMean(vec3f(0.0), 0u);
     if look.a > 0.0 {
         let normal = 2.0 * facing.xyz / facing.w - 1.0;

@@ -1,10 +1,10 @@
 //! The colour and normal of each set voxel, weighted by the area of surface within it.
 
 use glam::Vec3;
-use voxlight_plan::{FOLD, Groups, Kernel, Module, Plan, Readback, Shared, shared_struct};
+use voxlight_plan::{FOLD, Groups, Kernel, Module, Plan, Readback, shared_struct, wgsl};
 use voxlight_scene::BitGrid;
 
-use super::scatter::{Pass, SCATTER, Scatter, ScatterKernels, Target};
+use super::scatter::{Faces, Pass, SCATTER, Scatter, ScatterKernels, Target};
 use super::{Fill, Voxelizer};
 use crate::fit::check_layout;
 use crate::mesh::VertexLook;
@@ -15,6 +15,8 @@ use crate::{GpuMesh, SRGB, VoxelError};
 /// Colour times coverage, coverage, normal and area.
 const SUM_CHANNELS: u32 = 8;
 const SUM_BYTES: u64 = 8 * SUM_CHANNELS as u64;
+/// A voxel takes as long as this many of the runs that set bits.
+const VOXEL_RUNS: u32 = 4;
 const MEAN_THREADS: u32 = 256;
 /// Keeps each upload and readback modest.
 const LARGEST_WINDOW_BYTES: u64 = 128 << 20;
@@ -26,7 +28,7 @@ shared_struct! {
         first_word: u32,
         words: u32,
         margin: f32,
-        padding: u32,
+        voxels: u32,
     }
 }
 
@@ -38,14 +40,9 @@ shared_struct! {
     }
 }
 
-static SUMS: Module = Module::new(include_str!("attributes.wgsl"))
-    .imports(&[&SCATTER, &ATLAS])
-    .structs(&[AttributeParams::LAYOUT, VertexLook::LAYOUT])
-    .constants(&[("SUM_CHANNELS", SUM_CHANNELS)]);
-static MEANS: Module = Module::new(include_str!("attribute_means.wgsl"))
-    .imports(&[&FOLD, &SRGB])
-    .structs(&[VoxelMean::LAYOUT])
-    .constants(&[("SUM_CHANNELS", SUM_CHANNELS), ("MEAN_THREADS", MEAN_THREADS)]);
+static SECTION: Module = wgsl!("section.wgsl");
+static SUMS: Module = wgsl!("attributes.wgsl");
+static MEANS: Module = wgsl!("attribute_means.wgsl");
 pub(crate) static SUM: ScatterKernels = ScatterKernels::new(&SUMS);
 pub(crate) static AVERAGE: Kernel = Kernel::new("average_attributes", &MEANS);
 
@@ -97,9 +94,8 @@ impl Voxelizer {
             let sums = self.spare[1].filled(plan, "sums", u64::from(voxels) * SUM_BYTES, 0);
             let buffers = [("bits", bits), ("ranks", ranks), ("sums", sums), ("atlas", atlas)];
             let bindings = &buffers.map(|(name, buffer)| (name, buffer.into()));
-            // Each voxel counts as several runs, because it takes so long.
-            let runs = Runs([4.0, 8.0, 2.0]);
-            let pass = Pass { kernels: &SUM, bindings, with_caps: false, runs };
+            let runs = Runs([1.0, 2.0, 0.5].map(|voxels| voxels * VOXEL_RUNS as f32));
+            let pass = Pass { kernels: &SUM, bindings, faces: Faces::Surface, runs };
             let target = Target { mesh, layout: grid.layout, slices };
             self.scatterer.run(plan, &target, pass, |scatter| AttributeParams {
                 scatter,
@@ -107,7 +103,7 @@ impl Voxelizer {
                 words: words.len() as u32,
                 // The outermost centres that are inside may be a whole voxel from the surface.
                 margin: if fill == Fill::Inside { 0.5 } else { 0.0 },
-                padding: 0,
+                voxels,
             });
             let bytes = u64::from(voxels) * size_of::<VoxelMean>() as u64;
             let means = self.spare[2].get(plan, "means", bytes);

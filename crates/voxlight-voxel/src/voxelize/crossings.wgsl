@@ -2,14 +2,19 @@
 // the sums that follow. The walker sees each triangle flattened along the axis, so that it visits
 // lines and not voxels.
 
+import SCATTER;
+import struct CrossingParams;
+
 var<uniform> params: CrossingParams;
-// One signed byte a voxel. Adding to the whole word lets bytes borrow from each other, which comes
-// right in the end because every later step is a sum too.
+// One signed byte a voxel, unless they are wide. Adding to the whole word lets bytes borrow from each
+// other, which comes right in the end because every later step is a sum too.
 var<storage, read_write> votes: array<atomic<u32>>;
 
 // Corners are snapped to this many steps a voxel, so that neighbours agree exactly on their edge.
 const SNAP = 256.0;
 const SNAP_LIMIT = 5e8;
+// In voxels. Only a face that is nearly edge-on would need more.
+const LONGEST_SLIDE = 4.0 / SNAP;
 
 var<private> snapped: array<vec2i, 3>;
 var<private> depths: vec3f;
@@ -38,7 +43,11 @@ fn walk_load(item: vec2u) -> WalkTriangle {
     let b = turn(t.b);
     let c = turn(t.c);
     snapped = array(flatten_corner(a), flatten_corner(b), flatten_corner(c));
-    depths = vec3f(a.z, b.z, c.z);
+    // Each corner slides along the face as it is snapped, so that faces which touch still do.
+    let normal = cross(b - a, c - a);
+    let slope = normal.xy / select(normal.z, 1e30, abs(normal.z) < 1e-20);
+    let moves = mat3x2f(a.xy - vec2f(snapped[0]) / SNAP, b.xy - vec2f(snapped[1]) / SNAP, c.xy - vec2f(snapped[2]) / SNAP);
+    depths = vec3f(a.z, b.z, c.z) + clamp(slope * moves, vec3f(-LONGEST_SLIDE), vec3f(LONGEST_SLIDE));
     return WalkTriangle(
         vec3f(vec2f(snapped[0]) / SNAP, 0.5),
         vec3f(vec2f(snapped[1]) / SNAP, 0.5),
@@ -60,8 +69,9 @@ fn side(p: vec2i, q: vec2i) -> f32 {
 fn add_vote(voxel: vec3i, amount: i32) {
     let scatter = params.scatter;
     if voxel.y < scatter.dims.y && voxel.z <= scatter.last_slice {
-        let word = slab_word(voxel) * 8u + (u32(voxel.x) >> 2u) % 8u;
-        atomicAdd(&votes[word], bitcast<u32>(amount) << (8u * (u32(voxel.x) & 3u)));
+        let index = slab_word(voxel) * 32u + u32(voxel.x) % 32u;
+        let byte = select(index, 4u * index, params.is_wide != 0u);
+        atomicAdd(&votes[byte / 4u], bitcast<u32>(amount) << (8u * (byte % 4u)));
     }
 }
 
@@ -92,7 +102,9 @@ fn walk_emit(item: vec2u, triangle: WalkTriangle, line: vec3i, count: u32) {
     let scatter = params.scatter;
     let start = select(0, scatter.first_slice, params.axis == 2u);
     let last = turn(vec3f(slab_high())).z;
-    let first_beyond = ceil(dot(weights, depths) / (weights.x + weights.y + weights.z) - 0.5);
+    // Exact for a face across the line, so that two which touch leave no gap.
+    let depth = depths.x + dot(weights.yz, depths.yz - depths.x) / (weights.x + weights.y + weights.z);
+    let first_beyond = ceil(depth - 0.5);
     // A crossing adds to the rays that look back at it, and takes from those that look ahead.
     let amount = select(-1, 1, entering);
     let both_ways = params.both_ways != 0u;

@@ -5,6 +5,11 @@
 // holding up all of them: those within a block of 2 x 2 x 2 voxels for a short test with no loops,
 // and the rest for the walker.
 
+import CONSERVATIVE_SURFACE;
+import const DENSE_THREADS;
+import const DENSE_ROUNDS;
+import const DENSE_STRIDE;
+
 const GROUP_TRIANGLES = DENSE_THREADS * DENSE_ROUNDS;
 // Bit x + 2y + 4z stands for a voxel of a block. These are the greater half along each axis.
 const UPPER_HALF = vec3u(0xaau, 0xccu, 0xf0u);

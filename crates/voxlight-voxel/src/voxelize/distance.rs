@@ -3,29 +3,36 @@
 //! Voxels in a band around the surface measure the triangles themselves. The nearest points that
 //! they find are flooded through a grid of half the resolution, and every other voxel measures to
 //! the best of those around it. The sign is that of [`Fill::Inside`](crate::Fill::Inside).
+//!
+//! Each tile is flooded by itself. The way to a nearest point outside it leads through a face, at
+//! which that point is nearest too. So exact searches from its faces bring in all the rest.
 
 use std::ops::Range;
 
-use glam::{DVec3, IVec3, UVec3};
-use voxlight_plan::{Buffer, Groups, Kernel, Module, Plan, Shared, shared_struct};
+use glam::{IVec3, UVec3, Vec3};
+use voxlight_plan::{Buffer, Groups, Kernel, Module, Plan, shared_struct, wgsl};
 use voxlight_scene::GridLayout;
 
-use super::scatter::{Pass, SCATTER, ScatterKernels, Target};
-use super::{STEP_BYTES, Slab, Voxelizer, slabs};
-use crate::fit::{check_dims, check_layout};
+use super::inside::vote_bytes;
+use super::scatter::{Faces, Pass, SCATTER, ScatterKernels, Target};
+use super::{SIGN, STEP_BYTES, Slab, Voxelizer, check_target, part_of, slabs};
 use crate::mesh::stretch::Runs;
-use crate::{GpuMesh, VoxelError};
+use crate::search::{Forest, MOST_QUERIES, PACKET, QUERY};
+use crate::{GpuMesh, NEAREST, VoxelError};
 
-const FLOOD_THREADS: UVec3 = UVec3::new(16, 4, 2);
-/// Half the range of a node's coordinates, which leaves room for the point that means none.
-const LONGEST_DOMAIN: u32 = 8192;
+const FLOOD_X: u32 = 16;
+const FLOOD_Y: u32 = 4;
+const FLOOD_Z: u32 = 2;
+const FLOOD_THREADS: UVec3 = UVec3::new(FLOOD_X, FLOOD_Y, FLOOD_Z);
+/// A node's point is at its finest within half of this from a tile's middle.
+const LONGEST_TILE: u32 = 8192;
 const NODE_BYTES: u64 = 8;
 /// A pass over nodes reads 27 of them for eight voxels, mostly from the cache.
 const VOXEL_STEPS: f32 = 1.0 / 8.0;
 
 shared_struct! {
     struct FloodParams {
-        /// The domain's.
+        /// The tile's.
         dims: IVec3,
         /// The first slice that the band holds.
         band_slice: i32,
@@ -34,79 +41,97 @@ shared_struct! {
         jump: i32,
         end: IVec3,
         voxel_size: f32,
+        half_thickness: f32,
+        is_signed: u32,
+        is_closed: u32,
+        padding: u32,
     }
 }
 
-static BAND_KEY: Module = Module::new(include_str!("band_key.wgsl"));
-static BAND_MODULE: Module = Module::new(include_str!("band.wgsl")).imports(&[&SCATTER, &BAND_KEY]);
-static FLOOD_MODULE: Module = Module::new(include_str!("flood.wgsl"))
-    .imports(&[&BAND_KEY])
-    .structs(&[FloodParams::LAYOUT])
-    .constants(&[
-        ("FLOOD_X", FLOOD_THREADS.x),
-        ("FLOOD_Y", FLOOD_THREADS.y),
-        ("FLOOD_Z", FLOOD_THREADS.z),
-    ]);
+shared_struct! {
+    struct FaceParams {
+        /// The tile's, as is the origin.
+        dims: IVec3,
+        axis: u32,
+        /// This and the two lengths are in the forest's space.
+        origin: Vec3,
+        voxel_size: f32,
+        reach: f32,
+        /// The face's nodes are this far along the axis from the apron's first.
+        layer: i32,
+        row_packets: u32,
+        first_packet: u32,
+        padding: UVec3,
+        queries: u32,
+    }
+}
+
+static BAND_KEY: Module = wgsl!("band_key.wgsl");
+static BAND_MODULE: Module = wgsl!("band.wgsl");
+static NODE: Module = wgsl!("node.wgsl");
+static FACES: Module = wgsl!("tile_faces.wgsl");
+static FLOOD_MODULE: Module = wgsl!("flood.wgsl");
 pub(crate) static BAND: ScatterKernels = ScatterKernels::new(&BAND_MODULE);
 pub(crate) static SEED: Kernel = Kernel::new("seed_nodes", &FLOOD_MODULE);
 pub(crate) static FLOOD: Kernel = Kernel::new("flood_nodes", &FLOOD_MODULE);
 pub(crate) static WRITE: Kernel = Kernel::new("write_distances", &FLOOD_MODULE);
+pub(crate) static ASK_FOR_FACE: Kernel = Kernel::new("ask_for_face", &FACES);
+pub(crate) static SEED_FACE: Kernel = Kernel::new("seed_face", &FACES);
 
-/// The grid, grown to hold the parts of the mesh that it cuts off and that may still be nearest.
-struct Domain<'a> {
+/// Whole slices of a grid, whose nodes fit one buffer.
+struct Tile<'a> {
     mesh: &'a GpuMesh,
     layout: GridLayout,
-    /// Where the grid starts in it. Even on each axis.
-    offset: UVec3,
+    half_thickness: f64,
     /// The buffer of nearest points, and which slices it holds now.
     band: Option<(Buffer, Range<u32>)>,
 }
 
-impl<'a> Domain<'a> {
-    /// Leaves out what is farther than `reach` voxels from the grid.
-    fn new(mesh: &'a GpuMesh, grid: GridLayout, reach: f64) -> Result<Self, VoxelError> {
-        /// In voxels: less than a node's coordinates can tell apart.
-        const SLACK: f64 = 1.0 / 256.0;
-        let size = grid.dims.as_dvec3();
-        let in_voxels = |point: DVec3| (point - grid.origin) / grid.voxel_size;
-        // No voxel is farther from the mesh than from any one point of it.
-        let to_farthest_corner = |point: DVec3| point.max(size - point).length();
-        let points = mesh.some_points.iter().map(|&point| in_voxels(point));
-        let reach = points.map(to_farthest_corner).fold(reach, f64::min);
-        let beyond = |length: DVec3| (length - SLACK).clamp(DVec3::ZERO, DVec3::splat(reach));
-        let offset = (beyond(-in_voxels(mesh.bounds.min)) / 2.0).ceil() * 2.0;
-        let dims = offset + size + beyond(in_voxels(mesh.bounds.max) - size).ceil();
-        check_dims(dims)?;
-        let origin = grid.origin - offset * grid.voxel_size;
-        let layout = GridLayout { dims: dims.as_uvec3(), origin, ..grid };
-        Ok(Self { mesh, layout, offset: offset.as_uvec3(), band: None })
-    }
-
-    fn slice_bytes(&self) -> u64 {
-        4 * u64::from(self.layout.dims.x) * u64::from(self.layout.dims.y)
+impl Tile<'_> {
+    /// As [`Self::nodes_between`], for whole slices and the apron round them.
+    fn nodes_around(&self, plan: &mut Plan, slices: &Range<u32>) -> (FloodParams, Groups) {
+        let dims = self.layout.dims;
+        let (mut low, mut end) = (IVec3::splat(-2), 2 * node_dims(dims).as_ivec3() - 2);
+        if slices.start > 0 {
+            low.z = slices.start as i32;
+        }
+        if slices.end < dims.z {
+            end.z = slices.end as i32;
+        }
+        self.nodes_between(plan, low, end)
     }
 
     /// Parameters and workgroups for the next dispatch, over the nodes of the voxels from `low` to
     /// before `end`.
-    fn nodes_between(&self, plan: &mut Plan, low: UVec3, end: UVec3) -> (FloodParams, Groups) {
+    fn nodes_between(&self, plan: &mut Plan, low: IVec3, end: IVec3) -> (FloodParams, Groups) {
         plan.foresee(VOXEL_STEPS * (end - low).as_vec3().element_product());
         let params = FloodParams {
             dims: self.layout.dims.as_ivec3(),
             band_slice: self.band.as_ref().map_or(0, |(_, slices)| slices.start as i32),
-            low: low.as_ivec3(),
+            low,
             jump: 0,
-            end: end.as_ivec3(),
+            end,
             voxel_size: self.layout.voxel_size as f32,
+            half_thickness: self.half_thickness as f32,
+            is_signed: self.mesh.needs.inside.into(),
+            is_closed: self.mesh.winding.closed.into(),
+            padding: 0,
         };
-        (params, Groups::Direct((end - low + 2 * FLOOD_THREADS - 1) / (2 * FLOOD_THREADS)))
+        (
+            params,
+            Groups::Direct(((end - low).as_uvec3() + 2 * FLOOD_THREADS - 1) / (2 * FLOOD_THREADS)),
+        )
     }
+}
+
+/// As `node.wgsl` has them.
+fn node_dims(dims: UVec3) -> UVec3 {
+    (dims + 1) / 2 + 2
 }
 
 impl Voxelizer {
     /// Plans one `f32` a voxel, laid out as
     /// [`DistanceGrid::distances`](voxlight_scene::DistanceGrid::distances).
-    ///
-    /// One buffer has to hold a byte for each voxel of the grid, grown to take in the mesh near it.
     pub fn distance<E: From<VoxelError>>(
         &mut self,
         plan: &mut Plan,
@@ -126,94 +151,143 @@ impl Voxelizer {
         reach: f64,
         mut take: impl FnMut(&mut Plan, Slab) -> Result<(), E>,
     ) -> Result<(), E> {
-        check_layout(layout)?;
-        if !mesh.needs.inside {
-            return Err(VoxelError::NotPrepared("inside").into());
+        check_target(mesh, layout)?;
+        let half_thickness = mesh.field()?.thickness / 2.0;
+        let forest = mesh.forest.as_ref();
+        let forest = forest.ok_or(VoxelError::Invalid("the mesh was uploaded only for a band"))?;
+        let dims = layout.dims;
+        if dims.x.max(dims.y) > LONGEST_TILE {
+            return Err(
+                VoxelError::Invalid("dense distances may span 8192 voxels on x and y").into()
+            );
         }
-        if mesh.bounds.is_empty() {
-            return Err(VoxelError::NoTriangles.into());
-        }
-        let mut domain = Domain::new(mesh, layout, reach)?;
-        // Seeding reads a slice beyond each end. Rows of votes are padded to 32 voxels.
-        let slice_bytes = domain.slice_bytes().max(32 * u64::from(layout.dims.y));
-        let depth = (self.slab_depth(slice_bytes, 4)? - 2) & !1;
-        let nodes = self.flood(plan, &mut domain, depth)?;
-        for slices in slabs(0..layout.dims.z, depth) {
-            plan.pass("distance");
-            let low = domain.offset + UVec3::Z * slices.start;
-            let end = domain.offset + layout.dims.with_z(slices.end);
-            let band = self.band(plan, &mut domain, low.z..end.z);
-            let target = Target { mesh, layout, slices };
-            let inside_bytes = 4 * target.rows() * u64::from(target.row_words());
-            let inside = self.bits.get(plan, "voxel bits", inside_bytes);
-            self.write_inside(plan, &target, inside);
-            let bytes = 4 * target.rows() * u64::from(layout.dims.x);
-            let buffer = self.spare[3].get(plan, "distances", bytes);
-            let (params, groups) = domain.nodes_between(plan, low, end);
-            let dispatch = plan.dispatch(&WRITE).params(&params).bind("distances", buffer);
-            dispatch.bind("band", band).bind("nodes", nodes).bind("inside", inside).run(groups);
-            take(plan, Slab { slices: target.slices, buffer, bytes })?;
+        // The band has a slice beyond each end.
+        let row_bytes = (4 * u64::from(dims.x)).max(vote_bytes(mesh, dims.x));
+        let depth = (self.slab_depth(row_bytes * u64::from(dims.y), 4)? - 2) & !1;
+        let layer_bytes = NODE_BYTES * u64::from(node_dims(dims).x * node_dims(dims).y);
+        let tile_depth = (2 * (self.slab_depth(layer_bytes, 3)? - 2)).min(LONGEST_TILE);
+        for tile_slices in slabs(0..dims.z, tile_depth) {
+            let part = part_of(layout, UVec3::Z * tile_slices.start, dims.with_z(tile_slices.end));
+            let mut tile = Tile { mesh, layout: part, half_thickness, band: None };
+            let reach = reach * layout.voxel_size + half_thickness;
+            let nodes = self.flood(plan, &mut tile, forest, reach, depth);
+            for slices in slabs(tile_slices.clone(), depth) {
+                plan.pass("distance");
+                let [low, end] = [slices.start, slices.end].map(|z| z - tile_slices.start);
+                let band = self.band_of(plan, &mut tile, low..end);
+                let target = Target { mesh, layout, slices };
+                let inside = self.signs(plan, &target);
+                let bytes = 4 * target.rows() * u64::from(dims.x);
+                let buffer = self.spare[3].get(plan, "distances", bytes);
+                let (params, groups) =
+                    tile.nodes_between(plan, IVec3::Z * low as i32, dims.with_z(end).as_ivec3());
+                let dispatch = plan.dispatch(&WRITE).params(&params).bind("distances", buffer);
+                dispatch.bind("band", band).bind("nodes", nodes).bind("inside", inside).run(groups);
+                take(plan, Slab { slices: target.slices, buffer, bytes })?;
+            }
         }
         Ok(())
     }
 
-    /// The buffer of nodes, each with its nearest point.
+    /// The buffer of nodes, each with its nearest point if that is within `reach`, in mesh units.
     fn flood(
         &mut self,
         plan: &mut Plan,
-        domain: &mut Domain<'_>,
+        tile: &mut Tile<'_>,
+        forest: &Forest,
+        reach: f64,
         depth: u32,
-    ) -> Result<Buffer, VoxelError> {
-        let dims = domain.layout.dims;
-        let node_dims = (dims + 1) / 2;
+    ) -> Buffer {
+        let dims = tile.layout.dims;
+        let node_dims = node_dims(dims);
         let bytes = NODE_BYTES * node_dims.as_u64vec3().element_product();
-        let what = "the GPU buffer of nearest points, for the grid and the mesh around it,";
-        VoxelError::check_memory(what, bytes, self.max_buffer_bytes)?;
-        if dims.max_element() > LONGEST_DOMAIN {
-            return Err(VoxelError::Invalid("a distance grid and its mesh may span 8192 voxels"));
-        }
         plan.pass("distance");
         let [mut nodes, mut next] = [1, 2].map(|i| self.spare[i].get(plan, "nodes", bytes));
         for slices in slabs(0..dims.z, depth) {
-            let around = slices.start.saturating_sub(1)..dims.z.min(slices.end + 1);
-            let band = self.band(plan, domain, around);
-            let (params, groups) =
-                domain.nodes_between(plan, UVec3::Z * slices.start, dims.with_z(slices.end));
+            let band = self.band_of(plan, tile, slices.clone());
+            let (params, groups) = tile.nodes_around(plan, &slices);
             let dispatch = plan.dispatch(&SEED).params(&params);
             dispatch.bind("band", band).bind("next_nodes", nodes).run(groups);
         }
-        let halving = (0..node_dims.max_element().next_power_of_two().ilog2()).rev();
+        self.seed_faces(plan, tile, forest, reach, nodes);
+        let halving = (0..(node_dims.max_element() - 2).next_power_of_two().ilog2()).rev();
         // One flood can miss the far end of a thin Voronoi cell by most of a voxel. A second mends it.
         for jump_bits in halving.clone().chain(halving) {
             for slices in slabs(0..dims.z, depth) {
-                let (params, groups) =
-                    domain.nodes_between(plan, UVec3::Z * slices.start, dims.with_z(slices.end));
+                let (params, groups) = tile.nodes_around(plan, &slices);
                 let dispatch =
                     plan.dispatch(&FLOOD).params(&FloodParams { jump: 1 << jump_bits, ..params });
                 dispatch.bind("nodes", nodes).bind("next_nodes", next).run(groups);
             }
             (nodes, next) = (next, nodes);
         }
-        Ok(nodes)
+        nodes
     }
 
-    /// Makes the band hold `slices` of the domain, unless it does already.
-    fn band(&mut self, plan: &mut Plan, domain: &mut Domain<'_>, slices: Range<u32>) -> Buffer {
-        if let Some((band, held)) = &domain.band
+    /// Seeds the faces beyond which the mesh goes on.
+    fn seed_faces(
+        &mut self,
+        plan: &mut Plan,
+        &Tile { mesh, layout, half_thickness, .. }: &Tile<'_>,
+        forest: &Forest,
+        reach: f64,
+        nodes: Buffer,
+    ) {
+        /// In voxels: less than a node's coordinates can tell apart.
+        const SLACK: f64 = 1.0 / 256.0;
+        let (scale, node_dims) = (f64::from(forest.scale), node_dims(layout.dims));
+        let slack = half_thickness + SLACK * layout.voxel_size;
+        let (tile, bounds) = (layout.bounds(), mesh.bounds);
+        let beyond = [tile.min - bounds.min, bounds.max - tile.max];
+        for (side, axis) in (0..2).flat_map(|side| (0..3).map(move |axis| (side, axis))) {
+            if beyond[side][axis] <= slack {
+                continue;
+            }
+            let row_packets = node_dims[(axis + 1) % 3].div_ceil(4);
+            let packets = row_packets * node_dims[(axis + 2) % 3].div_ceil(2);
+            for part in slabs(0..packets, MOST_QUERIES / PACKET) {
+                let params = FaceParams {
+                    dims: layout.dims.as_ivec3(),
+                    axis: axis as u32,
+                    origin: ((layout.origin - mesh.anchor) * scale).as_vec3(),
+                    voxel_size: (layout.voxel_size * scale) as f32,
+                    // A voxel may be nearer than its node.
+                    reach: ((reach + 4.0 * layout.voxel_size) * scale).min(1e17) as f32,
+                    layer: side as i32 * (node_dims[axis] as i32 - 1),
+                    row_packets,
+                    first_packet: part.start,
+                    padding: UVec3::ZERO,
+                    queries: PACKET * part.len() as u32,
+                };
+                let queries = self.searcher.queries(plan, params.queries);
+                let run = |plan: &mut Plan, kernel| {
+                    let dispatch = plan.dispatch(kernel).params(&params).bind("next_nodes", nodes);
+                    dispatch.bind("queries", queries.buffer).run(queries.groups());
+                };
+                run(plan, &ASK_FOR_FACE);
+                self.searcher.find_closest(plan, forest, queries);
+                run(plan, &SEED_FACE);
+            }
+        }
+    }
+
+    /// Makes the band hold `slices` of the tile and one beyond each end, unless it does already.
+    fn band_of(&mut self, plan: &mut Plan, tile: &mut Tile<'_>, slices: Range<u32>) -> Buffer {
+        let slices = slices.start.saturating_sub(1)..tile.layout.dims.z.min(slices.end + 1);
+        if let Some((band, held)) = &tile.band
             && held.start <= slices.start
             && slices.end <= held.end
         {
             return *band;
         }
-        let bytes = domain.slice_bytes() * slices.len() as u64;
+        let target = Target { mesh: tile.mesh, layout: tile.layout, slices };
+        let bytes = 4 * u64::from(tile.layout.dims.x) * target.rows();
         plan.foresee(bytes as f32 / STEP_BYTES);
         let band = self.spare[0].filled(plan, "distance band", bytes, u32::MAX);
-        let target = Target { mesh: domain.mesh, layout: domain.layout, slices };
-        let runs = Runs([90.0, 45.0, 3.0]);
-        let pass =
-            Pass { kernels: &BAND, bindings: &[("band", band.into())], with_caps: false, runs };
+        let (runs, bindings) = (Runs([90.0, 45.0, 3.0]), &[("band", band.into())]);
+        let pass = Pass { kernels: &BAND, bindings, faces: Faces::Boundary { reach: 4.0 }, runs };
         self.scatterer.run(plan, &target, pass, |scatter| scatter);
-        domain.band = Some((band, target.slices));
+        tile.band = Some((band, target.slices));
         band
     }
 }

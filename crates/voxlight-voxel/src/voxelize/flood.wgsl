@@ -1,5 +1,12 @@
-// Carries the band's nearest points to the rest of the grid. A node stands for 2 x 2 x 2 voxels and
-// holds the nearest point known to their middle, as three 21-bit fixed-point coordinates.
+// Carries the band's nearest points to the rest of a tile, through the nodes of `node.wgsl`.
+
+import BAND_KEY;
+import NODE;
+import SIGN;
+import struct FloodParams;
+import const FLOOD_X;
+import const FLOOD_Y;
+import const FLOOD_Z;
 
 var<uniform> params: FloodParams;
 var<storage> band: array<u32>;
@@ -8,37 +15,15 @@ var<storage, read_write> next_nodes: array<vec2u>;
 var<storage> inside: array<u32>;
 var<storage, read_write> distances: array<f32>;
 
-const POINT_STEPS = 128.0;
-// A point so far off the grid that any real one is nearer.
-const NO_POINT = vec2u(0xffffffffu);
-
-fn pack_point(point: vec3f) -> vec2u {
-    let steps = vec3u(max(point, vec3f(0.0)) * POINT_STEPS + 0.5);
-    return vec2u(steps.x | (steps.z << 21u), steps.y | ((steps.z >> 11u) << 21u));
-}
-
-fn unpack_point(packed: vec2u) -> vec3f {
-    let z = ((packed.x >> 21u) | ((packed.y >> 21u) << 11u));
-    return vec3f(vec3u(packed, z) & vec3u(0x1fffffu)) / POINT_STEPS;
-}
-
-fn node_dims() -> vec3i {
-    return (params.dims + 1) / 2;
-}
-
-// A node off the grid is the nearest one on it.
-fn node_index(node: vec3i) -> i32 {
-    let dims = node_dims();
-    let clamped = clamp(node, vec3i(0), dims - 1);
-    return (clamped.z * dims.y + clamped.y) * dims.x + clamped.x;
-}
-
-fn node_middle(node: vec3i) -> vec3f {
-    return vec3f(2 * node + 1);
-}
+// In voxels: no farther voxel has a neighbour in the band.
+const BESIDE_BAND = BAND_RADIUS + 1.75;
 
 fn band_at(voxel: vec3i) -> u32 {
     return band[((voxel.z - params.band_slice) * params.dims.y + voxel.y) * params.dims.x + voxel.x];
+}
+
+fn band_beside(voxel: vec3i, x: i32) -> u32 {
+    return band_at(clamp(voxel + vec3i(x, 0, 0), vec3i(0), params.dims - 1));
 }
 
 // The band's points are nearest to voxels, and so lie to one side of a node's middle. This slides
@@ -50,7 +35,7 @@ fn centred_way(node: vec3i, given: vec3f) -> vec3f {
     const SPAN = 3.2;
     var way = given;
     for (var corner = 0; corner < 8; corner++) {
-        let voxel = min(2 * node + (vec3i(corner, corner >> 1u, corner >> 2u) & vec3i(1)), params.dims - 1);
+        let voxel = clamp(2 * node + (vec3i(corner, corner >> 1u, corner >> 2u) & vec3i(1)), vec3i(0), params.dims - 1);
         let key = band_at(voxel);
         let along = vec3f(voxel - 2 * node) - 0.5 + band_way(key) - way;
         let squared = dot(along, along);
@@ -72,10 +57,8 @@ fn seed_nodes(@builtin(global_invocation_id) thread: vec3u) {
     var best = vec4f(0.0, 0.0, 0.0, 1e9);
     for (var z = -1; z <= 2; z++) {
         for (var y = -1; y <= 2; y++) {
-            var keys: vec4u;
-            for (var x = -1; x <= 2; x++) {
-                keys[x + 1] = band_at(clamp(2 * node + vec3i(x, y, z), vec3i(0), params.dims - 1));
-            }
+            let row = 2 * node + vec3i(0, y, z);
+            let keys = vec4u(band_beside(row, -1), band_beside(row, 0), band_beside(row, 1), band_beside(row, 2));
             if all(keys == vec4u(BAND_EMPTY)) {
                 continue;
             }
@@ -118,8 +101,16 @@ fn flood_nodes(@builtin(global_invocation_id) thread: vec3u) {
     next_nodes[node_index(node)] = best;
 }
 
+// Lowers the squared distances of a node's two layers of voxels to those of a point, which is given
+// from the node's middle. This is |way ∓ 0.5|² on each axis, expanded so that they share the squares.
+fn nearer_voxels(least: array<vec4f, 2>, way: vec3f) -> array<vec4f, 2> {
+    let layer = dot(way, way) + 0.75 + vec2f(way.x, -way.x).xyxy + vec2f(way.y, -way.y).xxyy;
+    return array(min(least[0], layer + way.z), min(least[1], layer - way.z));
+}
+
 // One thread for the eight voxels of a node. Those outside the band take the nearest among the
-// points of the 27 nodes around.
+// points of the 27 nodes around and, just outside it, of the 64 voxels around: in a hollow, every
+// node may have chosen another wall.
 @compute @workgroup_size(FLOOD_X, FLOOD_Y, FLOOD_Z)
 fn write_distances(@builtin(global_invocation_id) thread: vec3u) {
     let node = vec3i(thread) + params.low / 2;
@@ -130,25 +121,37 @@ fn write_distances(@builtin(global_invocation_id) thread: vec3u) {
     for (var z = -1; z <= 1; z++) {
         for (var y = -1; y <= 1; y++) {
             for (var x = -1; x <= 1; x++) {
-                // |way ∓ 0.5|² on each axis, expanded so that the eight voxels share the squares.
-                let way = unpack_point(nodes[node_index(node + vec3i(x, y, z))]) - node_middle(node);
-                let layer = dot(way, way) + 0.75 + vec2f(way.x, -way.x).xyxy + vec2f(way.y, -way.y).xxyy;
-                least = array(min(least[0], layer + way.z), min(least[1], layer - way.z));
+                least = nearer_voxels(least, unpack_point(nodes[node_index(node + vec3i(x, y, z))]) - node_middle(node));
             }
         }
     }
+    let is_beside_band = any(min(least[0], least[1]) < vec4f(BESIDE_BAND * BESIDE_BAND));
+    for (var nth = select(64, 0, is_beside_band); nth < 64; nth++) {
+        let voxel = clamp(2 * node - 1 + (vec3i(nth, nth >> 2u, nth >> 4u) & vec3i(3)), vec3i(0), params.dims - 1);
+        let key = band_at(voxel);
+        if key != BAND_EMPTY {
+            least = nearer_voxels(least, vec3f(voxel - 2 * node) - 0.5 + band_way(key));
+        }
+    }
     let size = params.end - params.low;
+    let first = 2 * node - params.low;
+    var insides = 0u;
+    if params.is_signed != 0u {
+        for (var row = 0; row < 4; row++) {
+            let yz = min(first.yz + vec2i(row & 1, row >> 1u), size.yz - 1);
+            let word = inside[(yz.y * size.y + yz.x) * ((size.x + 31) >> 5u) + (first.x >> 5u)];
+            insides |= ((word >> (u32(first.x) & 31u)) & 3u) << u32(2 * row);
+        }
+    }
     for (var corner = 0u; corner < 8u; corner++) {
-        let voxel = 2 * node + vec3i(vec3u(corner, corner >> 1u, corner >> 2u) & vec3u(1u));
-        if all(voxel < params.end) {
-            let key = band_at(voxel);
+        let local = first + vec3i(vec3u(corner, corner >> 1u, corner >> 2u) & vec3u(1u));
+        if all(local < size) {
+            let key = band_at(params.low + local);
             let far = max(sqrt(max(least[corner >> 2u][corner & 3u], 0.0)), BAND_RADIUS);
-            let distance = select(band_distance(key), far, key == BAND_EMPTY) * params.voxel_size;
-            let local = voxel - params.low;
-            let row = local.z * size.y + local.y;
-            let word = inside[row * ((size.x + 31) >> 5u) + (local.x >> 5u)];
-            let is_inside = ((word >> (u32(local.x) & 31u)) & 1u) != 0u;
-            distances[row * size.x + local.x] = select(distance, -distance, is_inside);
+            let gap = select(band_distance(key), far, key == BAND_EMPTY);
+            let beside = (insides >> (corner ^ 1u)) | (insides >> (corner ^ 2u)) | (insides >> (corner ^ 4u));
+            let signed = signed_gap(gap, insides >> corner, beside & params.is_closed);
+            distances[(local.z * size.y + local.y) * size.x + local.x] = signed * params.voxel_size - params.half_thickness;
         }
     }
 }

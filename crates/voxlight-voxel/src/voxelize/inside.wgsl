@@ -1,5 +1,7 @@
 // Running sums over the signed bytes that `crossings.wgsl` wrote, four bytes to each addition.
 
+import SUM_PARAMS;
+
 var<uniform> params: SumParams;
 // Two entries for each word of `bits`.
 var<storage, read_write> votes: array<vec4u>;
@@ -9,6 +11,11 @@ const EACH_BYTE = 0x01010101u;
 
 fn thread_index(group: vec3u, lane: u32) -> u32 {
     return folded_group(group) * SUM_THREADS + lane;
+}
+
+// With the borrows of the bytes below it given back.
+fn top_byte(sums: u32) -> u32 {
+    return bitcast<u32>(bitcast<i32>(sums + 0x00808080u) >> 24u);
 }
 
 // One thread a row.
@@ -21,13 +28,13 @@ fn sum_votes_x(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     let quads = 2u * params.row_words;
     var carried = 0u;
     for (var quad = row * quads; quad < (row + 1u) * quads; quad++) {
-        var sums = votes[quad];
-        for (var i = 0; i < 4; i++) {
-            sums[i] = (sums[i] + carried) * EACH_BYTE;
-            // The top byte, with the borrows of those below it given back.
-            carried = bitcast<u32>(bitcast<i32>(sums[i] + 0x00808080u) >> 24u);
-        }
-        votes[quad] = sums;
+        let steps = votes[quad];
+        let first = (steps.x + carried) * EACH_BYTE;
+        let second = (steps.y + top_byte(first)) * EACH_BYTE;
+        let third = (steps.z + top_byte(second)) * EACH_BYTE;
+        let fourth = (steps.w + top_byte(third)) * EACH_BYTE;
+        carried = top_byte(fourth);
+        votes[quad] = vec4u(first, second, third, fourth);
     }
 }
 
@@ -50,7 +57,7 @@ fn sum_votes_y(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
 // Sixteen bits: which bytes are at least the threshold away from zero.
 fn elected(sums: vec4u) -> u32 {
     let bias = (0x80u - params.threshold) * EACH_BYTE;
-    let tops = (((bias + sums) | (bias - sums)) >> vec4u(7u)) & vec4u(EACH_BYTE);
+    let tops = (((bias + sums) | select(bias - sums, vec4u(0u), params.positive != 0u)) >> vec4u(7u)) & vec4u(EACH_BYTE);
     return dot((tops * 0x10204080u) >> vec4u(28u), vec4u(1u, 16u, 256u, 4096u));
 }
 

@@ -1,6 +1,7 @@
 //! From a mesh to a grid: occupancy, attributes and signed distance.
 
 pub(crate) mod attributes;
+pub(crate) mod bricks;
 pub(crate) mod distance;
 pub(crate) mod inside;
 mod scatter;
@@ -8,13 +9,16 @@ pub(crate) mod surface;
 
 use std::ops::Range;
 
-use voxlight_plan::{Buffer, Capabilities, Plan};
+use glam::UVec3;
+use voxlight_plan::{Buffer, Capabilities, Module, Plan, wgsl};
 use voxlight_scene::GridLayout;
 
 use crate::fit::check_layout;
 use crate::scratch::Scratch;
+use crate::search::Searcher;
 use crate::{GpuMesh, VoxelError};
 pub use attributes::Attributes;
+pub use bricks::MAX_BAND;
 use scatter::{Scatterer, Target};
 pub use surface::Thickness;
 
@@ -23,6 +27,8 @@ const LARGEST_SLAB_BYTES: u64 = 1 << 30;
 
 /// Memory that is read or written in order in the time of one of [`Plan::foresee`]'s steps.
 const STEP_BYTES: f32 = 256.0;
+
+static SIGN: Module = wgsl!("sign.wgsl");
 
 /// Which voxels are set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +67,7 @@ pub struct Slab {
 pub struct Voxelizer {
     max_buffer_bytes: u64,
     scatterer: Scatterer,
+    searcher: Searcher,
     bits: Scratch,
     votes: Scratch,
     /// What one job needs besides: nearest points for distance, or sums for attributes.
@@ -73,6 +80,7 @@ impl Voxelizer {
         Self {
             max_buffer_bytes: capabilities.max_buffer_bytes,
             scatterer: Scatterer::default(),
+            searcher: Searcher::default(),
             bits: Scratch::default(),
             votes: Scratch::default(),
             spare: Default::default(),
@@ -88,13 +96,16 @@ impl Voxelizer {
         fill: Fill,
         mut take: impl FnMut(&mut Plan, Slab) -> Result<(), E>,
     ) -> Result<(), E> {
-        check_layout(layout)?;
+        check_target(mesh, layout)?;
         if fill.needs_inside() && !mesh.needs.inside {
             return Err(VoxelError::NotPrepared("inside").into());
         }
         let slice_words = u64::from(layout.dims.x.div_ceil(32)) * u64::from(layout.dims.y);
-        let word_bytes = if fill.needs_inside() { inside::VOTE_BYTES } else { 4 };
-        for slices in slabs(0..layout.dims.z, self.slab_depth(slice_words * word_bytes, 1)?) {
+        let slice_bytes = match fill.needs_inside() {
+            true => inside::vote_bytes(mesh, layout.dims.x) * u64::from(layout.dims.y),
+            false => 4 * slice_words,
+        };
+        for slices in slabs(0..layout.dims.z, self.slab_depth(slice_bytes, 1)?) {
             plan.pass("voxelize");
             let bytes = 4 * slice_words * slices.len() as u64;
             let buffer = self.bits.get(plan, "voxel bits", bytes);
@@ -116,6 +127,7 @@ impl Voxelizer {
     /// Releases the working memory. The voxelizer can be used again.
     pub fn free(&mut self, plan: &mut Plan) {
         self.scatterer.free(plan);
+        self.searcher.free(plan);
         let scratch = [&mut self.bits, &mut self.votes].into_iter().chain(&mut self.spare);
         scratch.for_each(|scratch| scratch.free(plan));
     }
@@ -130,6 +142,16 @@ impl Voxelizer {
         VoxelError::check_memory(what, least * slice_bytes, self.slab_bytes())?;
         Ok((self.slab_bytes() / slice_bytes) as u32)
     }
+}
+
+fn check_target(mesh: &GpuMesh, layout: GridLayout) -> Result<(), VoxelError> {
+    check_layout(layout).and_then(|()| mesh.check_precision(layout))
+}
+
+/// The voxels of a grid from `low` to before `end`.
+fn part_of(layout: GridLayout, low: UVec3, end: UVec3) -> GridLayout {
+    let origin = layout.origin + low.as_dvec3() * layout.voxel_size;
+    GridLayout { dims: end - low, origin, ..layout }
 }
 
 fn slabs(slices: Range<u32>, depth: u32) -> impl Iterator<Item = Range<u32>> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 use glam::{IVec3, Vec3};
-use voxlight_plan::{Binding, FOLD, Groups, Kernel, Module, Plan, Shared, shared_struct};
+use voxlight_plan::{Binding, FOLD, Groups, Kernel, Module, Plan, shared_struct, wgsl};
 use voxlight_scene::GridLayout;
 
 use crate::mesh::Batch;
@@ -57,10 +57,8 @@ impl Scatter {
     }
 }
 
-pub(super) static SCATTER: Module = Module::new(include_str!("scatter.wgsl"))
-    .imports(&[&WALK, &FOLD])
-    .structs(&[Scatter::LAYOUT])
-    .constants(&[("SCATTER_THREADS", SCATTER_THREADS)]);
+pub(super) static BATCH: Module = wgsl!("batch.wgsl");
+pub(super) static SCATTER: Module = wgsl!("scatter.wgsl");
 
 /// The two kernels of a module that imports [`SCATTER`].
 pub(crate) struct ScatterKernels {
@@ -95,12 +93,24 @@ impl Target<'_> {
     }
 }
 
+/// Which of a mesh's triangles are walked.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Faces {
+    Surface,
+    /// Those that wind round the inside. Lines go through the whole mesh, so those outside the
+    /// target count too.
+    Winding,
+    /// Those that distance is measured to, from as far as `reach` voxels.
+    Boundary {
+        reach: f32,
+    },
+}
+
 /// One use of the walker.
 pub(super) struct Pass<'a> {
     pub kernels: &'static ScatterKernels,
     pub bindings: &'a [Binding],
-    /// For lines through the whole mesh, whose caps count, as do triangles outside the target.
-    pub with_caps: bool,
+    pub faces: Faces,
     /// It steers speed, never results.
     pub runs: Runs,
 }
@@ -124,8 +134,8 @@ impl Pass<'_> {
             tie: (1.5 * f32::EPSILON * reach).min(0.2),
             first_slice: slices.start as i32,
             last_slice: slices.end as i32 - 1,
-            first_triangle: 0,
-            end_triangle: if self.with_caps { batch.capped } else { batch.surface },
+            first_triangle: if self.faces == Faces::Winding { batch.sheets } else { 0 },
+            end_triangle: if self.faces == Faces::Winding { batch.capped } else { batch.surface },
             lane_bits,
             own_runs: if longest > UNLISTED_RUNS { OWN_RUNS } else { NEVER_LISTED },
             lane_runs: LANE_RUNS,
@@ -135,9 +145,11 @@ impl Pass<'_> {
 
     /// `whole` in pieces that each fit a submission, with their steps.
     pub fn pieces(&self, batch: &Batch, whole: Scatter) -> Vec<(Scatter, f32)> {
-        /// In voxels: more than any pass reaches from a triangle.
-        const MARGIN: f32 = 4.0;
-        let margin = if self.with_caps { f32::INFINITY } else { MARGIN };
+        let margin = match self.faces {
+            Faces::Surface => 4.0,
+            Faces::Winding => f32::INFINITY,
+            Faces::Boundary { reach } => reach,
+        };
         let in_mesh =
             |voxel: IVec3, margin| whole.origin + (voxel.as_vec3() + margin) / whole.scale;
         let workload = Workload {
@@ -148,12 +160,12 @@ impl Pass<'_> {
             size: whole.dims.with_z(whole.last_slice + 1 - whole.first_slice).as_vec3(),
         };
         let piece = |(triangles, steps): (Range<u32>, f32)| {
-            (
-                Scatter { first_triangle: triangles.start, end_triangle: triangles.end, ..whole },
-                steps,
-            )
+            let first_triangle = triangles.start.max(whole.first_triangle);
+            let piece = Scatter { first_triangle, end_triangle: triangles.end, ..whole };
+            (first_triangle < triangles.end).then_some((piece, steps))
         };
-        workload.pieces(&batch.stretches, whole.end_triangle).0.into_iter().map(piece).collect()
+        let pieces = workload.pieces(&batch.stretches, whole.end_triangle);
+        pieces.0.into_iter().filter_map(piece).collect()
     }
 }
 
@@ -172,11 +184,24 @@ impl Scatterer {
         pass: Pass<'_>,
         params: impl Fn(Scatter) -> P,
     ) {
-        for batch in &target.mesh.batches {
-            for (piece, steps) in pass.pieces(batch, pass.scatter(target, batch)) {
-                plan.foresee(steps);
-                self.run_piece(plan, &pass, batch, piece, &params(piece));
-            }
+        let batches = match pass.faces {
+            Faces::Boundary { .. } => &target.mesh.boundary,
+            _ => &target.mesh.batches,
+        };
+        batches.iter().for_each(|batch| self.run_batch(plan, target, &pass, batch, &params));
+    }
+
+    pub fn run_batch<P: Pod>(
+        &mut self,
+        plan: &mut Plan,
+        target: &Target<'_>,
+        pass: &Pass<'_>,
+        batch: &Batch,
+        params: impl Fn(Scatter) -> P,
+    ) {
+        for (piece, steps) in pass.pieces(batch, pass.scatter(target, batch)) {
+            plan.foresee(steps);
+            self.run_piece(plan, pass, batch, piece, &params(piece));
         }
     }
 

@@ -1,13 +1,10 @@
 // Feeds a batch of a mesh to the walker. The importer's `params` has a field `scatter`.
 
-var<storage> positions: array<vec4f>;
-// Three 21-bit vertex numbers a triangle.
-var<storage> indices: array<vec2u>;
-
-fn corner_indices(triangle: u32) -> vec3u {
-    let packed = indices[triangle];
-    return vec3u(packed.x, (packed.x >> 21u) | (packed.y << 11u), packed.y >> 10u) & vec3u(0x1fffffu);
-}
+import WALK;
+import FOLD;
+import BATCH;
+import struct Scatter;
+import const SCATTER_THREADS;
 
 // Subtracting first leaves no multiply-add to fuse, so every triangle that shares a vertex gets
 // the same bits for it.

@@ -1,10 +1,10 @@
 //! The voxels that a surface passes through.
 
 use glam::{UVec2, UVec3};
-use voxlight_plan::{Buffer, Groups, Kernel, Module, Plan, Shared, shared_struct};
+use voxlight_plan::{Buffer, Groups, Kernel, Module, Plan, shared_struct, wgsl};
 
 use super::Voxelizer;
-use super::scatter::{Pass, SCATTER, Scatter, ScatterKernels, Target};
+use super::scatter::{Faces, Pass, SCATTER, Scatter, ScatterKernels, Target};
 use crate::mesh::stretch::Runs;
 
 const DENSE_THREADS: u32 = 128;
@@ -33,17 +33,10 @@ shared_struct! {
     }
 }
 
-static SURFACE: Module = Module::new(include_str!("surface.wgsl"))
-    .imports(&[&SCATTER])
-    .structs(&[SurfaceParams::LAYOUT]);
+static SURFACE: Module = wgsl!("surface.wgsl");
 static CONSERVATIVE_SURFACE: Module = Module::new("const THIN = false;").imports(&[&SURFACE]);
 static THIN_SURFACE: Module = Module::new("const THIN = true;").imports(&[&SURFACE]);
-static DENSE_SURFACE: Module =
-    Module::new(include_str!("dense.wgsl")).imports(&[&CONSERVATIVE_SURFACE]).constants(&[
-        ("DENSE_THREADS", DENSE_THREADS),
-        ("DENSE_ROUNDS", DENSE_ROUNDS),
-        ("DENSE_STRIDE", DENSE_STRIDE),
-    ]);
+static DENSE_SURFACE: Module = wgsl!("dense.wgsl");
 pub(crate) static CONSERVATIVE: ScatterKernels = ScatterKernels::new(&CONSERVATIVE_SURFACE);
 pub(crate) static THIN: ScatterKernels = ScatterKernels::new(&THIN_SURFACE);
 pub(crate) static DENSE: Kernel = Kernel::new("scatter_dense_triangles", &DENSE_SURFACE);
@@ -61,7 +54,8 @@ impl Voxelizer {
             Thickness::Thin => &THIN,
         };
         let runs = Runs([1.0, 1.5, 1.0 / 6.0]);
-        let pass = Pass { kernels, bindings: &[("bits", bits.into())], with_caps: false, runs };
+        let pass =
+            Pass { kernels, bindings: &[("bits", bits.into())], faces: Faces::Surface, runs };
         for batch in &target.mesh.batches {
             let pieces = pass.pieces(batch, pass.scatter(target, batch));
             let groups = batch.surface.div_ceil(DENSE_THREADS * DENSE_ROUNDS);

@@ -1,6 +1,9 @@
 // Sets the bits of the voxels that a surface passes through, up to 32 with one atomic operation.
 // The importer defines the constant THIN.
 
+import SCATTER;
+import struct SurfaceParams;
+
 var<uniform> params: SurfaceParams;
 var<storage, read_write> bits: array<atomic<u32>>;
 

@@ -1,7 +1,7 @@
 //! The triangle walker that every voxelizing kernel is built on. `walk.wgsl` describes its hooks.
 
 use glam::UVec3;
-use voxlight_plan::{Binding, Buffer, Groups, Module, Plan};
+use voxlight_plan::{Binding, Buffer, Groups, Module, Plan, wgsl};
 
 /// Team sizes: 4 to 65,536 threads for one triangle.
 const WALK_TEAMS: u32 = 8;
@@ -10,7 +10,7 @@ const WALK_THREADS: u32 = 128;
 const WALK_GROUPS: u32 = 2048;
 const COUNTS_BYTES: u64 = 4 * WALK_TEAMS as u64;
 
-static OVERLAP: Module = Module::new(include_str!("overlap.wgsl"));
+static OVERLAP: Module = wgsl!("overlap.wgsl");
 
 /// WGSL that visits the voxels of triangles: `walk_triangle`, and the entry point `walk_listed`.
 ///
@@ -19,11 +19,7 @@ static OVERLAP: Module = Module::new(include_str!("overlap.wgsl"));
 /// 1. [`WalkList::reset`].
 /// 2. Any number of the importer's own kernels, which call `walk_triangle`.
 /// 3. `Kernel::new("walk_listed", &IMPORTER)`, run with [`WalkList::GROUPS`].
-pub static WALK: Module = Module::new(include_str!("walk.wgsl")).imports(&[&OVERLAP]).constants(&[
-    ("WALK_TEAMS", WALK_TEAMS),
-    ("WALK_THREADS", WALK_THREADS),
-    ("WALK_GROUPS", WALK_GROUPS),
-]);
+pub static WALK: Module = wgsl!("walk.wgsl");
 
 /// The GPU list of triangles that are too large for one thread. It takes one storage binding.
 #[derive(Debug)]

@@ -13,6 +13,11 @@
 //   fn walk_emit(item: vec2u, triangle: WalkTriangle, first: vec3i, count: u32)
 //       Called once for each run of `count` overlapped voxels from `first` along +x, in no order.
 
+import OVERLAP;
+import const WALK_TEAMS;
+import const WALK_THREADS;
+import const WALK_GROUPS;
+
 struct WalkRules {
     // Runs never cross a multiple of 2^run_bits on x. 0 gives single voxels, 5 words of bits.
     run_bits: u32,

@@ -1,10 +1,11 @@
 //! Colours and normals.
 
 use glam::{DAffine3, DVec3, UVec2, UVec3, Vec3, Vec4};
-use voxlight::scene::{GridLayout, Image, Material, Mesh, Scene, Texture, VoxelGrid};
+use voxlight::scene::{GridLayout, Image, Material, Mesh, Scene, Texture, VoxelGrid, srgb};
 use voxlight::voxel::{Fill, Needs, Triangles};
 
-use crate::shapes::{letter_f, scene_of};
+use crate::reference::{area_in_voxel, random_triangle};
+use crate::shapes::{letter_f, scene_of, soup};
 use crate::{SOLID, SURFACE, fitted_grid, maker, unit_grid};
 
 fn colored(scene: &Scene, layout: GridLayout, fill: Fill) -> VoxelGrid {
@@ -81,4 +82,52 @@ fn a_mirrored_letter_has_mirrored_voxels_outward_normals_and_the_same_inside() {
     let mut both = scene_of(letter_f().meshes.into_iter().cycle().take(6));
     both.instances[3..].iter_mut().for_each(|instance| instance.transform = mirror);
     assert!(colored(&both, unit_grid(8, 12, 3), Fill::Inside).bits.get(UVec3::new(4, 10, 1)));
+}
+
+/// Each triangle has a pure colour, so a voxel's colour gives the ratios of their areas in it.
+#[test]
+fn colour_follows_the_areas_of_random_triangles_in_a_voxel() {
+    let mut rng = fastrand::Rng::with_seed(51);
+    let layout = GridLayout { origin: DVec3::splat(-3.0), ..unit_grid(6, 6, 6) };
+    for _ in 0..60 {
+        let triangles = [(); 3].map(|()| random_triangle(&mut rng, 1.0, 40.0));
+        let mut scene = Scene::default();
+        for (triangle, color) in triangles.iter().zip(Vec3::AXES) {
+            scene.add(soup(&[*triangle]), Material::diffuse(color));
+        }
+        let grid = colored(&scene, layout, SURFACE);
+        for (voxel, color) in grid.bits.voxels().zip(&grid.colors) {
+            let areas = triangles.map(|it| area_in_voxel(it, layout.origin + voxel.as_dvec3()));
+            let sum: f64 = areas.iter().sum();
+            for (area, &byte) in areas.iter().zip(color).filter(|_| sum > 0.05) {
+                let found = f64::from(srgb::to_linear(f32::from(byte) / 255.0));
+                assert!((found - area / sum).abs() < 0.015, "{voxel}: {color:?} for {areas:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_gradient_is_sampled_in_the_middle_of_what_is_in_each_voxel() {
+    let mut slope = Mesh::quad(Vec3::new(4.0, 4.0, 2.3), Vec3::new(4.0, 0.0, 1.7), Vec3::Y * 4.0);
+    slope.colors = slope.positions.iter().map(|it| (it / 8.0).extend(1.0)).collect();
+    let grid = colored(&scene_of([slope]), unit_grid(8, 8, 5), SURFACE);
+    for (voxel, color) in grid.bits.voxels().zip(&grid.colors) {
+        let low = voxel.as_vec3();
+        let x_at = |z: f32| (4.0 + (z - 2.3) * 4.0 / 1.7).clamp(low.x, low.x + 1.0);
+        let expected = [x_at(low.z).midpoint(x_at(low.z + 1.0)), low.y + 0.5];
+        for (byte, expected) in color.iter().zip(expected) {
+            assert!(byte.abs_diff(srgb::to_byte(expected / 8.0)) <= 1, "{voxel}: {color:?}");
+        }
+    }
+}
+
+#[test]
+fn hundreds_of_layers_in_one_voxel_do_not_overflow() {
+    let mut scene = Scene::default();
+    for layer in 0..400 {
+        let sheet = Mesh::quad(Vec3::new(0.5, 0.5, 0.1 + layer as f32 / 500.0), Vec3::X, Vec3::Y);
+        scene.add(sheet, Material::diffuse(if layer < 300 { Vec3::X } else { Vec3::Z }));
+    }
+    assert_eq!(colored(&scene, unit_grid(1, 1, 1), SURFACE).colors, [[225, 0, 137, 255]]);
 }

@@ -4,17 +4,21 @@ use glam::{DVec3, Vec3};
 use voxlight::scene::{GridLayout, Mesh, Scene};
 use voxlight::voxel::{GridFit, Triangles};
 
-use crate::reference::{distance, random_triangle, winding_number, world_triangles};
-use crate::shapes::{letter_f, ring, scene_of, soup, tilted};
+use crate::reference::{Triangle, distance, random_triangle, winding_number, world_triangles};
+use crate::shapes::{letter_f, letter_f_boundary, ring, scene_of, soup, tilted};
 use crate::{INSIDE, centres, cramped_maker, fitted_grid, maker, shared_scene, unit_grid};
 
 /// Returns the greatest error, in voxels.
 fn assert_exact(scene: &Scene, layout: GridLayout, signed: bool) -> f64 {
+    assert_exact_to(&world_triangles(scene), scene, layout, signed)
+}
+
+fn assert_exact_to(boundary: &[Triangle], scene: &Scene, layout: GridLayout, signed: bool) -> f64 {
     let grid = maker().distance(&Triangles::new(scene, INSIDE).unwrap(), layout).unwrap();
     let triangles = world_triangles(scene);
     let mut worst = 0f64;
     for ((voxel, centre), &found) in centres(layout).zip(&grid.distances) {
-        let exact = distance(&triangles, centre) / layout.voxel_size;
+        let exact = distance(boundary, centre) / layout.voxel_size;
         let error = (f64::from(found.abs()) / layout.voxel_size - exact).abs();
         assert!(
             error < if exact <= 2.0 { 0.005 } else { 0.3 },
@@ -31,12 +35,15 @@ fn assert_exact(scene: &Scene, layout: GridLayout, signed: bool) -> f64 {
 #[test]
 fn is_exact_near_corners_curves_and_overlaps_and_close_everywhere() {
     let cube = scene_of([Mesh::cuboid(Vec3::ZERO, Vec3::ONE)]);
-    for (scene, resolution, padding) in
-        [(cube, 31, 14), (letter_f(), 40, 5), (scene_of([ring(0.3, 1.0)]), 21, 1)]
-    {
-        let scene = tilted(scene);
+    let torus = scene_of([ring(0.3, 1.0)]);
+    for (scene, boundary, resolution, padding) in [
+        (cube.clone(), cube, 31, 14),
+        (letter_f(), letter_f_boundary(), 40, 5),
+        (torus.clone(), torus, 21, 1),
+    ] {
+        let (scene, boundary) = (tilted(scene), world_triangles(&tilted(boundary)));
         let fit = GridFit { padding, ..GridFit::resolution(resolution) };
-        assert_exact(&scene, fit.layout(scene.bounds()).unwrap(), true);
+        assert_exact_to(&boundary, &scene, fit.layout(scene.bounds()).unwrap(), true);
     }
 }
 
@@ -68,12 +75,19 @@ fn slabs_give_the_same_distances() {
     let scene = tilted(letter_f());
     let (triangles, layout) = (Triangles::new(&scene, INSIDE).unwrap(), fitted_grid(&scene, 45));
     let whole = maker().distance(&triangles, layout).unwrap();
-    let cut = cramped_maker(100_000).distance(&triangles, layout).unwrap();
+    let cut = cramped_maker(120_000).distance(&triangles, layout).unwrap();
     let apart = whole.distances.iter().zip(&cut.distances).map(|(a, b)| (a - b).abs());
     assert!(apart.fold(0.0, f32::max) < 0.02 * layout.voxel_size as f32);
+
+    let tiled = cramped_maker(40_000).distance(&triangles, layout).unwrap();
+    let boundary = world_triangles(&tilted(letter_f_boundary()));
+    for ((voxel, centre), found) in centres(layout).zip(tiled.distances) {
+        let error = f64::from(found.abs()) - distance(&boundary, centre);
+        assert!(error.abs() < 0.3 * layout.voxel_size, "{voxel} is off by {error}");
+    }
     let refusal =
-        cramped_maker(30_000).distance(&triangles, layout).map(drop).unwrap_err().to_string();
-    assert!(refusal.contains("would need") && refusal.contains("29.3 KiB"), "{refusal}");
+        cramped_maker(10_000).distance(&triangles, layout).map(drop).unwrap_err().to_string();
+    assert!(refusal.contains("would need") && refusal.contains("9.8 KiB"), "{refusal}");
 }
 
 /// A true distance changes by at most a voxel from one to the next, so a step shows a miss.

@@ -1,14 +1,18 @@
 //! The voxel kernels against plain CPU references.
 
 mod attributes;
+mod bands;
 mod crowds;
 mod distance;
 mod lighting;
 mod long_jobs;
+mod points;
 mod reference;
+mod remesh;
 mod shapes;
 mod solid;
 mod surface;
+mod unions;
 mod volume;
 mod walk;
 

@@ -1,7 +1,7 @@
 //! Slow, plainly correct geometry in double precision.
 
 use glam::{DVec3, IVec3, UVec3};
-use voxlight::scene::{BitGrid, GridLayout, Scene};
+use voxlight::scene::{BitGrid, GridLayout, Scene, triangle_area};
 
 pub type Triangle = [DVec3; 3];
 
@@ -114,4 +114,19 @@ pub fn leaks(grid: &BitGrid, start: UVec3, diagonal_steps: bool) -> bool {
 /// Whether every voxel of `part` is in `whole`.
 pub fn is_within(part: &BitGrid, whole: &BitGrid) -> bool {
     part.words.iter().zip(&whole.words).all(|(part, whole)| part & !whole == 0)
+}
+
+/// The area of a triangle within the unit cube from `low`: Sutherland and Hodgman 1974.
+pub fn area_in_voxel(triangle: Triangle, low: DVec3) -> f64 {
+    let mut polygon = triangle.to_vec();
+    for way in DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+        let beyond = |point: DVec3| way.dot(point - low - 0.5) - 0.5;
+        let edges = polygon.iter().zip(polygon.iter().cycle().skip(1));
+        let kept = edges.flat_map(|(&p, &q)| {
+            let crossing = || p.lerp(q, beyond(p) / (beyond(p) - beyond(q)));
+            [(beyond(p) <= 0.0).then_some(p), (beyond(p) * beyond(q) < 0.0).then(crossing)]
+        });
+        polygon = kept.flatten().collect();
+    }
+    polygon.windows(2).map(|edge| triangle_area([polygon[0], edge[0], edge[1]])).sum()
 }

@@ -62,3 +62,20 @@ pub fn letter_f() -> Scene {
         Mesh::cuboid(min, Vec3::new(x1 as f32, y1 as f32, 3.0) - 0.25)
     }))
 }
+
+/// The faces of [`letter_f`] that are not buried, facing either way.
+pub fn letter_f_boundary() -> Scene {
+    let turns =
+        [[0.25, 0.25], [2.75, 4.25], [5.75, 6.75], [2.75, 9.25], [7.75, 11.75], [0.25, 0.25]];
+    let outline = turns
+        .array_windows()
+        .flat_map(|&[[x0, y0], [x1, y1]]| [[[x0, y0], [x1, y0]], [[x1, y0], [x1, y1]]]);
+    let walls = outline.map(|ends| {
+        let [from, to] = ends.map(|it| Vec2::from(it).extend(1.5));
+        Mesh::quad(from.midpoint(to), (to - from) / 2.0, Vec3::Z * 1.25)
+    });
+    // A box's last four triangles face along z.
+    let ends =
+        letter_f().meshes.into_iter().map(|it| Mesh { triangles: it.triangles[8..].into(), ..it });
+    scene_of(walls.chain(ends))
+}
