@@ -39,7 +39,7 @@ enum Command {
     Bake(bake::Args),
     /// Turn meshes into voxels
     Voxelize(grid::voxelize::Args),
-    /// Measure the signed distance to a mesh at each voxel's centre
+    /// Measure the distance to a mesh, on a grid or at points, or make it watertight
     Sdf(grid::sdf::Args),
     /// Bake a BRDF look-up table
     #[command(subcommand)]
@@ -64,7 +64,7 @@ fn main() -> ExitCode {
         Command::View(args) => view::run(&args),
         Command::Bake(args) => bake::run(&args),
         Command::Voxelize(args) => grid::voxelize::run(&args, cli.json),
-        Command::Sdf(args) => grid::sdf::run(&args, cli.json),
+        Command::Sdf(args) => grid::sdf::run(args, cli.json),
         Command::Brdf(args) => brdf::run(&args),
         Command::Rates(args) => rates::run(&args),
         Command::Bench(args) => bench::run(&args),
@@ -77,7 +77,7 @@ fn main() -> ExitCode {
             if let Some(usage) = error.downcast_ref::<clap::Error>() {
                 usage.exit();
             }
-            eprintln!("error: {error:#}");
+            report::tell(format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }

@@ -16,13 +16,18 @@ impl Report {
     pub fn print(&self, as_json: bool) -> Result<()> {
         let mut stdout = std::io::stdout();
         let written = if as_json {
-            eprintln!("{}", self.text);
+            tell(&self.text);
             writeln!(stdout, "{}", self.json)
         } else {
             writeln!(stdout, "{}", self.text)
         };
         written.context("cannot write to standard output")
     }
+}
+
+/// Writes a line to standard error. If nobody reads that, the work still goes on.
+pub fn tell(line: impl std::fmt::Display) {
+    _ = writeln!(std::io::stderr(), "{line}");
 }
 
 /// The middle one of `values`, or the mean of the middle two. `None` if there are none.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use voxlight_scene::Scene;
+use voxlight_scene::{Bounds, Scene};
 
 use crate::budget::Budget;
 use crate::error::{Locate, fail, one_line};
@@ -34,6 +34,7 @@ pub struct Asset {
 /// What a reader needs besides the file's bytes.
 pub(crate) struct Loader {
     pub options: LoadOptions,
+    pub focus: Option<Bounds>,
     /// The file's size on disk.
     pub stored: usize,
     pub companions: Companions,
@@ -59,7 +60,7 @@ const READERS: &[(&str, Reader)] = &[
     ("glb", gltf::read),
     ("obj", |bytes, loader| mesh::obj::read(bytes, loader).and_then(still)),
     ("ply", |bytes, loader| mesh::ply::read(bytes, loader).and_then(still)),
-    ("stl", |bytes, _| mesh::stl::read(bytes).and_then(still)),
+    ("stl", |bytes, loader| mesh::stl::read(bytes, loader).and_then(still)),
     ("off", |bytes, loader| mesh::off::read(bytes, loader).and_then(still)),
     ("vox", |bytes, loader| grid::read_faces(grid::vox::read, bytes, loader).and_then(still)),
     ("binvox", |bytes, loader| grid::read_faces(grid::binvox::read, bytes, loader).and_then(still)),
@@ -87,10 +88,20 @@ impl Asset {
 
     /// As [`load`](Self::load), with options.
     pub fn load_with(path: impl AsRef<Path>, options: LoadOptions) -> Result<Self> {
+        Self::load_near(path, options, None)
+    }
+
+    /// As [`load_with`](Self::load_with), for work within `focus`. However wide the mesh, what is there
+    /// keeps the precision that the file gives it.
+    pub fn load_near(
+        path: impl AsRef<Path>,
+        options: LoadOptions,
+        focus: Option<Bounds>,
+    ) -> Result<Self> {
         let path = path.as_ref();
         let (reader, Input { bytes, stored }) = input::read(path, READERS).in_file(path)?;
         let companions = Companions::beside(path);
-        let mut loader = Loader { options, stored, companions, warnings: Vec::new() };
+        let mut loader = Loader { options, focus, stored, companions, warnings: Vec::new() };
         let (scene, rig) = reader(&bytes, &mut loader).in_file(path)?;
         let line = |warning| one_line(&format!("{}: {warning}", path.display()));
         Ok(Self { scene, rig, warnings: loader.warnings.iter().map(line).collect() })
@@ -114,6 +125,11 @@ impl Asset {
     /// holds the nearest one; to loop, wrap `seconds` by [`duration`](Self::duration).
     pub fn pose(&mut self, seconds: f64) {
         self.rig.pose(seconds, &mut self.scene);
+    }
+
+    /// As [`pose`](Self::pose), to where the file has everything when no animation plays.
+    pub fn rest(&mut self) {
+        self.rig.rest(&mut self.scene);
     }
 
     /// For each instance, whether it stays as it is at all times.

@@ -46,6 +46,9 @@ pub(crate) fn read<T: Copy>(path: &Path, formats: &[(&str, T)]) -> Result<(T, In
     if bytes.is_empty() {
         fail!(Invalid, "the file is empty");
     }
+    if bytes.starts_with(b"version https://git-lfs.") {
+        fail!(Invalid, "it is a Git LFS pointer; fetch the file itself with `git lfs pull`");
+    }
     Ok((format, Input { bytes, stored }))
 }
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use voxlight::voxel::{Fill, Thickness};
 
-use super::job::Product;
+use super::product::Request;
 use crate::report::Report;
 
 #[derive(clap::Args)]
@@ -30,5 +30,5 @@ pub fn run(args: &Args, as_json: bool) -> Result<Report> {
         (_, true) => Fill::Solid(thickness),
         _ => Fill::Surface(thickness),
     };
-    super::run(&args.shared, Product::Voxels(fill), as_json)
+    super::run(&args.shared, Request::Voxels(fill), as_json)
 }

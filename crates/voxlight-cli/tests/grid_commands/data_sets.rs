@@ -6,15 +6,9 @@ use std::process::Stdio;
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
-use super::{CUBE, Folder};
-
-const TRIANGLE: &str = "OFF\n3 1 0\n5 0 0\n7 0 0\n5 2 0\n3 0 1 2\n";
+use super::{CUBE, Folder, TRIANGLE};
 
 impl Folder {
-    fn read(&self, name: &str) -> Vec<u8> {
-        std::fs::read(self.0.path().join(name)).unwrap()
-    }
-
     /// The files below `folder`, in order.
     fn files(&self, folder: &str) -> Vec<String> {
         let folder = self.0.path().join(folder);
@@ -127,4 +121,65 @@ fn a_missing_device_ends_the_run_with_one_line() {
         (output.status.code(), message.matches("no graphics adapter").count()),
         (Some(1), 1)
     );
+}
+
+#[test]
+fn a_grid_of_another_mesh_is_neither_replaced_nor_skipped() {
+    let folder = Folder::new();
+    folder.write("set/chair/1/model.obj", CUBE);
+    folder.write("set/table/1/model.off", TRIANGLE);
+    folder.report("voxelize set/chair -o out/ --resolution 4");
+    let chair = folder.read("out/1/model.npy");
+    for option in ["--jobs=1", "--skip-existing", "--overwrite"] {
+        let line = format!("voxelize set/table -o out/ --resolution 4 {option}");
+        assert!(folder.refusal(&line).contains("--root"));
+        assert_eq!(folder.read("out/1/model.npy"), chair);
+    }
+    assert_eq!(folder.report("voxelize set/table -o out/ --root set")["made"], 1);
+}
+
+#[test]
+fn two_meshes_of_one_run_never_share_a_name() {
+    let folder = Folder::new();
+    ["a.obj", "a.obj.obj"].iter().for_each(|name| folder.write(&format!("set/{name}"), CUBE));
+    folder.write("set/a.off", TRIANGLE);
+    assert!(folder.refusal("voxelize set -o out --resolution 4").contains("2 made"));
+    assert_eq!(folder.files("out"), ["a.obj.npy", "a.off.npy", "report.jsonl"]);
+}
+
+#[test]
+fn a_grid_is_skipped_only_if_its_mesh_and_options_are_unchanged() {
+    let folder = Folder::new();
+    folder.write("set/a.obj", CUBE);
+    let line = "voxelize set -o out --resolution 4 --skip-existing";
+    assert_eq!([&folder.report(line)["made"], &folder.report(line)["skipped"]], [1, 1]);
+    let grid = folder.read("out/a.npy");
+    for other in
+        [line.replace("voxelize", "sdf"), line.replace('4', "5"), format!("{line} --solid")]
+    {
+        assert!(folder.refusal(&other).contains("other options"), "{other}");
+        assert_eq!(folder.read("out/a.npy"), grid);
+    }
+    folder.write("set/a.obj", CUBE.replace("f 5 6 7 8\n", ""));
+    assert_eq!(folder.report(line)["made"], 1);
+    assert_eq!(folder.report(&format!("{line} --solid --overwrite"))["made"], 1);
+
+    folder.write("out/a.npy", "someone else's");
+    assert!(folder.refusal(line).contains("does not say what made it"));
+}
+
+#[test]
+fn files_that_are_not_read_are_counted_and_earlier_results_are_no_inputs() {
+    let folder = Folder::new();
+    folder.write("set/a.obj", CUBE);
+    ["b.dae", "c.DAE", "d.3mf", "a.mtl"]
+        .iter()
+        .for_each(|it| folder.write(&format!("set/{it}"), ""));
+    for _ in 0..2 {
+        let summary = folder.report("voxelize set -o set/ --format glb --resolution 2");
+        assert_eq!(
+            [&summary["made"], &summary["unread"]],
+            [&json!(1), &json!({"dae": 2, "3mf": 1})]
+        );
+    }
 }

@@ -1,6 +1,8 @@
 //! `voxlight voxelize` and `voxlight sdf`, from files to files.
 
 mod data_sets;
+mod fields;
+mod solids;
 
 use std::path::Path;
 use std::process::{Command, Output};
@@ -12,6 +14,7 @@ use voxlight::io::read_voxels;
 
 const CUBE: &str = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nv 1 0 1\nv 1 1 1\nv 0 1 1\n\
     f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n";
+const TRIANGLE: &str = "OFF\n3 1 0\n5 0 0\n7 0 0\n5 2 0\n3 0 1 2\n";
 
 struct Folder(TempDir);
 
@@ -27,6 +30,17 @@ impl Folder {
         let path = self.0.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    /// The items of a `.npy` array, whose header ends at its first line break.
+    fn floats(&self, name: &str) -> Vec<f32> {
+        let bytes = self.read(name);
+        let data = bytes.splitn(2, |&byte| byte == b'\n').nth(1).unwrap();
+        data.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
     }
 
     /// Writes a glTF file whose accessors are `floats`, each with its type and its components.
@@ -64,9 +78,21 @@ impl Folder {
     }
 
     fn report(&self, line: &str) -> Value {
+        self.report_and_messages(line).0
+    }
+
+    fn report_and_messages(&self, line: &str) -> (Value, String) {
         let output = self.run(line.split(' ').chain(["--json"]));
-        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
-        serde_json::from_slice(&output.stdout).unwrap()
+        let messages = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{line}: {messages}");
+        (serde_json::from_slice(&output.stdout).unwrap(), messages)
+    }
+
+    /// All that a run prints, which has to fail.
+    fn refusal(&self, line: &str) -> String {
+        let output = self.run(line.split(' '));
+        assert_eq!(output.status.code(), Some(1), "{line}");
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
     }
 }
 
@@ -127,6 +153,10 @@ fn a_refusal_names_its_cause_and_leaves_the_old_file() {
         ("voxelize line.obj -o old.vox", 1, "no triangle with an area"),
         ("voxelize gone.obj -o old.vox", 1, "gone.obj"),
         ("voxelize cube.obj -o gone/a.vox", 1, "cannot write in its folder"),
+        ("sdf cube.obj -o a.npz --points cube.obj", 1, "one of .npy"),
+        ("sdf cube.obj -o a.npy --unit-cube --resolution 8 --padding 4", 1, "whole unit cube"),
+        ("sdf cube.obj -o a.npy --on-surface 9", 2, "need a .npz"),
+        ("sdf cube.obj -o a.vdb --band 65", 2, "--band"),
         ("voxelize cube.obj", 2, "--output"),
         ("sdf cube.obj -o old.vox", 2, ".ktx2 .npy"),
         ("voxelize cube.obj -o old.vox --resolution 0", 2, "--resolution"),
@@ -146,6 +176,16 @@ fn a_refusal_names_its_cause_and_leaves_the_old_file() {
         assert!(message.contains(cause), "{line}: {message}");
     }
     assert_eq!(std::fs::read(folder.0.path().join("old.vox")).unwrap(), b"old");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_warning_that_cannot_be_printed_stops_nothing() {
+    let folder = Folder::new();
+    folder.write("sheet.off", TRIANGLE);
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let mut command = folder.command("voxelize sheet.off --solid -o a.npy --json".split(' '));
+    assert!(command.stderr(full).output().unwrap().status.success());
 }
 
 #[test]
@@ -220,11 +260,12 @@ fn a_skinned_bar_is_voxelized_where_it_is_posed() {
         ("VEC4", 4, &[1.0, 0.0, 0.0, 0.0].repeat(4)),
         ("VEC4", 4, &[0.0; 4]),
         ("SCALAR", 1, &[0.0, 2.0]),
-        ("VEC3", 3, &[0.0, 0.0, 0.0, 0.0, 200.0, 0.0]),
+        ("VEC3", 3, &[0.0, 50.0, 0.0, 0.0, 150.0, 0.0]),
     ];
     folder.write_gltf("bar.gltf", gltf, &floats);
     let report = folder.report("voxelize bar.gltf --time 1 --resolution 16");
     assert_eq!([&report["origin"], &report["voxels"]], [&json!([0.0, 100.0, 0.0]), &json!(64)]);
+    assert_eq!(folder.report("voxelize bar.gltf --rest-pose")["origin"], json!([0.0, 0.0, 0.0]));
 }
 
 #[test]

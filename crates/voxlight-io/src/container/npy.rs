@@ -1,17 +1,23 @@
 //! NumPy's array format, version 1.0.
 
+use std::fmt::Display;
 use std::io::{self, Write};
+
+use crate::Cause;
+use crate::error::fail;
 
 pub(crate) const BOOL: &str = "|b1";
 pub(crate) const UINT8: &str = "|u1";
 pub(crate) const FLOAT32: &str = "<f4";
+pub(crate) const FLOAT64: &str = "<f8";
+pub(crate) const INT32: &str = "<i4";
 
 /// Starts an array of `dtype`. Its elements follow with the last index running fastest.
 /// The header is a Python expression with fixed keys, so a one-line comment is its only place for notes.
 pub(crate) fn write_header(
     output: &mut impl Write,
     dtype: &str,
-    shape: &[u32],
+    shape: &[impl Display],
     comment: Option<&str>,
 ) -> io::Result<()> {
     const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
@@ -25,4 +31,37 @@ pub(crate) fn write_header(
     output.write_all(MAGIC)?;
     output.write_all(&(length as u16).to_le_bytes())?;
     writeln!(output, "{fields:width$}", width = length - 1)
+}
+
+pub(crate) struct Array<'a> {
+    pub dtype: String,
+    /// Whether the first index runs fastest.
+    pub is_fortran: bool,
+    pub shape: Vec<usize>,
+    pub data: &'a [u8],
+}
+
+/// Reads any version.
+pub(crate) fn read(bytes: &[u8]) -> Result<Array<'_>, Cause> {
+    let (length, rest) = match bytes.strip_prefix(b"\x93NUMPY") {
+        Some(&[1, _, a, b, ref rest @ ..]) => (u32::from_le_bytes([a, b, 0, 0]), rest),
+        Some(&[2 | 3, _, a, b, c, d, ref rest @ ..]) => (u32::from_le_bytes([a, b, c, d]), rest),
+        _ => fail!(Invalid, "it is not a NumPy array"),
+    };
+    let parse = |(header, data)| {
+        let mut header = String::from_utf8_lossy(header).replace('"', "'");
+        header.retain(|letter| !letter.is_whitespace());
+        let field = |start: &str, end: char| Some(header.split_once(start)?.1.split_once(end)?.0);
+        let lengths = field("'shape':(", ')')?.split_terminator(',');
+        Some(Array {
+            dtype: field("'descr':'", '\'')?.into(),
+            is_fortran: header.contains("'fortran_order':True"),
+            shape: lengths
+                .map(|it| it.trim_end_matches('L').parse().ok())
+                .collect::<Option<_>>()?,
+            data,
+        })
+    };
+    let array = rest.split_at_checked(length as usize).and_then(parse);
+    array.ok_or_else(|| Cause::invalid("its header is not that of a plain array"))
 }

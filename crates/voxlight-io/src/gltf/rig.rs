@@ -1,5 +1,6 @@
 //! Moves a flat scene as its hierarchy and animation say.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec3};
@@ -32,6 +33,8 @@ pub(super) struct Deformer {
 pub(crate) struct Rig {
     nodes: Vec<Node>,
     tracks: Vec<Track>,
+    /// The nodes that the tracks drive, as the file stores them.
+    rest: BTreeMap<usize, Node>,
     /// The nodes that move, parents first.
     moving: Vec<usize>,
     attachments: Vec<(usize, Attachment)>,
@@ -56,7 +59,11 @@ impl Rig {
             moves[node] |= nodes[node].parent.is_some_and(|parent| moves[parent]);
         }
         let moving = order.into_iter().filter(|&node| moves[node]).collect();
-        let mut rig = Self { nodes, tracks, moving, attachments, deformers };
+        let mut rest = BTreeMap::new();
+        for track in &tracks {
+            rest.entry(track.node).or_insert_with(|| nodes[track.node].clone());
+        }
+        let mut rig = Self { nodes, tracks, rest, moving, attachments, deformers };
         rig.pose(0.0, scene);
         rig.attachments.retain(|&(node, _)| moves[node]);
         if rig.tracks.is_empty() {
@@ -83,6 +90,18 @@ impl Rig {
         for track in &self.tracks {
             track.apply(seconds, &mut self.nodes[track.node]);
         }
+        self.follow_nodes(scene);
+    }
+
+    /// As [`Self::pose`], with no track applied.
+    pub fn rest(&mut self, scene: &mut Scene) {
+        for (&index, node) in &self.rest {
+            self.nodes[index].clone_from(node);
+        }
+        self.follow_nodes(scene);
+    }
+
+    fn follow_nodes(&mut self, scene: &mut Scene) {
         for &node in &self.moving {
             update_world(&mut self.nodes, node);
         }

@@ -9,7 +9,7 @@ use voxlight_scene::{BitGrid, VoxelGrid, srgb};
 use super::Progress;
 use super::faces::{Exposed, Face, QUAD, exposed};
 use crate::Cause;
-use crate::error::fail;
+use crate::container::glb;
 use crate::output::{GENERATOR, Output};
 
 /// Whole numbers up to this are exact in `f32`.
@@ -33,23 +33,8 @@ pub(super) fn write(
     let summary = Summary::of(&grid.bits);
     let vertex_size = POSITION_SIZE + if grid.colors.is_empty() { 0 } else { COLOR_SIZE };
     let binary_size = summary.faces * (4 * vertex_size + size_of_val(&QUAD) as u64);
-    let mut json = document(grid, &summary, vertex_size).to_string().into_bytes();
-    json.resize(json.len().next_multiple_of(4), b' ');
-    let binary_chunk_size = if binary_size == 0 { 0 } else { 8 + binary_size };
-    let Ok(file_size) = u32::try_from(20 + json.len() as u64 + binary_chunk_size) else {
-        fail!(TooLarge, "{} faces need more than the 4 GiB that .glb holds", summary.faces);
-    };
-    let header = [
-        *b"glTF",
-        2u32.to_le_bytes(),
-        file_size.to_le_bytes(),
-        (json.len() as u32).to_le_bytes(),
-        *b"JSON",
-    ];
-    output.write_all(header.as_flattened())?;
-    output.write_all(&json)?;
+    glb::write_header(output, &document(grid, &summary, vertex_size), binary_size)?;
     if binary_size > 0 {
-        output.write_all([(binary_size as u32).to_le_bytes(), *b"BIN\0"].as_flattened())?;
         write_vertices(output, grid, progress)?;
         for face in 0..summary.faces as u32 {
             output.write_all(bytemuck::bytes_of(&QUAD.map(|corner| 4 * face + corner)))?;

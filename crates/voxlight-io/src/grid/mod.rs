@@ -6,17 +6,19 @@ mod glb;
 mod ktx2;
 mod mips;
 pub(crate) mod npy;
+mod npz;
 mod transpose;
+mod vdb;
 pub(crate) mod vox;
 
 use std::path::Path;
 
 use glam::DVec3;
-use voxlight_scene::{DistanceGrid, GridLayout, Scene, VoxelGrid};
+use voxlight_scene::{BandGrid, DistanceGrid, GridLayout, Scene, VoxelGrid};
 
 use crate::asset::Loader;
 use crate::error::{Locate, fail};
-use crate::output::write_file;
+use crate::output::Draft;
 use crate::{Cause, Result, input};
 
 /// The colour of voxels that have none.
@@ -100,42 +102,93 @@ impl GridFormat {
 pub fn write_voxels(
     path: impl AsRef<Path>,
     grid: &VoxelGrid,
-    mut progress: impl FnMut(f64),
+    progress: impl FnMut(f64),
 ) -> Result<()> {
-    let format = GridFormat::for_voxels(&path)?;
-    write_file(path.as_ref(), |output| {
-        format.check(&grid.bits.layout)?;
-        check_voxels(grid)?;
-        let write = match format {
-            GridFormat::Vox => vox::write,
-            GridFormat::Binvox => binvox::write,
-            GridFormat::Ktx2 => ktx2::write_voxels,
-            GridFormat::Npy => npy::write_voxels,
-            GridFormat::Glb => glb::write,
-        };
-        write(output, grid, &mut progress)
-    })?;
-    progress(1.0);
-    Ok(())
+    Draft::voxels(path, grid, progress)?.commit()
 }
 
 /// Writes signed distances as `.ktx2` or `.npy`, with progress as for [`write_voxels`].
 pub fn write_distances(
     path: impl AsRef<Path>,
     grid: &DistanceGrid,
-    mut progress: impl FnMut(f64),
+    progress: impl FnMut(f64),
 ) -> Result<()> {
-    let format = GridFormat::for_distances(&path)?;
-    write_file(path.as_ref(), |output| {
-        format.check(&grid.layout)?;
-        if grid.distances.len() as f64 != grid.layout.dims.as_dvec3().element_product() {
-            fail!(Invalid, "the grid does not have one distance for each voxel");
-        }
-        let write =
-            if format == GridFormat::Ktx2 { ktx2::write_distances } else { npy::write_distances };
-        write(output, grid, &mut progress)
-    })?;
-    progress(1.0);
+    Draft::distances(path, grid, progress)?.commit()
+}
+
+type BandWriter = fn(&mut crate::output::Output, &BandGrid, Progress) -> Result<(), Cause>;
+
+const BAND_WRITERS: &[(&str, BandWriter)] = &[("vdb", vdb::write), ("npz", npz::write)];
+
+/// Refuses a name that [`Draft::band`] has no format for.
+pub fn check_band_path(path: impl AsRef<Path>) -> Result<()> {
+    input::format_of(path.as_ref(), BAND_WRITERS).map(drop).in_file(path.as_ref())
+}
+
+impl Draft {
+    /// What [`write_voxels`] writes.
+    pub fn voxels(
+        path: impl AsRef<Path>,
+        grid: &VoxelGrid,
+        mut progress: impl FnMut(f64),
+    ) -> Result<Self> {
+        let format = GridFormat::for_voxels(&path)?;
+        Self::new(path.as_ref(), |output| {
+            format.check(&grid.bits.layout)?;
+            check_voxels(grid)?;
+            let write = match format {
+                GridFormat::Vox => vox::write,
+                GridFormat::Binvox => binvox::write,
+                GridFormat::Ktx2 => ktx2::write_voxels,
+                GridFormat::Npy => npy::write_voxels,
+                GridFormat::Glb => glb::write,
+            };
+            write(output, grid, &mut progress).map(|()| progress(1.0))
+        })
+    }
+
+    /// What [`write_distances`] writes.
+    pub fn distances(
+        path: impl AsRef<Path>,
+        grid: &DistanceGrid,
+        mut progress: impl FnMut(f64),
+    ) -> Result<Self> {
+        let format = GridFormat::for_distances(&path)?;
+        Self::new(path.as_ref(), |output| {
+            format.check(&grid.layout)?;
+            if grid.distances.len() as f64 != grid.layout.dims.as_dvec3().element_product() {
+                fail!(Invalid, "the grid does not have one distance for each voxel");
+            }
+            let is_ktx2 = format == GridFormat::Ktx2;
+            let write = if is_ktx2 { ktx2::write_distances } else { npy::write_distances };
+            write(output, grid, &mut progress).map(|()| progress(1.0))
+        })
+    }
+
+    /// A narrow band as `.vdb` or `.npz`, with progress as for [`write_voxels`].
+    pub fn band(
+        path: impl AsRef<Path>,
+        grid: &BandGrid,
+        mut progress: impl FnMut(f64),
+    ) -> Result<Self> {
+        let write = input::format_of(path.as_ref(), BAND_WRITERS).in_file(path.as_ref())?;
+        Self::new(path.as_ref(), |output| {
+            GridFormat::Npy.check(&grid.layout)?;
+            check_bricks(grid)?;
+            write(output, grid, &mut progress).map(|()| progress(1.0))
+        })
+    }
+}
+
+fn check_bricks(BandGrid { layout, bricks, inside, .. }: &BandGrid) -> Result<(), Cause> {
+    let cells = BandGrid::cells(*layout).dims;
+    let words = cells.with_x(cells.x.div_ceil(32)).as_u64vec3().element_product();
+    if (inside.layout.dims, inside.words.len() as u64) != (cells, words)
+        || !bricks.iter().all(|brick| brick.cell.cmplt(cells).all())
+        || !bricks.is_sorted_by(|a, b| a.cell.to_array() < b.cell.to_array())
+    {
+        fail!(Invalid, "the band's bricks are out of order, or do not match its layout");
+    }
     Ok(())
 }
 

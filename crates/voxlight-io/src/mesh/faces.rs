@@ -10,6 +10,8 @@ use crate::error::fail;
 
 /// For ear clipping, which is quadratic on an outline that crosses itself.
 const MAX_CORNERS: usize = 4096;
+/// The share of a polygon's area that its ears may miss by rounding.
+const EAR_SLACK: f64 = 1e-4;
 
 /// Polygons, kept as fans until the positions are known.
 #[derive(Default)]
@@ -44,6 +46,15 @@ impl Faces {
         }
     }
 
+    /// Adds a strip, less the triangles that only turn it round.
+    pub fn push_strip(&mut self, corners: &[u32]) {
+        let facing = |(nth, &[a, b, c]): (usize, &[u32; 3])| {
+            if nth % 2 == 0 { [a, b, c] } else { [b, a, c] }
+        };
+        let triangles = corners.array_windows().enumerate().map(facing);
+        self.triangles.extend(triangles.filter(|[a, b, c]| a != b && b != c && c != a));
+    }
+
     /// Adds a polygon whose corners are numbered in order.
     pub fn push_run(&mut self, corners: Range<u32>) {
         match corners.len() {
@@ -62,9 +73,8 @@ impl Faces {
         let mut tangled_work = 2 * MAX_CORNERS.pow(2) + 64 * self.triangles.len();
         for fan in &self.fans {
             let fan = &mut self.triangles[fan.clone()];
-            let Some(normal) = fan.iter().map(area).sum::<DVec3>().try_normalize() else {
-                continue;
-            };
+            let whole: DVec3 = fan.iter().map(area).sum();
+            let Some(normal) = whole.try_normalize() else { continue };
             if fan.iter().all(|triangle| area(triangle).dot(normal) > 0.0) {
                 continue;
             }
@@ -83,13 +93,17 @@ impl Faces {
                 tangled_work = left;
             }
             earcut.earcut(flat, &[], &mut ears);
-            // Corners along a straight edge may yield no triangle.
-            fan.fill(SPARE);
-            for (triangle, ear) in fan.iter_mut().zip(ears.as_chunks().0) {
-                *triangle = ear.map(|corner| corners[corner as usize]);
-                if area(triangle).dot(normal) < 0.0 {
-                    triangle.reverse();
-                }
+            let facing = |ear: &[u32; 3]| {
+                let triangle @ [a, b, c] = ear.map(|corner| corners[corner as usize]);
+                if area(&triangle).dot(normal) < 0.0 { [c, b, a] } else { triangle }
+            };
+            let ears = ears.as_chunks().0.iter().map(facing);
+            // Corners along a straight edge may yield no triangle. Where ears miss a part of a
+            // twisted outline, only the fan keeps the mesh closed.
+            let covered: DVec3 = ears.clone().map(|ear| area(&ear)).sum();
+            if covered.distance(whole) <= EAR_SLACK * whole.length() {
+                fan.fill(SPARE);
+                fan.iter_mut().zip(ears).for_each(|(triangle, ear)| *triangle = ear);
             }
         }
         if !self.fans.is_empty() {

@@ -1,4 +1,4 @@
-//! Readers of plain mesh formats.
+//! Plain mesh formats.
 
 mod faces;
 mod mtl;
@@ -6,6 +6,7 @@ pub(crate) mod obj;
 pub(crate) mod off;
 pub(crate) mod ply;
 pub(crate) mod stl;
+pub(crate) mod write;
 
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
@@ -42,9 +43,19 @@ pub fn scene_from_arrays(
     triangles: Vec<[u32; 3]>,
     colors: &[[u8; 4]],
 ) -> Result<Scene, Cause> {
+    scene_from_arrays_near(positions, triangles, colors, None)
+}
+
+/// As [`scene_from_arrays`], with a focus as for [`Asset::load_near`](crate::Asset::load_near).
+pub fn scene_from_arrays_near(
+    positions: Vec<DVec3>,
+    triangles: Vec<[u32; 3]>,
+    colors: &[[u8; 4]],
+    focus: Option<Bounds>,
+) -> Result<Scene, Cause> {
     let colors = colors.iter().map(|color| Vec4::from(color.map(f32::from)) / 255.0).collect();
     let mesh = RawMesh { positions, colors, faces: triangles.into(), ..RawMesh::default() };
-    mesh.into_scene(Material::default())
+    mesh.into_scene(Material::default(), focus)
 }
 
 /// Refuses a mesh that would outgrow its budget. In a packed file a corner may take under a bit.
@@ -69,15 +80,29 @@ impl RawMesh {
         self.faces.push_run(first..first + vertices.len() as u32);
     }
 
-    fn into_scene(self, material: Material) -> Result<Scene, Cause> {
+    /// A text that is cut within its last index still matches its counts. That can be so only if
+    /// nothing follows the index, and there are vertices enough for another digit.
+    fn cut_warning(&self, text: &[u8]) -> Option<String> {
+        let word = text.rsplit(|byte| *byte <= b' ').next()?;
+        let index: u32 = str::from_utf8(word).ok()?.parse().ok()?;
+        let is_short = index > 0 && 10 * u64::from(index) < self.positions.len() as u64;
+        is_short.then(|| "its last line has no end, so its last face may be cut short".into())
+    }
+
+    fn into_scene(self, material: Material, focus: Option<Bounds>) -> Result<Scene, Cause> {
         let mut scene = Scene::default();
-        self.add_to(&mut scene, material)?;
+        self.add_to(&mut scene, material, focus)?;
         Ok(scene)
     }
 
-    fn add_to(self, scene: &mut Scene, material: Material) -> Result<(), Cause> {
+    fn add_to(
+        self,
+        scene: &mut Scene,
+        material: Material,
+        focus: Option<Bounds>,
+    ) -> Result<(), Cause> {
         let Self { positions, normals, uvs, colors, faces, corners } = self;
-        let origin = local_origin(&positions);
+        let origin = local_origin(&positions, focus);
         let positions = positions.iter().map(|position| (position - origin).as_vec3()).collect();
         let mut mesh = Mesh { positions, normals, uvs, colors, ..Mesh::default() };
         if !corners.vertices.is_empty() {
@@ -131,12 +156,15 @@ pub(crate) fn check_indices(indices: &[u32], vertices: usize) -> Result<(), Caus
     }
 }
 
-/// Zero, unless `f32` would lose over 8 bits to the mesh's distance from it, as with a survey in
-/// map coordinates. Then it is the mesh's centre.
-fn local_origin(positions: &[DVec3]) -> DVec3 {
-    let bounds = Bounds::around(positions.iter().copied());
-    let far = bounds.centre().abs().max_element() > 256.0 * bounds.size().max_element();
-    if far { bounds.centre() } else { DVec3::ZERO }
+/// Zero, unless `f32` would lose over 8 bits to the distance from it of the focus or of the mesh, as
+/// with a survey in map coordinates. Then it is the centre of the smaller one.
+fn local_origin(positions: &[DVec3], focus: Option<Bounds>) -> DVec3 {
+    let size = |bounds: &Bounds| bounds.size().max_element();
+    let own = Bounds::around(positions.iter().copied());
+    let bounds = focus.filter(|it| !it.is_empty() && size(it) < size(&own)).unwrap_or(own);
+    let centre = bounds.centre().min(own.max).max(own.min);
+    let far = !own.is_empty() && centre.abs().max_element() > 256.0 * size(&bounds);
+    if far { centre } else { DVec3::ZERO }
 }
 
 /// Three or four values as a colour for [`scale_to_unit`].

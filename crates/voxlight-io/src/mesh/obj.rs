@@ -76,7 +76,7 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Scene, Cause> {
         .extend(obj.ignored.take().map(|word| format!("left out lines that start with {word}")));
     let mut scene = Scene::default();
     for (group, material) in std::mem::take(&mut obj.groups).into_iter().zip(materials) {
-        obj.mesh(group)?.add_to(&mut scene, material)?;
+        obj.mesh(group)?.add_to(&mut scene, material, loader.focus)?;
     }
     Ok(scene)
 }

@@ -9,9 +9,10 @@ use crate::asset::Loader;
 use crate::budget::Budget;
 use crate::text::Text;
 
-pub(crate) fn read(bytes: &[u8], loader: &Loader) -> Result<Scene, Cause> {
-    Text::parse(bytes, |text| read_text(text, &loader.geometry_budget()))?
-        .into_scene(Material::default())
+pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Scene, Cause> {
+    let mesh = Text::parse(bytes, |text| read_text(text, &loader.geometry_budget()))?;
+    loader.warnings.extend(mesh.cut_warning(bytes));
+    mesh.into_scene(Material::default(), loader.focus)
 }
 
 fn read_text(text: &mut Text, budget: &Budget) -> Result<RawMesh, Cause> {

@@ -15,6 +15,8 @@ use crate::text::Text;
 use header::{Element, Encoding, Header, Role};
 use values::{Binary, Values};
 
+const STRIP_END: u32 = u32::MAX;
+
 pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Scene, Cause> {
     let budget = &loader.geometry_budget();
     let (header, text_mesh, rest) = Text::parse(bytes, |text| {
@@ -26,6 +28,10 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Scene, Cause> {
     let mesh = text_mesh
         .map_or_else(|| read_body(&header, &mut Binary { rest, big_endian }, budget), Ok)?;
 
+    if header.encoding == Encoding::Text {
+        loader.warnings.extend(mesh.cut_warning(bytes));
+    }
+
     let mut material = Material::default();
     match header.textures.as_slice() {
         [] => {}
@@ -35,7 +41,7 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Scene, Cause> {
         }
         _ => loader.warnings.push("left out its textures, since it has more than one".into()),
     }
-    mesh.into_scene(material)
+    mesh.into_scene(material, loader.focus)
 }
 
 fn read_body(header: &Header, values: &mut impl Values, budget: &Budget) -> Result<RawMesh, Cause> {
@@ -73,6 +79,7 @@ fn read_element(
     let (has_normal, has_uv) = (has_all(Role::Normal, 3), has_all(Role::Uv, 2));
     let (has_color, has_corner_uvs) = (has_all(Role::Color, 3), has(Role::CornerUvs));
     let (is_vertex, is_face) = (element.name == "vertex", element.name == "face");
+    let has_strips = has(Role::Strips);
     if is_vertex && !has_all(Role::Position, 3) {
         fail!(Invalid, "they lack x, y or z");
     }
@@ -85,6 +92,8 @@ fn read_element(
             mesh.normals.extend(has_normal.then(|| record.normal.as_vec3()));
             mesh.uvs.extend(has_uv.then(|| record.uv.as_vec2()));
             mesh.colors.extend(has_color.then(|| record.color.as_vec4()));
+        } else if has_strips {
+            record.corners.split(|&it| it == STRIP_END).for_each(|it| mesh.faces.push_strip(it));
         } else if is_face && !has_color && !has_corner_uvs {
             mesh.faces.push(&record.corners);
         } else if is_face {
@@ -113,6 +122,10 @@ impl Record {
             for _ in 0..count {
                 match property.role {
                     Role::Corners => self.corners.push(values.unsigned(scalar)?),
+                    Role::Strips => self.corners.push(match values.number(scalar)? {
+                        -1.0 => STRIP_END,
+                        index => values::whole(index)?,
+                    }),
                     Role::CornerUvs => self.corner_uvs.push(values.number(scalar)? as f32),
                     Role::Position(axis) => self.position[axis] = values.number(scalar)?,
                     Role::Normal(axis) => self.normal[axis] = values.number(scalar)?,

@@ -5,25 +5,28 @@ use voxlight_scene::{Material, Mesh, Scene};
 
 use super::RawMesh;
 use crate::Cause;
+use crate::asset::Loader;
 use crate::error::fail;
 use crate::text::Text;
 
 const HEADER_SIZE: usize = 84;
 const FACET_SIZE: usize = 50;
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Scene, Cause> {
+pub(crate) fn read(bytes: &[u8], loader: &Loader) -> Result<Scene, Cause> {
     // A binary header may start with "solid" too. But the top byte of its count is below any
     // text's, for it would take 150 million triangles to reach a tab.
     match bytes.split_first_chunk::<HEADER_SIZE>() {
         Some((&[.., a, b, c, top], facets)) if top < b'\t' && !bytes.starts_with(b"\xff\xfe") => {
             read_binary(u32::from_le_bytes([a, b, c, top]), facets)
         }
-        _ => Text::parse(bytes, read_text)?.into_scene(Material::default()),
+        _ => Text::parse(bytes, read_text)?.into_scene(Material::default(), loader.focus),
     }
 }
 
 fn read_binary(count: u32, facets: &[u8]) -> Result<Scene, Cause> {
     let (facets, _padding) = facets.as_chunks::<FACET_SIZE>();
+    // A writer that streams its facets may never go back to count them.
+    let count = if count == 0 { facets.len() as u32 } else { count };
     if facets.len() != count as usize {
         let found = facets.len();
         fail!(Invalid, "the file is truncated or miscounted: it has {found} of {count} triangles");

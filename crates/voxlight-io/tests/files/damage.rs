@@ -82,7 +82,8 @@ fn a_changed_byte_gives_an_error_or_valid_data() {
 fn faults_in_meshes_are_named() {
     let mut extra_facet = binary_stl();
     extra_facet[80] = 1;
-    let cases: [(_, Vec<u8>, _); 14] = [
+    let cases: [(_, Vec<u8>, _); 15] = [
+        ("a.stl", "version https://git-lfs.github.com/spec/v1\n".into(), "Git LFS pointer"),
         ("a.obj", OBJ.replace("3 4", "3 5").into(), "vertex 5, but there are 4"),
         ("a.obj", OBJ.replace("3 4", "3 0").into(), "line 6: index 0"),
         ("a.obj", OBJ.replace("3 4", "3 -5").into(), "index -5"),

@@ -238,3 +238,26 @@ fn an_extra_ply_property_is_not_taken_for_part_of_a_colour() {
     assert_eq!(triangles(&scene), square());
     assert!(scene.meshes[0].colors.is_empty() && scene.meshes[0].uvs.is_empty());
 }
+
+#[test]
+fn triangle_strips_and_an_stl_with_no_count_load() {
+    let strips = PLY.replace("element face", "element tristrips");
+    let strips = strips.replace("4 0 1 2 3", "9 0 1 3 2 -1 0 0 1 -1");
+    assert_eq!(areas(&load("a.ply", strips)), [DVec3::Z / 2.0; 2]);
+    let mut uncounted = binary_stl();
+    uncounted[80] = 0;
+    assert_eq!(triangles(&load("a.stl", uncounted)), square());
+}
+
+#[test]
+fn a_twisted_quad_keeps_both_its_triangles() {
+    let text = "v 0 0 4\nv 4 0 1\nv 3 4 -0.1\nv 0 4 4\nv 4 0 0\nv 4 4 0\nf 1 2 3 4\nf 5 6 3 2\n";
+    assert_eq!(load("a.obj", text).triangle_count(), 4);
+}
+
+#[test]
+fn a_last_index_that_may_be_cut_short_is_a_warning() {
+    let whole = format!("OFF\n13 1 0\n{}3 0 2 12\n", "0 0 0\n".repeat(13));
+    let warnings = |text: &str| Folder::new().load("a.off", text).unwrap().warnings().len();
+    assert_eq!([0, 1, 2].map(|cut| warnings(&whole[..whole.len() - cut])), [0, 0, 1]);
+}

@@ -1,6 +1,6 @@
 //! Finds a data set's meshes, and names their grids.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
 use std::fs::File;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
@@ -16,6 +16,10 @@ use crate::grid::Args;
 
 const SPOOL_FAILED: &str = "cannot keep the list of meshes in a temporary file";
 
+/// The extensions of files that go with a mesh or with a run, and so are not missed.
+const COMPANIONS: [&str; 11] =
+    ["bin", "bmp", "glbin", "glbuf", "jpeg", "jpg", "jsonl", "mtl", "png", "tga", "webp"];
+
 /// The meshes, listed in a temporary file so that millions take no memory.
 pub struct Inputs {
     /// Each path ends in a zero byte.
@@ -24,7 +28,11 @@ pub struct Inputs {
     root: PathBuf,
     /// The keys of the stems that several files have.
     shared_stems: HashSet<u64>,
+    pub unread: Unread,
 }
+
+/// How many files in the folders are of no format that is read, by their extension.
+pub type Unread = BTreeMap<String, u64>;
 
 pub struct Input {
     /// As the user would write it.
@@ -34,31 +42,40 @@ pub struct Input {
 }
 
 /// What has been found so far.
-struct Search<F> {
+struct Search<'a, F> {
     spool: BufWriter<File>,
     /// The deepest folder that holds it all.
     root: Option<PathBuf>,
     /// For each file, the keys of its stem and of its whole path.
     keys: Vec<(u64, u64)>,
     output: Option<PathBuf>,
+    unread: Unread,
+    is_grid: &'a dyn Fn(&Path) -> bool,
     failed: F,
 }
 
 impl Inputs {
-    /// `failed` is told of each file or folder that cannot be reached.
-    pub fn find(args: &Args, failed: impl Fn(&Path, Error) -> Result<()>) -> Result<Self> {
+    /// `failed` is told of each file or folder that cannot be reached. `is_grid` says whether a
+    /// path below the output folder is that of an earlier run's result.
+    pub fn find(
+        args: &Args,
+        is_grid: &dyn Fn(&Path) -> bool,
+        failed: impl Fn(&Path, Error) -> Result<()>,
+    ) -> Result<Self> {
         let mut search = Search {
             spool: BufWriter::new(tempfile::tempfile().context(SPOOL_FAILED)?),
             root: None,
             keys: Vec::new(),
             output: args.output.as_deref().map(resolve).transpose()?,
+            unread: Unread::new(),
+            is_grid,
             failed,
         };
         args.meshes.iter().try_for_each(|path| search.add(path))?;
         if let Some(list) = &args.batch.list {
             search.add_list(list).with_context(|| list.display().to_string())?;
         }
-        let Search { spool, root, mut keys, .. } = search;
+        let Search { spool, root, mut keys, unread, .. } = search;
         let mut spool = spool.into_inner().context(SPOOL_FAILED)?;
         spool.rewind()?;
         keys.sort_unstable();
@@ -68,6 +85,7 @@ impl Inputs {
             count: keys.len() as u64,
             root: args.batch.root.as_deref().map_or(Ok(root.unwrap_or_default()), resolve)?,
             shared_stems: shared.map(|[a, _]| a.0).collect(),
+            unread,
         })
     }
 
@@ -100,7 +118,7 @@ impl Input {
     }
 }
 
-impl<F: Fn(&Path, Error) -> Result<()>> Search<F> {
+impl<F: Fn(&Path, Error) -> Result<()>> Search<'_, F> {
     fn add_list(&mut self, list: &Path) -> Result<()> {
         let text: Box<dyn BufRead> = if list == "-" {
             Box::new(io::stdin().lock())
@@ -141,10 +159,15 @@ impl<F: Fn(&Path, Error) -> Result<()>> Search<F> {
         };
         for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_wanted) {
             match entry {
-                Ok(entry) if !entry.file_type().is_dir() && is_mesh_file(entry.path()) => {
-                    self.add_file(entry.path())?
+                Ok(entry) if entry.file_type().is_dir() || self.is_result(entry.path()) => {}
+                Ok(entry) if is_mesh_file(entry.path()) => self.add_file(entry.path())?,
+                Ok(entry) => {
+                    let extension = entry.path().extension().unwrap_or_default();
+                    let extension = extension.to_string_lossy().to_lowercase();
+                    if !(extension.is_empty() || COMPANIONS.contains(&extension.as_str())) {
+                        *self.unread.entry(extension).or_default() += 1;
+                    }
                 }
-                Ok(_) => {}
                 Err(error) => {
                     let path = error.path().unwrap_or(folder).to_owned();
                     // A link that leads back up, or nowhere, hides no mesh unless it is named as one.
@@ -158,6 +181,11 @@ impl<F: Fn(&Path, Error) -> Result<()>> Search<F> {
         Ok(())
     }
 
+    fn is_result(&self, path: &Path) -> bool {
+        let whole = self.output.as_ref().zip(resolve(path).ok());
+        whole.is_some_and(|(output, it)| it.strip_prefix(output).is_ok_and(self.is_grid))
+    }
+
     fn add_file(&mut self, path: &Path) -> Result<()> {
         let whole = resolve(path)?;
         self.keys.push((stem_key(&whole), key(&whole)));
@@ -167,7 +195,7 @@ impl<F: Fn(&Path, Error) -> Result<()>> Search<F> {
 }
 
 /// The absolute path with no `..` in it. Links after the last `..` keep their own names.
-fn resolve(path: &Path) -> io::Result<PathBuf> {
+pub fn resolve(path: &Path) -> io::Result<PathBuf> {
     let mut resolved = PathBuf::new();
     for component in std::path::absolute(path)?.components() {
         if component == Component::ParentDir {
@@ -191,6 +219,6 @@ fn stem_key(path: &Path) -> u64 {
     key(stem(path).to_string_lossy().to_lowercase())
 }
 
-fn key(value: impl Hash) -> u64 {
+pub fn key(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

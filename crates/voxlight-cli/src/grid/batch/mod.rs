@@ -5,7 +5,9 @@
 
 mod inputs;
 mod journal;
+mod provenance;
 
+use std::io::ErrorKind;
 use std::num::NonZero;
 use std::path::{Path, PathBuf, is_separator};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -15,14 +17,16 @@ use std::time::Instant;
 use anyhow::{Context, Error, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::{Value, json};
-use voxlight::io::{GridFormat, check_output};
+use voxlight::io::{self, Cause, Draft, check_output};
 use voxlight::{GridError, GridMaker};
 
-use super::job::{Job, Product, open_maker};
+use super::job::{Job, open_maker};
+use super::product::Request;
 use super::{Args, GridOptions, usage};
-use crate::report::Report;
-use inputs::{Input, Inputs};
-use journal::Journal;
+use crate::report::{Report, tell};
+use inputs::{Input, Inputs, Unread};
+use journal::{Journal, Turn};
+use provenance::{Existing, Provenance, Recipe};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Data sets (one grid for each mesh, in the folder OUT)")]
@@ -33,7 +37,7 @@ pub struct Options {
     /// The grids' extension [default: npy]
     #[arg(long, value_name = "EXTENSION")]
     format: Option<String>,
-    /// Leave out the meshes whose grid is there, to go on after an interruption
+    /// Leave out the meshes whose grid is up to date, to go on after an interruption
     #[arg(long, requires = "output")]
     skip_existing: bool,
     /// The JSON Lines file that each placement or error is added to [default: OUT/report.jsonl]
@@ -59,10 +63,13 @@ fn is_folder(path: &Path) -> bool {
 
 struct Batch<'a> {
     options: &'a GridOptions,
-    product: Product,
+    request: Request<'a>,
+    /// The request and the options, as the report has them.
+    description: String,
     folder: Option<&'a Path>,
     extension: &'a str,
     skip_existing: bool,
+    overwrite: bool,
     /// Opened for the first grid, and again after it has failed.
     maker: Mutex<Option<GridMaker>>,
     journal: Option<Journal>,
@@ -83,15 +90,25 @@ enum Failure {
 
 impl<E: Into<Error>> From<E> for Failure {
     fn from(error: E) -> Self {
-        Self::Mesh(error.into())
+        let error = error.into();
+        let kind = match error.downcast_ref::<io::Error>().map(|error| &error.cause) {
+            Some(Cause::Io(cause)) => Some(cause.kind()),
+            _ => error.downcast_ref::<std::io::Error>().map(std::io::Error::kind),
+        };
+        match kind {
+            Some(ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => Self::Run(error),
+            _ => Self::Mesh(error),
+        }
     }
 }
 
-pub fn run(args: &Args, product: Product, as_json: bool) -> Result<Report> {
+pub fn run(args: &Args, request: Request<'_>, as_json: bool) -> Result<Report> {
     let (start, options) = (Instant::now(), &args.batch);
-    let batch = Batch::new(args, product)?;
-    let inputs = Inputs::find(args, |path, error| batch.fail(path, &error))?;
-    ensure!(inputs.count() > 0 || batch.failed.load(Relaxed) > 0, "no mesh files were found");
+    let batch = Batch::new(args, request)?;
+    let inputs = Inputs::find(args, &|name| batch.is_grid(name), |path, it| batch.fail(path, &it))?;
+    let unread = inputs.unread.clone();
+    let is_empty = inputs.count() == 0 && batch.failed.load(Relaxed) == 0;
+    ensure!(!is_empty, "no mesh files were found{}", unread_text(&unread));
     batch.progress.set_length(inputs.count());
 
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
@@ -103,17 +120,21 @@ pub fn run(args: &Args, product: Product, as_json: bool) -> Result<Report> {
             thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     })?;
-    batch.finish(start.elapsed().as_secs_f64(), as_json)
+    batch.finish(start.elapsed().as_secs_f64(), &unread, as_json)
 }
 
 impl<'a> Batch<'a> {
-    fn new(Args { output, grid, batch, .. }: &'a Args, product: Product) -> Result<Self> {
-        let extension = batch.format.as_deref().unwrap_or("npy").trim_start_matches('.');
-        let checked = product.format(Path::new(&format!("grid.{extension}")));
-        checked.map_err(|error| usage(format!("--format {extension}: {}", error.cause)))?;
+    fn new(
+        Args { output, grid, batch, overwrite, .. }: &'a Args,
+        request: Request<'a>,
+    ) -> Result<Self> {
+        let holds = |extension: &str| request.product(Some(Path::new(&format!("*.{extension}"))));
+        let default = if holds("npy").is_ok() { "npy" } else { "npz" };
+        let extension = batch.format.as_deref().unwrap_or(default).trim_start_matches('.');
+        holds(extension).map_err(|error| usage(format!("--format {extension}: {error}")))?;
         if let Some(folder) = output {
             let name = folder.display();
-            if !is_folder(folder) && GridFormat::for_voxels(folder).is_ok() {
+            if !is_folder(folder) && request.product(Some(folder)).is_ok() {
                 let advice = "give a folder, and the kind of file with --format";
                 return Err(usage(format!("{name}: a data set makes many grids; {advice}")));
             }
@@ -124,10 +145,12 @@ impl<'a> Batch<'a> {
         let progress = ProgressBar::no_length().with_style(ProgressStyle::with_template(template)?);
         Ok(Self {
             options: grid,
-            product,
+            request,
+            description: grid.describe(request).to_string(),
             folder: output.as_deref(),
             extension,
             skip_existing: batch.skip_existing,
+            overwrite: *overwrite,
             maker: Mutex::new(None),
             journal: report.map(Journal::open).transpose()?,
             progress: progress.with_finish(ProgressFinish::AndClear),
@@ -154,12 +177,16 @@ impl<'a> Batch<'a> {
 
     fn make(&self, input: &Input) -> Result<(), Failure> {
         let output = self.folder.map(|folder| input.output(folder, self.extension)).transpose()?;
-        if self.skip_existing && output.as_deref().is_some_and(Path::is_file) {
+        let recipe = Recipe::new(&input.path, &self.description)?;
+        if let Some((path, journal)) = output.as_deref().zip(self.journal.as_ref())
+            && self.existing(&mut journal.turn(), path, &recipe)? == Existing::Current
+            && self.skip_existing
+        {
             self.skipped.fetch_add(1, Relaxed);
             return Ok(());
         }
         let meshes = std::slice::from_ref(&input.path);
-        let job = Job::read(meshes, self.options, self.product, output.as_deref())?;
+        let job = Job::read(meshes, self.options, self.request, output.as_deref())?;
         if let Some((path, folder)) =
             output.as_deref().and_then(|path| Some(path).zip(path.parent()))
         {
@@ -169,18 +196,64 @@ impl<'a> Batch<'a> {
         }
         let made = self.on_device(|maker| job.compute(maker))?;
 
-        let (Report { mut json, .. }, warning) = made.report();
-        let warnings: Vec<_> = job.warnings.iter().cloned().chain(warning).collect();
+        let (Report { mut json, .. }, warnings) = made.report();
+        let warnings = [&job.warnings[..], &warnings].concat();
         json["output"] = output.as_deref().map(Path::to_string_lossy).into();
-        if !warnings.is_empty() {
-            self.warned.fetch_add(1, Relaxed);
+        let is_warned = !warnings.is_empty();
+        if is_warned {
             json["warnings"] = warnings.into();
         }
-        // The line comes first, so that a run that is killed leaves no grid without its placement.
-        self.record(&input.path, json).map_err(Failure::Run)?;
-        made.write(|_| {})?;
+        match output.as_deref().zip(made.draft(|_| {})?).zip(self.journal.as_ref()) {
+            Some(((path, draft), journal)) => {
+                self.commit(journal, input, json, (path, draft), recipe)?
+            }
+            None => self.record(&input.path, json).map_err(Failure::Run)?,
+        }
         self.made.fetch_add(1, Relaxed);
+        self.warned.fetch_add(is_warned.into(), Relaxed);
         Ok(())
+    }
+
+    /// Another thread or process may have taken the name since it was asked about.
+    fn commit(
+        &self,
+        journal: &Journal,
+        input: &Input,
+        mut line: Value,
+        (path, draft): (&Path, Draft),
+        recipe: Recipe,
+    ) -> Result<(), Failure> {
+        line["input"] = input.path.to_string_lossy().into();
+        line["provenance"] =
+            json!(Provenance::new(self.name_of(path), draft.file(), recipe.clone())?);
+        let mut turn = journal.turn();
+        self.existing(&mut turn, path, &recipe)?;
+        // The line comes first, so that a run that is killed leaves no grid without its placement.
+        turn.add(&line).map_err(Failure::Run)?;
+        Ok(draft.commit()?)
+    }
+
+    fn name_of(&self, path: &Path) -> String {
+        let name = self.folder.and_then(|folder| path.strip_prefix(folder).ok());
+        name.unwrap_or(path).to_string_lossy().replace(is_separator, "/")
+    }
+
+    fn provenance(&self, turn: &mut Turn<'_>, path: &Path) -> std::io::Result<Option<Provenance>> {
+        Provenance::of(path, turn.provenances(&self.name_of(path))?)
+    }
+
+    /// Fails if something is in the way at `path`.
+    fn existing(&self, turn: &mut Turn<'_>, path: &Path, recipe: &Recipe) -> Result<Existing> {
+        match path.is_file() {
+            true => recipe.judge(path, self.provenance(turn, path)?, self.overwrite),
+            false => Ok(Existing::Outdated),
+        }
+    }
+
+    fn is_grid(&self, name: &Path) -> bool {
+        self.folder.zip(self.journal.as_ref()).is_some_and(|(folder, journal)| {
+            matches!(self.provenance(&mut journal.turn(), &folder.join(name)), Ok(Some(_)))
+        })
     }
 
     fn on_device<T>(
@@ -201,17 +274,17 @@ impl<'a> Batch<'a> {
         self.failed.fetch_add(1, Relaxed);
         let (name, message) = (format!("{}: ", input.display()), format!("{error:#}"));
         let cause = message.strip_prefix(&name).unwrap_or(&message);
-        self.progress.suspend(|| eprintln!("error: {name}{cause}"));
+        self.progress.suspend(|| tell(format_args!("error: {name}{cause}")));
         self.record(input, json!({ "error": cause }))
     }
 
     fn record(&self, input: &Path, mut line: Value) -> Result<()> {
         line["input"] = input.to_string_lossy().into();
-        self.journal.iter().try_for_each(|journal| journal.add(&line))
+        self.journal.iter().try_for_each(|journal| journal.turn().add(&line))
     }
 
     /// If some meshes failed, prints the report and fails.
-    fn finish(self, seconds: f64, as_json: bool) -> Result<Report> {
+    fn finish(self, seconds: f64, unread: &Unread, as_json: bool) -> Result<Report> {
         self.progress.finish_and_clear();
         let [made, skipped, failed, warned] =
             [self.made, self.skipped, self.failed, self.warned].map(AtomicU64::into_inner);
@@ -220,6 +293,7 @@ impl<'a> Batch<'a> {
         for (count, what) in counts.into_iter().filter(|&(count, _)| count > 0) {
             text += &format!(", {count} {what}");
         }
+        text += &unread_text(unread);
         let journal = self.journal.as_ref().map(|journal| journal.path.to_string_lossy());
         text.extend(journal.iter().map(|path| format!("; see {path}")));
         let json = json!({
@@ -228,6 +302,7 @@ impl<'a> Batch<'a> {
             "warned": warned,
             "skipped": skipped,
             "failed": failed,
+            "unread": unread,
             "seconds": seconds,
             "report": journal,
         });
@@ -237,6 +312,15 @@ impl<'a> Batch<'a> {
         }
         ensure!(failed == 0, "{failed} of {} inputs failed", made + skipped + failed);
         Ok(report)
+    }
+}
+
+fn unread_text(unread: &Unread) -> String {
+    let counts: Vec<_> =
+        unread.iter().map(|(extension, count)| format!("{count} .{extension}")).collect();
+    match counts.is_empty() {
+        true => String::new(),
+        false => format!("; passed over, as their formats are not read: {}", counts.join(", ")),
     }
 }
 

@@ -39,6 +39,8 @@ pub(super) enum Role {
     Uv(usize),
     Color(usize),
     Corners,
+    /// Strips of triangles, with -1 between them.
+    Strips,
     CornerUvs,
     Other,
 }
@@ -77,7 +79,9 @@ impl Header {
                     count: text.unsigned()?,
                     properties: Vec::new(),
                 }),
-                (b"property", Some(element), _) => element.properties.push(Property::read(text)?),
+                (b"property", Some(element), _) => {
+                    element.properties.push(Property::read(text, &element.name)?);
+                }
                 (b"comment", ..) if text.word().eq_ignore_ascii_case(b"TextureFile") => {
                     textures.push(text.name());
                 }
@@ -103,7 +107,7 @@ impl Encoding {
 }
 
 impl Property {
-    fn read(text: &mut Text) -> Result<Self, Cause> {
+    fn read(text: &mut Text, element: &str) -> Result<Self, Cause> {
         let (list, scalar) = match text.word() {
             b"list" => (Some(Scalar::named(text.word())?), Scalar::named(text.word())?),
             name => (None, Scalar::named(name)?),
@@ -117,6 +121,7 @@ impl Property {
             b"green" | b"g" | b"diffuse_green" => Role::Color(1),
             b"blue" | b"b" | b"diffuse_blue" => Role::Color(2),
             b"alpha" | b"a" => Role::Color(3),
+            b"vertex_indices" | b"vertex_index" if element == "tristrips" => Role::Strips,
             b"vertex_indices" | b"vertex_index" => Role::Corners,
             b"texcoord" => Role::CornerUvs,
             _ => Role::Other,

@@ -14,6 +14,14 @@ pub(super) trait Values {
     fn finish(&mut self) -> Result<(), Cause>;
 }
 
+#[inline]
+pub(super) fn whole(value: f64) -> Result<u32, Cause> {
+    if f64::from(value as u32) != value {
+        fail!(Invalid, "{value} is not a count or an index");
+    }
+    Ok(value as u32)
+}
+
 impl Values for Text<'_> {
     #[inline]
     fn number(&mut self, _: Scalar) -> Result<f64, Cause> {
@@ -76,11 +84,7 @@ impl Values for Binary<'_> {
 
     #[inline]
     fn unsigned(&mut self, scalar: Scalar) -> Result<u32, Cause> {
-        let value = self.number(scalar)?;
-        if f64::from(value as u32) != value {
-            fail!(Invalid, "{value} is not a count or an index");
-        }
-        Ok(value as u32)
+        whole(self.number(scalar)?)
     }
 
     fn end_record(&mut self) -> Result<(), Cause> {
