@@ -74,6 +74,16 @@ need_python_tools() {
     PATH="$PWD/.venv/bin:$PATH"
 }
 
+# OpenVDB has no wheel, so the tests run it in the system's own Python, or in OPENVDB_PYTHON.
+need_openvdb() {
+    export OPENVDB_PYTHON="${OPENVDB_PYTHON:-/usr/bin/python3}"
+    for module in openvdb pyopenvdb; do
+        "$OPENVDB_PYTHON" -c "import numpy, $module" 2>/dev/null && return
+    done
+    install_packages "OpenVDB for Python" python3-openvdb "python3-openvdb python3-numpy" \
+        "openvdb python-numpy"
+}
+
 need_glslang() {
     has glslangValidator || install_packages "glslang" glslang-tools glslang glslang
 }

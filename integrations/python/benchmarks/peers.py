@@ -5,41 +5,30 @@ WGPU_ADAPTER_NAME=llvmpipe python peers.py MESH...
 
 import sys
 from collections.abc import Callable
-from time import perf_counter
-from typing import Any
 
 import open3d
 import trimesh
+from turns import compare
 
 import voxlight
 
-ROUNDS = 5
 
-
-def compare(mesh: trimesh.Trimesh, resolution: int) -> str:
+def surfaces(mesh: trimesh.Trimesh, resolution: int) -> str:
     side = float(mesh.extents.max()) / resolution
     geometry, utility = open3d.geometry, open3d.utility
     copy = geometry.TriangleMesh(
         utility.Vector3dVector(mesh.vertices), utility.Vector3iVector(mesh.faces)
     )
-    calls: dict[str, Callable[[], Any]] = {
+    calls: dict[str, Callable[[], object]] = {
         "voxlight": lambda: voxlight.voxelize(mesh, resolution),
         "Open3D": lambda: geometry.VoxelGrid.create_from_triangle_mesh(copy, side),
         "trimesh": lambda: mesh.voxelized(side).matrix,
     }
-    least = dict.fromkeys(calls, float("inf"))
-    for _ in range(ROUNDS):
-        for name, call in calls.items():
-            start = perf_counter()
-            result = call()
-            least[name] = min(least[name], perf_counter() - start)
-            del result
-    ours = least["voxlight"]
-    return ", ".join(f"{name} {1000 * s:.1f} ms ({s / ours:.1f}x)" for name, s in least.items())
+    return compare(calls)
 
 
 print(f"{voxlight.adapters()[0]}, Open3D {open3d.__version__}, trimesh {trimesh.__version__}")
 for path in sys.argv[1:]:
     mesh = trimesh.load_mesh(path, process=False)
     for resolution in 128, 256:
-        print(path, resolution, compare(mesh, resolution), flush=True)
+        print(path, resolution, surfaces(mesh, resolution), flush=True)

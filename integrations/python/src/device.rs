@@ -7,6 +7,7 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use voxlight::GridMaker;
 use voxlight::backend::{self, Gpu};
+use voxlight::plan::Plan;
 
 use crate::error::{Error, Result, invalid};
 
@@ -45,6 +46,15 @@ pub fn with_maker<T>(work: impl FnOnce(&mut GridMaker) -> Result<T>) -> Result<T
         *slot = Some(maker);
     }
     done
+}
+
+/// Runs what `release` plans. That fails only if the memory is no longer this process's to free.
+pub fn free(release: impl FnOnce(&mut Plan)) {
+    let mut plan = Plan::new();
+    release(&mut plan);
+    Python::try_attach(|py| {
+        detached(py, || with_maker(|maker| Ok(maker.gpu_mut().run(&mut plan)?)))
+    });
 }
 
 pub fn lost_readback() -> Error {

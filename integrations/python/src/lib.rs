@@ -9,7 +9,9 @@ mod arrays;
 mod device;
 mod error;
 mod grid;
+mod part;
 mod render;
+mod search;
 mod source;
 mod table;
 mod volume;
@@ -19,11 +21,15 @@ mod _native {
     #[pymodule_export]
     use crate::{
         device::{adapters, use_adapter},
-        grid::{distance, voxelize},
+        grid::{band, distance, remesh, voxelize},
         render::render,
+        search::PointSearch,
         table::brdf_table,
         volume::Volume,
     };
+
+    #[pymodule_export]
+    const REMESH_BAND: u32 = voxlight::voxel::REMESH_BAND;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -45,7 +45,7 @@ pub fn render(py: Python<'_>, source: Source<'_>, shot: Shot) -> Result<Py<PyAny
             "frames must be above 0, exposure finite, and sky finite and not negative",
         ));
     }
-    let mut scene = source.load(py, shot.time, LoadOptions::default())?;
+    let mut scene = source.load(py, Some(shot.time), LoadOptions::default(), None)?;
     let camera = choose_camera(&scene, unsigned("camera", shot.camera)? as usize, size)?;
     let (sky, sun) = sky_and_sun(&scene, shot.sky.map(Vec3::from));
     scene.lights.extend(sun);

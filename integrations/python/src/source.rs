@@ -3,27 +3,21 @@
 use std::ffi::CString;
 use std::path::{Path, PathBuf};
 
-use numpy::PyReadonlyArray2;
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 use voxlight::glam::DVec3;
-use voxlight::io::{Asset, LoadOptions, scene_from_arrays};
+use voxlight::io::{Asset, LoadOptions};
 use voxlight::scene::{Bounds, GridLayout, Scene};
-use voxlight::voxel::{GridFit, GridSize, Needs, Triangles};
+use voxlight::voxel::{Field, GridFit, GridSize, Needs, Triangles, UnitCube};
 
-use crate::arrays::rows;
 use crate::device::detached;
 use crate::error::{Result, invalid, unsigned};
+use crate::part::Part;
 
 #[derive(FromPyObject)]
 pub enum Source<'py> {
-    /// Vertices, faces and any colours.
-    Arrays(
-        PyReadonlyArray2<'py, f64>,
-        PyReadonlyArray2<'py, i64>,
-        Option<PyReadonlyArray2<'py, u8>>,
-    ),
     File(PathBuf),
+    Parts(Vec<Part<'py>>),
 }
 
 #[derive(FromPyObject)]
@@ -34,47 +28,82 @@ pub struct Fit {
     bounds: Option<[f64; 6]>,
     cubic: bool,
     padding: i64,
-    time: f64,
+    unit_cube: bool,
+    /// `None` for the rest pose.
+    time: Option<f64>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Voxels(Needs),
+    Distances(Field),
+}
+
+/// A mesh that is ready for the device, and its grid.
+pub struct Prepared {
+    pub triangles: Triangles,
+    pub layout: GridLayout,
+    pub unit_cube: Option<UnitCube>,
 }
 
 impl Source<'_> {
-    /// The scene as it is at `seconds`. What the reader left out becomes warnings.
-    pub fn load(&self, py: Python<'_>, seconds: f64, options: LoadOptions) -> Result<Scene> {
-        match self {
-            Self::File(path) => load_file(py, path, seconds, options),
-            Self::Arrays(vertices, faces, colors) => {
-                let (vertices, faces) = (rows("vertices", vertices)?, rows("faces", faces)?);
-                let colors =
-                    colors.as_ref().map_or(Ok(&[][..]), |colors| rows("colors", colors))?;
-                detached(py, || load_arrays(vertices, faces, colors))
-            }
-        }
-    }
-
-    pub fn prepare(
+    /// The scene as it is at `seconds`, or at rest. What the reader left out becomes warnings.
+    pub fn load(
         &self,
         py: Python<'_>,
-        fit: &Fit,
-        needs: Needs,
-    ) -> Result<(Triangles, GridLayout)> {
-        let grid = fit.grid()?;
-        let scene = self.load(py, fit.time, LoadOptions { images: needs.attributes })?;
-        let triangles = detached(py, move || Ok(Triangles::new(&scene, needs)?))?;
-        if triangles.report().open_edges > 0 {
-            warn(py, "the mesh is open, so its inside is an estimate")?;
+        seconds: Option<f64>,
+        options: LoadOptions,
+        focus: Option<Bounds>,
+    ) -> Result<Scene> {
+        let parts = match self {
+            Self::File(path) => return load_file(py, path, seconds, options, focus),
+            Self::Parts(parts) => parts,
+        };
+        let mut scene = Scene::default();
+        parts.iter().try_for_each(|part| part.scene(py, focus).map(|it| scene.append(it)))?;
+        if scene.triangle_count() == 0 {
+            return Err(invalid("the mesh has no triangles"));
         }
-        let layout = grid.layout(triangles.bounds())?;
-        Ok((triangles, layout))
+        Ok(scene)
+    }
+
+    pub fn prepare(&self, py: Python<'_>, fit: &Fit, purpose: Purpose) -> Result<Prepared> {
+        let (mut grid, is_in_cube) = (fit.grid()?, fit.unit_cube);
+        let (images, thickness) = match purpose {
+            Purpose::Voxels(needs) => (needs.attributes, 0.0),
+            Purpose::Distances(field) => (false, field.thickness),
+        };
+        let mut scene = self.load(py, fit.time, LoadOptions { images }, grid.bounds)?;
+        let prepared = detached(py, move || {
+            let unit_cube = is_in_cube.then(|| UnitCube::fit(&mut scene, &mut grid, thickness));
+            let unit_cube = unit_cube.transpose()?;
+            let triangles = match purpose {
+                Purpose::Voxels(needs) => Triangles::near(&scene, needs, grid.bounds)?,
+                Purpose::Distances(field) => Triangles::for_field(&scene, field, grid.bounds)?,
+            };
+            Ok(Prepared { layout: grid.layout(triangles.bounds())?, triangles, unit_cube })
+        })?;
+        prepared.triangles.warnings().iter().try_for_each(|line| warn(py, line))?;
+        Ok(prepared)
     }
 }
 
-fn load_file(py: Python<'_>, path: &Path, seconds: f64, options: LoadOptions) -> Result<Scene> {
-    if !seconds.is_finite() {
+fn load_file(
+    py: Python<'_>,
+    path: &Path,
+    seconds: Option<f64>,
+    options: LoadOptions,
+    focus: Option<Bounds>,
+) -> Result<Scene> {
+    if !seconds.is_none_or(f64::is_finite) {
         return Err(invalid("time must be finite"));
     }
     let asset = detached(py, || {
-        let mut asset = Asset::load_with(path, options)?;
-        asset.pose(seconds);
+        let mut asset = Asset::load_near(path, options, focus)?;
+        match seconds {
+            Some(seconds) => asset.pose(seconds),
+            None => asset.rest(),
+        }
         Ok(asset)
     })?;
     asset.warnings().iter().try_for_each(|line| warn(py, line))?;
@@ -84,19 +113,7 @@ fn load_file(py: Python<'_>, path: &Path, seconds: f64, options: LoadOptions) ->
     Ok(asset.into_scene())
 }
 
-fn load_arrays(vertices: &[[f64; 3]], faces: &[[i64; 3]], colors: &[[u8; 4]]) -> Result<Scene> {
-    if faces.is_empty() {
-        return Err(invalid("the mesh has no triangles"));
-    }
-    if let Some(index) = faces.as_flattened().iter().find(|&&index| u32::try_from(index).is_err()) {
-        return Err(invalid(format!("a triangle uses vertex {index}, which is out of range")));
-    }
-    let positions = vertices.iter().copied().map(DVec3::from).collect();
-    let triangles = faces.iter().map(|face| face.map(|index| index as u32)).collect();
-    scene_from_arrays(positions, triangles, colors).map_err(invalid)
-}
-
-fn warn(py: Python<'_>, line: &str) -> Result<()> {
+pub fn warn(py: Python<'_>, line: &str) -> Result<()> {
     /// The caller of the package's own Python function.
     const STACK_LEVEL: i32 = 2;
     let line = CString::new(line).map_err(invalid)?;

@@ -6,13 +6,13 @@ use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 use voxlight::glam::DVec3;
 use voxlight::plan::Plan;
-use voxlight::voxel::{self, Answers, GpuMesh, Needs, Shape, Sweep, VoxelError};
+use voxlight::voxel::{self, Answers, Field, GpuMesh, Shape, Sweep, VoxelError};
 
 use crate::arrays::{Column, Rows, rows, to_column, to_rows};
-use crate::device::{detached, lost_readback, with_maker};
+use crate::device::{detached, free, lost_readback, with_maker};
 use crate::error::Result;
 use crate::grid::Placement;
-use crate::source::{Fit, Source};
+use crate::source::{Fit, Purpose, Source};
 
 /// Queries in one dispatch, whose buffers then fit every device.
 const BATCH: usize = 1 << 20;
@@ -25,14 +25,14 @@ pub struct Volume(Mutex<Option<voxel::Volume>>);
 impl Volume {
     #[staticmethod]
     fn of_mesh(py: Python<'_>, source: Source<'_>, fit: Fit) -> Result<(Placement, Self)> {
-        let needs = Needs { inside: true, attributes: false };
-        let (triangles, layout) = source.prepare(py, &fit, needs)?;
+        let prepared = source.prepare(py, &fit, Purpose::Distances(Field::default()))?;
+        let (triangles, layout) = (&prepared.triangles, prepared.layout);
         let diagonal = layout.dims.as_dvec3().length() * layout.voxel_size;
         let volume = detached(py, || {
             with_maker(|maker| {
                 let (gpu, mut plan) = (maker.gpu_mut(), Plan::new());
                 let capabilities = gpu.backend.capabilities();
-                let mesh = GpuMesh::new(&mut plan, capabilities, &triangles)?;
+                let mesh = GpuMesh::new(&mut plan, capabilities, triangles)?;
                 let mut volume = voxel::Volume::new(&mut plan, capabilities, layout, diagonal)?;
                 volume.add(&mut plan, Shape::Mesh { mesh: &mesh, offset: DVec3::ZERO })?;
                 volume.release_scratch(&mut plan);
@@ -41,7 +41,7 @@ impl Volume {
                 Ok(volume)
             })
         })?;
-        Ok((Placement::new(py, &triangles, layout), Self(Some(volume).into())))
+        Ok((Placement::new(py, &prepared), Self(Some(volume).into())))
     }
 
     /// Occupancy, distance and gradient.
@@ -118,12 +118,8 @@ impl Volume {
 
 impl Drop for Volume {
     fn drop(&mut self) {
-        let Some(volume) = self.0.get_mut().ok().and_then(Option::take) else { return };
-        let mut plan = Plan::new();
-        volume.free(&mut plan);
-        // It fails only if the memory is no longer this process's to free.
-        Python::try_attach(|py| {
-            detached(py, || with_maker(|maker| Ok(maker.gpu_mut().run(&mut plan)?)))
-        });
+        if let Some(volume) = self.0.get_mut().ok().and_then(Option::take) {
+            free(|plan| volume.free(plan));
+        }
     }
 }

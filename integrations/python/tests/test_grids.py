@@ -28,6 +28,13 @@ def test_every_form_of_a_mesh_gives_the_same_grid(box: Trimesh, box_file: Path) 
         assert (grid.origin.tolist(), grid.voxel_size, grid.triangles) == ([0, 0, 0], 0.25, 12)
 
 
+def test_a_scenes_nodes_place_and_mirror_its_meshes(box: Trimesh) -> None:
+    scene = trimesh.Scene(box)
+    scene.add_geometry(box, transform=np.diag([-2.0, 1, 1, 1]))
+    grid = voxlight.voxelize(scene, 4, fill="centres")
+    assert (grid.origin[0], grid.occupancy.sum(), grid.flipped_triangles) == (-2, 24, 0)
+
+
 def test_options_place_and_fill_the_grid(box: Trimesh, ball: Trimesh) -> None:
     grid = voxlight.voxelize(box, voxel_size=0.5, fill="solid", cubic=True, padding=1)
     assert (grid.dims, grid.origin.tolist()) == ((10, 10, 10), [-2, -1.5, -0.5])
@@ -50,7 +57,7 @@ def test_colours_and_normals_line_up_with_the_indices(ball: Trimesh) -> None:
         Trimesh(ball.vertices, ball.faces, vertex_colors=colors), 16, attributes=True
     )
     assert grid.indices is not None and grid.colors is not None and grid.normals is not None
-    assert grid.occupancy[tuple(grid.indices.T)].sum() == grid.occupancy.sum() == len(grid.colors)
+    np.testing.assert_array_equal(grid.indices, np.argwhere(grid.occupancy))
     centres = grid.origin + grid.voxel_size * (grid.indices + 0.5)
     assert (grid.colors[centres[:, 0] > 0.2] == [200, 100, 0, 255]).all()
     assert (grid.colors[centres[:, 0] < -0.2] == [0, 50, 255, 255]).all()

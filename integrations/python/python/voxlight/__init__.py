@@ -6,18 +6,24 @@ releases the interpreter's lock, and may come from any thread.
 
 from ._brdf import Table, dfg_table, terms_table
 from ._device import adapters, use_adapter
-from ._grid import Distances, Grid, Voxels, distance, voxelize
+from ._field import Band, ClosedMesh, Distances, distance, narrow_band, remesh
+from ._grid import Grid, Voxels, voxelize
 from ._mesh import Mesh
 from ._native import VERSION
 from ._render import render
+from ._search import Closest, PointSearch
 from ._volume import Hits, Probes, Volume
 
 __version__ = VERSION
 __all__ = [
+    "Band",
+    "ClosedMesh",
+    "Closest",
     "Distances",
     "Grid",
     "Hits",
     "Mesh",
+    "PointSearch",
     "Probes",
     "Table",
     "Volume",
@@ -25,6 +31,8 @@ __all__ = [
     "adapters",
     "dfg_table",
     "distance",
+    "narrow_band",
+    "remesh",
     "render",
     "terms_table",
     "use_adapter",

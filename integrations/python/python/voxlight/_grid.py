@@ -1,4 +1,4 @@
-"""Voxels and signed distances."""
+"""Where a grid sits, and voxels."""
 
 import operator
 from dataclasses import dataclass, field
@@ -23,6 +23,8 @@ class Grid:
         dims: Voxels along x, y and z.
         origin: The grid's least corner, in the mesh's space.
         voxel_size: The side of a voxel.
+        centre: With `unit_cube`, a point p of the grid was at `centre + scale * p`. Otherwise 0.
+        scale: Otherwise 1.
         triangles: How many the mesh has, counting each instance.
         skipped_triangles: Those left out: not finite, without area, or repeated in a solid.
         flipped_triangles: Those turned to agree with their neighbours. 0 for a surface.
@@ -32,6 +34,8 @@ class Grid:
     dims: tuple[int, int, int]
     origin: NDArray[np.float64]
     voxel_size: float
+    centre: NDArray[np.float64]
+    scale: float
     triangles: int
     skipped_triangles: int
     flipped_triangles: int
@@ -41,6 +45,8 @@ class Grid:
 @dataclass(frozen=True, eq=False)
 class Voxels(Grid):
     """What `voxelize` returns. The last three attributes have a row for each set voxel.
+
+    The rows are in NumPy's order, which is that of `np.argwhere(occupancy)`.
 
     Attributes:
         occupancy: Whether each voxel is set, indexed [x, y, z].
@@ -55,17 +61,6 @@ class Voxels(Grid):
     normals: NDArray[np.float32] | None = field(default=None, repr=False)
 
 
-@dataclass(frozen=True, eq=False)
-class Distances(Grid):
-    """What `distance` returns.
-
-    Attributes:
-        distances: From each voxel's centre, indexed [x, y, z]. In mesh units, negative inside.
-    """
-
-    distances: NDArray[np.float32] = field(repr=False)
-
-
 def voxelize(
     mesh: Mesh,
     resolution: int | None = None,
@@ -77,7 +72,8 @@ def voxelize(
     bounds: ArrayLike | None = None,
     cubic: bool = False,
     padding: int = 0,
-    time: float = 0.0,
+    unit_cube: bool = False,
+    time: float | None = 0.0,
 ) -> Voxels:
     """Turn a mesh into voxels.
 
@@ -92,7 +88,9 @@ def voxelize(
         bounds: The least and the greatest corner of the box to cover, if not the mesh's.
         cubic: Centre the box in a cubic grid.
         padding: Then add this many voxels on every side.
-        time: Pose a file's animation at this many seconds.
+        unit_cube: Scale the mesh into the cube from -0.5 to 0.5, with the padding inside the
+            resolution.
+        time: Pose a file's animation at this many seconds, or at rest if it is None.
 
     Raises:
         OSError: The file cannot be opened.
@@ -100,7 +98,7 @@ def voxelize(
         MemoryError: The grid does not fit.
         RuntimeError: There is no device, it failed, or the process was forked after using it.
     """
-    grid = fit(resolution, voxel_size, bounds, cubic, padding, time)
+    grid = fit(resolution, voxel_size, bounds, cubic, padding, unit_cube, time)
     placement, occupancy, lists = _native.voxelize(
         source(mesh, colored=attributes), grid, fill, thin, attributes
     )
@@ -114,29 +112,14 @@ def voxelize(
     )
 
 
-def distance(
-    mesh: Mesh,
-    resolution: int | None = None,
-    *,
-    voxel_size: float | None = None,
-    bounds: ArrayLike | None = None,
-    cubic: bool = False,
-    padding: int = 0,
-    time: float = 0.0,
-) -> Distances:
-    """Measure the signed distance to a mesh. The arguments and exceptions are `voxelize`'s."""
-    grid = fit(resolution, voxel_size, bounds, cubic, padding, time)
-    placement, distances = _native.distance(source(mesh, colored=False), grid)
-    return Distances(**placement, distances=distances)
-
-
 def fit(
     resolution: int | None,
     voxel_size: float | None,
     bounds: ArrayLike | None,
     cubic: bool,
     padding: int,
-    time: float,
+    unit_cube: bool,
+    time: float | None,
 ) -> dict[str, Any]:
     """Put the options that place a grid in the form that the native module takes."""
     if resolution is not None and voxel_size is not None:
@@ -149,5 +132,6 @@ def fit(
         "bounds": None if bounds is None else np.ravel(bounds).tolist(),
         "cubic": bool(cubic),
         "padding": operator.index(padding),
+        "unit_cube": bool(unit_cube),
         "time": time,
     }

@@ -1,12 +1,13 @@
 """Point queries, ray casts and sphere sweeps."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
+from ._arrays import shaped, vectors
 from ._grid import Grid, fit
 from ._mesh import Mesh, source
 
@@ -55,17 +56,18 @@ class Volume:
         bounds: ArrayLike | None = None,
         cubic: bool = False,
         padding: int = 2,
-        time: float = 0.0,
+        unit_cube: bool = False,
+        time: float | None = 0.0,
     ) -> None:
         """Make the field. The arguments and exceptions are those of `voxelize`."""
-        grid = fit(resolution, voxel_size, bounds, cubic, padding, time)
+        grid = fit(resolution, voxel_size, bounds, cubic, padding, unit_cube, time)
         placement, self._native = _native.Volume.of_mesh(source(mesh, colored=False), grid)
         self.grid = Grid(**placement)
 
     def probe(self, points: ArrayLike) -> Probes:
         """Return occupancy, distance and gradient at points of shape (..., 3)."""
-        points = _vectors("points", points)
-        return Probes(*_shaped(self._native.probe(points.reshape(-1, 3)), points.shape[:-1]))
+        points = vectors("points", points)
+        return Probes(*shaped(self._native.probe(points.reshape(-1, 3)), points.shape[:-1]))
 
     def cast(
         self,
@@ -83,20 +85,9 @@ class Volume:
             length: How far each goes.
             radius: 0 for a ray, and at most the grid's diagonal.
         """
-        origins, directions = _vectors("origins", origins), _vectors("directions", directions)
+        origins, directions = vectors("origins", origins), vectors("directions", directions)
         shapes = origins.shape[:-1], directions.shape[:-1], np.shape(length), np.shape(radius)
         sweeps = np.empty((*np.broadcast_shapes(*shapes), 8))
         sweeps[..., 0:3], sweeps[..., 3:6] = origins, directions
         sweeps[..., 6], sweeps[..., 7] = length, radius
-        return Hits(*_shaped(self._native.sweep(sweeps.reshape(-1, 8)), sweeps.shape[:-1]))
-
-
-def _vectors(name: str, values: ArrayLike) -> NDArray[np.float64]:
-    array = np.require(np.asarray(values), np.float64, ["C", "A"])
-    if array.shape[-1:] != (3,):
-        raise ValueError(f"{name} must have the shape (..., 3), not {array.shape}")
-    return array
-
-
-def _shaped(columns: tuple[NDArray[Any], ...], shape: tuple[int, ...]) -> list[NDArray[Any]]:
-    return [column.reshape(shape + column.shape[1:]) for column in columns]
+        return Hits(*shaped(self._native.sweep(sweeps.reshape(-1, 8)), sweeps.shape[:-1]))
