@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, UVec2, Vec3, Vec4};
+use glam::{Affine2, DVec4, UVec2, Vec3, Vec4};
+
+use crate::srgb;
 
 /// Eight-bit RGBA texels, top row first. Their use says whether they are sRGB.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +13,18 @@ pub struct Image {
     pub size: UVec2,
     /// `size.x * size.y` texels.
     pub texels: Vec<[u8; 4]>,
+}
+
+impl Image {
+    /// The mean of the texels, taken as sRGB colour and linear alpha, in linear light.
+    pub fn mean_color(&self) -> Vec4 {
+        let linear = &*srgb::LINEAR;
+        let decode = |&[r, g, b, a]: &[u8; 4]| {
+            Vec3::from([r, g, b].map(|byte| linear[usize::from(byte)])).extend(f32::from(a) / 255.0)
+        };
+        let sum: DVec4 = self.texels.iter().map(|texel| decode(texel).as_dvec4()).sum();
+        (sum / self.texels.len().max(1) as f64).as_vec4()
+    }
 }
 
 /// What a texture coordinate outside 0..1 reads.
@@ -74,6 +88,16 @@ pub struct Material {
     pub metallic_roughness_texture: Option<Texture>,
     /// Scales a dielectric's reflection: 0 makes it purely Lambertian.
     pub specular: f32,
+    /// The share of a dielectric's diffuse reflection that passes straight through instead, tinted
+    /// by the base colour: 1 for a pane of glass.
+    pub transmission: f32,
+    /// Linear, in red.
+    pub transmission_texture: Option<Texture>,
+    /// The share of a dielectric's diffuse reflection that scatters out of its other side instead,
+    /// as in a leaf or a lampshade.
+    pub diffuse_transmission: f32,
+    /// The linear tint of that light, in place of the base colour.
+    pub diffuse_transmission_color: Vec3,
     /// A tangent-space normal map.
     pub normal_texture: Option<Texture>,
     /// Scales the normal map's x and y.
@@ -96,6 +120,10 @@ impl Default for Material {
             roughness: 1.0,
             metallic_roughness_texture: None,
             specular: 1.0,
+            transmission: 0.0,
+            transmission_texture: None,
+            diffuse_transmission: 0.0,
+            diffuse_transmission_color: Vec3::ONE,
             normal_texture: None,
             normal_scale: 1.0,
             alpha_mode: AlphaMode::Opaque,

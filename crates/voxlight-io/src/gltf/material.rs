@@ -13,14 +13,24 @@ use crate::asset::Loader;
 use crate::error::{Locate, fail};
 use crate::input::Companion;
 
-/// Base colour, emission, metallic-roughness and normal: the order in which they matter.
-fn textures(material: &schema::Material) -> [Option<&TextureInfo>; 4] {
+/// In the order in which they matter.
+fn textures(material: &schema::Material) -> [Option<&TextureInfo>; 7] {
     let pbr = &material.pbr_metallic_roughness;
     let (color, metal) = match &material.extensions.glossy {
         Some(glossy) => (&glossy.diffuse_texture, &None),
         None => (&pbr.base_color_texture, &pbr.metallic_roughness_texture),
     };
-    [color, &material.emissive_texture, metal, &material.normal_texture].map(Option::as_ref)
+    let schema::MaterialExtensions { transmission, translucency, .. } = &material.extensions;
+    [
+        color,
+        &material.emissive_texture,
+        metal,
+        &material.normal_texture,
+        &transmission.transmission_texture,
+        &translucency.diffuse_transmission_texture,
+        &translucency.diffuse_transmission_color_texture,
+    ]
+    .map(Option::as_ref)
 }
 
 fn texture_uv_set(info: &TextureInfo) -> u32 {
@@ -38,7 +48,7 @@ pub(super) fn read_all(
     materials: &[&schema::Material],
     loader: &mut Loader,
 ) -> Result<Vec<Material>, Cause> {
-    let mut slots: Vec<_> = materials.iter().map(|_| [None; 4]).collect();
+    let mut slots: Vec<_> = materials.iter().map(|_| [None; 7]).collect();
     let (mut used, mut dropped) = (BTreeSet::new(), 0);
     for (material, slots) in materials.iter().zip(&mut slots).filter(|_| loader.options.images) {
         for (info, slot) in textures(material).into_iter().zip(slots) {
@@ -58,17 +68,22 @@ pub(super) fn read_all(
         loader.warnings.push(format!("left out {dropped} texture(s) that {reason}"));
     }
     let images = decode_images(data, &used, loader)?;
-    let convert = |(material, slots): (&&schema::Material, [Option<(&TextureInfo, usize)>; 4])| {
-        let [color, emission, metal, normal] = slots.map(|slot| {
+    let convert = |(material, slots): (&&schema::Material, [Option<(&TextureInfo, usize)>; 7])| {
+        let [color, emission, metal, normal, transmission, share, tint] = slots.map(|slot| {
             slot.map(|(info, image)| texture(data.document, info, images[&image].clone()))
                 .transpose()
         });
+        let factors = factors(material)?;
+        let mean = |texture: Option<Texture>| texture.map_or(Vec4::ONE, |t| t.image.mean_color());
         Ok(Material {
+            transmission_texture: transmission?,
+            diffuse_transmission: factors.diffuse_transmission * mean(share?).w,
+            diffuse_transmission_color: factors.diffuse_transmission_color * mean(tint?).truncate(),
             base_color_texture: color?,
             emission_texture: emission?,
             metallic_roughness_texture: metal?,
             normal_texture: normal?,
-            ..factors(material)?
+            ..factors
         })
     };
     materials.iter().zip(slots).map(convert).collect()
@@ -94,6 +109,12 @@ fn factors(material: &schema::Material) -> Result<Material, Cause> {
         metallic: metallic.clamp(0.0, 1.0),
         roughness: roughness.clamp(0.0, 1.0),
         specular: specular.clamp(0.0, 1.0),
+        transmission: extensions.transmission.transmission_factor.clamp(0.0, 1.0),
+        diffuse_transmission: extensions.translucency.diffuse_transmission_factor.clamp(0.0, 1.0),
+        diffuse_transmission_color: Vec3::from(
+            extensions.translucency.diffuse_transmission_color_factor,
+        )
+        .clamp(Vec3::ZERO, Vec3::ONE),
         normal_scale: material.normal_texture.as_ref().map_or(1.0, |info| info.scale),
         alpha_mode: match material.alpha_mode {
             schema::AlphaMode::Opaque => AlphaMode::Opaque,

@@ -129,10 +129,19 @@ objects! {
         strength as "KHR_materials_emissive_strength": EmissiveStrength,
         specular as "KHR_materials_specular": Specular,
         glossy as "KHR_materials_pbrSpecularGlossiness": Option<SpecularGlossiness>,
+        transmission as "KHR_materials_transmission": Transmission,
+        translucency as "KHR_materials_diffuse_transmission": DiffuseTransmission,
         unlit as "KHR_materials_unlit": Option<serde::de::IgnoredAny>,
     }
     EmissiveStrength { emissive_strength: f32 = 1.0 }
     Specular { specular_factor: f32 = 1.0 }
+    Transmission { transmission_factor: f32, transmission_texture: Option<TextureInfo> }
+    DiffuseTransmission {
+        diffuse_transmission_factor: f32,
+        diffuse_transmission_texture: Option<TextureInfo>,
+        diffuse_transmission_color_factor: [f32; 3] = [1.0; 3],
+        diffuse_transmission_color_texture: Option<TextureInfo>,
+    }
     SpecularGlossiness {
         diffuse_factor: [f32; 4] = [1.0; 4],
         diffuse_texture: Option<TextureInfo>,

@@ -41,11 +41,16 @@ shared_struct! {
         normal_scale: f32,
         /// Alpha is compared with a number drawn from this range: a point for a mask.
         cutoff_range: Vec2,
-        padding: Vec2,
+        transmission: f32,
+        padding: f32,
+        /// The tint and the share.
+        diffuse_transmission: Vec4,
         base_color_map: Map,
         emission_map: Map,
         metallic_roughness_map: Map,
         normal_map: Map,
+        transmission_map: Map,
+        padding_map: Vec2,
     }
 }
 
@@ -69,8 +74,8 @@ pub fn upload(
     }
     let atlas = Atlas::new(gpu, &sources)?;
     let pack = |material: &voxlight_scene::Material| {
-        let [base_color_map, emission_map, metallic_roughness_map, normal_map] = textures(material)
-            .map(|(texture, srgb)| {
+        let [base_color_map, emission_map, metallic_roughness_map, normal_map, transmission_map] =
+            textures(material).map(|(texture, srgb)| {
                 texture.map_or(Map::zeroed(), |texture| {
                     map(texture, atlas.regions[indices[&key(texture, srgb)]])
                 })
@@ -88,11 +93,17 @@ pub fn upload(
                 AlphaMode::Mask(cutoff) => Vec2::splat(cutoff),
                 AlphaMode::Blend => Vec2::Y,
             },
-            padding: Vec2::ZERO,
+            transmission: material.transmission,
+            padding: 0.0,
+            diffuse_transmission: material
+                .diffuse_transmission_color
+                .extend(material.diffuse_transmission),
             base_color_map,
             emission_map,
             metallic_roughness_map,
             normal_map,
+            transmission_map,
+            padding_map: Vec2::ZERO,
         }
     };
     let packed: Vec<_> = materials.iter().map(pack).collect();
@@ -100,12 +111,13 @@ pub fn upload(
 }
 
 /// Each of a material's textures, and whether it is sRGB.
-fn textures(material: &voxlight_scene::Material) -> [(Option<&Texture>, bool); 4] {
+fn textures(material: &voxlight_scene::Material) -> [(Option<&Texture>, bool); 5] {
     [
         (material.base_color_texture.as_ref(), true),
         (material.emission_texture.as_ref(), true),
         (material.metallic_roughness_texture.as_ref(), false),
         (material.normal_texture.as_ref(), false),
+        (material.transmission_texture.as_ref(), false),
     ]
 }
 

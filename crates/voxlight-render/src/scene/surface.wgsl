@@ -21,6 +21,9 @@ struct Surface {
     metallic: f32,
     roughness: f32,
     specular: f32,
+    // Both are glTF's: shares of the part that is not metal. The diffuse one has its tint in rgb.
+    transmission: f32,
+    diffuse_transmission: vec4f,
 }
 
 // The weights of a triangle's second and third corners where `ray` meets its plane.
@@ -131,6 +134,12 @@ fn apply_material(surface: ptr<function, Surface>, material: u32, footprint: Foo
     if materials[material].metallic_roughness_map.size.x != 0u {
         finish *= sample_map(linear_atlas, materials[material].metallic_roughness_map, footprint).gb;
     }
+    var transmission = materials[material].transmission;
+    if materials[material].transmission_map.size.x != 0u {
+        transmission *= sample_map(linear_atlas, materials[material].transmission_map, footprint).r;
+    }
+    (*surface).transmission = transmission;
+    (*surface).diffuse_transmission = materials[material].diffuse_transmission;
     (*surface).base_color = base_color;
     (*surface).emission = emission;
     (*surface).roughness = finish.x;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 use voxlight_plan::{Binding, Buffer, Capabilities, Module, Plan, wgsl};
 use voxlight_scene::{AlphaMode, Image, Material, Texture, Wrap};
 
@@ -18,6 +18,9 @@ const HAS_HOLES: u32 = 2;
 const IS_MASKED: u32 = 4;
 const HAS_ALBEDO_TEXTURE: u32 = 8;
 const HAS_EMISSION_TEXTURE: u32 = 16;
+const IS_CLEAR: u32 = 32;
+const IS_TRANSLUCENT: u32 = 64;
+const HAS_TRANSMISSION_TEXTURE: u32 = 128;
 
 /// WGSL that samples an [`Atlas`]: `material_albedo`, `material_coverage` and `material_emission`.
 pub static ATLAS: Module = wgsl!("atlas.wgsl");
@@ -27,6 +30,12 @@ static RECORD_LAYOUT: Module = Module::new("").constants(&[
     ("MATERIAL_IS_MASKED", IS_MASKED),
     ("MATERIAL_HAS_ALBEDO_TEXTURE", HAS_ALBEDO_TEXTURE),
     ("MATERIAL_HAS_EMISSION_TEXTURE", HAS_EMISSION_TEXTURE),
+    ("MATERIAL_IS_CLEAR", IS_CLEAR),
+    ("MATERIAL_IS_TRANSLUCENT", IS_TRANSLUCENT),
+    ("MATERIAL_HAS_TRANSMISSION_TEXTURE", HAS_TRANSMISSION_TEXTURE),
+    ("MATERIAL_DIFFUSE_TRANSMISSION_QUAD", quad_of!(MaterialRecord, diffuse_transmission)),
+    ("MATERIAL_TRANSMISSION_TEXTURE_QUAD", quad_of!(MaterialRecord, transmission_texture)),
+    ("MATERIAL_TRANSMISSION", word_of!(MaterialRecord, transmission)),
     ("MATERIAL_ALBEDO_QUAD", quad_of!(MaterialRecord, albedo)),
     ("MATERIAL_EMISSION_QUAD", quad_of!(MaterialRecord, emission)),
     ("MATERIAL_ALBEDO_TEXTURE_QUAD", quad_of!(MaterialRecord, albedo_texture)),
@@ -56,7 +65,11 @@ struct MaterialRecord {
     emission_texture: TextureRecord,
     /// What the alpha of a vertex must reach in a masked material.
     vertex_cutoff: f32,
-    padding: [u32; 3],
+    /// Both kinds are shares of the whole surface, metal included.
+    transmission: f32,
+    padding: [u32; 2],
+    diffuse_transmission: Vec4,
+    transmission_texture: TextureRecord,
 }
 
 #[repr(C)]
@@ -78,6 +91,8 @@ enum Coverage {
     /// The least alpha, of 255, that covers.
     Masked(u16),
     Blended,
+    /// Red, which is linear, stands in for alpha.
+    Red,
 }
 
 /// An image's address in main memory, and how it was resampled.
@@ -155,7 +170,16 @@ impl Atlas {
             Some(texture) => self.add_texture(plan, texture, coverage, &mut pooled.images),
             None => Ok(TextureRecord::zeroed()),
         };
+        let dielectric = 1.0 - mean_metallic(material);
+        let [transmission, diffuse_transmission] =
+            [material.transmission, material.diffuse_transmission]
+                .map(|share| (share * dielectric).clamp(0.0, 1.0));
+        let transmission_texture =
+            if transmission > 0.0 { &material.transmission_texture } else { &None };
         let flags = [
+            (IS_CLEAR, transmission > 0.0),
+            (IS_TRANSLUCENT, diffuse_transmission > 0.0),
+            (HAS_TRANSMISSION_TEXTURE, transmission_texture.is_some()),
             (DOUBLE_SIDED, material.double_sided),
             (HAS_HOLES, coverage != Coverage::Opaque),
             (IS_MASKED, matches!(coverage, Coverage::Masked(_))),
@@ -170,7 +194,10 @@ impl Atlas {
             albedo_texture: texture(&material.base_color_texture, coverage)?,
             emission_texture: texture(&material.emission_texture, Coverage::Opaque)?,
             vertex_cutoff,
-            padding: [0; 3],
+            transmission,
+            padding: [0; 2],
+            diffuse_transmission: material.diffuse_transmission_color.extend(diffuse_transmission),
+            transmission_texture: texture(transmission_texture, Coverage::Red)?,
         };
         self.heap.write(plan, pooled.address(), &[record]);
         pooled.images.drain(..old_images).for_each(|key| self.release_image(key));
@@ -211,10 +238,11 @@ impl Atlas {
         let pooled = match self.images.entry(key) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let chain = mip_chain(image, size, |alpha| match coverage {
+                let chain = mip_chain(image, size, |[red, .., alpha]| match coverage {
                     Coverage::Opaque => 1.0,
                     Coverage::Masked(least) => f32::from(u16::from(alpha) >= least),
                     Coverage::Blended => f32::from(alpha) / 255.0,
+                    Coverage::Red => f32::from(red) / 255.0,
                 });
                 let range = self.heap.insert(plan, &chain)?;
                 entry.insert(PooledImage { _image: Arc::downgrade(image), range, users: 0 })
@@ -241,4 +269,15 @@ impl Atlas {
             self.images.remove(&key);
         }
     }
+}
+
+/// Exporters leave the factor at 1 beside a texture, so the factor alone would say that glass is metal.
+fn mean_metallic(material: &Material) -> f32 {
+    let passes_light = material.transmission > 0.0 || material.diffuse_transmission > 0.0;
+    let texture = material.metallic_roughness_texture.as_ref().filter(|_| passes_light);
+    let blue = |Texture { image, .. }: &Texture| {
+        let sum: u64 = image.texels.iter().map(|texel| u64::from(texel[2])).sum();
+        sum as f32 / (255 * image.texels.len().max(1)) as f32
+    };
+    material.metallic * texture.map_or(1.0, blue)
 }

@@ -44,6 +44,20 @@ fn material_emission(material: u32, uv: vec2f, uv_area: f32) -> vec3f {
     return factor * linear_from_srgb(atlas_texel(material + MATERIAL_EMISSION_TEXTURE_QUAD, uv, uv_area).rgb);
 }
 
+// The share of the surface that is clear: it passes light straight on, tinted by the albedo.
+fn material_transmission(material: u32, uv: vec2f, uv_area: f32) -> f32 {
+    let factor = bitcast<f32>(atlas_field(material, MATERIAL_TRANSMISSION));
+    if (material_flags(material) & MATERIAL_HAS_TRANSMISSION_TEXTURE) == 0u {
+        return factor;
+    }
+    return factor * atlas_texel(material + MATERIAL_TRANSMISSION_TEXTURE_QUAD, uv, uv_area).a;
+}
+
+// The tint of light that scatters out of the other side, and the share of the surface that does so.
+fn material_diffuse_transmission(material: u32) -> vec4f {
+    return bitcast<vec4f>(atlas[material + MATERIAL_DIFFUSE_TRANSMISSION_QUAD]);
+}
+
 // The share of the surface that is not a hole.
 fn material_coverage(material: u32, uv: vec2f, uv_area: f32, vertex_alpha: f32) -> f32 {
     let flags = material_flags(material);

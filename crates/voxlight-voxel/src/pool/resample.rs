@@ -8,14 +8,13 @@ use voxlight_scene::{Image, srgb};
 pub(super) fn mip_chain(
     image: &Image,
     mut size: UVec2,
-    coverage: impl Fn(u8) -> f32,
+    coverage: impl Fn([u8; 4]) -> f32,
 ) -> Vec<[u8; 4]> {
     let linear = &*srgb::LINEAR;
-    // A fully transparent texel keeps a trace of weight, and with it its colour.
-    let weights: [f32; 256] = std::array::from_fn(|alpha| coverage(alpha as u8).max(1e-6));
-    let weighted = image.texels.iter().map(|texel| {
-        let [r, g, b, alpha] = texel.map(usize::from);
-        Vec3::new(linear[r], linear[g], linear[b]).extend(1.0) * weights[alpha]
+    let weighted = image.texels.iter().map(|&texel| {
+        let [r, g, b, _] = texel.map(usize::from);
+        // A fully transparent texel keeps a trace of weight, and with it its colour.
+        Vec3::new(linear[r], linear[g], linear[b]).extend(1.0) * coverage(texel).max(1e-6)
     });
     let mut mip = shrink(weighted, image.size, size);
     let mut chain = Vec::new();
@@ -58,7 +57,7 @@ mod tests {
     fn averages_in_linear_light_and_ignores_the_colour_of_holes() {
         let texels = vec![[255, 255, 255, 255], [0, 0, 0, 255], [255, 0, 0, 0], [255, 0, 0, 0]];
         let image = Image { size: UVec2::splat(2), texels: texels.clone() };
-        let chain = mip_chain(&image, image.size, |alpha| f32::from(alpha) / 255.0);
+        let chain = mip_chain(&image, image.size, |[.., alpha]| f32::from(alpha) / 255.0);
         assert_eq!(chain[..4], texels);
         assert_eq!(chain[4..], [[188, 188, 188, 128]]);
     }

@@ -2,8 +2,8 @@
 
 use glam::{UVec3, Vec3};
 use voxlight_plan::{
-    Binding, Buffer, Format, Groups, Kernel, Module, Plan, Resource, Sampler, Shared, Texture,
-    TextureDesc, shared_struct, wgsl,
+    Binding, Buffer, Format, Groups, Kernel, Module, Plan, Resource, Sampler, Texture, TextureDesc,
+    shared_struct, wgsl,
 };
 
 use super::clipmap::Clipmap;

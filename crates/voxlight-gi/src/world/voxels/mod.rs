@@ -4,9 +4,7 @@ mod baked;
 mod passes;
 
 use glam::{UVec2, UVec3};
-use voxlight_plan::{
-    Binding, Buffer, Capabilities, Module, Plan, Readback, Shared, shared_struct, wgsl,
-};
+use voxlight_plan::{Binding, Buffer, Capabilities, Module, Plan, Readback, shared_struct, wgsl};
 use voxlight_scene::Bounds;
 use voxlight_voxel::WalkList;
 
