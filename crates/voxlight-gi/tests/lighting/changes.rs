@@ -8,31 +8,6 @@ use voxlight_scene::{Image, Instance, Light, Material, Scene, Texture};
 use crate::rig::{Picture, Rig, assert_near};
 use crate::scenes::*;
 
-fn at(x: f64, y: f64, z: f64) -> DAffine3 {
-    DAffine3::from_translation(DVec3::new(x, y, z))
-}
-
-fn lamp_room(material: Material) -> Rig {
-    let mut lit = scene([(room([-2.0, 0.0, -2.0], [2.0, 2.5, 2.0]), material)]);
-    lit.lights.push(Light::point(DVec3::new(0.0, 1.8, 0.0), Vec3::splat(5.0)));
-    let mut rig = Rig::new(lit);
-    rig.look([0.0, 1.2, 1.8], [0.0, 0.8, 0.0]);
-    rig
-}
-
-#[test]
-fn indirect_light_follows_a_switch_within_12_frames_at_albedo_half_and_30_at_four_fifths() {
-    for (albedo, frames) in [(0.5, 12), (0.8, 30)] {
-        let mut rig = lamp_room(grey(albedo));
-        let on = rig.frames(64).mean().x;
-        rig.gi.set_lights(&[]).unwrap();
-        assert!(rig.frames(frames).mean().x < 0.1 * on);
-        rig.frames(10);
-        rig.gi.set_lights(&rig.scene.lights).unwrap();
-        assert!(rig.frames(frames).mean().x > 0.9 * on);
-    }
-}
-
 #[test]
 fn an_emitter_gives_the_same_light_still_or_moving_and_leaves_no_trace() {
     let mut rig = Rig::new(scene([
@@ -101,7 +76,7 @@ fn resting_boxes_cost_nothing_and_moving_ones_their_volume() {
 
 #[test]
 fn moved_deformed_and_repainted_things_light_as_if_loaded_so() {
-    let mut rig = lamp_room(grey(0.5));
+    let mut rig = Rig::lamp_room(grey(0.5));
     let mesh = rig.gi.add_mesh(&cube(0.3)).unwrap();
     let material = rig.gi.add_material(&grey(0.5)).unwrap();
     let instance = rig.gi.add_instance(mesh, material, at(1.0, 1.0, 0.0)).unwrap();
@@ -145,19 +120,6 @@ fn scattered_instances_all_move_and_a_removed_one_does_not() {
 }
 
 #[test]
-fn a_bright_room_catches_up_when_a_dark_block_is_taken_out() {
-    let mut rig = lamp_room(grey(0.8));
-    let expected = rig.frames(120).mean().x;
-    let mesh = rig.gi.add_mesh(&block([-1.8, 0.1, -1.8], [1.8, 1.2, 0.0])).unwrap();
-    let black = rig.gi.add_material(&grey(0.0)).unwrap();
-    let instance = rig.gi.add_instance(mesh, black, DAffine3::IDENTITY).unwrap();
-    rig.gi.reset();
-    assert!(rig.frames(60).mean().x < 0.7 * expected);
-    rig.gi.remove_instance(instance).unwrap();
-    assert_near(rig.frames(120).mean().x, expected, 0.07);
-}
-
-#[test]
 fn a_scene_that_arrives_after_the_first_frame_gets_the_same_voxels() {
     let hall = scene([(room([-3.0; 3], [3.0; 3]), grey(0.5))]);
     let [at_once, late] = [0, 2].map(|empty_frames| {
@@ -172,7 +134,7 @@ fn a_scene_that_arrives_after_the_first_frame_gets_the_same_voxels() {
 
 #[test]
 fn a_reset_leaves_nothing_of_the_red_room() {
-    let mut rig = lamp_room(Material::diffuse(Vec3::X * 0.8));
+    let mut rig = Rig::lamp_room(Material::diffuse(Vec3::X * 0.8));
     assert!(rig.frames(8).mean().x > 0.1);
     rig.gi.update_material(rig.ids.materials[0], &Material::diffuse(Vec3::Z * 0.8)).unwrap();
     rig.gi.reset();

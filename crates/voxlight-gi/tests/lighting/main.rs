@@ -7,6 +7,7 @@ mod endurance;
 mod energy;
 mod faults;
 mod fog;
+mod history;
 mod hosts;
 mod leaks;
 mod rig;

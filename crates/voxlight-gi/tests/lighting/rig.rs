@@ -4,8 +4,10 @@ use glam::{DAffine3, DVec3, Mat4, UVec2, Vec3, Vec4};
 use half::f16;
 use voxlight_gi::{Frame, Gi, Lighting, SceneIds, Settings, View};
 use voxlight_plan::Texture;
-use voxlight_scene::{AlphaMode, Scene};
+use voxlight_scene::{AlphaMode, Light, Material, Scene};
 use voxlight_wgpu::Gpu;
+
+use crate::scenes::{room, scene};
 
 pub const SIZE: UVec2 = UVec2::new(64, 36);
 
@@ -87,6 +89,15 @@ impl Rig {
         let frame = Frame { normals: Some(Texture::external()), ..frame };
         let (view, spoil) = (View::new(), Box::new(|_: &mut _, _: &mut _| {}));
         Self { gpu, gi, scene, ids, view, frame, roughness: -1.0, exposure: 1.0, spoil }
+    }
+
+    /// Inside a sealed room with one lamp.
+    pub fn lamp_room(material: Material) -> Self {
+        let mut lit = scene([(room([-2.0, 0.0, -2.0], [2.0, 2.5, 2.0]), material)]);
+        lit.lights.push(Light::point(DVec3::new(0.0, 1.8, 0.0), Vec3::splat(5.0)));
+        let mut rig = Self::new(lit);
+        rig.look([0.0, 1.2, 1.8], [0.0, 0.8, 0.0]);
+        rig
     }
 
     pub fn look(&mut self, eye: impl Into<DVec3>, target: impl Into<DVec3>) -> &mut Self {

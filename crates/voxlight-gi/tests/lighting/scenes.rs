@@ -1,7 +1,11 @@
 //! Building blocks for test scenes.
 
-use glam::{DAffine3, Vec3, vec3};
+use glam::{DAffine3, DVec3, Vec3, vec3};
 use voxlight_scene::{Material, Mesh, Scene};
+
+pub fn at(x: f64, y: f64, z: f64) -> DAffine3 {
+    DAffine3::from_translation(DVec3::new(x, y, z))
+}
 
 pub fn grey(albedo: f32) -> Material {
     Material::diffuse(Vec3::splat(albedo))
