@@ -205,6 +205,10 @@ static void follows_poses_and_lights(void) {
     rigged.rig = &rig;
     OK(vx_context_create(0, &context));
     OK(vx_settings_for(VX_QUALITY_BALANCED, &settings));
+    // A volume that grew with the pose would be voxelized over several frames.
+    settings.bounds = (VxBounds){{-1, -1, -1}, {2, 2, 2}};
+    settings.has_bounds = true;
+    settings.max_levels = 1;
     OK(vx_gi_create(context, &settings, &gi));
     OK(vx_material_default(&white));
     OK(vx_gi_add_mesh(gi, &rigged, &mesh));

@@ -26,15 +26,22 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
-/// glslang cannot cast 0 to an array, so `= (T[n])0;` becomes a list of zeros.
+/// glslang cannot cast 0 to an array, and on some runs fills a matrix that is cast from 0 with
+/// infinities. So `= (T[n])0;` and `(floatRxC)0;` become lists of zeros.
 pub fn spell_out_zeros(line: &str) -> String {
-    let spelled = || {
+    let matrix = || {
+        let (start, shape) = line.strip_suffix(")0;")?.rsplit_once("(float")?;
+        let (rows, columns) = shape.split_once('x')?;
+        let zeros = vec!["0.0"; rows.parse::<usize>().ok()? * columns.parse::<usize>().ok()?];
+        Some(format!("{start}float{shape}({});", zeros.join(", ")))
+    };
+    let array = || {
         let (variable, cast) = line.strip_suffix("])0;")?.split_once(" = (")?;
         let (item, count) = cast.split_once('[')?;
         let zeros = vec![format!("({item})0"); count.parse().ok()?];
         Some(format!("{variable} = {{ {} }};", zeros.join(", ")))
     };
-    spelled().unwrap_or_else(|| line.into())
+    array().or_else(matrix).unwrap_or_else(|| line.into())
 }
 
 /// Keeps FXC from unrolling a loop, which takes it up to half a minute a kernel, and from

@@ -1,7 +1,7 @@
 //! How the light reaches materials, and what it replaces.
 
 use bevy::camera::{Exposure, Hdr, Viewport};
-use bevy::core_pipeline::prepass::DeferredPrepass;
+use bevy::core_pipeline::prepass::{DeferredPrepass, MotionVectorPrepass};
 use bevy::pbr::DefaultOpaqueRendererMethod;
 use bevy::prelude::*;
 use bevy_voxlight::prelude::*;
@@ -46,6 +46,33 @@ fn a_standard_material_receives_light_in_place_of_ambient_on_every_path() {
         }
         app.edit(floor).despawn();
     }
+}
+
+/// Where only the camera moves, its vectors must lead where depth does. Two lamps light the floor
+/// in opposite corners, so history that came from the wrong side would show.
+#[test]
+fn motion_vectors_carry_history_as_the_cameras_own_motion_does() {
+    let [with, without] = [true, false].map(|has_vectors| {
+        let mut app = app_with_history();
+        app.insert_resource(ambient(0.0)).floor();
+        for (color, side) in [(Vec3::X, -0.4), (Vec3::Y, 0.4)] {
+            app.place(square(0.5), glowing(4.0 * color), Vec3::new(side, 0.4, side));
+        }
+        let camera = app.camera(looking_down(0.3));
+        if !has_vectors {
+            app.edit(camera).remove::<MotionVectorPrepass>();
+        }
+        app.settled();
+        for _ in 0..FRAMES {
+            app.edit(camera).get_mut::<Transform>().unwrap().translation +=
+                Vec3::new(0.03, 0.0, 0.02);
+            app.run(1);
+        }
+        Picture(app.read())
+    });
+    let differences = with.0.iter().zip(&without.0).map(|(&a, &b)| (a - b).abs());
+    let error = Picture(differences.collect()).mean().element_sum() / without.mean().element_sum();
+    assert!(error < 0.02, "{error}");
 }
 
 /// A red card is lit by a red sky alone, and the green floor far below it by a green lamp alone. A
