@@ -4,9 +4,6 @@ use glam::UVec2;
 use voxlight_plan::{Binding, Format, Module, Plan, Texture, TextureDesc, shared_struct, wgsl};
 use voxlight_vrs::{Coverage, SampledKernel, Target, sampled_kernel};
 
-/// A new frame's share of those parts of a changing picture that stay in place.
-const MOVING_WEIGHT: f32 = 0.2;
-
 shared_struct! {
     struct BlendParams {
         padding: UVec2,
@@ -67,7 +64,7 @@ impl History {
         self.frames = self.frames.saturating_add(1);
         let (kernel, weight) = if moving {
             self.still_frames = 1;
-            (&REPROJECT_FRAMES, MOVING_WEIGHT.max((self.frames as f32).recip()))
+            (&REPROJECT_FRAMES, (self.frames as f32).recip())
         } else {
             self.still_frames = self.still_frames.saturating_add(1);
             (&AVERAGE_FRAMES, (self.still_frames as f32).recip())

@@ -11,10 +11,22 @@ var blended: texture_storage_2d<rgba32float, write>;
 // frame, the new frame gets this larger share.
 const BLURRING_PIXELS = 0.75;
 const BLURRED_WEIGHT = 0.7;
+// A new frame's least share of a pixel that stays in place: in its fast mean, and in its colour.
+const FAST_WEIGHT = 0.2;
+const SLOW_WEIGHT = 1.0 / 64.0;
+// How far jitter alone parts the two, as a share of the contrast around a pixel: in that pixel, and
+// in the mean of a ring of others.
+const JITTER_NOISE = 0.3;
+const RING_NOISE = 0.06;
 
+fn brightness(color: vec3f) -> f32 {
+    return dot(color, vec3f(0.25, 0.5, 0.25));
+}
+
+// A picture's alpha is a fast mean of its brightness.
 fn blend(texel: vec2u, before: vec3f, weight: f32) {
     let color = before * (1.0 - weight) + textureLoad(current, texel, 0).rgb * weight;
-    textureStore(blended, texel, vec4f(color, 1.0));
+    textureStore(blended, texel, vec4f(color, brightness(color)));
 }
 
 @compute @workgroup_size(SAMPLE_TILE, SAMPLE_TILE)
@@ -40,17 +52,41 @@ fn catmull_rom_weights(t: f32) -> vec4f {
 }
 
 // `point` is in pixels from the first one's centre. A bilinear filter would blur more each frame.
-fn sample_history(point: vec2f) -> vec3f {
+fn sample_history(point: vec2f) -> vec4f {
     let first = vec2i(floor(point)) - 1;
     let across = catmull_rom_weights(fract(point.x));
     let down = catmull_rom_weights(fract(point.y));
-    var sum = vec3f();
+    var sum = vec4f();
     for (var y = 0; y < 4; y++) {
         for (var x = 0; x < 4; x++) {
-            sum += across[x] * down[y] * textureLoad(history, in_image(first + vec2i(x, y)), 0).rgb;
+            sum += across[x] * down[y] * textureLoad(history, in_image(first + vec2i(x, y)), 0);
         }
     }
     return sum;
+}
+
+// How far the slow means around a pixel are behind the fast ones. A change of light moves them all
+// one way, and jitter does not.
+fn ring_lag(pixel: vec2i) -> f32 {
+    var sum = 0.0;
+    var offset = vec2i(2, 1);
+    for (var i = 0; i < 4; i++) {
+        let pair = textureLoad(history, in_image(pixel + offset), 0) + textureLoad(history, in_image(pixel + 3 * offset.yx), 0);
+        sum += pair.a - brightness(pair.rgb);
+        offset = vec2i(-offset.y, offset.x);
+    }
+    return abs(sum) / 8.0;
+}
+
+// A slow mean stills the jitter of edges. It is held near the fast one, as in the history clamping
+// of NVIDIA's Real-Time Denoisers. `change` is 1 where it should be as fast.
+fn accumulated(before: vec4f, color: vec3f, weight: f32, change: f32, contrast: f32) -> vec4f {
+    let slow = mix(before.rgb, color, mix(max(SLOW_WEIGHT, params.weight), weight, change));
+    let fast = mix(before.a, brightness(color), weight);
+    let lag = fast - brightness(slow);
+    let excess = max(abs(lag) - JITTER_NOISE * contrast * (1.0 - change), 0.0);
+    let pull = sign(lag) * brightness(color - slow);
+    return vec4f(mix(slow, color, select(0.0, saturate(excess / pull), pull > 0.0)), fast);
 }
 
 // Karis 2014, "High-Quality Temporal Supersampling": follow the nearest surface around the pixel,
@@ -85,8 +121,11 @@ fn reproject_frames(thread: SampleThread) {
     let before = vec2f(own.pixel) + motion(nearest, nearest_depth);
     if all(before >= vec2f(-0.5)) && all(before <= vec2f(frame.size) - 0.5) {
         let blur = saturate(distance(before, vec2f(own.pixel)) / BLURRING_PIXELS);
-        let weight = mix(params.weight, BLURRED_WEIGHT, blur);
-        blend(own.texel, clamp(sample_history(before), least, greatest), weight);
+        let weight = max(mix(FAST_WEIGHT, BLURRED_WEIGHT, blur), params.weight);
+        let contrast = brightness(greatest - least);
+        let change = max(saturate(4.0 * blur), saturate(ring_lag(vec2i(round(before))) / (RING_NOISE * contrast + 1e-30) - 1.0));
+        let kept = clamp(sample_history(before), vec4f(least, brightness(least)), vec4f(greatest, brightness(greatest)));
+        textureStore(blended, own.texel, accumulated(kept, textureLoad(current, own.texel, 0).rgb, weight, change, contrast));
     } else {
         blend(own.texel, vec3f(), 1.0);
     }
