@@ -17,6 +17,8 @@ shared_struct! {
     }
 }
 
+const WHITE_FRAMES: f32 = 256.0;
+
 static MODULE: Module = wgsl!("compose.wgsl");
 pub(crate) static COMPOSE: SampledKernel = sampled_kernel!("compose", MODULE);
 
@@ -42,6 +44,7 @@ impl Layer {
             Show::Occlusion => (indirect.occlusion?, mean_of(Vec4::W), 0.0),
             Show::BentNormal => (indirect.occlusion?, scaled(0.5), 0.5),
             Show::Shadow => (indirect.shadows?, mean_of(used_shadows), 0.0),
+            Show::History => (indirect.diffuse?, mean_of(Vec4::W) / WHITE_FRAMES, 0.0),
             Show::Indirect | Show::Specular => return None,
         };
         let see_through = matches!(show, Show::Final | Show::Direct).into();

@@ -49,6 +49,8 @@ pub enum Show {
     Shadow,
     /// The light that fog adds.
     Fog,
+    /// The frames that each pixel's diffuse light averages, from black for none to white for 256.
+    History,
 }
 
 pub(crate) struct Shading {

@@ -121,6 +121,10 @@ pub enum Show {
     Levels,
     /// How far rays go through the voxels
     Distance,
+    /// The voxels, with the light that they have in the radiance cache
+    Cache,
+    /// The frames that each pixel's diffuse light averages, up to 256 for white
+    History,
 }
 
 impl Options {
@@ -173,9 +177,9 @@ impl Options {
 
     /// Views that show no light are never metered.
     pub fn exposure(&self) -> render::Exposure {
-        use render::Show::{BentNormal, Occlusion, Shadow};
-        let is_light =
-            !matches!(self.show(), Occlusion | BentNormal | Shadow) && self.voxel_view().is_none();
+        use render::Show::{BentNormal, History, Occlusion, Shadow};
+        let is_light = !matches!(self.show(), Occlusion | BentNormal | Shadow | History)
+            && self.voxel_view().is_none_or(|view| view.colors == gi::VoxelColors::Radiance);
         match is_light && !self.no_auto_exposure {
             true => render::Exposure::Automatic(self.exposure),
             false => render::Exposure::Fixed(self.exposure),
@@ -211,13 +215,14 @@ impl Options {
     }
 
     pub fn shows_voxels(&self) -> bool {
-        matches!(self.show, Show::Voxels | Show::Levels | Show::Distance)
+        matches!(self.show, Show::Voxels | Show::Levels | Show::Distance | Show::Cache)
     }
 
     pub fn voxel_view(&self) -> Option<gi::VoxelView> {
         let colors = match self.show {
             Show::Levels => gi::VoxelColors::Level,
             Show::Distance => gi::VoxelColors::Distance,
+            Show::Cache => gi::VoxelColors::Radiance,
             _ => gi::VoxelColors::Albedo,
         };
         (self.shows_voxels() && !self.compares)
@@ -235,7 +240,7 @@ impl Options {
     fn shown_light(&self) -> render::Show {
         match self.show {
             Show::Final | Show::Rates if self.gi == Gi::Off => render::Show::Direct,
-            Show::Final | Show::Rates | Show::Voxels | Show::Levels | Show::Distance => {
+            Show::Final | Show::Rates | Show::Voxels | Show::Levels | Show::Distance | Show::Cache => {
                 render::Show::Final
             }
             Show::Direct => render::Show::Direct,
@@ -245,6 +250,7 @@ impl Options {
             Show::BentNormal => render::Show::BentNormal,
             Show::Shadow => render::Show::Shadow,
             Show::Fog => render::Show::Fog,
+            Show::History => render::Show::History,
         }
     }
 }

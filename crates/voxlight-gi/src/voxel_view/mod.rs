@@ -25,6 +25,7 @@ shared_struct! {
 
 const BY_LEVEL: u32 = VoxelColors::Level as u32;
 const BY_DISTANCE: u32 = VoxelColors::Distance as u32;
+const BY_RADIANCE: u32 = VoxelColors::Radiance as u32;
 
 static MODULE: Module = wgsl!("voxel_view.wgsl");
 pub(crate) static DRAW_VOXELS: Kernel = Kernel::new("draw_voxels", &MODULE);
@@ -39,6 +40,8 @@ pub enum VoxelColors {
     Level,
     /// How far a ray goes to meet it: darker with distance, with a line at each doubling.
     Distance,
+    /// The light that it has in the radiance cache and that it emits. This alone may be above 1.
+    Radiance,
 }
 
 /// A picture of the voxels as rays meet them, in display colours from 0 to 1.

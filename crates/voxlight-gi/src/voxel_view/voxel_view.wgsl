@@ -1,11 +1,14 @@
 import crate::world::trace::RAY;
 import const self::BY_DISTANCE;
 import const self::BY_LEVEL;
+import const self::BY_RADIANCE;
 import const self::TILE;
+import struct crate::world::cache::CachedLight;
 import struct self::VoxelViewParams;
 
 var<uniform> params: VoxelViewParams;
 var<storage> surfaces: array<Surface>;
+var<storage> radiance_cache: array<CachedLight>;
 var picture: texture_storage_2d<rgba16float, write>;
 
 const NEVER = 1e30;
@@ -52,9 +55,11 @@ fn hit_color(hit: Hit, origin: vec3f, direction: vec3f) -> vec3f {
         return vec3f(line / (1.0 + 60.0 * share * share + 4.0 * share));
     }
     let surface = surfaces[hit_surfel(hit)];
-    var color = surface_albedo(surface);
     let glow = surface_emission(surface);
-    color = max(color, glow / max(max(glow.r, glow.g), max(glow.b, 1e-30)));
+    if params.colors == BY_RADIANCE {
+        return as_half(unpack_rgbe(radiance_cache[hit_surfel(hit)].radiance) + glow);
+    }
+    var color = max(surface_albedo(surface), glow / max(max(glow.r, glow.g), max(glow.b, 1e-30)));
     if params.colors == BY_LEVEL {
         let hue = 0.5 + 0.5 * cos(2.0 * f32(hit.level) - vec3f(0.0, 2.094, 4.189));
         color = 0.05 + 0.8 * hue * hue;

@@ -110,4 +110,7 @@ fn a_pick_and_the_voxels_show_what_is_there() {
     assert!(block.x > 0.3 && block.y == 0.0 && wall.y > 0.3, "{block} {wall}");
     let [block, wall] = seen(VoxelColors::Distance);
     assert!(block.x > wall.x && wall.x > 0.0, "{block} {wall}");
+    let [block, _] = seen(VoxelColors::Radiance);
+    let sunlit = Vec3::X / 1.25f32.sqrt();
+    assert!(block.abs_diff_eq(sunlit, 0.03), "{block}");
 }
