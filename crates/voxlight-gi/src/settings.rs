@@ -48,8 +48,8 @@ pub enum Gather {
     Rays {
         /// About this many rows of probes, whatever the resolution.
         probe_rows: u32,
-        /// Diffuse rays for each probe, rounded up to a multiple of 4. With `history`, a view takes 4
-        /// more while all is at rest, and just after a cut or a switch.
+        /// Diffuse rays for each probe, rounded up to a multiple of 4. With `history`, a probe takes 4
+        /// more while its light is steady, and just after it comes into sight.
         rays: u32,
         /// Whether pixels reuse previous frames.
         history: bool,
@@ -125,7 +125,7 @@ impl Default for Settings {
             bounds: None,
             revoxelize: Revoxelize::Changes,
             brick_budget: 4096,
-            relight_budget: 200_000,
+            relight_budget: 48_000,
             bounces: true,
             gather: Gather::Rays { probe_rows: 135, rays: 8, history: true },
             reflections: true,
@@ -143,7 +143,7 @@ impl From<Quality> for Settings {
                 cells: 32,
                 voxel_size: VoxelSize::About(0.06),
                 brick_budget: 1024,
-                relight_budget: 80_000,
+                relight_budget: 32_000,
                 gather: Gather::Rays { probe_rows: 90, rays: 16, history: false },
                 ..Self::default()
             },

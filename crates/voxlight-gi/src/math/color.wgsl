@@ -21,9 +21,10 @@ fn as_half(color: vec3f) -> vec3f {
 // xyz: mantissas of `bits` bits. w: the biased exponent of the largest channel.
 fn share_exponent(color: vec3f, bits: u32, rounding: f32) -> vec4u {
     let sound = sanitized(color);
-    let exponent = max(bitcast<u32>(max(sound.r, max(sound.g, sound.b))) >> 23u, bits + 1u);
+    // One step of headroom, or rounding up would be cut off and a running average would sink.
+    let exponent = max((bitcast<u32>(max(sound.r, max(sound.g, sound.b))) + (1u << (24u - bits))) >> 23u, bits + 1u);
     let scale = bitcast<f32>((253u + bits - exponent) << 23u);
-    return vec4u(min(vec3u(sound * scale + rounding), vec3u((1u << bits) - 1u)), exponent);
+    return vec4u(vec3u(sound * scale + rounding), exponent);
 }
 
 fn apply_exponent(shared_exponent: vec4u, bits: u32) -> vec3f {

@@ -26,6 +26,13 @@ fn lattice_point(index: u32, shift: vec3u) -> vec3f {
     return unit_floats(reverseBits(index) * vec3u(1u, 182667u, 469891u) + shift);
 }
 
+// A shift for the lattice at each place of a grid. Its steps are irrational, so the first points of
+// neighbours are spread evenly too, which hashing their places would not do.
+fn kronecker_shift(place: vec3u) -> vec3u {
+    return place.x * vec3u(0xc13fa9a9u, 0x6a09e667u, 0xd1b54a32u) + place.y * vec3u(0x91e10da5u, 0xbb67ae85u, 0xabc98388u)
+        + place.z * vec3u(0x3c6ef372u, 0xa54ff53au, 0x8cb92ba7u);
+}
+
 // A shift for the lattice, whose own first rays would run exactly along the voxels' axes.
 const OFF_AXIS = vec3u(0x0051eb85u, 0x13333333u, 0x2aaaaaabu);
 

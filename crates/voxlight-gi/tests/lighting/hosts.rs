@@ -3,6 +3,7 @@
 use glam::{DVec3, Mat4, UVec2, Vec3, vec3};
 use voxlight_gi::{Error, Quality, Settings, View};
 use voxlight_scene::Light;
+use voxlight_wgpu::Profiler;
 
 use crate::rig::{Picture, Rig, SIZE, assert_near};
 use crate::scenes::*;
@@ -58,6 +59,20 @@ fn jitter_dynamic_resolution_odd_sizes_and_depth_alone_all_work() {
         (rig.frame.size, rig.frame.viewport) = (size, size);
         assert_lit_by_a_half_plane(&rig.frames(32));
     }
+}
+
+#[test]
+fn passes_that_overlap_give_the_light_of_passes_in_order() {
+    let [overlapped, in_order] = [false, true].map(|times_each_pass| {
+        let mut rig = Rig::lamp_room(grey(0.5));
+        let mut profiler = Profiler::new(&rig.gpu.device, &rig.gpu.queue).unwrap();
+        profiler.times_each_pass = times_each_pass;
+        rig.gpu.backend.profiler = Some(profiler);
+        rig.frame.effects.occlusion = Some(1.0);
+        rig.frames(6)
+    });
+    assert_eq!(overlapped.difference(&in_order), 0.0);
+    assert!(overlapped.0.iter().zip(&in_order.0).all(|(a, b)| a.occlusion == b.occlusion));
 }
 
 #[test]

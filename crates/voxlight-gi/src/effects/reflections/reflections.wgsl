@@ -97,11 +97,9 @@ fn highlight(pixel: Pixel, start: RayStart, to_viewer: vec3f, random: vec2f) -> 
     return sanitized(params.view.exposure * PI * lobe * shadowed_light(reservoir, position, start));
 }
 
-// Lobes differ too much for probes to share one pattern. Irrational steps spread neighbours evenly
-// at the first bounce; the second must be unrelated to it.
+// Lobes differ too much for probes to share one pattern. The second bounce must be unrelated to the first.
 fn lattice_shift(place: vec2u, bounce: u32) -> vec3u {
-    let even = place.x * vec3u(0xc13fa9a9u, 0x6a09e667u, 0xd1b54a32u) + place.y * vec3u(0x91e10da5u, 0xbb67ae85u, 0xabc98388u);
-    return select(hash3(vec3u(place, bounce)), even + OFF_AXIS, bounce == 0u);
+    return select(hash3(vec3u(place, bounce)), kronecker_shift(vec3u(place, 0u)) + OFF_AXIS, bounce == 0u);
 }
 
 // A metal looks different from each side, so where a ray meets one the screen's colour is no answer.

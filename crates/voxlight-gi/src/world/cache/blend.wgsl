@@ -56,7 +56,7 @@ fn blend_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
         }
         let own_lag = change / (SURFEL_TOLERANCE * max(max(level, brighter), 1e-30));
         let zone_allows = (zones[zone].history + 1.0) / f32(waited) - 1.0;
-        kept = clamp(min(zone_allows, 1.0 / max(own_lag * own_lag, 1e-9)), 0.0, min(state.samples, MAX_SURFEL_SAMPLES));
+        kept = clamp(min(zone_allows, 1.0 / max(own_lag * own_lag, 1e-9)), 0.0, min(state.samples - SURFEL_FORGETTING, MAX_SURFEL_SAMPLES));
     }
     // The witness's rays count in the mean only where little history is left, since they never vary.
     let shares = vec3f(kept, saturate(1.0 - kept), 1.0);

@@ -77,7 +77,7 @@ fn rank_of(index: u32, cell: u32) -> Rank {
     let state = refreshed_state(index, cell);
     let unseen = min(params.frame - sightings[index], 255u) * params.has_sightings;
     var rank = Rank(0u, unseen, hash3(vec3u(cell, params.frame, 0u)).x >> 16u);
-    if cell_level(cell) < clipmap.finest && params.is_restart == 0u {
+    if cell_level(cell) < clipmap.finest || cell_level(cell) > clipmap.coarsest {
         return rank;
     }
     if state.samples == 0.0 || state.has_moved {

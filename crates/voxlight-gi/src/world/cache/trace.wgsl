@@ -42,10 +42,11 @@ fn trace_sample(index: u32, number: u32) -> TracedSample {
     let surfel = surfels[index];
     let level = cell_level(surfel.cell);
     let face = surfel_face(surfel);
-    let seed = hash3(vec3u(surfel.cell, face, surfel.links.x ^ surfel.links.y));
-    let for_bounce = lattice_point(number, seed);
-    let for_light = lattice_point(number, hash3(seed));
-    let jitter = unit_floats(hash3(seed + number + 1u));
+    let place = vec3u(cell_place(surfel.cell)) & vec3u((4u << clipmap.brick_bits) - 1u);
+    let seed = hash3(vec3u(level, face, 0u));
+    let for_bounce = lattice_point(number, seed + kronecker_shift(place));
+    let for_light = lattice_point(number, seed + kronecker_shift(place.yzx).yzx);
+    let jitter = unit_floats(hash3(vec3u(surfel.cell, face, number)));
 
     // One of its faces stands for the surfel.
     let link = 4 * cell_place(surfel.cell) + part_place(nth_part(surfel.links, u32(for_bounce.z * f32(count_parts(surfel.links)))));

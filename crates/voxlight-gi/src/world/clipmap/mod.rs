@@ -4,7 +4,7 @@ mod lattice;
 mod level;
 
 use bytemuck::Zeroable;
-use glam::{DVec3, I64Vec3, IVec3, IVec4, Vec3};
+use glam::{DVec3, I64Vec3, IVec3, IVec4, UVec3, Vec3};
 use voxlight_plan::{Module, shared_struct, wgsl};
 use voxlight_scene::Bounds;
 use voxlight_voxel::pool::FarPoint;
@@ -54,6 +54,9 @@ shared_struct! {
         first_coarse: u32,
         /// `MAX_CHAIN`. Given a constant, drivers unroll a loop that seldom takes three turns.
         max_chain: u32,
+        padding: UVec3,
+        /// From this level on, a grazing ray takes all the steps that it needs.
+        first_unhurried: u32,
         levels: [LevelWindow; MAX_LEVELS as usize],
     }
 }
@@ -85,6 +88,10 @@ pub(crate) struct Clipmap {
     pub lattice: Lattice,
     pub batch: Batch,
     levels: Vec<Level>,
+    /// Where the focus came to rest, and the top level then. Grazing rays are not hurried into
+    /// levels that were added since: a distant newcomer would change what they meet nearby.
+    resting_focus: DVec3,
+    resting_top: u32,
 }
 
 impl Clipmap {
@@ -97,7 +104,7 @@ impl Clipmap {
             scrolled_levels: 0,
         };
         let levels = (0..lattice.levels).map(|_| Level::new(lattice.bricks)).collect();
-        Self { lattice, batch, levels }
+        Self { lattice, batch, levels, resting_focus: DVec3::INFINITY, resting_top: 0 }
     }
 
     /// Doubles the reach and keeps every voxel.
@@ -139,7 +146,10 @@ impl Clipmap {
     /// While things keep moving, by `travel` metres in this frame, a level waits until that would show,
     /// and then for the finest to be due: a small batch takes about as long as a large one.
     pub fn schedule(&mut self, focus: DVec3, region: Bounds, travel: Option<f64>, budget: u32) {
-        let Self { lattice, batch, levels } = self;
+        if focus.distance(self.resting_focus) > BRICK_VOXELS as f64 * self.lattice.voxel_size(0) {
+            (self.resting_focus, self.resting_top) = (focus, self.lattice.levels - 1);
+        }
+        let Self { lattice, batch, levels, .. } = self;
         let words = levels[0].dirty.len();
         batch.bricks.clear();
         batch.bits.resize(words * levels.len(), 0);
@@ -269,6 +279,8 @@ impl Clipmap {
             side: (lattice.bricks * BRICK_VOXELS) as i32,
             first_coarse: lattice.first_coarse,
             max_chain: MAX_CHAIN,
+            padding: UVec3::ZERO,
+            first_unhurried: self.resting_top.min(coarsest),
             levels,
         }
     }

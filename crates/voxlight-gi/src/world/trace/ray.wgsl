@@ -101,8 +101,8 @@ fn begin_segment(start: RayStart, end: vec3f) -> Segment {
     let low = clipmap.levels[start.level].low;
     let exits = (vec3f(select(i32(MIRROR) - low, low + clipmap.side, rising)) - segment.origin) * segment.inverse_direction;
     segment.stop = bitcast<u32>(min(min(exits.x, exits.y), min(exits.z, 1.0))) & ~7u;
-    // Each step rises by a node or more on one axis and falls on none, so the last level's are few too.
-    segment.steps_left = select(LEVEL_STEPS, 3u * MIRROR, start.level == clipmap.coarsest);
+    // Each step rises by a node or more on one axis and falls on none, so an unhurried level's are few too.
+    segment.steps_left = select(LEVEL_STEPS, 3u * MIRROR, start.level >= clipmap.first_unhurried);
     segment.node = bitcast<vec3u>(floor(segment.origin) + WHOLE);
     return segment;
 }
