@@ -16,8 +16,8 @@ const FAST_WEIGHT = 0.2;
 const SLOW_WEIGHT = 1.0 / 64.0;
 // How far jitter alone parts the two, as a share of the contrast around a pixel: in that pixel, and
 // in the mean of a ring of others.
-const JITTER_NOISE = 0.3;
-const RING_NOISE = 0.06;
+const JITTER_NOISE = 0.4;
+const RING_NOISE = 0.1;
 
 fn brightness(color: vec3f) -> f32 {
     return dot(color, vec3f(0.25, 0.5, 0.25));
