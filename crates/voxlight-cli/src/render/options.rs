@@ -240,9 +240,12 @@ impl Options {
     fn shown_light(&self) -> render::Show {
         match self.show {
             Show::Final | Show::Rates if self.gi == Gi::Off => render::Show::Direct,
-            Show::Final | Show::Rates | Show::Voxels | Show::Levels | Show::Distance | Show::Cache => {
-                render::Show::Final
-            }
+            Show::Final
+            | Show::Rates
+            | Show::Voxels
+            | Show::Levels
+            | Show::Distance
+            | Show::Cache => render::Show::Final,
             Show::Direct => render::Show::Direct,
             Show::Indirect => render::Show::Indirect,
             Show::Specular => render::Show::Specular,
