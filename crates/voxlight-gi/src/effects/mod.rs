@@ -16,11 +16,6 @@ use crate::settings::Settings;
 
 /// One view's state for one effect.
 pub(crate) trait Effect: Debug + Send + Sync {
-    /// The label under which its passes overlap and are timed.
-    fn group(&self) -> &'static str {
-        "fx.*"
-    }
-
     fn kernels(&self) -> &'static [&'static Kernel];
 
     /// Refuses a frame that asks for what the settings cannot give.

@@ -32,13 +32,11 @@ impl Gi {
         view.effects.iter().try_for_each(|effect| effect.check(frame, &world.settings))?;
         world.open_to_view(content)?;
         let screen = view.screen.begin(plan, world, frame);
-        let mut lighting = plan.overlapping("gi.*", |plan| {
-            screen.derive_normals(plan); //       depth → normals, if the host has none
-            view.gathering.plan(plan, &screen) // cache, history → diffuse, specular
-        });
-        for effect in &mut view.effects {
-            plan.overlapping(effect.group(), |plan| effect.plan(plan, &screen, &mut lighting));
-        }
-        Ok(lighting)
+        plan.overlapping("gi.*", |plan| {
+            screen.derive_normals(plan); // depth → normals, if the host has none
+            let mut lighting = view.gathering.plan(plan, &screen); // cache → diffuse, specular
+            view.effects.iter_mut().for_each(|effect| effect.plan(plan, &screen, &mut lighting));
+            Ok(lighting)
+        })
     }
 }

@@ -53,10 +53,6 @@ struct Textures {
 pub(super) struct Reflections(Targets<[UVec2; 2], Textures>);
 
 impl Effect for Reflections {
-    fn group(&self) -> &'static str {
-        "gi.*"
-    }
-
     fn kernels(&self) -> &'static [&'static Kernel] {
         KERNELS
     }
