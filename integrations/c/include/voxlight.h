@@ -664,6 +664,8 @@ typedef struct VxSettings {
   VxRevoxelize revoxelize;
   // Bricks of 64 cells to voxelize in one frame.
   uint32_t brick_budget;
+  // Surfels to relight in one frame.
+  uint32_t relight_budget;
   // How pixels get their light.
   VxGather gather;
   // About this many rows of probes trace rays.

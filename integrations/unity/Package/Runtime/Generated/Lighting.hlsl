@@ -5,7 +5,7 @@
 SamplerState voxlight_trilinear_clamp_sampler;
 ByteAddressBuffer voxlight_clipmap;
 ByteAddressBuffer voxlight_cells;
-ByteAddressBuffer voxlight_grid_sight;
+ByteAddressBuffer voxlight_grid_visibility;
 ByteAddressBuffer voxlight_grid_light;
 ByteAddressBuffer voxlight_pyramid;
 Texture3D<float4> voxlight_pyramid_radiance;
@@ -17,15 +17,15 @@ static const uint voxlight_BRICK_CELLS = 64u;
 static const uint voxlight_MAX_CONE_STEPS = 512u;
 bool voxlight_level_holds(uint level, int3 voxel, int margin)
 {
-int3 _e7 = asint(voxlight_clipmap.Load3(16+level*48+80));
+int3 _e7 = asint(voxlight_clipmap.Load3(16+level*48+96));
 uint3 inside = uint3(asint(asuint(asint(asuint(voxel) - asuint(_e7))) - asuint((margin).xxx)));
 int _e19 = asint(voxlight_clipmap.Load(68));
 return (max(inside.x, max(inside.y, inside.z)) < uint(asint(asuint(_e19) - asuint(asint(asuint(int(2)) * asuint(margin))))));
 }
 float3 voxlight_level_point(uint level_1, float3 position)
 {
-float _e6 = asfloat(voxlight_clipmap.Load(12+level_1*48+80));
-float3 _e12 = asfloat(voxlight_clipmap.Load3(0+level_1*48+80));
+float _e6 = asfloat(voxlight_clipmap.Load(12+level_1*48+96));
+float3 _e12 = asfloat(voxlight_clipmap.Load3(0+level_1*48+96));
 return ((position * _e6) + _e12);
 }
 int3 voxlight_naga_f2i32(float3 value) {
@@ -194,14 +194,14 @@ return voxlight_raystart;
 uint voxlight_naga_mod(uint lhs, uint rhs) {
 return lhs % (rhs == 0u ? 1u : rhs);
 }
-uint voxlight_cell_sight(uint level_8, int3 cell_1)
+uint voxlight_cell_visibility(uint level_8, int3 cell_1)
 {
 const uint _e2 = voxlight_cell_address(level_8, cell_1);
-int3 _e10 = asint(voxlight_clipmap.Load3(16+level_8*48+80));
+int3 _e10 = asint(voxlight_clipmap.Load3(16+level_8*48+96));
 uint _e17 = asuint(voxlight_clipmap.Load(64));
 bool3 last = (asint(asuint((cell_1 >> (2u).xxx)) - asuint((_e10 >> (4u).xxx))) == (asint(asuint((int(1) << _e17)) - asuint(int(1)))).xxx);
 uint3 beyond = (last ? uint3(170u, 204u, 240u) : voxlight_ZeroValueuint3());
-uint _e34 = asuint(voxlight_grid_sight.Load(voxlight_naga_div(_e2, 4u)*4));
+uint _e34 = asuint(voxlight_grid_visibility.Load(voxlight_naga_div(_e2, 4u)*4));
 return (((_e34 >> (8u * voxlight_naga_mod(_e2, 4u))) & 255u) & ~(((beyond.x | beyond.y) | beyond.z)));
 }
 float3 voxlight_unit_floats(uint3 bits)
@@ -245,7 +245,7 @@ return _e61;
 int4 voxlight_ZeroValueint4() {
 return (int4)0;
 }
-int4 voxlight_cell_with_sight(uint level_9, int3 node_4, float3 normal_1)
+int4 voxlight_cell_seeing_probes(uint level_9, int3 node_4, float3 normal_1)
 {
 int3 cell_2 = (int3)0;
 int3 reached = (int3)0;
@@ -277,7 +277,7 @@ int3 _e32 = reached;
 cell_2 = asint(asuint(_e31) + asuint(sign(asint(asuint(_e32) - asuint(middle)))));
 } else {
 int3 _e36 = cell_2;
-const uint _e37 = voxlight_cell_sight(level_9, _e36);
+const uint _e37 = voxlight_cell_visibility(level_9, _e36);
 [branch] if ((_e37 == 0u)) {
 int3 _e40 = cell_2;
 uint _e41 = attempt;
@@ -287,7 +287,7 @@ cell_2 = asint(asuint(_e40) + asuint(voxlight_naga_f2i32(round(((normal_1 + _e44
 } else {
 int3 _e52 = cell_2;
 int3 _e53 = cell_2;
-const uint _e54 = voxlight_cell_sight(level_9, _e53);
+const uint _e54 = voxlight_cell_visibility(level_9, _e53);
 return int4(_e52, int(_e54));
 }
 }
@@ -342,7 +342,7 @@ float4 voxlight_level_irradiance(uint level_10, float3 point_2, float3 normal_3)
 {
 float4 sum = voxlight_ZeroValuefloat4();
 uint corner_1 = 0u;
-const int4 _e4 = voxlight_cell_with_sight(level_10, voxlight_naga_f2i32(point_2), normal_3);
+const int4 _e4 = voxlight_cell_seeing_probes(level_10, voxlight_naga_f2i32(point_2), normal_3);
 int3 brick_1 = (_e4.xyz >> (2u).xxx);
 float3 within = clamp((((point_2 - (0.5).xxx) / (16.0).xxx) - float3(brick_1)), (0.02).xxx, (0.98).xxx);
 bool loop_init_4 = true;
@@ -376,7 +376,7 @@ return (_e61 / (max(_e63, 1e-20)).xxxx);
 }
 float voxlight_level_fade(uint level_11, float3 point_3)
 {
-int3 _e6 = asint(voxlight_clipmap.Load3(16+level_11*48+80));
+int3 _e6 = asint(voxlight_clipmap.Load3(16+level_11*48+96));
 float3 low = float3(_e6);
 int _e10 = asint(voxlight_clipmap.Load(68));
 float3 high = (low + (float(_e10)).xxx);
@@ -425,7 +425,7 @@ break;
 }
 {
 uint _e37 = level_12;
-int3 _e40 = asint(voxlight_clipmap.Load3(16+_e37*48+80));
+int3 _e40 = asint(voxlight_clipmap.Load3(16+_e37*48+96));
 float3 low_1 = float3(_e40);
 uint _e42 = level_12;
 const float3 _e43 = voxlight_level_point(_e42, inside_2);

@@ -1667,6 +1667,10 @@ namespace Voxlight
         /// </summary>
         public uint BrickBudget;
         /// <summary>
+        ///  Surfels to relight in one frame.
+        /// </summary>
+        public uint RelightBudget;
+        /// <summary>
         ///  How pixels get their light.
         /// </summary>
         public VxGather Gather;
