@@ -56,8 +56,8 @@ struct Work {
 }
 
 impl Baker {
-    /// Prepares to bake the instances for which `is_still` holds, except emitters: those are sampled
-    /// as triangles.
+    /// Prepares to bake the instances for which `is_still` holds, except emitters, which are sampled
+    /// as triangles, and those that transmit light.
     pub fn new(
         scene: &Scene,
         is_still: impl Fn(usize) -> bool,
@@ -65,14 +65,14 @@ impl Baker {
         capabilities: Capabilities,
     ) -> Result<Self, Error> {
         settings.validate()?;
-        let dark = |index: usize| {
+        let is_plain = |index: usize| {
             scene
                 .materials
                 .get(scene.instances[index].material)
-                .is_none_or(|m| m.emission.max_element() <= 0.0)
+                .is_none_or(|m| m.emission.max_element() <= 0.0 && !m.transmits())
         };
         let instances: Vec<u32> = (0..scene.instances.len())
-            .filter(|&i| is_still(i) && dark(i))
+            .filter(|&i| is_still(i) && is_plain(i))
             .map(|i| i as u32)
             .collect();
         let mut plan = Plan::new();

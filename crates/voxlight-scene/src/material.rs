@@ -133,6 +133,11 @@ impl Default for Material {
 }
 
 impl Material {
+    /// Whether light comes out of its other side, straight on or scattered.
+    pub fn transmits(&self) -> bool {
+        self.transmission > 0.0 || self.diffuse_transmission > 0.0
+    }
+
     /// A purely Lambertian surface.
     pub fn diffuse(albedo: Vec3) -> Self {
         Self { base_color: albedo.extend(1.0), specular: 0.0, ..Self::default() }

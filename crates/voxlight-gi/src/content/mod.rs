@@ -61,6 +61,8 @@ struct MaterialEntry {
 pub(crate) struct Content {
     pub changes: Changes,
     pub lights: LightList,
+    /// Whether any material has ever transmitted light.
+    pub has_had_sheets: bool,
     capabilities: Capabilities,
     geometry: GeometryPool,
     atlas: Atlas,
@@ -86,6 +88,7 @@ impl Content {
         Self {
             changes: Changes::default(),
             lights: LightList::default(),
+            has_had_sheets: false,
             capabilities,
             geometry: GeometryPool::new(plan, capabilities),
             atlas: Atlas::new(plan, capabilities, ATLAS_SIDE),
@@ -203,6 +206,7 @@ impl Content {
         material: &Material,
     ) -> Result<MaterialId, Error> {
         check_material(material)?;
+        self.has_had_sheets |= material.transmits();
         let pooled = self.atlas.add(plan, material)?;
         Ok(self.materials.insert(MaterialEntry {
             pooled,
@@ -218,6 +222,7 @@ impl Content {
         material: &Material,
     ) -> Result<(), Error> {
         check_material(material)?;
+        self.has_had_sheets |= material.transmits();
         let entry = self.materials.get_mut(id).ok_or(Error::Removed("material"))?;
         self.atlas.update(plan, &mut entry.pooled, material)?;
         self.emitters_stale |=

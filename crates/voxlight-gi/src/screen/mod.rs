@@ -91,6 +91,8 @@ pub(crate) struct Screen<'a> {
     pub geometry_out: Texture,
     /// Whether there are emitters or bright spots in the sky.
     pub has_sampled_lights: bool,
+    /// Whether any surfel may transmit light.
+    pub has_sheets: bool,
     world: &'a [Binding],
     inputs: [Binding; 5],
     derived_normals: Texture,
@@ -143,6 +145,7 @@ impl ScreenHistory {
             previous: previous.map(|(frame, _)| frame),
             geometry_out: targets.geometry.current(sequence),
             has_sampled_lights: world.lights.has_sampled_lights(),
+            has_sheets: world.has_sheets(),
             world: &world.bindings,
             inputs: [
                 ("depth", frame.depth.into()),

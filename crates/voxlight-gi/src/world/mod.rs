@@ -180,6 +180,10 @@ impl World {
         self.volume.as_ref().map_or(0.0, |volume| volume.clipmap.lattice.voxel_size(0))
     }
 
+    pub fn has_sheets(&self) -> bool {
+        self.volume.as_ref().is_some_and(|volume| volume.voxels.has_sheets())
+    }
+
     pub fn cache_frame(&self) -> u32 {
         self.volume.as_ref().map_or(0, |volume| volume.cache.frame())
     }

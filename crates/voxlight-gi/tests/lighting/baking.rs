@@ -22,7 +22,7 @@ fn corridor() -> Scene {
     corridor
 }
 
-fn bake(scene: &Scene, settings: &Settings) -> Result<Baked, Error> {
+pub fn bake(scene: &Scene, settings: &Settings) -> Result<Baked, Error> {
     let mut gpu = Gpu::open_portable().unwrap();
     let mut baker =
         Baker::new(scene, |index| index != MOVING, settings, gpu.backend.capabilities())?;

@@ -13,4 +13,5 @@ mod leaks;
 mod rig;
 mod scenes;
 mod shaders;
+mod transmission;
 mod travel;

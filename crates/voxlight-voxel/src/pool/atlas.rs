@@ -36,6 +36,7 @@ static RECORD_LAYOUT: Module = Module::new("").constants(&[
     ("MATERIAL_DIFFUSE_TRANSMISSION_QUAD", quad_of!(MaterialRecord, diffuse_transmission)),
     ("MATERIAL_TRANSMISSION_TEXTURE_QUAD", quad_of!(MaterialRecord, transmission_texture)),
     ("MATERIAL_TRANSMISSION", word_of!(MaterialRecord, transmission)),
+    ("MATERIAL_SPECULAR", word_of!(MaterialRecord, specular)),
     ("MATERIAL_ALBEDO_QUAD", quad_of!(MaterialRecord, albedo)),
     ("MATERIAL_EMISSION_QUAD", quad_of!(MaterialRecord, emission)),
     ("MATERIAL_ALBEDO_TEXTURE_QUAD", quad_of!(MaterialRecord, albedo_texture)),
@@ -67,7 +68,8 @@ struct MaterialRecord {
     vertex_cutoff: f32,
     /// Both kinds are shares of the whole surface, metal included.
     transmission: f32,
-    padding: [u32; 2],
+    specular: f32,
+    padding: u32,
     diffuse_transmission: Vec4,
     transmission_texture: TextureRecord,
 }
@@ -195,7 +197,8 @@ impl Atlas {
             emission_texture: texture(&material.emission_texture, Coverage::Opaque)?,
             vertex_cutoff,
             transmission,
-            padding: [0; 2],
+            specular: material.specular,
+            padding: 0,
             diffuse_transmission: material.diffuse_transmission_color.extend(diffuse_transmission),
             transmission_texture: texture(transmission_texture, Coverage::Red)?,
         };

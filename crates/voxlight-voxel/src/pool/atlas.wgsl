@@ -19,6 +19,10 @@ fn material_flags(material: u32) -> u32 {
     return atlas_field(material, MATERIAL_FLAGS);
 }
 
+fn material_specular(material: u32) -> f32 {
+    return bitcast<f32>(atlas_field(material, MATERIAL_SPECULAR));
+}
+
 fn material_emits(material: u32) -> bool {
     return any(atlas[material + MATERIAL_EMISSION_QUAD].xyz != vec3u());
 }

@@ -52,11 +52,14 @@ fn follow_reflection(pixel: Pixel, first: RayStart, direction: vec3f) -> Met {
     var start = first;
     var origin = pixel.position + 1.5 * pixel.size * pixel.normal;
     var hit: Hit;
+    var weight = vec3f(1.0);
     var found: ScreenHit;
     // A ray may clip the voxels of an outline that the screen shows it to clear. Then it goes on.
     for (var segment = 0u; segment < 2u; segment++) {
         let exit = ray_exit(start, direction);
-        hit = trace_ray(start, exit);
+        let passage = trace_passage(start, exit, true);
+        hit = passage.hit;
+        weight *= passage.weight;
         if hit.blocked && hit.face == NO_FACE {
             break;
         }
@@ -74,14 +77,14 @@ fn follow_reflection(pixel: Pixel, first: RayStart, direction: vec3f) -> Met {
     if found.pixel.size > 0.0 && params.view.has_history != 0u {
         let light = previous_light(found.pixel);
         if light.w > 0.5 {
-            return Met(light.rgb, found);
+            return Met(weight * light.rgb, found);
         }
     }
     var surfel = NO_SURFEL;
     if hit.blocked {
         surfel = hit_surfel(hit);
     }
-    return Met(params.view.exposure * specular_light(surfel, direction, params.view.cache_frame).radiance, found);
+    return Met(params.view.exposure * specular_light(Found(surfel, 0.0, weight), direction, params.view.cache_frame).radiance, found);
 }
 
 // What a white metal reflects of the punctual lights.

@@ -1,7 +1,7 @@
 // Traces the probes' rays for occlusion and shadows.
 
 import crate::screen::SIGNALS;
-import crate::world::trace::RAY;
+import crate::world::trace::PASSAGE;
 import self::VISIBILITY;
 
 var surfaces_out: texture_storage_2d<rgba32uint, write>;
@@ -17,10 +17,15 @@ fn toward_light(light: ShadowParams, position: vec3f, random: vec2f) -> vec4f {
     return vec4f(frame_around(offset / apart) * local, select(1e30, apart - light.radius, light.is_local > 0.0));
 }
 
-fn escapes(start: RayStart, ray: vec4f) -> bool {
+// The share of a ray that gets through.
+fn escaping(start: RayStart, ray: vec4f) -> f32 {
     let origin = world_point(min(start.level, clipmap.coarsest), start.point);
     let reach = min(ray.w, distance(origin, ray_exit(start, ray.xyz)));
-    return reach <= 0.0 || !trace_ray(start, origin + reach * ray.xyz).blocked;
+    if reach <= 0.0 {
+        return 1.0;
+    }
+    let passage = trace_passage(start, origin + reach * ray.xyz, false);
+    return select(luminance(passage.weight), 0.0, passage.hit.blocked);
 }
 
 // Occlusion and shadows take different threads, since a pass lasts as long as its slowest.
@@ -61,8 +66,8 @@ fn trace_visibility(@builtin(global_invocation_id) thread: vec3u) {
                 // A bumped normal may face away from a light that its neighbours see.
                 wanted = light.is_used != 0u && dot(ray.xyz, pixel.normal) > -0.25;
             }
-            if wanted && escapes(start, ray) {
-                sum += value;
+            if wanted {
+                sum += value * escaping(start, ray);
             }
         }
     }

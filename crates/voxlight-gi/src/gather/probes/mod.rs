@@ -32,11 +32,9 @@ shared_struct! {
 shared_struct! {
     /// A ray to a sampled light.
     struct LightRay {
-        /// With nothing in the way, as RGBE.
+        /// As RGBE.
         light: u32,
         direction: u32,
-        /// As `shadow_blocker` gives it.
-        blocker: u32,
     }
 }
 
@@ -53,6 +51,7 @@ static RESOLVING: Module = wgsl!("resolve.wgsl");
 static PLACE: SampledKernel = sampled_kernel!("place_probes", PLACING);
 static TRACE: Kernel = Kernel::new("trace_probes", &TRACING).with_long_tail();
 static SAMPLE_LIGHTS: Kernel = Kernel::new("sample_lights", &SAMPLED_LIGHTS).with_long_tail();
+static PASS_SHEETS: Kernel = Kernel::new("pass_sheets", &TRACING);
 static SUM: Kernel = Kernel::new("sum_probes", &SUMMING);
 static FILTER_NEAR: Kernel = Kernel::new("filter_near", &FILTERING);
 static FILTER_FAR: Kernel = Kernel::new("filter_far", &FILTERING);
@@ -62,6 +61,7 @@ pub(super) const KERNELS: &[&Kernel] = &[
     &PLACE.listed,
     &TRACE,
     &SAMPLE_LIGHTS,
+    &PASS_SHEETS,
     &SUM,
     &FILTER_NEAR,
     &FILTER_FAR,
@@ -117,7 +117,8 @@ impl ProbeGather {
     ) {
         let rounds = rays.div_ceil(PROBE_LANES);
         let most_rounds = rounds + u32::from(screen.keeps_history());
-        let hit_bytes = size_of::<u32>() * ((most_rounds + 1) * PROBE_LANES) as usize;
+        let hit_words = (most_rounds + 1) * PROBE_LANES * (1 + u32::from(screen.has_sheets));
+        let hit_bytes = size_of::<u32>() * hit_words as usize;
         let (view, probes) = screen.probe_grid(rows, 2, hit_bytes);
         let targets = self.targets.fit(plan, (probes, hit_bytes, screen.keeps_history()), |new| {
             ProbeTargets::new(new, screen, probes, hit_bytes)
@@ -172,14 +173,20 @@ impl Stages<'_> {
     fn trace(&self, plan: &mut Plan) {
         let ProbeParams { view, most_rounds, .. } = self.params;
         plan.pass("gi.probes.trace");
+        let each = |rays| Groups::Direct(view.probes.map(|side| side.div_ceil(TILE)).extend(rays));
         if self.screen.has_sampled_lights {
-            let lanes = view.probes.map(|side| side.div_ceil(TILE)).extend(PROBE_LANES);
             self.dispatch(plan, &SAMPLE_LIGHTS)
                 .bind("light_rays", self.targets.light_rays)
-                .run(Groups::Direct(lanes));
+                .run(each(PROBE_LANES));
         }
-        let queues = ((most_rounds + view.reflections) * PROBE_LANES).div_ceil(QUEUE_RAYS);
-        self.dispatch(plan, &TRACE).bind("probe_hits", self.targets.hits).run(self.teams(queues));
+        let rays = (most_rounds + view.reflections) * PROBE_LANES;
+        let mut run = |kernel, groups| {
+            self.dispatch(plan, kernel).bind("probe_hits", self.targets.hits).run(groups);
+        };
+        run(&TRACE, self.teams(rays.div_ceil(QUEUE_RAYS)));
+        if self.screen.has_sheets {
+            run(&PASS_SHEETS, each(rays));
+        }
     }
 
     /// Also marks the surfels that were met as seen.

@@ -44,8 +44,24 @@ fn specular_direction(place: vec2u, probe: Probe, lane: u32) -> vec3f {
     return glossy_ray(probe.normal, toward_viewer(probe.position), probe.roughness, probe_random(place, PROBE_LANES, lane).xy);
 }
 
+// Zero for a ray that the probe does not trace.
+fn ray_direction(place: vec2u, probe: Probe, ray: u32) -> vec3f {
+    if ray < probe_rounds(place) * PROBE_LANES {
+        return diffuse_direction(place, probe, ray);
+    }
+    if ray >= diffuse_rays() && has_specular_rays(probe) {
+        return specular_direction(place, probe, ray % PROBE_LANES);
+    }
+    return vec3f();
+}
+
 fn hit_slot(place: vec2u, ray: u32) -> u32 {
     return (ray * params.view.probes.y + place.y) * params.view.probes.x + place.x;
+}
+
+// Where there are sheets, each hit has a weight too, as RGBE.
+fn weight_slot(place: vec2u, ray: u32) -> u32 {
+    return hit_slot(place, diffuse_rays() + PROBE_LANES + ray);
 }
 
 // The surfel, below the logarithm of the distance in `unit`s.
@@ -55,5 +71,5 @@ fn pack_found(found: Found, unit: f32) -> u32 {
 
 fn unpack_found(word: u32, unit: f32) -> Found {
     let distance = unit * (exp2(f32(word >> SURFEL_BITS) / DISTANCE_STEPS) - 1.0);
-    return Found(select(extractBits(word, 0u, SURFEL_BITS), NO_SURFEL, word == NO_SURFEL), select(distance, 1e30, word == NO_SURFEL));
+    return Found(select(extractBits(word, 0u, SURFEL_BITS), NO_SURFEL, word == NO_SURFEL), select(distance, 1e30, word == NO_SURFEL), vec3f(1.0));
 }

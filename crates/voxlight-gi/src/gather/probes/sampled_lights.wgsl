@@ -17,9 +17,7 @@ fn sample_lights(@builtin(global_invocation_id) thread: vec3u) {
     offer_sampled(&reservoir, position, probe.normal, random);
     var ray = LightRay();
     if reservoir.total > 0.0 {
-        ray.light = pack_rgbe(unshadowed_light(reservoir));
-        ray.direction = pack_normal(reservoir.kept.direction, 12u);
-        ray.blocker = shadow_blocker(reservoir.kept, position, probe_start(thread.xy));
+        ray = LightRay(pack_rgbe(shadowed_light(reservoir, position, probe_start(thread.xy))), pack_normal(reservoir.kept.direction, 12u));
     }
     light_rays[hit_slot(thread.xy, thread.z)] = ray;
 }

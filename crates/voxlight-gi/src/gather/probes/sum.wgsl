@@ -25,7 +25,10 @@ struct Lane {
 var<workgroup> lanes: array<Lane, PROBE_LANES * GROUP_PROBES>;
 
 fn seen_hit(place: vec2u, ray: u32, tile: f32) -> Found {
-    let found = unpack_found(probe_hits[hit_slot(place, ray)], tile);
+    var found = unpack_found(probe_hits[hit_slot(place, ray)], tile);
+    if clipmap.has_sheets != 0u {
+        found.weight = unpack_rgbe(probe_hits[weight_slot(place, ray)]);
+    }
     if found.surfel != NO_SURFEL {
         sightings[found.surfel] = params.view.cache_frame;
     }
@@ -53,13 +56,13 @@ fn sum_lane(place: vec2u, probe: Probe, lane: u32) -> Lane {
         // The lane's one ray to a light weighs as much as all its diffuse ones.
         sums.rays = max(sums.rays, 1e-3);
         let ray = light_rays[hit_slot(place, lane)];
-        let sampled = select(vec3f(), unpack_rgbe(ray.light) * sums.rays, is_unoccluded(ray.blocker));
+        let sampled = unpack_rgbe(ray.light) * sums.rays;
         sums.light.near += sampled;
         sums.light.dominant += unpack_normal(ray.direction, 12u) * luminance(sampled);
     }
     if has_specular_rays(probe) {
         let found = seen_hit(place, diffuse_rays() + lane, tile);
-        let arriving = specular_light(found.surfel, specular_direction(place, probe, lane), params.view.cache_frame);
+        let arriving = specular_light(found, specular_direction(place, probe, lane), params.view.cache_frame);
         sums.light.specular = arriving.radiance;
         sums.changes += vec4f(0.0, 0.0, arriving.gradient, f32(arriving.has_moved));
     }

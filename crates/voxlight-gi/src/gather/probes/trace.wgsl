@@ -43,12 +43,8 @@ fn queue_rays(group: vec3u, thread: u32) {
     starts[index] = vec4f(start.point, f32(start.level));
     let end = min(diffuse_rays() + select(0u, PROBE_LANES, has_specular_rays(probe)), (group.z + 1u) * QUEUE_RAYS);
     for (var ray = group.z * QUEUE_RAYS + thread / GROUP_PROBES; ray < end; ray += PROBE_LANES) {
-        var direction = vec3f();
-        if ray < probe_rounds(place) * PROBE_LANES {
-            direction = diffuse_direction(place, probe, ray);
-        } else if ray >= diffuse_rays() {
-            direction = specular_direction(place, probe, ray % PROBE_LANES);
-        } else {
+        let direction = ray_direction(place, probe, ray);
+        if all(direction == vec3f()) {
             continue;
         }
         if start.level <= clipmap.coarsest {
@@ -79,7 +75,7 @@ fn trace_queue(first: u32, count: u32) {
 
 fn store_hit(group: vec2u, entry: vec4u) {
     let place = group_place(group, entry.w % GROUP_PROBES);
-    let found = found_at(unpack_hit(entry.xyz), start_of(entry));
+    let found = found_at(Passage(unpack_hit(entry.xyz), vec3f(1.0)), start_of(entry));
     probe_hits[hit_slot(place, entry.w / GROUP_PROBES)] = pack_found(found, tile_size(unpack_probe(probe_words(place)).position));
 }
 
@@ -100,4 +96,21 @@ fn trace_probes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
     for (var slot = thread; slot < count; slot += GROUP_THREADS) {
         store_hit(group.xy, queue[slot]);
     }
+}
+
+// Traces anew the rays that met glass. It is a kernel of its own so that other scenes pay nothing.
+@compute @workgroup_size(TILE, TILE)
+fn pass_sheets(@builtin(global_invocation_id) thread: vec3u) {
+    let words = probe_words(thread.xy);
+    if words.w == 0u {
+        return;
+    }
+    let probe = unpack_probe(words);
+    let direction = ray_direction(thread.xy, probe, thread.z);
+    var found = unpack_found(probe_hits[hit_slot(thread.xy, thread.z)], 1.0);
+    if any(direction != vec3f()) && found.surfel != NO_SURFEL && any(sheet_of(found.surfel).passed > vec3f()) {
+        found = find_surfel(probe_start(thread.xy), direction);
+        probe_hits[hit_slot(thread.xy, thread.z)] = pack_found(found, tile_size(probe.position));
+    }
+    probe_hits[weight_slot(thread.xy, thread.z)] = pack_rgbe(found.weight);
 }

@@ -24,6 +24,10 @@ fn light_met(surfel: u32, nearby: CachedLight) -> CachedLight {
     return nearby;
 }
 
+fn incoming(traced: TracedSample, bounced: u32) -> vec3f {
+    return unpack_rgbe(traced.direct) + unpack_rgbe(traced.weight) * unpack_rgbe(bounced);
+}
+
 @compute @workgroup_size(TURN_THREADS)
 fn blend_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let slot = folded_group(group) * TURN_THREADS + lane;
@@ -41,7 +45,7 @@ fn blend_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
         nearby = light_met(repeated.met, radiance_cache[fresh.met]);
     }
     let met = light_met(repeated.met, nearby);
-    let witness = pack_rgbe(albedo * (unpack_rgbe(repeated.direct) + unpack_rgbe(met.witness)));
+    let witness = pack_rgbe(albedo * incoming(repeated, met.witness));
 
     var mean = unpack_rgbe(own.radiance);
     var kept = 0.0;
@@ -60,8 +64,8 @@ fn blend_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     }
     // The witness's rays count in the mean only where little history is left, since they never vary.
     let shares = vec3f(kept, saturate(1.0 - kept), 1.0);
-    let by_repeated = unpack_rgbe(repeated.direct) + unpack_rgbe(met.radiance);
-    let by_fresh = unpack_rgbe(fresh.direct) + unpack_rgbe(light_met(fresh.met, nearby).radiance);
+    let by_repeated = incoming(repeated, met.radiance);
+    let by_fresh = incoming(fresh, light_met(fresh.met, nearby).radiance);
     state.samples = dot(shares, vec3f(1.0));
     mean = (shares.x * mean + albedo * (shares.y * by_repeated + shares.z * by_fresh)) / state.samples;
     state.turns += 1u - params.is_restart * u32(has_light(own));

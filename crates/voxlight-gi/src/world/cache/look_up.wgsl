@@ -16,29 +16,30 @@ struct Arriving {
 }
 
 // Without what it emits. `frame` is the cache's own count.
-fn reflected_light(surfel: u32, frame: u32) -> Arriving {
-    if surfel == NO_SURFEL {
-        return Arriving(vec3f(), strongest_change(lights.sky_change), false, true);
+fn reflected_light(found: Found, frame: u32) -> Arriving {
+    let gain = strongest_change(found.weight);
+    if found.surfel == NO_SURFEL {
+        return Arriving(vec3f(), gain * strongest_change(lights.sky_change), false, true);
     }
-    let cached = radiance_cache[surfel];
+    let cached = radiance_cache[found.surfel];
     let state = unpack_state(cached.state);
     let gradient = select(0.0, cached.gradient, frames_since_turn(state, frame) == 0u);
-    return Arriving(unpack_rgbe(cached.radiance), gradient, state.has_moved, state.samples > 0.0 || surfel == 0u);
+    return Arriving(found.weight * unpack_rgbe(cached.radiance), gain * gradient, state.has_moved, state.samples > 0.0 || found.surfel == 0u);
 }
 
 fn diffuse_light(found: Found, direction: vec3f, frame: u32) -> Arriving {
-    var light = reflected_light(found.surfel, frame);
+    var light = reflected_light(found, frame);
     light.radiance += emitted_light(found, direction);
     return light;
 }
 
 // No light is sampled for a specular lobe, so its rays get all that the sky and emitters give.
-fn specular_light(surfel: u32, direction: vec3f, frame: u32) -> Arriving {
-    var light = reflected_light(surfel, frame);
-    if surfel == NO_SURFEL {
-        light.radiance = sky_texel(direction).rgb;
+fn specular_light(found: Found, direction: vec3f, frame: u32) -> Arriving {
+    var light = reflected_light(found, frame);
+    if found.surfel == NO_SURFEL {
+        light.radiance = found.weight * sky_texel(direction).rgb;
     } else if lights.emitters != 0u {
-        light.radiance += surface_emission(surfaces[surfel]);
+        light.radiance += found.weight * surface_emission(surfaces[found.surfel]);
     }
     return light;
 }

@@ -59,8 +59,9 @@ shared_struct! {
     struct TracedSample {
         /// All that comes straight from lights, emitters and the sky, as RGBE.
         direct: u32,
-        /// The surfel that the bounce ray met, or 0.
+        /// The surfel that the bounce ray met, or 0, and the factor on its light, as RGBE.
         met: u32,
+        weight: u32,
     }
 }
 

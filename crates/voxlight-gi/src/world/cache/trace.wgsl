@@ -37,6 +37,29 @@ fn direct_light(position: vec3f, normal: vec3f, start: RayStart, random: vec4f) 
     return light;
 }
 
+// The side of a surfel that a sample gathers light on.
+struct Side {
+    is_back: bool,
+    links: vec2u,
+    // Its share of the albedo, over the chance of choosing it.
+    weight: vec3f,
+    // What is left of the number that chose it.
+    random: f32,
+}
+
+fn choose_side(index: u32, random: f32) -> Side {
+    let sheet = sheet_of(index);
+    if all(sheet.diffused == vec3f()) {
+        return Side(false, surfels[index].links, vec3f(1.0), random);
+    }
+    let share = saturate(sheet.diffused / max(surface_albedo(surfaces[index]), vec3f(1e-6)));
+    let chance = clamp(luminance(share), 0.1, 0.9);
+    if random < chance {
+        return Side(true, sheet.links, share / chance, min(random / chance, 0.999));
+    }
+    return Side(false, surfels[index].links, (1.0 - share) / (1.0 - chance), min((random - chance) / (1.0 - chance), 0.999));
+}
+
 // `number` is 0 for the witness.
 fn trace_sample(index: u32, number: u32) -> TracedSample {
     let surfel = surfels[index];
@@ -49,24 +72,25 @@ fn trace_sample(index: u32, number: u32) -> TracedSample {
     let jitter = unit_floats(hash3(vec3u(surfel.cell, face, number)));
 
     // One of its faces stands for the surfel.
-    let link = 4 * cell_place(surfel.cell) + part_place(nth_part(surfel.links, u32(for_bounce.z * f32(count_parts(surfel.links)))));
+    let side = choose_side(index, for_bounce.z);
+    let link = 4 * cell_place(surfel.cell) + part_place(nth_part(side.links, u32(side.random * f32(count_parts(side.links)))));
     let up = axis_step(face / 2u);
-    let node = link + up * i32(face & 1u);
+    let node = link + up * i32((face & 1u) ^ u32(side.is_back));
     if !level_holds(level, node, 0) {
         return TracedSample();
     }
-    let summed_normal = vec3i(surfaces[index].normal[0], surfaces[index].normal[1], surfaces[index].normal[2]);
-    let normal = normalize(vec3f(summed_normal + node - link) - vec3f(up) * 0.5);
+    let normal = normalize(surface_normal(index) * select(1.0, -1.0, side.is_back) + vec3f(node - link) - vec3f(up) * 0.5);
     let on_face = vec3f(link) + select(jitter, vec3f(1.0), up != vec3i());
     let start = approach(level, node, on_face + (2.0 * staircase_height(normal) - 0.5) * normal, 2u);
 
     let direct = direct_light(world_point(level, on_face), normal, start, vec4f(for_light, dot(jitter, vec3f(up))));
     if params.bounces == 0u {
-        return TracedSample(pack_rgbe(direct), 0u);
+        return TracedSample(pack_rgbe(side.weight * direct), 0u, 0u);
     }
     let direction = cosine_direction(normal, for_bounce.xy);
     let found = find_surfel(start, direction);
-    return TracedSample(pack_rgbe(direct + emitted_light(found, direction)), select(found.surfel, 0u, found.surfel == NO_SURFEL));
+    let met = select(found.surfel, 0u, found.surfel == NO_SURFEL);
+    return TracedSample(pack_rgbe(side.weight * (direct + emitted_light(found, direction))), met, pack_rgbe(side.weight * found.weight));
 }
 
 // Workgroups take witnesses and fresh samples by turns.

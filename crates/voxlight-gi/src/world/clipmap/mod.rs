@@ -4,7 +4,7 @@ mod lattice;
 mod level;
 
 use bytemuck::Zeroable;
-use glam::{DVec3, I64Vec3, IVec3, IVec4, UVec3, Vec3};
+use glam::{DVec3, I64Vec3, IVec3, IVec4, UVec2, Vec3};
 use voxlight_plan::{Module, shared_struct, wgsl};
 use voxlight_scene::Bounds;
 use voxlight_voxel::pool::FarPoint;
@@ -54,7 +54,9 @@ shared_struct! {
         first_coarse: u32,
         /// `MAX_CHAIN`. Given a constant, drivers unroll a loop that seldom takes three turns.
         max_chain: u32,
-        padding: UVec3,
+        padding: UVec2,
+        /// Whether any surfel may transmit light.
+        has_sheets: u32,
         /// From this level on, a grazing ray takes all the steps that it needs.
         first_unhurried: u32,
         levels: [LevelWindow; MAX_LEVELS as usize],
@@ -252,7 +254,7 @@ impl Clipmap {
         Bounds { min: corner(0), max: corner(self.lattice.bricks) }
     }
 
-    pub fn uniform(&self, region: Bounds) -> ClipmapUniform {
+    pub fn uniform(&self, region: Bounds, has_sheets: bool) -> ClipmapUniform {
         let (lattice, reference) = (&self.lattice, self.reference());
         let base_of = |level| base(self.origin(level), lattice.bricks);
         let levels = std::array::from_fn(|level| {
@@ -279,7 +281,8 @@ impl Clipmap {
             side: (lattice.bricks * BRICK_VOXELS) as i32,
             first_coarse: lattice.first_coarse,
             max_chain: MAX_CHAIN,
-            padding: UVec3::ZERO,
+            padding: UVec2::ZERO,
+            has_sheets: has_sheets.into(),
             first_unhurried: self.resting_top.min(coarsest),
             levels,
         }

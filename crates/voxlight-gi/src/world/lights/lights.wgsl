@@ -4,13 +4,11 @@
 // Emitters and bright spots of the sky get next-event estimation, and share their light with the rays
 // that happen to find them by multiple importance sampling (MIS).
 
-import crate::world::trace::RAY;
+import crate::world::trace::PASSAGE;
 import self::PUNCTUAL;
 import self::SKY;
 import voxlight_voxel::pool::ATLAS;
 import const self::PUNCTUAL_QUADS;
-
-var<storage> surfaces: array<Surface>;
 
 // With more punctual lights than this, each estimate weighs a different subset.
 const MAX_CANDIDATES = 32u;
@@ -159,21 +157,16 @@ fn offer_sampled(reservoir: ptr<function, Reservoir>, position: vec3f, normal: v
     }
 }
 
-// The light of all that was offered, if the kept sample is in sight.
+// The light of all that was offered, as far as the kept sample is in sight.
 fn shadowed_light(reservoir: Reservoir, position: vec3f, start: RayStart) -> vec3f {
-    if reservoir.total > 0.0 && is_unoccluded(shadow_blocker(reservoir.kept, position, start)) {
-        return unshadowed_light(reservoir);
+    if reservoir.total > 0.0 {
+        let light = reservoir.kept.light * (reservoir.total / luminance(reservoir.kept.light));
+        return light * light_visibility(reservoir.kept, position, start);
     }
     return vec3f();
 }
 
-fn unshadowed_light(reservoir: Reservoir) -> vec3f {
-    return reservoir.kept.light * (reservoir.total / luminance(reservoir.kept.light));
-}
-
-// NO_SURFEL if nothing hides a light. Otherwise the surfel in the way if it may be the emitter
-// itself, which can stand out of its own plane where it is about as thin as a voxel; or 0.
-fn shadow_blocker(light: LightSample, position: vec3f, start: RayStart) -> u32 {
+fn light_visibility(light: LightSample, position: vec3f, start: RayStart) -> vec3f {
     var end = ray_exit(start, light.direction);
     if light.distance > 0.0 {
         // Stop clear of the staircase that stands for the emitter itself.
@@ -181,46 +174,46 @@ fn shadow_blocker(light: LightSample, position: vec3f, start: RayStart) -> u32 {
         let level = min(level_at(end, start.level, 0), clipmap.coarsest);
         end += light.normal * staircase_height(light.normal) / clipmap.levels[level].scale;
     }
-    let hit = trace_ray(start, end);
+    let passage = trace_passage(start, end, false);
+    let hit = passage.hit;
     if !hit.blocked {
-        return NO_SURFEL;
+        return passage.weight;
     }
+    // An emitter can stand out of its own plane where it is about as thin as a voxel.
     let off_plane = abs(dot(hit_position(hit) - end, light.normal)) * clipmap.levels[hit.level].scale;
-    if any(light.normal != vec3f()) && off_plane < 1.5 {
-        return hit_surfel(hit);
+    if any(light.normal != vec3f()) && off_plane < 1.5 && surfaces[hit_surfel(hit)].emission != 0u {
+        return passage.weight;
     }
-    return 0u;
+    return vec3f();
 }
 
-fn is_unoccluded(blocker: u32) -> bool {
-    return blocker == NO_SURFEL || (blocker != 0u && surfaces[blocker].emission != 0u);
-}
-
-// What a ray met, and how far it went.
+// What a ray met, how far it went, and the factor on the light there.
 struct Found {
     surfel: u32,
     distance: f32,
+    weight: vec3f,
 }
 
 fn find_surfel(start: RayStart, direction: vec3f) -> Found {
-    return found_at(trace_ray(start, ray_exit(start, direction)), start);
+    return found_at(trace_passage(start, ray_exit(start, direction), true), start);
 }
 
-fn found_at(hit: Hit, start: RayStart) -> Found {
+fn found_at(passage: Passage, start: RayStart) -> Found {
+    let hit = passage.hit;
     if !hit.blocked {
-        return Found(NO_SURFEL, 1e30);
+        return Found(NO_SURFEL, 1e30, passage.weight);
     }
-    return Found(hit_surfel(hit), distance(hit_position(hit), world_point(start.level, start.point)));
+    return Found(hit_surfel(hit), distance(hit_position(hit), world_point(start.level, start.point)), passage.weight);
 }
 
 // What a diffuse ray gets straight from the sky or an emitter.
 fn emitted_light(found: Found, direction: vec3f) -> vec3f {
     if found.surfel == NO_SURFEL {
         let sky = sky_texel(direction);
-        return sky.rgb * sky.w;
+        return sky.rgb * sky.w * found.weight;
     }
     if lights.emitters != 0u && surfaces[found.surfel].emission != 0u {
-        return surface_emission(surfaces[found.surfel]) * mis_weight(bitcast<f32>(surfaces[found.surfel].emitter_area), found.distance);
+        return found.weight * surface_emission(surfaces[found.surfel]) * mis_weight(bitcast<f32>(surfaces[found.surfel].emitter_area), found.distance);
     }
     return vec3f();
 }

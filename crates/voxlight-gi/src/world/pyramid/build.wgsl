@@ -3,6 +3,7 @@
 // the share of the face that is covered.
 
 import crate::world::trace::RAY;
+import crate::world::voxels::sheets::SHEET;
 import const self::GROUP_SIDE;
 import struct crate::world::cache::CachedLight;
 import struct self::ReduceParams;
@@ -27,6 +28,8 @@ fn cell_face(place: vec3u, face: u32) -> vec4f {
         if surfel_face(surfel) == face {
             let seen = unpack_rgbe(radiance_cache[index].radiance) + surface_emission(surfaces[index]);
             sum += vec4f(min(seen * params.exposure, vec3f(MAX_HALF)), 1.0) * f32(count_parts(surfel.links));
+            let sheet = sheet_of(index);
+            sum.a -= luminance(sheet.passed) * f32(count_parts(sheet.links));
         }
         index = surfel_next(surfel);
     }

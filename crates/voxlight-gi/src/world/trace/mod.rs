@@ -3,4 +3,5 @@
 use voxlight_plan::{Module, wgsl};
 
 pub(crate) static NODES: Module = wgsl!("nodes.wgsl");
+pub(crate) static PASSAGE: Module = wgsl!("passage.wgsl");
 pub(crate) static RAY: Module = wgsl!("ray.wgsl");

@@ -17,9 +17,12 @@ fn level_dilation(level: u32) -> f32 {
     return select(0.0, MAX_DILATION, level >= clipmap.first_coarse);
 }
 
-fn brick_is_dirty(level: u32, brick: vec3i) -> bool {
-    let address = brick_address(level, brick);
+fn address_is_dirty(address: u32) -> bool {
     return ((dirty_bits[address / 32u] >> (address % 32u)) & 1u) != 0u;
+}
+
+fn brick_is_dirty(level: u32, brick: vec3i) -> bool {
+    return address_is_dirty(brick_address(level, brick));
 }
 
 // Coordinates in which nodes are whole numbers, and cell c spans 4c to 4c + 4.

@@ -2,7 +2,9 @@
 
 mod baked;
 mod passes;
+pub(crate) mod sheets;
 
+use self::sheets::Sheets;
 use glam::{UVec2, UVec3};
 use voxlight_plan::{Binding, Buffer, Capabilities, Module, Plan, Readback, shared_struct, wgsl};
 use voxlight_scene::Bounds;
@@ -39,6 +41,7 @@ shared_struct! {
 shared_struct! {
     /// Integer sums over a surfel's faces, which come out the same in any order.
     pub(crate) struct Surface {
+        /// All that it scatters diffusely, light from its other side included.
         pub albedo: [u32; 3],
         pub weight: u32,
         pub normal: [i32; 3],
@@ -122,6 +125,7 @@ pub(crate) struct Voxels {
     cells: Buffer,
     surfels: Buffer,
     surfaces: Buffer,
+    sheets: Sheets,
     /// For each surfel of a dirty brick, what voxelizing did to it: see `records.wgsl`.
     surfel_changes: Buffer,
     surfel_pool: Buffer,
@@ -139,7 +143,9 @@ pub(crate) struct Voxels {
 
 impl Voxels {
     pub fn max_surfels(capabilities: Capabilities) -> u32 {
-        (capabilities.max_buffer_bytes / size_of::<Surface>() as u64).min(1 << SURFEL_BITS) as u32
+        // The relighting queue takes as much for each, after a header.
+        let bytes = capabilities.max_buffer_bytes.saturating_sub(256);
+        (bytes / size_of::<Surface>() as u64).min(1 << SURFEL_BITS) as u32
     }
 
     /// With `whole`, every batch is the whole clipmap, and its fragments get room to match.
@@ -165,6 +171,7 @@ impl Voxels {
                     + size_of::<Fragment>() as u64 * u64::from(fragment_capacity),
             ),
             fragment_capacity,
+            sheets: Sheets::new(plan),
             uniform: plan.create_buffer("clipmap", size_of::<ClipmapUniform>() as u64),
             large_triangles: WalkList::new(plan, (surfel_capacity / 8).clamp(1 << 15, 1 << 18)),
             updates: 0,
@@ -225,18 +232,25 @@ impl Voxels {
         ]
     }
 
-    pub fn bindings(&self) -> [Binding; 12] {
-        self.buffers().map(|(name, buffer)| (name, buffer.into()))
+    pub fn bindings(&self) -> [Binding; 13] {
+        let buffers = self.buffers().map(|(name, buffer)| (name, buffer.into()));
+        std::array::from_fn(|index| buffers.get(index).copied().unwrap_or(self.sheets.input()))
+    }
+
+    pub fn has_sheets(&self) -> bool {
+        self.sheets.exist()
     }
 
     pub fn bytes(&self) -> u64 {
         self.buffers().iter().map(|(_, buffer)| buffer.size()).sum::<u64>()
             + self.large_triangles.bytes()
+            + self.sheets.bytes()
     }
 
     pub fn free(self, plan: &mut Plan) {
         self.buffers().into_iter().for_each(|(_, buffer)| plan.free(buffer));
         self.large_triangles.free(plan);
+        self.sheets.free(plan);
     }
 
     /// The most surfels that were ever needed at once, when the GPU has answered.
@@ -264,7 +278,10 @@ impl Voxels {
         content: &Content,
     ) {
         let batch = &clipmap.batch;
-        plan.write_buffer(self.uniform, 0, &[clipmap.uniform(region)]);
+        if content.has_had_sheets {
+            self.sheets.fit(plan, self.surfel_capacity);
+        }
+        plan.write_buffer(self.uniform, 0, &[clipmap.uniform(region, self.has_sheets())]);
         if batch.bricks.is_empty() {
             return;
         }

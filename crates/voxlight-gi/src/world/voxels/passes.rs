@@ -6,7 +6,8 @@ use glam::UVec3;
 use voxlight_plan::{Groups, Kernel, Module, Plan, shared_struct, wgsl};
 use voxlight_voxel::WalkList;
 
-use super::baked::{BAKED_ATTRIBUTES, BAKED_LINKS, BakedStore};
+use super::baked::{BAKED_ATTRIBUTES, BAKED_LINKS, BAKED_OPAQUE, BakedStore};
+use super::sheets::{self, SHEET_THREADS};
 use super::{FragmentCounts, Voxels};
 use crate::content::Content;
 use crate::settings::MAX_LEVELS;
@@ -32,11 +33,14 @@ shared_struct! {
         /// 0 and 1 in turn.
         turn: u32,
         fragment_capacity: u32,
+        padding: UVec3,
+        /// Whether summing for sheets has come to the sheets themselves.
+        takes_sheets: u32,
         dirty: [DirtyCells; MAX_LEVELS as usize],
     }
 }
 
-static DIRTY: Module = wgsl!("dirty.wgsl");
+pub(super) static DIRTY: Module = wgsl!("dirty.wgsl");
 static POOL: Module = wgsl!("pool.wgsl");
 static COMPONENTS: Module = wgsl!("components.wgsl");
 static SURFELS: Module = wgsl!("surfels.wgsl");
@@ -50,6 +54,8 @@ static OVERFLOW: Module = wgsl!("overflow.wgsl");
 static CROSSINGS: Module = wgsl!("crossings.wgsl");
 pub(super) static BLOCKING: Module = wgsl!("blocking.wgsl");
 pub(super) static SUMS: Module = wgsl!("sums.wgsl");
+pub(super) static CHAINS: Module = wgsl!("chains.wgsl");
+pub(super) static FACES: Module = wgsl!("faces.wgsl");
 static LINKS: Module = wgsl!("links.wgsl");
 static ATTRIBUTES: Module = wgsl!("attributes.wgsl");
 
@@ -62,7 +68,7 @@ static WALK_LISTED: Kernel = Kernel::new("walk_listed", &LISTING);
 static LINK_OVERFLOW: Kernel = Kernel::new("walk_overflow", &LINKS);
 static ACCUMULATE_OVERFLOW: Kernel = Kernel::new("walk_overflow", &ATTRIBUTES);
 static LINK_FRAGMENTS: Kernel = Kernel::new("link_fragments", &LINKS);
-static ACCUMULATE_ATTRIBUTES: Kernel = Kernel::new("accumulate_attributes", &ATTRIBUTES);
+static ACCUMULATE_ATTRIBUTES: Kernel = Kernel::new("accumulate_fragments", &ATTRIBUTES);
 
 pub(crate) const KERNELS: &[&Kernel] = &[
     &CLEAR_BRICKS,
@@ -77,10 +83,15 @@ pub(crate) const KERNELS: &[&Kernel] = &[
     &ACCUMULATE_OVERFLOW,
     &BAKED_LINKS,
     &BAKED_ATTRIBUTES,
+    &BAKED_OPAQUE,
+    &sheets::ACCUMULATE,
+    &sheets::ACCUMULATE_OVERFLOW,
+    &sheets::PUBLISH,
+    &sheets::COPY,
 ];
 
 impl Voxels {
-    /// Reads the triangles, and writes the links, surfels, surfaces and skips of the batch's bricks.
+    /// Reads the triangles, and writes the links, surfels, sheets, surfaces and skips of the batch's bricks.
     /// It takes as many dispatches for any scene.
     pub fn voxelize(
         &self,
@@ -102,14 +113,18 @@ impl Voxels {
             recycled_mask: self.surfel_capacity.next_power_of_two() - 1,
             turn: self.updates % 2,
             fragment_capacity: self.fragment_capacity,
+            padding: UVec3::ZERO,
+            takes_sheets: 0,
             dirty: batch.cells,
         };
-        let run = |plan: &mut Plan, kernel, groups| {
-            (plan.dispatch(kernel).params(&params).bind_all(&self.bindings()))
+        let run_with = |plan: &mut Plan, kernel, params: &VoxelizeParams, groups| {
+            (plan.dispatch(kernel).params(params).bind_all(&self.bindings()))
                 .bind_all(&content.bindings())
                 .bind_all(&self.large_triangles.bindings())
+                .bind_all(&[self.sheets.output()])
                 .run(groups);
         };
+        let run = |plan: &mut Plan, kernel, groups| run_with(plan, kernel, &params, groups);
         let clusters = UVec3::new(params.cluster_groups, params.levels.ilog2() + 1, 1);
         let fragments = self.fragment_capacity.div_ceil(FRAGMENT_THREADS);
         let on_overflow =
@@ -131,6 +146,19 @@ impl Voxels {
 
         plan.pass("gi.voxelize.surfels");
         run(plan, &BUILD_SURFELS, Groups::folded(params.brick_count * (BRICK_CELLS / BUILT_CELLS)));
+
+        if self.sheets.exist() {
+            plan.pass("gi.voxelize.sheets");
+            if let Some(baked) = baked {
+                baked.merge(plan, &BAKED_OPAQUE, &self.bindings());
+            }
+            for params in [params, VoxelizeParams { takes_sheets: 1, ..params }] {
+                run_with(plan, &sheets::ACCUMULATE_OVERFLOW, &params, on_overflow);
+                run_with(plan, &sheets::ACCUMULATE, &params, Groups::folded(2 * fragments));
+            }
+            let surfels = Groups::folded(self.surfel_capacity.div_ceil(SHEET_THREADS));
+            run(plan, &sheets::PUBLISH, surfels);
+        }
 
         plan.pass("gi.voxelize.attributes");
         run(plan, &ACCUMULATE_OVERFLOW, on_overflow);

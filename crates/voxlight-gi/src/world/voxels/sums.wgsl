@@ -3,8 +3,6 @@
 import crate::world::voxels::RECORDS;
 import atomic struct crate::world::voxels::Surface;
 
-var<storage> cells: array<vec4u>;
-var<storage> surfels: array<Surfel>;
 var<storage, read_write> surfaces: array<AtomicSurface>;
 
 // `albedo` and `normal` are in steps of 1 / SUM_STEPS.

@@ -11,9 +11,12 @@ use crate::world::clipmap::{Clipmap, Lattice};
 
 static MERGE: Module = wgsl!("merge.wgsl");
 static LINKS: Module = wgsl!("links.wgsl");
+static FEED: Module = wgsl!("feed.wgsl");
 static ATTRIBUTES: Module = wgsl!("attributes.wgsl");
+static OPAQUE: Module = wgsl!("opaque.wgsl");
 pub(super) static BAKED_LINKS: Kernel = Kernel::new("merge_baked", &LINKS);
 pub(super) static BAKED_ATTRIBUTES: Kernel = Kernel::new("merge_baked", &ATTRIBUTES);
+pub(super) static BAKED_OPAQUE: Kernel = Kernel::new("merge_baked", &OPAQUE);
 
 /// Baked voxels on the GPU.
 pub(crate) struct BakedStore {
