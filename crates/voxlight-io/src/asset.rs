@@ -119,7 +119,8 @@ impl Asset {
         self.scene
     }
 
-    /// Moves instances, lights, cameras, joints and morph weights to where they are at `seconds`.
+    /// Moves instances, lights, cameras, joints and morph weights to where they are at `seconds`,
+    /// and gives lights and materials their colours of then.
     ///
     /// No mesh, index or count changes, and still parts cost nothing. Outside its keyframes a property
     /// holds the nearest one; to loop, wrap `seconds` by [`duration`](Self::duration).
@@ -135,7 +136,7 @@ impl Asset {
     /// For each instance, whether it stays as it is at all times.
     pub fn still_instances(&self) -> Vec<bool> {
         let mut still = vec![true; self.scene.instances.len()];
-        self.rig.animated_instances().for_each(|instance| still[instance] = false);
+        self.rig.animated_instances(&self.scene).for_each(|instance| still[instance] = false);
         still
     }
 

@@ -69,4 +69,11 @@ impl Cause {
     pub(crate) fn invalid(reason: impl ToString) -> Self {
         Self::Invalid(reason.to_string())
     }
+
+    pub(crate) fn is_unsupported(&self) -> bool {
+        match self {
+            Self::Within(_, cause) => cause.is_unsupported(),
+            _ => matches!(self, Self::Unsupported(_)),
+        }
+    }
 }

@@ -13,7 +13,7 @@ use voxlight_scene::Image;
 use crate::budget::Budget;
 use crate::error::{Locate, fail};
 use crate::output::write_file;
-use crate::{Cause, Result, input};
+use crate::{Cause, Result, basis, input};
 
 /// The longest side of an image that is read, and of a texture on most GPUs.
 const MAX_SIDE: u32 = 16384;
@@ -35,10 +35,10 @@ impl ImageFormat {
     }
 }
 
-/// Reads a PNG, JPEG, WebP, TGA or BMP picture as eight-bit RGBA.
+/// Reads a PNG, JPEG, WebP, TGA, BMP or Basis Universal KTX2 picture as eight-bit RGBA.
 pub fn read_image(path: impl AsRef<Path>) -> Result<Image> {
     let read = || {
-        let formats = ["png", "jpg", "jpeg", "webp", "tga", "bmp"].map(|name| (name, ()));
+        let formats = ["png", "jpg", "jpeg", "webp", "tga", "bmp", "ktx2"].map(|name| (name, ()));
         let ((), input) = input::read(path.as_ref(), &formats)?;
         let decoded = decode_all(&[&input.bytes], &Budget::for_images(input.stored))?.remove(0)?;
         Ok::<_, Cause>(Arc::unwrap_or_clone(decoded))
@@ -93,19 +93,36 @@ pub(crate) fn decode_all(
 ) -> Result<Vec<Result<Arc<Image>, Cause>>, Cause> {
     let distinct: HashMap<_, _> = encoded.iter().map(|&bytes| (address(bytes), bytes)).collect();
 
-    for decoder in distinct.values().filter_map(|bytes| decoder(bytes).ok()) {
-        let (width, height) = decoder.dimensions();
-        let texel_size = decoder.color_type().bytes_per_pixel().max(4);
-        budget.spend(width as usize * height as usize, texel_size.into()).within("its images")?;
+    for (size, texel_size) in distinct.values().filter_map(|bytes| measure(bytes).ok()) {
+        budget.spend(size.element_product() as usize, texel_size).within("its images")?;
     }
     let decoded: HashMap<_, _> =
         distinct.into_par_iter().map(|(key, bytes)| (key, decode(bytes).map(Arc::new))).collect();
-    let share = |&bytes| decoded[&address(bytes)].as_ref().cloned().map_err(Cause::invalid);
+    let copy = |cause: &Cause| match cause {
+        Cause::Unsupported(reason) => Cause::Unsupported(reason.clone()),
+        _ => Cause::invalid(cause),
+    };
+    let share = |&bytes| decoded[&address(bytes)].as_ref().cloned().map_err(copy);
     Ok(encoded.iter().map(share).collect())
 }
 
 fn address(bytes: &[u8]) -> (usize, usize) {
     (bytes.as_ptr().addr(), bytes.len())
+}
+
+/// The texel of `image` at the place that `texel` has in an image of `size`.
+pub(crate) fn texel_at(image: &Image, texel: UVec2, size: UVec2) -> [u8; 4] {
+    let at = (2 * texel + 1) * image.size / (2 * size);
+    image.texels[(at.y * image.size.x + at.x) as usize]
+}
+
+/// An image's size, and the bytes that decoding takes for a texel.
+fn measure(bytes: &[u8]) -> Result<(UVec2, usize), Cause> {
+    if basis::is_ktx2(bytes) {
+        return Ok((basis::size(bytes)?, 5));
+    }
+    let decoder = decoder(bytes)?;
+    Ok((decoder.dimensions().into(), decoder.color_type().bytes_per_pixel().max(4).into()))
 }
 
 fn decoder(bytes: &[u8]) -> Result<impl ImageDecoder, Cause> {
@@ -146,6 +163,9 @@ pub(crate) fn check_sides(size: UVec2) -> Result<(), Cause> {
 }
 
 fn decode(bytes: &[u8]) -> Result<Image, Cause> {
+    if basis::is_ktx2(bytes) {
+        return basis::decode(bytes);
+    }
     let rgba = image::DynamicImage::from_decoder(decoder(bytes)?)?.into_rgba8();
     let size = rgba.dimensions().into();
     let texels = bytemuck::try_cast_vec(rgba.into_raw())

@@ -88,7 +88,7 @@ impl Companion {
     fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Buffer => &["bin", "glbin", "glbuf"],
-            Self::Image => &["png", "jpg", "jpeg", "webp", "tga", "bmp"],
+            Self::Image => &["png", "jpg", "jpeg", "webp", "tga", "bmp", "ktx2"],
             Self::Materials => &["mtl"],
         }
     }
@@ -108,16 +108,27 @@ impl Companions {
         Self { folder, read: HashMap::new(), listings: HashMap::new() }
     }
 
-    /// Reads a local, regular file whose real name, after links, is of the right kind.
+    /// Reads a local, regular file whose real name, after links, is of the right kind. A link into
+    /// a store that names files by their hash is judged by its own name.
     pub fn read(&mut self, name: &str, kind: Companion) -> Result<Arc<Vec<u8>>, Cause> {
         let name = name.replace('\\', "/");
         // Windows opens `//host/share` and `/??/UNC/host/share` over the network.
         if name.starts_with("//") || name.starts_with("/??/") || name.contains("://") {
             fail!(Unsupported, "only local files are read, never an address");
         }
-        let path = self.folder.join(name).canonicalize()?;
+        let path = self.folder.join(&name).canonicalize()?;
         let formats: Vec<_> = kind.extensions().iter().map(|&name| (name, ())).collect();
-        format_of(&path, &formats)?;
+        let real_name = path.file_name().unwrap_or_default().as_encoded_bytes();
+        // SHA-1 or SHA-256.
+        let is_hash =
+            matches!(real_name.len(), 40 | 64) && real_name.iter().all(u8::is_ascii_hexdigit);
+        let judged = if is_hash { Path::new(&name) } else { &path };
+        match format_of(judged, &formats) {
+            Err(cause) if format_of(Path::new(&name), &formats).is_ok() => {
+                return Err(cause).within("the file that it links to");
+            }
+            format => format?,
+        }
         require_regular(&path)?;
         if let Some(bytes) = self.read.get(&path) {
             return Ok(bytes.clone());

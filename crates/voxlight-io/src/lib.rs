@@ -13,6 +13,7 @@
 //! ```
 
 mod asset;
+mod basis;
 mod budget;
 mod byte_map;
 mod container;

@@ -1,5 +1,7 @@
 //! Splits text formats into lines, words and numbers without copying.
 
+use percent_encoding::{AsciiSet, percent_encode};
+
 use crate::error::{Locate, fail};
 use crate::{Cause, input};
 
@@ -33,7 +35,8 @@ impl<'a> Text<'a> {
         parse(&mut text).or_else(|cause| Err(cause).within(format_args!("line {}", text.line())))
     }
 
-    fn line(&self) -> usize {
+    /// The number of the current line, from 1.
+    pub fn line(&self) -> usize {
         let before = &self.all[..self.all.len() - self.rest.len()];
         let count = |end: u8| before.iter().filter(|&&byte| byte == end).count();
         1 + count(b'\n').max(count(b'\r'))
@@ -87,10 +90,13 @@ impl<'a> Text<'a> {
     }
 
     /// The rest of the line as a name. It may hold spaces, and `#` as in `Material #25`.
+    /// Bytes that are not UTF-8 become their percent codes, so that different names stay apart.
     pub fn name(&mut self) -> String {
         let start = self.rest;
         self.skip_line();
-        let line = String::from_utf8_lossy(&start[..start.len() - self.rest.len()]);
+        let bytes = &start[..start.len() - self.rest.len()];
+        let line = str::from_utf8(bytes)
+            .map_or_else(|_| percent_encode(bytes, &AsciiSet::EMPTY).to_string(), String::from);
         line.split(" # ").next().unwrap_or_default().trim().trim_matches('"').to_owned()
     }
 
@@ -118,8 +124,13 @@ impl<'a> Text<'a> {
             self.word();
             return Some(f64::NAN);
         }
-        at_boundary(&self.rest[length..]).then(|| {
+        if at_boundary(&self.rest[length..]) {
             self.rest = &self.rest[length..];
+            return Some(value);
+        }
+        // C lets a NaN have a suffix, as in `-nan(ind)`.
+        (value.is_nan() && self.rest[length] == b'(').then(|| {
+            self.word();
             value
         })
     }

@@ -4,6 +4,7 @@ use glam::{DAffine3, DMat4, DVec3, UVec2, Vec3};
 use voxlight_scene::{Bounds, Camera, Light, Projection, Scene};
 
 use crate::Error;
+use crate::self_lit::is_lit_by_emitters;
 
 /// A pale blue sky, in proportion to [`default_sun`].
 pub const DEFAULT_SKY: Vec3 = Vec3::new(0.42, 0.52, 0.7);
@@ -20,12 +21,9 @@ pub fn warm_up_frames(frames: u32) -> u32 {
     frames - frames.div_ceil(3).min(SMOOTHING_FRAMES)
 }
 
-/// Whether the scene has a light or an emitter of its own.
+/// Whether the scene has a light of its own, or emitters that light it. A standby lamp does not.
 pub fn has_light(scene: &Scene) -> bool {
-    let emits = |material: usize| {
-        scene.materials.get(material).is_some_and(|m| m.emission.max_element() > 0.0)
-    };
-    !scene.lights.is_empty() || scene.instances.iter().any(|instance| emits(instance.material))
+    !scene.lights.is_empty() || is_lit_by_emitters(scene)
 }
 
 /// The sky's radiance, and a sun to add to the scene's lights. With no `sky` given, a scene that

@@ -71,6 +71,14 @@ impl Illumination {
         Ok(())
     }
 
+    pub fn recolor(&mut self, scene: &Scene, materials: &[usize]) -> Result<(), Error> {
+        // A material that only baked instances use has no identifier.
+        for &index in materials.iter().filter(|&&i| self.ids.materials[i] != Default::default()) {
+            self.gi.update_material(self.ids.materials[index], &scene.materials[index])?;
+        }
+        Ok(())
+    }
+
     /// Lights that end both the old list and the new keep their identifiers, so that one which comes
     /// or goes earlier in the list is not taken for a change to them. The rest are paired by index.
     pub fn follow_lights(&mut self, lights: &[Light]) -> Result<(), Error> {

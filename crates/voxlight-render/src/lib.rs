@@ -30,6 +30,7 @@ mod reference;
 mod renderer;
 mod scene;
 mod screen;
+mod self_lit;
 mod shade;
 mod sky;
 mod view;

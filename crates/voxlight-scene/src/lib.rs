@@ -21,7 +21,7 @@ pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
 pub use grid::{BitGrid, DistanceGrid, GridLayout, PointDistances, VoxelGrid};
 pub use light::{Light, LightKind};
-pub use material::{AlphaMode, Image, Material, Texture, Wrap};
+pub use material::{AlphaMode, Filter, Image, Material, SecondUvs, Texture, Wrap};
 pub use mesh::{Mesh, MeshError, triangle_area};
 pub use pose::{Influences, MorphTarget, Pose, PoseError};
 pub use pose_bounds::PoseBounds;

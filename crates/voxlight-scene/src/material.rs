@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, DVec4, UVec2, Vec3, Vec4};
+use glam::{Affine2, DVec4, UVec2, Vec2, Vec3, Vec4};
 
 use crate::srgb;
 
@@ -16,14 +16,23 @@ pub struct Image {
 }
 
 impl Image {
-    /// The mean of the texels, taken as sRGB colour and linear alpha, in linear light.
-    pub fn mean_color(&self) -> Vec4 {
-        let linear = &*srgb::LINEAR;
-        let decode = |&[r, g, b, a]: &[u8; 4]| {
-            Vec3::from([r, g, b].map(|byte| linear[usize::from(byte)])).extend(f32::from(a) / 255.0)
-        };
-        let sum: DVec4 = self.texels.iter().map(|texel| decode(texel).as_dvec4()).sum();
+    /// The mean of the texels, each as `decode` reads it.
+    pub fn mean(&self, decode: impl Fn([u8; 4]) -> Vec4) -> Vec4 {
+        let sum: DVec4 = self.texels.iter().map(|&texel| decode(texel).as_dvec4()).sum();
         (sum / self.texels.len().max(1) as f64).as_vec4()
+    }
+
+    /// A texel of sRGB colour and linear alpha, in linear light.
+    #[inline]
+    pub fn color(texel: [u8; 4]) -> Vec4 {
+        let ([r, g, b, _], linear) = (texel.map(usize::from), &*srgb::LINEAR);
+        Vec4::new(linear[r], linear[g], linear[b], f32::from(texel[3]) / 255.0)
+    }
+
+    /// A texel of four linear values.
+    #[inline]
+    pub fn values(texel: [u8; 4]) -> Vec4 {
+        Vec4::from(texel.map(f32::from)) / 255.0
     }
 }
 
@@ -39,6 +48,27 @@ pub enum Wrap {
     Mirror,
 }
 
+impl Wrap {
+    /// The coordinate from 0 to 1 that `coordinate` reads.
+    pub fn apply(self, coordinate: f32) -> f32 {
+        match self {
+            Self::Repeat => coordinate - coordinate.floor(),
+            Self::Clamp => coordinate.clamp(0.0, 1.0),
+            Self::Mirror => 1.0 - (coordinate.rem_euclid(2.0) - 1.0).abs(),
+        }
+    }
+}
+
+/// How an image is magnified.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Filter {
+    /// Smoothly.
+    #[default]
+    Linear,
+    /// As squares, for palettes and pixel art.
+    Nearest,
+}
+
 /// An image as a material uses it. Coordinate (0, 0) is its top left corner.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Texture {
@@ -48,12 +78,28 @@ pub struct Texture {
     pub wrap: [Wrap; 2],
     /// Applied to the mesh's coordinates first.
     pub transform: Affine2,
+    /// How it is magnified.
+    pub filter: Filter,
 }
 
 impl Texture {
-    /// `image`, repeated and not transformed.
+    /// `image`, smooth, repeated and not transformed.
     pub fn new(image: impl Into<Arc<Image>>) -> Self {
-        Self { image: image.into(), wrap: [Wrap::Repeat; 2], transform: Affine2::IDENTITY }
+        Self {
+            image: image.into(),
+            wrap: [Wrap::Repeat; 2],
+            transform: Affine2::IDENTITY,
+            filter: Filter::Linear,
+        }
+    }
+
+    /// The texel that lies at a mesh's coordinates, or zeros if the image lacks it.
+    pub fn texel(&self, uv: Vec2) -> [u8; 4] {
+        let (uv, size) = (self.transform.transform_point2(uv), self.image.size);
+        let wrapped = Vec2::new(self.wrap[0].apply(uv.x), self.wrap[1].apply(uv.y));
+        let at = (wrapped * size.as_vec2()).as_uvec2().min(size.saturating_sub(UVec2::ONE));
+        let index = at.y as usize * size.x as usize + at.x as usize;
+        self.image.texels.get(index).copied().unwrap_or_default()
     }
 }
 
@@ -67,6 +113,20 @@ pub enum AlphaMode {
     Mask(f32),
     /// It is the share of the surface that is there.
     Blend,
+}
+
+/// Which of a material's textures read [`Mesh::second_uvs`](crate::Mesh::second_uvs). The base
+/// colour always reads the first set.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SecondUvs {
+    /// [`Material::emission_texture`].
+    pub emission: bool,
+    /// [`Material::metallic_roughness_texture`].
+    pub metallic_roughness: bool,
+    /// [`Material::normal_texture`].
+    pub normal: bool,
+    /// [`Material::transmission_texture`].
+    pub transmission: bool,
 }
 
 /// glTF's metallic-roughness material. Each factor multiplies its texture.
@@ -106,6 +166,11 @@ pub struct Material {
     pub alpha_mode: AlphaMode,
     /// Whether the back emits too. Every surface reflects and blocks light on both sides.
     pub double_sided: bool,
+    /// Whether a camera sees its base colour, whatever the light. It bounces light as any other
+    /// surface does, and that colour lights nothing.
+    pub unlit: bool,
+    /// The textures that read the second set of coordinates.
+    pub second_uvs: SecondUvs,
 }
 
 impl Default for Material {
@@ -128,6 +193,8 @@ impl Default for Material {
             normal_scale: 1.0,
             alpha_mode: AlphaMode::Opaque,
             double_sided: false,
+            unlit: false,
+            second_uvs: SecondUvs::default(),
         }
     }
 }

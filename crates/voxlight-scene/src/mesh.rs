@@ -17,6 +17,8 @@ pub struct Mesh {
     pub tangents: Vec<Vec4>,
     /// Texture coordinates, with v growing downward.
     pub uvs: Vec<Vec2>,
+    /// Those for the textures in [`SecondUvs`](crate::SecondUvs). Without them, `uvs` serve.
+    pub second_uvs: Vec<Vec2>,
     /// Linear colour and alpha, which multiply the material's base colour.
     pub colors: Vec<Vec4>,
     /// Three vertex indices for each triangle.
@@ -105,6 +107,11 @@ impl Mesh {
         Self { positions, normals, triangles, ..Self::default() }
     }
 
+    /// The first set of texture coordinates, or what serves as the second.
+    pub fn uv_set(&self, second: bool) -> &[Vec2] {
+        if second && !self.second_uvs.is_empty() { &self.second_uvs } else { &self.uvs }
+    }
+
     /// The box around the finite positions.
     pub fn bounds(&self) -> Bounds {
         Bounds::around(self.positions.iter().map(|position| position.as_dvec3()))
@@ -128,6 +135,7 @@ impl Mesh {
             ("normals", self.normals.len()),
             ("tangents", self.tangents.len()),
             ("texture coordinates", self.uvs.len()),
+            ("second texture coordinates", self.second_uvs.len()),
             ("colours", self.colors.len()),
         ];
         let deltas = (self.morph_targets.iter())

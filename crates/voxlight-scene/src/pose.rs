@@ -103,6 +103,7 @@ impl Mesh {
             normals: self.normals.clone(),
             tangents: self.tangents.clone(),
             uvs: self.uvs.clone(),
+            second_uvs: self.second_uvs.clone(),
             colors: self.colors.clone(),
             triangles: self.triangles.clone(),
             ..Self::default()

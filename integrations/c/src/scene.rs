@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bytemuck::CheckedBitPattern;
 use voxlight::glam::{Affine2, UVec2};
 use voxlight::scene::{
-    AlphaMode, Image, Influences, Instance, Light, LightKind, Material, Mesh, MorphTarget, Scene,
-    Texture, Wrap,
+    AlphaMode, Filter, Image, Influences, Instance, Light, LightKind, Material, Mesh, MorphTarget,
+    Scene, Texture, Wrap,
 };
 
 use crate::boundary::{
@@ -195,7 +195,12 @@ pub(crate) unsafe fn read_material(
     });
     let transform = Affine2::from_translation(material.uv_offset.into())
         * Affine2::from_scale(material.uv_scale.into());
-    let texture = |VxImage(image): &VxImage| Texture { image: image.clone(), wrap, transform };
+    let texture = |VxImage(image): &VxImage| Texture {
+        image: image.clone(),
+        wrap,
+        transform,
+        filter: Filter::Linear,
+    };
     Ok(Material {
         base_color: material.base_color.into(),
         base_color_texture: base_color.as_ref().map(texture),

@@ -24,7 +24,7 @@ pub struct Options {
     /// Which of the file's cameras, from 0
     #[arg(long, value_name = "INDEX", default_value_t = 0)]
     pub camera: usize,
-    /// The sky's radiance [default: black if the file has a light or an emitter, else daylight]
+    /// The sky's radiance [default: black if a light or emitters light the file, else daylight]
     #[arg(long, value_name = "R,G,B", value_parser = radiance, allow_hyphen_values = true)]
     pub sky: Option<Vec3>,
     /// An equirectangular .hdr or .exr image as the sky

@@ -60,6 +60,9 @@ impl World {
         }
         self.stage.pose(time);
         let file = self.stage.scene();
+        for (own, material) in self.scene.materials.iter_mut().zip(&file.materials) {
+            (own.base_color, own.emission) = (material.base_color, material.emission);
+        }
         for (index, pose) in &mut self.scene.poses {
             pose.clone_from(&file.poses[index]);
         }

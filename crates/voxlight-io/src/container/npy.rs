@@ -14,6 +14,7 @@ pub(crate) const INT32: &str = "<i4";
 
 /// Starts an array of `dtype`. Its elements follow with the last index running fastest.
 /// The header is a Python expression with fixed keys, so a one-line comment is its only place for notes.
+/// Its last clauses go, to keep the header within the 256 bytes that some readers, such as cnpy, allow.
 pub(crate) fn write_header(
     output: &mut impl Write,
     dtype: &str,
@@ -23,10 +24,15 @@ pub(crate) fn write_header(
     const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
     let shape: String = shape.iter().map(|length| format!("{length}, ")).collect();
     let comment = comment.map_or(String::new(), |comment| format!(" # {comment}"));
-    let fields =
+    let mut fields =
         format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': ({shape}), }}{comment}");
-    // Spaces and a line break bring the data to a multiple of 64 bytes.
     let start = MAGIC.len() + size_of::<u16>();
+    while start + fields.len() >= 256
+        && let Some(clause) = fields.rfind(';')
+    {
+        fields.truncate(clause);
+    }
+    // Spaces and a line break bring the data to a multiple of 64 bytes.
     let length = (start + fields.len() + 1).next_multiple_of(64) - start;
     output.write_all(MAGIC)?;
     output.write_all(&(length as u16).to_le_bytes())?;
@@ -64,4 +70,17 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Array<'_>, Cause> {
     };
     let array = rest.split_at_checked(length as usize).and_then(parse);
     array.ok_or_else(|| Cause::invalid("its header is not that of a plain array"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_comment_loses_whole_clauses() {
+        let (mut header, comment) = (Vec::new(), format!("kept; {}", "too long ".repeat(30)));
+        write_header(&mut header, FLOAT32, &[2, 3], Some(&comment)).unwrap();
+        assert!(header.len() <= 256 && header.trim_ascii_end().ends_with(b"# kept"));
+        assert_eq!(read(&header).unwrap().shape, [2, 3]);
+    }
 }

@@ -2,20 +2,23 @@
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
-use std::f32::consts::{FRAC_PI_2, PI};
+use std::f32::consts::PI;
 use std::sync::Arc;
 
-use glam::{Affine3A, DAffine3, DVec3, Vec3};
+use glam::{Affine3A, DAffine3};
 use rayon::prelude::*;
-use voxlight_scene::{Camera, Instance, Light, LightKind, Projection, Scene};
+use voxlight_scene::{Camera, Instance, Projection, Scene};
 
 use super::accessor::Accessor;
+use super::animation::Property;
 use super::buffers::Data;
 use super::hierarchy::{Hierarchy, compose};
+use super::ignored::Ignored;
+use super::looks::Looks;
 use super::rig::{Attachment, Deformer, Rig};
 use super::schema::{self, Attributes, lookup};
 use super::skin::Skin;
-use super::{animation, material, primitive};
+use super::{animation, light, material, primitive};
 use crate::Cause;
 use crate::asset::Loader;
 use crate::error::{Locate, fail};
@@ -35,27 +38,39 @@ struct Builder<'a> {
     skins: BTreeMap<usize, Arc<Skin>>,
 }
 
-pub(super) fn flatten(data: &Data, loader: &mut Loader) -> Result<(Scene, Rig), Cause> {
+pub(super) fn flatten(
+    data: &Data,
+    loader: &mut Loader,
+    ignored: &mut Ignored,
+) -> Result<(Scene, Rig), Cause> {
     let document = data.document;
     let hierarchy = Hierarchy::read(data)?;
+    let tracks = animation::read_tracks(data, ignored)?;
+    let blinking = tracks.iter().filter(|track| track.property == Property::Visible);
+    let hidden = hierarchy.always_hidden(&blinking.map(|track| track.index).collect());
     let shown = || hierarchy.shown.iter().map(|&index| (index, &document.nodes[index]));
     let mut scene = Scene::default();
-    let meshes = shown().filter_map(|(_, node)| node.mesh).collect();
-    let parts = read_parts(data, &meshes, loader, &mut scene)?;
+    let meshes = shown().filter_map(|(index, node)| node.mesh.filter(|_| !hidden[index])).collect();
+    let (parts, materials) = read_parts(data, &meshes, loader, ignored, &mut scene)?;
     let (attachments, deformers, skins) = Default::default();
     let mut builder = Builder { data, scene, attachments, deformers, skins };
     let mut cameras = BTreeMap::new();
     for (index, node) in shown() {
-        if let Some(parts) = node.mesh.and_then(|mesh| parts.get(&mesh)) {
+        if let Some(parts) = node.mesh.and_then(|mesh| parts.get(&mesh)).filter(|_| !hidden[index])
+        {
             builder.add_instances(index, parts).within(format_args!("node {index}"))?;
         }
-        if let Some(attached) = &node.extensions.punctual {
-            let json = lookup(&document.extensions.punctual.lights, attached.light, "light")?;
-            builder.attachments.push((index, Attachment::Light(builder.scene.lights.len())));
-            builder
-                .scene
-                .lights
-                .push(light(json).within(format_args!("light {}", attached.light))?);
+        if let Some(attached) = node.extensions.punctual.as_ref().filter(|_| !hidden[index]) {
+            let source = attached.light;
+            match light::read(lookup(&document.extensions.punctual.lights, source, "light")?) {
+                Ok(light) => {
+                    let attachment =
+                        Attachment::Light { index: builder.scene.lights.len(), source };
+                    builder.attachments.push((index, attachment));
+                    builder.scene.lights.push(light);
+                }
+                Err(cause) => ignored.look(format!("light {source}: {cause}")),
+            }
         }
         if let Some(camera) = node.camera {
             cameras.entry(camera).or_insert(index);
@@ -68,28 +83,34 @@ pub(super) fn flatten(data: &Data, loader: &mut Loader) -> Result<(Scene, Rig), 
                 attachments.push((node, Attachment::Camera(scene.cameras.len())));
                 scene.cameras.push(camera);
             }
-            Err(cause) => loader.warnings.push(format!("left out camera {index}: {cause}")),
+            Err(cause) => ignored.look(format!("camera {index}: {cause}")),
         }
     }
-    let rig =
-        Rig::new(hierarchy, animation::read_tracks(data)?, attachments, deformers, &mut scene);
+    let looks = Looks::new(document, &tracks, &materials, &scene);
+    let rig = Rig::new(hierarchy, tracks, looks, attachments, deformers, &mut scene);
     Ok((scene, rig))
 }
+
+/// The scene's materials by their indices in the file.
+pub(super) type MaterialSlots = BTreeMap<Option<usize>, usize>;
 
 /// Adds the materials and meshes to `scene`, and returns the parts of each glTF mesh.
 fn read_parts(
     data: &Data,
     meshes: &BTreeSet<usize>,
     loader: &mut Loader,
+    ignored: &mut Ignored,
     scene: &mut Scene,
-) -> Result<BTreeMap<usize, Vec<Part>>, Cause> {
+) -> Result<(BTreeMap<usize, Vec<Part>>, MaterialSlots), Cause> {
     let document = data.document;
     let default_material = schema::Material::default();
     let (mut primitives, mut materials, mut slots) = (Vec::new(), Vec::new(), BTreeMap::new());
     for &mesh in meshes {
-        for primitive in
-            document.meshes[mesh].primitives.iter().filter(|p| primitive::has_surface(p))
-        {
+        for primitive in &document.meshes[mesh].primitives {
+            if !primitive::has_surface(primitive) {
+                ignored.look("points and lines");
+                continue;
+            }
             let json =
                 primitive.material.map(|index| lookup(&document.materials, index, "material"));
             let json = json.transpose()?.unwrap_or(&default_material);
@@ -101,11 +122,11 @@ fn read_parts(
         }
     }
     let read = |&(mesh, json, slot): &(usize, _, usize)| {
-        primitive::read(data, json, material::uv_set(materials[slot]))
+        primitive::read(data, json, material::uv_sets(materials[slot]))
             .within(format_args!("mesh {mesh}"))
     };
     let geometry: Vec<_> = primitives.par_iter().map(read).collect::<Result<_, _>>()?;
-    scene.materials = material::read_all(data, &materials, loader)?;
+    scene.materials = material::read_all(data, &materials, loader, ignored)?;
 
     let mut parts = BTreeMap::<_, Vec<_>>::new();
     for ((index, _, material), mesh) in primitives.into_iter().zip(geometry) {
@@ -114,7 +135,7 @@ fn read_parts(
             scene.meshes.push(mesh);
         }
     }
-    Ok(parts)
+    Ok((parts, slots))
 }
 
 impl Builder<'_> {
@@ -191,24 +212,6 @@ fn read_copies(data: &Data, attributes: &Attributes) -> Result<Vec<DAffine3>, Ca
     let rotation = read(data, attributes, "ROTATION", [0.0, 0.0, 0.0, 1.0])?;
     let scale = read(data, attributes, "SCALE", [1.0; 3])?;
     Ok((0..count).map(|i| compose(translation(i), rotation(i), scale(i))).collect())
-}
-
-fn light(json: &schema::Light) -> Result<Light, Cause> {
-    let outer_angle = json.spot.outer_cone_angle.clamp(0.0, FRAC_PI_2);
-    let inner_angle = json.spot.inner_cone_angle.clamp(0.0, outer_angle);
-    let kind = match json.kind.as_str() {
-        "directional" => LightKind::Directional,
-        "point" => LightKind::Point,
-        "spot" => LightKind::Spot { inner_angle, outer_angle },
-        other => fail!(Invalid, "\"{other}\" is not a type of light"),
-    };
-    let intensity = Vec3::from(json.color) * json.intensity;
-    if !intensity.is_finite() || intensity.min_element() < 0.0 {
-        fail!(Invalid, "its intensity is negative or not finite");
-    }
-    // Some exporters write 0 for no range.
-    let range = if json.range > 0.0 { json.range } else { f32::INFINITY };
-    Ok(Light { kind, range, ..Light::point(DVec3::ZERO, intensity) })
 }
 
 fn camera(json: &schema::Camera) -> Result<Camera, Cause> {

@@ -1,5 +1,7 @@
 //! The tree of nodes.
 
+use std::collections::BTreeSet;
+
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use super::buffers::Data;
@@ -17,7 +19,10 @@ pub(super) struct Node {
     pub rotation: [f64; 4],
     pub scale: [f64; 3],
     pub weights: Vec<f64>,
+    /// Its own flag. A hidden parent hides it too.
+    pub is_visible: bool,
     pub world: DAffine3,
+    pub is_hidden: bool,
 }
 
 /// All nodes of a document.
@@ -44,7 +49,9 @@ impl Hierarchy {
                 rotation: node.rotation,
                 scale: node.scale,
                 weights: weights.cloned().unwrap_or_default(),
+                is_visible: node.extensions.visibility.visible,
                 world: DAffine3::IDENTITY,
+                is_hidden: false,
             });
         }
         for (parent, node) in document.nodes.iter().enumerate() {
@@ -81,13 +88,27 @@ impl Hierarchy {
         }
         Ok(Self { shown: (0..nodes.len()).filter(|&i| shown[i]).collect(), nodes, order })
     }
+
+    /// For each node, whether it is hidden at all times, given those whose visibility is animated.
+    pub fn always_hidden(&self, animated: &BTreeSet<usize>) -> Vec<bool> {
+        let mut hidden = vec![false; self.nodes.len()];
+        for &index in &self.order {
+            let node = &self.nodes[index];
+            hidden[index] = !node.is_visible && !animated.contains(&index)
+                || node.parent.is_some_and(|parent| hidden[parent]);
+        }
+        hidden
+    }
 }
 
 /// Places a node under its parent, which must be up to date.
 pub(super) fn update_world(nodes: &mut [Node], index: usize) {
     let node = &nodes[index];
     let local = node.matrix.unwrap_or_else(|| compose(node.translation, node.rotation, node.scale));
-    nodes[index].world = node.parent.map_or(local, |parent| nodes[parent].world * local);
+    let parent = node.parent.map(|parent| &nodes[parent]);
+    let is_hidden = !node.is_visible || parent.is_some_and(|parent| parent.is_hidden);
+    nodes[index].world = parent.map_or(local, |parent| parent.world * local);
+    nodes[index].is_hidden = is_hidden;
 }
 
 pub(super) fn compose(translation: [f64; 3], rotation: [f64; 4], scale: [f64; 3]) -> DAffine3 {

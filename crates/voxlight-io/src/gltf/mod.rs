@@ -5,12 +5,17 @@ mod animation;
 mod buffers;
 mod compression;
 mod flatten;
+mod glossiness;
 mod hierarchy;
+mod ignored;
+mod light;
+mod looks;
 mod material;
 mod primitive;
 mod rig;
 mod schema;
 mod skin;
+mod textures;
 
 use serde_json::Value;
 use voxlight_scene::Scene;
@@ -18,25 +23,8 @@ use voxlight_scene::Scene;
 use crate::asset::Loader;
 use crate::error::{Locate, fail};
 use crate::{Cause, input};
+use ignored::Ignored;
 pub(crate) use rig::Rig;
-
-/// The extensions that a file may require.
-const EXTENSIONS: &[&str] = &[
-    "EXT_mesh_gpu_instancing",
-    "EXT_meshopt_compression",
-    "EXT_texture_webp",
-    "KHR_draco_mesh_compression",
-    "KHR_lights_punctual",
-    "KHR_materials_diffuse_transmission",
-    "KHR_materials_emissive_strength",
-    "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_specular",
-    "KHR_materials_transmission",
-    "KHR_materials_unlit",
-    "KHR_mesh_quantization",
-    "KHR_meshopt_compression",
-    "KHR_texture_transform",
-];
 
 pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<(Scene, Rig), Cause> {
     let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
@@ -48,12 +36,11 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<(Scene, Rig), Ca
     if !document.asset.version.starts_with('2') {
         fail!(Unsupported, "asset.version is \"{}\"; only glTF 2 is read", document.asset.version);
     }
-    let unknown = |name: &&String| !EXTENSIONS.contains(&name.as_str());
-    if let Some(name) = document.extensions_required.iter().find(unknown) {
-        fail!(Unsupported, "it requires the extension {name}, which is not supported");
-    }
+    let mut ignored = Ignored::extensions(&document, loader.options)?;
     let data = buffers::Data::load(&document, binary, loader.stored, &mut loader.companions)?;
-    flatten::flatten(&data, loader)
+    let read = flatten::flatten(&data, loader, &mut ignored)?;
+    loader.warnings.extend(ignored.warning());
+    Ok(read)
 }
 
 /// The specification lets an integer be written as `3.0`. Few files do, so only those pay for it.

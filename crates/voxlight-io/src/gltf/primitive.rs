@@ -20,8 +20,12 @@ pub(super) fn has_surface(primitive: &Primitive) -> bool {
     primitive.mode >= TRIANGLES && primitive.attributes.contains_key("POSITION")
 }
 
-/// The rest pose with texture coordinate set `uv_set`.
-pub(super) fn read(data: &Data, primitive: &Primitive, uv_set: u32) -> Result<Mesh, Cause> {
+/// The rest pose with one or two of its sets of texture coordinates.
+pub(super) fn read(
+    data: &Data,
+    primitive: &Primitive,
+    (first_uvs, second_uvs): (u32, Option<u32>),
+) -> Result<Mesh, Cause> {
     let draco = primitive.extensions.draco.as_ref();
     let draco = draco.map(|extension| DracoMesh::decode(data, extension)).transpose()?;
     let attributes = &primitive.attributes;
@@ -44,11 +48,13 @@ pub(super) fn read(data: &Data, primitive: &Primitive, uv_set: u32) -> Result<Me
     let rows = (indices.len() < count).then(|| compact(indices, &mut triangles));
     (vertices.count, vertices.rows) = (count, rows.as_deref());
 
+    let uvs = |set: u32| vertices.read(&format!("TEXCOORD_{set}"));
     let mut mesh = Mesh {
         positions: vertices.read("POSITION")?,
         normals: vertices.read("NORMAL")?,
         tangents: vertices.read("TANGENT")?,
-        uvs: vertices.read(&format!("TEXCOORD_{uv_set}"))?,
+        uvs: uvs(first_uvs)?,
+        second_uvs: second_uvs.map(uvs).transpose()?.unwrap_or_default(),
         colors: vertices.colors()?,
         triangles,
         influences: vertices.influences()?,

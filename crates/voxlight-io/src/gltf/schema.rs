@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use crate::Cause;
 
@@ -13,7 +14,7 @@ use crate::Cause;
 /// `as "name"` has that name in the file.
 macro_rules! objects {
     ($($name:ident { $($field:ident $(as $key:literal)?: $type:ty $(= $default:expr)?),* $(,)? })*) => {$(
-        #[derive(Clone, Deserialize)]
+        #[derive(Clone, Debug, Deserialize)]
         #[serde(default, rename_all = "camelCase")]
         pub(super) struct $name {
             $($(#[serde(rename = $key)])? pub $field: $type),*
@@ -38,6 +39,7 @@ pub(super) type Attributes = BTreeMap<String, usize>;
 objects! {
     Document {
         asset: AssetInfo,
+        extensions_used: Vec<String>,
         extensions_required: Vec<String>,
         extensions: DocumentExtensions,
         scene: Option<usize>,
@@ -74,7 +76,9 @@ objects! {
     NodeExtensions {
         punctual as "KHR_lights_punctual": Option<NodeLight>,
         instancing as "EXT_mesh_gpu_instancing": Option<Instancing>,
+        visibility as "KHR_node_visibility": Visibility,
     }
+    Visibility { visible: bool = true }
     NodeLight { light: usize = MISSING }
     Instancing { attributes: Attributes }
 
@@ -105,12 +109,15 @@ objects! {
 
     Animation { channels: Vec<Channel>, samplers: Vec<AnimationSampler> }
     Channel { sampler: usize = MISSING, target: Target }
-    Target { node: Option<usize>, path: String }
+    Target { node: Option<usize>, path: String, extensions: TargetExtensions }
+    TargetExtensions { pointer as "KHR_animation_pointer": Pointer }
+    Pointer { pointer: String }
     AnimationSampler { input: usize = MISSING, output: usize = MISSING, interpolation: Interpolation }
 
     Material {
         pbr_metallic_roughness: MetallicRoughness,
         normal_texture: Option<TextureInfo>,
+        occlusion_texture: Option<IgnoredAny>,
         emissive_texture: Option<TextureInfo>,
         emissive_factor: [f32; 3],
         alpha_mode: AlphaMode,
@@ -131,10 +138,15 @@ objects! {
         glossy as "KHR_materials_pbrSpecularGlossiness": Option<SpecularGlossiness>,
         transmission as "KHR_materials_transmission": Transmission,
         translucency as "KHR_materials_diffuse_transmission": DiffuseTransmission,
-        unlit as "KHR_materials_unlit": Option<serde::de::IgnoredAny>,
+        unlit as "KHR_materials_unlit": Option<IgnoredAny>,
     }
     EmissiveStrength { emissive_strength: f32 = 1.0 }
-    Specular { specular_factor: f32 = 1.0 }
+    Specular {
+        specular_factor: f32 = 1.0,
+        specular_texture: Option<IgnoredAny>,
+        specular_color_factor: [f32; 3] = [1.0; 3],
+        specular_color_texture: Option<IgnoredAny>,
+    }
     Transmission { transmission_factor: f32, transmission_texture: Option<TextureInfo> }
     DiffuseTransmission {
         diffuse_transmission_factor: f32,
@@ -145,15 +157,17 @@ objects! {
     SpecularGlossiness {
         diffuse_factor: [f32; 4] = [1.0; 4],
         diffuse_texture: Option<TextureInfo>,
+        specular_factor: [f32; 3] = [1.0; 3],
         glossiness_factor: f32 = 1.0,
+        specular_glossiness_texture: Option<TextureInfo>,
     }
     TextureInfo { index: usize = MISSING, tex_coord: u32, scale: f32 = 1.0, extensions: InfoExtensions }
     InfoExtensions { transform as "KHR_texture_transform": TextureTransform }
     TextureTransform { offset: [f32; 2], rotation: f32, scale: [f32; 2] = [1.0; 2], tex_coord: Option<u32> }
     Texture { source: Option<usize>, sampler: Option<usize>, extensions: TextureExtensions }
-    TextureExtensions { webp as "EXT_texture_webp": Source }
+    TextureExtensions { webp as "EXT_texture_webp": Source, basis as "KHR_texture_basisu": Source }
     Source { source: Option<usize> }
-    Sampler { wrap_s: u32, wrap_t: u32 }
+    Sampler { mag_filter: u32, wrap_s: u32, wrap_t: u32 }
     Image { uri: Option<String>, buffer_view: usize = MISSING }
 
     Accessor {
@@ -199,7 +213,7 @@ pub(super) enum Interpolation {
     CubicSpline,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub(super) enum AlphaMode {
     #[default]

@@ -49,14 +49,21 @@ pub(super) fn read(
     // Some exporters name the library again for each object.
     let mut named = HashSet::new();
     for library in split.filter(|&library| !library.is_empty() && named.insert(library)) {
-        match loader.companions.find(library, Companion::Materials) {
-            Ok(bytes) if !seen.insert(Arc::as_ptr(&bytes)) => {}
-            Ok(bytes) => Text::parse(&bytes, |text| parse(text, library, &mut definitions))
-                .within(library)?,
-            Err(cause) => {
-                loader.warnings.push(format!("left out the materials of {library}: {cause}"))
-            }
+        let mut faults = Faults::default();
+        let read = loader.companions.find(library, Companion::Materials).and_then(|bytes| {
+            let is_new = seen.insert(Arc::as_ptr(&bytes));
+            let bytes = if is_new { bytes.as_slice() } else { &[] };
+            Text::parse(bytes, |text| {
+                faults = parse(text, library, &mut definitions);
+                Ok(())
+            })
+        });
+        if let Err(cause) = read {
+            loader.warnings.push(format!("left out the materials of {library}: {cause}"));
         }
+        let warning =
+            |first| format!("left out {} line(s) of {library}, first {first}", faults.count);
+        loader.warnings.extend(faults.first.as_ref().map(warning));
     }
     let undefined = names.iter().find(|name| !name.is_empty() && !definitions.contains_key(**name));
     if let Some(name) = undefined.filter(|_| loader.warnings.is_empty()) {
@@ -95,17 +102,38 @@ pub(super) fn read_images<'a>(
     Ok(images)
 }
 
-fn parse(
-    text: &mut Text,
-    library: &str,
-    definitions: &mut HashMap<String, Definition>,
-) -> Result<(), Cause> {
+/// The lines that cannot be read.
+#[derive(Default)]
+struct Faults {
+    count: usize,
+    first: Option<String>,
+}
+
+fn parse(text: &mut Text, library: &str, definitions: &mut HashMap<String, Definition>) -> Faults {
     let folder = library.rfind(['/', '\\']).map_or("", |slash| &library[..=slash]);
-    let mut current = &mut Definition::default();
+    let (mut current, mut faults) = (&mut Definition::default(), Faults::default());
     while text.seek_word() {
-        let factors = &mut current.factors;
-        match text.word().to_ascii_lowercase().as_slice() {
-            b"newmtl" => current = definitions.entry(text.name()).or_default(),
+        let keyword = text.word().to_ascii_lowercase();
+        if keyword == b"newmtl" {
+            current = definitions.entry(text.name()).or_default();
+        } else if let Err(cause) = current.read_statement(&keyword, text, folder) {
+            faults.count += 1;
+            faults.first.get_or_insert_with(|| format!("line {}: {cause}", text.line()));
+        }
+        text.skip_line();
+    }
+    faults
+}
+
+impl Definition {
+    fn read_statement(
+        &mut self,
+        keyword: &[u8],
+        text: &mut Text,
+        folder: &str,
+    ) -> Result<(), Cause> {
+        let factors = &mut self.factors;
+        match keyword {
             b"kd" => factors.base_color = color(text)?.min(Vec3::ONE).extend(factors.base_color.w),
             b"ke" => factors.emission = color(text)?,
             b"ks" => factors.specular = f32::from(color(text)? != Vec3::ZERO),
@@ -115,20 +143,19 @@ fn parse(
                 factors.base_color.w = 1.0 - unit(text)?.fract()
             }
             // Walter et al. 2007, "Microfacet models for refraction": alpha² = 2 / (exponent + 2).
-            b"ns" if !current.has_roughness => {
+            b"ns" if !self.has_roughness => {
                 factors.roughness = (2.0 / (color(text)?.x + 2.0)).powf(0.25)
             }
-            b"pr" => (factors.roughness, current.has_roughness) = (unit(text)?, true),
+            b"pr" => (factors.roughness, self.has_roughness) = (unit(text)?, true),
             b"pm" => factors.metallic = unit(text)?,
-            b"map_kd" => current.color = Map::read(text, folder),
-            b"map_d" => current.opacity = Map::read(text, folder),
-            b"map_ke" => current.emission = Map::read(text, folder),
-            b"norm" => current.normal = Map::read(text, folder),
+            b"map_kd" => self.color = Map::read(text, folder),
+            b"map_d" => self.opacity = Map::read(text, folder),
+            b"map_ke" => self.emission = Map::read(text, folder),
+            b"norm" => self.normal = Map::read(text, folder),
             _ => {}
         }
-        text.skip_line();
+        Ok(())
     }
-    Ok(())
 }
 
 /// Three values, or one for grey.
@@ -175,7 +202,7 @@ impl Definition {
         let texture = |map: &Option<Map>| {
             let Map { path, wrap, transform } = map.as_ref()?;
             let image = images.get(path.as_str())?.clone();
-            Some(Texture { image, wrap: [*wrap; 2], transform: *transform })
+            Some(Texture { wrap: [*wrap; 2], transform: *transform, ..Texture::new(image) })
         };
         let mut material = Material {
             base_color_texture: texture(&self.color),
@@ -224,10 +251,7 @@ impl Cutouts {
         let channel = if has_alpha || is_color { 3 } else { 1 };
         let size = color.map_or(opacity.size, |color| color.size.max(opacity.size));
         self.budget.spend(size.element_product() as usize, 4).within("its images")?;
-        let nearest = |image: &Image, texel: UVec2| {
-            let at = (2 * texel + 1) * image.size / (2 * size);
-            image.texels[(at.y * image.size.x + at.x) as usize]
-        };
+        let nearest = |image, texel| crate::image::texel_at(image, texel, size);
         let texels =
             (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y))).map(|at| {
                 let [r, g, b, _] = color.map_or([255; 4], |color| nearest(color, at));

@@ -148,20 +148,22 @@ impl Obj {
     /// Reads `v`, `v/vt`, `v//vn` or `v/vt/vn`.
     #[inline]
     fn corner(&self, text: &mut Text) -> Result<Corner, Cause> {
-        let index = |text: &mut Text, defined: usize| {
-            let Some(written) = text.try_digits() else { return Ok(NONE) };
+        let index = |text: &mut Text, defined: usize, is_optional: bool| {
+            // Some exporters write 0 for a normal or a texture coordinate that is not there.
+            let written = text.try_digits().filter(|&written| written != 0 || !is_optional);
+            let Some(written) = written else { return Ok(NONE) };
             let index = if written < 0 { defined as i64 + written } else { written - 1 };
             match u32::try_from(index) {
                 Ok(index) if index != NONE => Ok(index),
                 _ => fail!(Invalid, "index {written} is out of range; indices count from 1"),
             }
         };
-        let position = index(text, self.positions.len())?;
+        let position = index(text, self.positions.len(), false)?;
         if position == NONE {
             return Err(text.expected("a vertex index"));
         }
-        let uv = if text.take(b'/') { index(text, self.uvs.len())? } else { NONE };
-        let normal = if text.take(b'/') { index(text, self.normals.len())? } else { NONE };
+        let uv = if text.take(b'/') { index(text, self.uvs.len(), true)? } else { NONE };
+        let normal = if text.take(b'/') { index(text, self.normals.len(), true)? } else { NONE };
         Ok(Corner { position, uv, normal })
     }
 

@@ -49,6 +49,7 @@ fn read_text(text: &mut Text, budget: &Budget) -> Result<RawMesh, Cause> {
         let count = text.unsigned()? as usize;
         counts.push(count);
         for _ in 0..count {
+            text.seek_word();
             corners.push(text.unsigned()?);
         }
         if let Some(color) = color_from(text.remaining_numbers(&mut [0.0; 4])?) {

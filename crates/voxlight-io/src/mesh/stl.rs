@@ -48,7 +48,7 @@ fn read_text(text: &mut Text) -> Result<RawMesh, Cause> {
     while text.seek_word() {
         let word = text.word();
         let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
-        ended = is("endsolid");
+        ended = is("endsolid") || is("end") && text.word().eq_ignore_ascii_case(b"solid");
         if is("vertex") {
             mesh.positions.push(text.numbers()?.into());
         } else if is("endloop") {

@@ -136,6 +136,7 @@ fn faults_in_gltf_are_named() {
     let mut document = Document::new(&TRIANGLE);
     document.animate(0, "scale", "LINEAR", &[[f32::NAN; 3]; 2]);
     assert_fails(document.load(), "animation 0: it holds a NaN");
+    document.json["animations"] = json!([]);
     document.primitive()["indices"] = document.accessor(5125, &[[0u32], [1], [3]]).into();
     assert_fails(document.load(), "vertex 3");
     document.json["extensionsRequired"] = json!(["KHR_texture_transform", "KHR_texture\nbasisu"]);

@@ -83,6 +83,19 @@ impl Document {
         self.push("animations", animation);
     }
 
+    /// As [`Self::animate`], through `KHR_animation_pointer`.
+    pub fn point<const N: usize>(
+        &mut self,
+        pointer: &str,
+        interpolation: &str,
+        values: &[[f32; N]],
+    ) {
+        self.animate(0, "pointer", interpolation, values);
+        let animation = self.json["animations"].as_array_mut().unwrap().last_mut().unwrap();
+        let extensions = json!({ "KHR_animation_pointer": { "pointer": pointer } });
+        animation["channels"][0]["target"] = json!({ "path": "pointer", "extensions": extensions });
+    }
+
     pub fn glb(&self) -> Vec<u8> {
         let mut json = self.json.to_string().into_bytes();
         json.resize(json.len().next_multiple_of(4), b' ');

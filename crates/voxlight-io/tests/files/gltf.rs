@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 use serde_json::json;
 use voxlight_io::{Asset, LoadOptions};
-use voxlight_scene::{AlphaMode, LightKind, Projection, Wrap};
+use voxlight_scene::{AlphaMode, LightKind, Projection, SecondUvs, Wrap};
 
 use crate::documents::{Document, TRIANGLE, skinned};
 use crate::{Folder, QUADRANTS, areas, assert_near, triangles};
@@ -115,7 +115,9 @@ fn materials_share_images_and_choose_a_coordinate_set() {
     );
     assert_eq!((material.alpha_mode, material.double_sided), (AlphaMode::Mask(0.5), true));
     assert_eq!(asset.scene().meshes[0].uvs[0], vec2(0.25, 0.5));
-    assert!(material.metallic_roughness_texture.is_none() && asset.warnings().len() == 1);
+    assert_eq!(asset.scene().meshes[0].second_uvs, [Vec2::ZERO; 3]);
+    assert_eq!(material.second_uvs, SecondUvs { metallic_roughness: true, ..SecondUvs::default() });
+    assert!(material.metallic_roughness_texture.is_some() && asset.warnings().is_empty());
 
     std::fs::remove_dir_all(folder.path("maps")).unwrap();
     let plain = Asset::load_with(folder.path("scene.GLB"), LoadOptions { images: false }).unwrap();

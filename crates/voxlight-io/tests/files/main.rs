@@ -2,11 +2,14 @@
 
 mod damage;
 mod documents;
+mod extensions;
 mod gltf;
 mod grids;
 mod images;
+mod lenient;
 mod meshes;
 mod samples;
+mod skies;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};

@@ -47,7 +47,14 @@ fn every_gltf_sample_has_its_triangles() {
     ];
     for (name, count) in counts {
         let asset = sample(&folder, name);
-        assert_eq!((asset.scene().triangle_count(), asset.warnings()), (count, &[][..]), "{name}");
+        assert_eq!(asset.scene().triangle_count(), count, "{name}");
+        let left_out = match name {
+            "AlphaBlendModeTest" => Some("occlusion textures"),
+            "MeshPrimitiveModes" => Some("points and lines"),
+            _ => None,
+        };
+        let warned = asset.warnings().iter().map(|line| line.split_once("left out ").unwrap().1);
+        assert_eq!(Vec::from_iter(warned), Vec::from_iter(left_out), "{name}");
         assert!(asset.scene().meshes.iter().all(|mesh| mesh.validate().is_ok()));
     }
     for name in ["Box", "BoxDraco", "BoxInterleaved", "BoxVertexColors"] {

@@ -214,10 +214,12 @@ impl Renderer {
         self.from_table = from_table;
     }
 
-    /// Follows the transforms and poses of the scene's instances, and the vertices of the meshes whose
-    /// indices are in `deformed`. Any other change takes [`Self::restructure`].
+    /// Follows the transforms and poses of the scene's instances, its materials' `base_color` and
+    /// `emission`, and the vertices of the meshes whose indices are in `deformed`. Any other change
+    /// takes [`Self::restructure`].
     pub fn update(&mut self, scene: &Scene, deformed: &[usize]) -> Result<(), Error> {
         self.changed |= self.scene.update(&mut self.plan, scene, deformed)?;
+        self.illumination.iter_mut().try_for_each(|gi| gi.recolor(scene, &self.scene.recolored))?;
         let moved = self.scene.moved.iter().copied();
         self.illumination.as_mut().map_or(Ok(()), |gi| gi.follow(scene, deformed, moved))
     }

@@ -32,7 +32,8 @@ fn sample_mip(atlas: texture_2d_array<f32>, map: Map, uv: vec2f, mip: u32) -> ve
     if mip > 0u {
         origin += vec2u(map.size.x + 2u, map.size.y - (map.size.y >> (mip - 1u)) + 3u * (mip - 1u));
     }
-    let texel = vec2f(origin + 1u) + wrapped * vec2f(max(map.size >> vec2u(mip), vec2u(1u)));
+    let within = wrapped * vec2f(max(map.size >> vec2u(mip), vec2u(1u)));
+    let texel = vec2f(origin + 1u) + select(within, floor(within) + 0.5, map.is_nearest != 0u && mip == 0u);
     let point = texel / vec2f(textureDimensions(atlas));
     return textureSampleLevel(atlas, atlas_sampler, point, map.page, 0.0);
 }

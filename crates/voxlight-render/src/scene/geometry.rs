@@ -24,12 +24,13 @@ shared_struct! {
 }
 
 shared_struct! {
-    /// All but `uv` are four normalised 16-bit numbers. A missing normal or tangent is zero.
+    /// All but the `uv`s are four normalised 16-bit numbers. A missing normal or tangent is zero.
     pub struct Vertex {
         uv: Vec2,
         normal: UVec2,
         tangent: UVec2,
         color: UVec2,
+        second_uv: Vec2,
     }
 }
 
@@ -242,6 +243,7 @@ fn pack_vertex(mesh: &Mesh, index: usize) -> Vertex {
     let unsigned = |v: Vec4| bytemuck::cast((v * 65535.0 + 0.5).to_array().map(|x| x as u16));
     Vertex {
         uv: mesh.uvs.get(index).copied().unwrap_or_default(),
+        second_uv: mesh.uv_set(true).get(index).copied().unwrap_or_default(),
         normal: signed(mesh.normals.get(index).map_or(Vec4::ZERO, |normal| normal.extend(0.0))),
         tangent: signed(mesh.tangents.get(index).copied().unwrap_or_default()),
         color: unsigned(mesh.colors.get(index).copied().unwrap_or(Vec4::ONE)),

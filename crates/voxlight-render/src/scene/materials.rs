@@ -1,12 +1,13 @@
 //! Materials as the GPU reads them.
 
+use std::mem::offset_of;
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
 use glam::{UVec2, Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 use voxlight_plan::{Buffer, Plan, shared_struct};
-use voxlight_scene::{AlphaMode, Texture, Wrap};
+use voxlight_scene::{AlphaMode, Filter, Texture, Wrap};
 use voxlight_wgpu::Gpu;
 
 use super::atlas::{Atlas, Region, Source};
@@ -26,6 +27,9 @@ shared_struct! {
         wrap: UVec2,
         page: u32,
         last_mip: u32,
+        /// Each is 1 or 0.
+        is_nearest: u32,
+        on_second_uvs: u32,
     }
 }
 
@@ -42,7 +46,7 @@ shared_struct! {
         /// Alpha is compared with a number drawn from this range: a point for a mask.
         cutoff_range: Vec2,
         transmission: f32,
-        padding: f32,
+        is_unlit: u32,
         /// The tint and the share.
         diffuse_transmission: Vec4,
         base_color_map: Map,
@@ -50,7 +54,6 @@ shared_struct! {
         metallic_roughness_map: Map,
         normal_map: Map,
         transmission_map: Map,
-        padding_map: Vec2,
     }
 }
 
@@ -65,7 +68,7 @@ pub fn upload(
     };
     let mut sources = Vec::new();
     let mut indices = FxHashMap::default();
-    for (texture, srgb) in materials.iter().flat_map(textures) {
+    for (texture, srgb, _) in materials.iter().flat_map(textures) {
         let Some(texture) = texture else { continue };
         indices.entry(key(texture, srgb)).or_insert_with(|| {
             sources.push(Source { image: &texture.image, wrap: texture.wrap, srgb });
@@ -75,9 +78,9 @@ pub fn upload(
     let atlas = Atlas::new(gpu, &sources)?;
     let pack = |material: &voxlight_scene::Material| {
         let [base_color_map, emission_map, metallic_roughness_map, normal_map, transmission_map] =
-            textures(material).map(|(texture, srgb)| {
+            textures(material).map(|(texture, srgb, on_second_uvs)| {
                 texture.map_or(Map::zeroed(), |texture| {
-                    map(texture, atlas.regions[indices[&key(texture, srgb)]])
+                    map(texture, on_second_uvs, atlas.regions[indices[&key(texture, srgb)]])
                 })
             });
         Material {
@@ -94,7 +97,7 @@ pub fn upload(
                 AlphaMode::Blend => Vec2::Y,
             },
             transmission: material.transmission,
-            padding: 0.0,
+            is_unlit: material.unlit.into(),
             diffuse_transmission: material
                 .diffuse_transmission_color
                 .extend(material.diffuse_transmission),
@@ -103,25 +106,38 @@ pub fn upload(
             metallic_roughness_map,
             normal_map,
             transmission_map,
-            padding_map: Vec2::ZERO,
         }
     };
     let packed: Vec<_> = materials.iter().map(pack).collect();
     Ok((plan.create_buffer_from("render.materials", &packed), atlas))
 }
 
-/// Each of a material's textures, and whether it is sRGB.
-fn textures(material: &voxlight_scene::Material) -> [(Option<&Texture>, bool); 5] {
+/// The factors that may change from frame to frame.
+pub type Colors = (Vec4, Vec3);
+
+pub fn colors(material: &voxlight_scene::Material) -> Colors {
+    (material.base_color, material.emission)
+}
+
+pub fn write_colors(plan: &mut Plan, buffer: Buffer, index: usize, (base_color, emission): Colors) {
+    let at = |field: usize| (index * size_of::<Material>() + field) as u64;
+    plan.write_buffer(buffer, at(offset_of!(Material, base_color)), &[base_color]);
+    plan.write_buffer(buffer, at(offset_of!(Material, emission)), &[emission]);
+}
+
+/// Each of a material's textures, whether it is sRGB, and whether it reads the second coordinates.
+fn textures(material: &voxlight_scene::Material) -> [(Option<&Texture>, bool, bool); 5] {
+    let second = material.second_uvs;
     [
-        (material.base_color_texture.as_ref(), true),
-        (material.emission_texture.as_ref(), true),
-        (material.metallic_roughness_texture.as_ref(), false),
-        (material.normal_texture.as_ref(), false),
-        (material.transmission_texture.as_ref(), false),
+        (material.base_color_texture.as_ref(), true, false),
+        (material.emission_texture.as_ref(), true, second.emission),
+        (material.metallic_roughness_texture.as_ref(), false, second.metallic_roughness),
+        (material.normal_texture.as_ref(), false, second.normal),
+        (material.transmission_texture.as_ref(), false, second.transmission),
     ]
 }
 
-fn map(texture: &Texture, Region { origin, page, size }: Region) -> Map {
+fn map(texture: &Texture, on_second_uvs: bool, Region { origin, page, size }: Region) -> Map {
     Map {
         uv_from_u: texture.transform.x_axis,
         uv_from_v: texture.transform.y_axis,
@@ -131,5 +147,7 @@ fn map(texture: &Texture, Region { origin, page, size }: Region) -> Map {
         wrap: texture.wrap.map(|wrap| wrap as u32).into(),
         page,
         last_mip: size.max_element().ilog2(),
+        is_nearest: (texture.filter == Filter::Nearest).into(),
+        on_second_uvs: on_second_uvs.into(),
     }
 }

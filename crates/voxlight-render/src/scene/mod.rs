@@ -74,6 +74,9 @@ pub(crate) struct GpuScene {
     pub top_level: TopLevel,
     /// The scene's instances that the last update found in a new place or pose.
     pub moved: Vec<usize>,
+    /// The materials that it found with a new base colour or emission.
+    pub recolored: Vec<usize>,
+    colors: Vec<materials::Colors>,
     tick: Tick,
     geometry: Geometry,
     posing: Posing,
@@ -120,6 +123,8 @@ impl GpuScene {
             slots: Vec::new(),
             slot_numbers: Vec::new(),
             moved: Vec::new(),
+            recolored: Vec::new(),
+            colors: scene.materials.iter().map(materials::colors).collect(),
             has_holes: scene.materials.iter().map(|m| m.alpha_mode != AlphaMode::Opaque).collect(),
             changed: Vec::new(),
             deformed: Vec::new(),
@@ -178,7 +183,8 @@ impl GpuScene {
         }
     }
 
-    /// Follows the instances' transforms and poses, and the `deformed` meshes. Returns whether any changed.
+    /// Follows the instances' transforms and poses, the materials' colours, and the `deformed` meshes.
+    /// Returns whether any changed.
     pub fn update(
         &mut self,
         plan: &mut Plan,
@@ -197,6 +203,7 @@ impl GpuScene {
             }
             self.moved.extend((old.transform != new.transform).then_some(index));
         }
+        self.recolor(plan, scene);
         self.changed.fill(false);
         self.deformed.fill(false);
         for &mesh in deformed {
@@ -225,7 +232,19 @@ impl GpuScene {
                 Shapes { slots: &self.slots, geometry: &self.geometry, posing: &self.posing };
             self.top_level.update(plan, shapes, &self.changed);
         }
-        posed.map(|()| any)
+        posed.map(|()| any || !self.recolored.is_empty())
+    }
+
+    fn recolor(&mut self, plan: &mut Plan, scene: &Scene) {
+        self.recolored.clear();
+        for (index, (material, old)) in scene.materials.iter().zip(&mut self.colors).enumerate() {
+            let new = materials::colors(material);
+            if new != *old {
+                *old = new;
+                materials::write_colors(plan, self.materials, index, new);
+                self.recolored.push(index);
+            }
+        }
     }
 
     fn upload_instance(&self, plan: &mut Plan, slot: usize, previous: &DAffine3) {

@@ -24,6 +24,42 @@ struct Surface {
     // Both are glTF's: shares of the part that is not metal. The diffuse one has its tint in rgb.
     transmission: f32,
     diffuse_transmission: vec4f,
+    is_unlit: bool,
+}
+
+// A point of a triangle, for its textures.
+struct Spot {
+    vertices: vec3u,
+    // The weights of the second and third corners, and their steps to the pixels across and down.
+    weights: vec2f,
+    steps: mat2x2f,
+}
+
+// From the first corner's texture coordinates to the others', and then those of the first.
+fn uv_frame(map: Map, spot: Spot) -> mat3x2f {
+    let at = spot.vertices;
+    var uvs = mat3x2f(vertices[at.x].uv, vertices[at.y].uv, vertices[at.z].uv);
+    if map.on_second_uvs != 0u {
+        uvs = mat3x2f(vertices[at.x].second_uv, vertices[at.y].second_uv, vertices[at.z].second_uv);
+    }
+    return mat3x2f(uvs[1] - uvs[0], uvs[2] - uvs[0], uvs[0]);
+}
+
+fn sample_spot(atlas: texture_2d_array<f32>, map: Map, spot: Spot) -> vec4f {
+    let uvs = uv_frame(map, spot);
+    return sample_map(atlas, map, Footprint(uvs * vec3f(spot.weights, 1.0), mat2x2f(uvs[0], uvs[1]) * spot.steps));
+}
+
+// What a camera makes of a surface. To all other rays an unlit one is like any other.
+fn as_seen(surface: Surface) -> Surface {
+    var seen = surface;
+    if surface.is_unlit {
+        seen.emission += surface.base_color;
+        seen.base_color = vec3f();
+        seen.metallic = 0.0;
+        seen.specular = 0.0;
+    }
+    return seen;
 }
 
 // The weights of a triangle's second and third corners where `ray` meets its plane.
@@ -57,7 +93,7 @@ fn world_normal(instance: u32, normal: vec3f) -> vec3f {
 fn visible_surface(pixel: vec2u, size: vec2u, seen: vec2u) -> Surface {
     let point = vec2f(pixel) + 0.5;
     let step = vec2f(size);
-    return surface_along(camera_ray(point), camera_ray(point + vec2f(step.x, 0.0)), camera_ray(point + vec2f(0.0, step.y)), seen);
+    return as_seen(surface_along(camera_ray(point), camera_ray(point + vec2f(step.x, 0.0)), camera_ray(point + vec2f(0.0, step.y)), seen));
 }
 
 // The surface where `ray` meets the triangle `seen`. Textures are filtered out to the rays beside it.
@@ -95,10 +131,9 @@ fn surface_along(ray: Ray, ray_across: Ray, ray_down: Ray, seen: vec2u) -> Surfa
     let va = vertices[a.vertex];
     let vb = vertices[b.vertex];
     let vc = vertices[c.vertex];
-    let uv_edges = mat2x2f(vb.uv - va.uv, vc.uv - va.uv);
-    let footprint = Footprint(va.uv + uv_edges * weights.yz, uv_edges * mat2x2f(across, down));
+    let spot = Spot(vec3u(a.vertex, b.vertex, c.vertex), weights.yz, mat2x2f(across, down));
     let color = mat3x4f(vertex_color(va.color), vertex_color(vb.color), vertex_color(vc.color)) * weights;
-    apply_material(&surface, material, footprint, color.rgb, side);
+    apply_material(&surface, material, spot, color.rgb, side);
 
     let normals = mat3x4f(unpack_signed(va.normal), unpack_signed(vb.normal), unpack_signed(vc.normal));
     var normal = normalize_or(world_normal(instance, (normals * weights).xyz), front);
@@ -110,9 +145,10 @@ fn surface_along(ray: Ray, ray_across: Ray, ray_down: Ray, seen: vec2u) -> Surfa
         var tangent = tangents * weights;
         tangent = vec4f(linear * tangent.xyz, tangent.w * handedness);
         if all(va.tangent == vec2u()) {
-            tangent = triangle_tangent(edges, map_matrix(map) * uv_edges, normal);
+            let uvs = uv_frame(map, spot);
+            tangent = triangle_tangent(edges, map_matrix(map) * mat2x2f(uvs[0], uvs[1]), normal);
         }
-        let texel = 2.0 * sample_map(linear_atlas, map, footprint).xyz - 1.0;
+        let texel = 2.0 * sample_spot(linear_atlas, map, spot).xyz - 1.0;
         normal = bend_normal(normal, tangent, vec3f(texel.xy * materials[material].normal_scale, texel.z));
     }
     normal *= side;
@@ -121,25 +157,26 @@ fn surface_along(ray: Ray, ray_across: Ray, ray_down: Ray, seen: vec2u) -> Surfa
     return surface;
 }
 
-fn apply_material(surface: ptr<function, Surface>, material: u32, footprint: Footprint, color: vec3f, side: f32) {
+fn apply_material(surface: ptr<function, Surface>, material: u32, spot: Spot, color: vec3f, side: f32) {
     var base_color = materials[material].base_color.rgb * color;
     if materials[material].base_color_map.size.x != 0u {
-        base_color *= sample_map(srgb_atlas, materials[material].base_color_map, footprint).rgb;
+        base_color *= sample_spot(srgb_atlas, materials[material].base_color_map, spot).rgb;
     }
     var emission = materials[material].emission * max(side, materials[material].back_emission);
     if materials[material].emission_map.size.x != 0u {
-        emission *= sample_map(srgb_atlas, materials[material].emission_map, footprint).rgb;
+        emission *= sample_spot(srgb_atlas, materials[material].emission_map, spot).rgb;
     }
     var finish = vec2f(materials[material].roughness, materials[material].metallic);
     if materials[material].metallic_roughness_map.size.x != 0u {
-        finish *= sample_map(linear_atlas, materials[material].metallic_roughness_map, footprint).gb;
+        finish *= sample_spot(linear_atlas, materials[material].metallic_roughness_map, spot).gb;
     }
     var transmission = materials[material].transmission;
     if materials[material].transmission_map.size.x != 0u {
-        transmission *= sample_map(linear_atlas, materials[material].transmission_map, footprint).r;
+        transmission *= sample_spot(linear_atlas, materials[material].transmission_map, spot).r;
     }
     (*surface).transmission = transmission;
     (*surface).diffuse_transmission = materials[material].diffuse_transmission;
+    (*surface).is_unlit = materials[material].is_unlit != 0u;
     (*surface).base_color = base_color;
     (*surface).emission = emission;
     (*surface).roughness = finish.x;

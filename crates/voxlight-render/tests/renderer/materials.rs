@@ -1,7 +1,7 @@
 //! Each feature of a material.
 
 use glam::{Affine2, uvec2, vec2, vec3};
-use voxlight_scene::{AlphaMode, Image, Texture, Wrap};
+use voxlight_scene::{AlphaMode, Filter, Image, SecondUvs, Texture, Wrap};
 
 use crate::*;
 
@@ -142,4 +142,79 @@ fn a_head_on_highlight_has_the_peak_of_ggx() {
     render(&sunlit(metal, Vec3::NEG_Z), 1).assert_is(0.01 * peak, |_| color * peak);
     let coat = Material { specular: 0.5, roughness: 0.2, ..Material::diffuse(Vec3::ZERO) };
     render(&sunlit(coat, Vec3::NEG_Z), 1).assert_is(0.01, |_| Vec3::splat(0.02 * peak));
+}
+
+#[test]
+fn a_nearest_texture_is_magnified_as_squares() {
+    let halves = texture(uvec2(2, 1), |x, _| [255 * (1 - x as u8), 0, 255 * x as u8, 255]);
+    let emission_texture = Some(Texture { filter: Filter::Nearest, ..halves });
+    render(&wall(Material { emission_texture, ..glowing(Vec3::ONE) }), 1)
+        .assert_is(0.01, |point| if point.x < 0.0 { Vec3::X } else { Vec3::Z });
+}
+
+#[test]
+fn each_texture_reads_its_own_set_of_coordinates() {
+    let right = texture(uvec2(2, 1), |x, _| [255 * x as u8; 4]);
+    let right = Some(Texture { filter: Filter::Nearest, ..right });
+    let material = Material {
+        base_color_texture: right.clone(),
+        emission: Vec3::Z,
+        emission_texture: right,
+        second_uvs: SecondUvs { emission: true, ..SecondUvs::default() },
+        ..Material::diffuse(Vec3::X)
+    };
+    let mut scene = sunlit(material, Vec3::NEG_Z);
+    render(&scene, 1).assert_is(0.02, |point| lit(point.x > 0.0).with_y(0.0));
+    scene.meshes[0].second_uvs = scene.meshes[0].uvs.iter().map(|uv| vec2(uv.y, uv.x)).collect();
+    render(&scene, 1)
+        .assert_is(0.02, |point| vec3((point.x > 0.0).into(), 0.0, (point.y < 0.0).into()));
+}
+
+#[test]
+fn an_unlit_surface_shows_its_base_colour_and_lights_nothing() {
+    let color = vec3(0.5, 0.25, 0.125);
+    let unlit = Material { unlit: true, ..Material::diffuse(color) };
+    render(&sunlit(unlit.clone(), Vec3::NEG_Z), 1).assert_is(1e-3, |_| color);
+    let mut scene = wall(white());
+    scene.add(Mesh::quad(2.0 * Vec3::Z, 9.0 * Vec3::Y, 9.0 * Vec3::X), unlit);
+    assert!(!voxlight_render::has_light(&scene));
+    let gpu = &mut *gpu();
+    let mut renderer = Renderer::new(gpu, &scene, SIZE).unwrap();
+    renderer.trace_paths(Some(&scene));
+    renderer.draw(gpu, &scene.cameras[0]).unwrap();
+    Picture::read(gpu, &renderer).assert_is(0.0, |_| Vec3::ZERO);
+}
+
+#[test]
+fn an_update_follows_emission() {
+    let (gpu, mut scene) = (&mut *gpu(), wall(glowing(Vec3::ZERO)));
+    let mut renderer = Renderer::new(gpu, &scene, SIZE).unwrap();
+    scene.materials[0].emission = vec3(1.0, 2.0, 3.0);
+    renderer.update(&scene, &[]).unwrap();
+    renderer.draw(gpu, &scene.cameras[0]).unwrap();
+    Picture::read(gpu, &renderer).assert_is(1e-2, |_| vec3(1.0, 2.0, 3.0));
+}
+
+#[test]
+fn only_emitters_that_light_a_scene_keep_daylight_away() {
+    let is_lit = |mesh, material| {
+        let mut scene = wall(white());
+        scene.add(mesh, material);
+        voxlight_render::has_light(&scene)
+    };
+    let outward = |half_side| square(0.01 * Vec3::Z, half_side);
+    let inward =
+        |half_side: f32| Mesh::quad(0.5 * Vec3::Z, half_side * Vec3::Y, half_side * Vec3::X);
+    for strength in [1.0, 20.0] {
+        assert!(!is_lit(outward(0.05), glowing(Vec3::splat(strength))), "a display");
+    }
+    assert!(is_lit(inward(0.05), glowing(Vec3::splat(5.0))), "a lamp");
+    assert!(!is_lit(inward(0.005), glowing(Vec3::ONE)), "a standby light");
+    assert!(is_lit(outward(0.7), glowing(Vec3::ONE)), "a glowing model");
+
+    let speck = Some(texture(uvec2(64, 64), |x, y| [255 * u8::from(x / 2 == 9 && y / 2 == 5); 4]));
+    let speckled =
+        |strength| Material { emission_texture: speck.clone(), ..glowing(Vec3::splat(strength)) };
+    assert!(!is_lit(outward(1.0), speckled(1.0)) && !is_lit(inward(1.0), speckled(1.0)));
+    assert!(is_lit(inward(1.0), speckled(100.0)), "a lamp in a large map");
 }

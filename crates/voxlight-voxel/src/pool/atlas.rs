@@ -278,9 +278,5 @@ impl Atlas {
 fn mean_metallic(material: &Material) -> f32 {
     let passes_light = material.transmission > 0.0 || material.diffuse_transmission > 0.0;
     let texture = material.metallic_roughness_texture.as_ref().filter(|_| passes_light);
-    let blue = |Texture { image, .. }: &Texture| {
-        let sum: u64 = image.texels.iter().map(|texel| u64::from(texel[2])).sum();
-        sum as f32 / (255 * image.texels.len().max(1)) as f32
-    };
-    material.metallic * texture.map_or(1.0, blue)
+    material.metallic * texture.map_or(1.0, |texture| texture.image.mean(Image::values).z)
 }
