@@ -43,8 +43,8 @@ pub use math::SAMPLING;
 pub use settings::{Cones, Gather, Quality, Revoxelize, Settings, VoxelSize};
 pub use tuning::SETTLING_FRAMES;
 pub use voxel_view::{VoxelColors, VoxelView};
-pub use world::irradiance::IRRADIANCE;
-pub use world::lights::{EQUIRECTANGULAR, PUNCTUAL, PunctualLight, Sky};
+pub use world::irradiance::{GLOSSY, IRRADIANCE};
+pub use world::lights::{AREA, EQUIRECTANGULAR, PUNCTUAL, PunctualLight, Sky};
 pub use world::pyramid::CONE;
 
 /// Every kernel in this crate.

@@ -1,8 +1,8 @@
-//! Punctual lights.
+//! Punctual and area lights.
 
 use glam::{DVec3, Vec3};
 
-/// A light with no size.
+/// A light that is no mesh: it cannot be seen, and blocks nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Light {
     /// Its shape.
@@ -31,6 +31,17 @@ pub enum LightKind {
         inner_angle: f32,
         /// The half-angle at which it reaches zero, in radians.
         outer_angle: f32,
+    },
+    /// A glowing ball. From outside it is as bright as a point light, and its shadows are soft.
+    Sphere {
+        /// In metres.
+        radius: f32,
+    },
+    /// A panel that glows evenly on the side that `direction` points out of. Its `intensity` is
+    /// that along `direction`: its radiance times its area.
+    Rectangle {
+        /// From its centre to the middles of two adjacent edges, at right angles to `direction`.
+        half_sides: [Vec3; 2],
     },
 }
 

@@ -29,11 +29,13 @@ pub(crate) struct LightList {
 fn check_light(light: &Light) -> Result<(), Error> {
     let is_placed = light.position.is_finite() && light.direction.is_finite();
     require(is_placed && light.range > 0.0, "a light needs a finite place and a positive range")?;
-    let has_cone = match light.kind {
+    let has_shape = match light.kind {
         LightKind::Spot { inner_angle, outer_angle } => (inner_angle + outer_angle).is_finite(),
+        LightKind::Sphere { radius } => (0.0..f32::INFINITY).contains(&radius),
+        LightKind::Rectangle { half_sides } => half_sides.iter().all(|side| side.is_finite()),
         LightKind::Directional | LightKind::Point => true,
     };
-    require(has_cone, "a spot light's angles must be finite")
+    require(has_shape, "a light's angles and size must be finite, and its radius not negative")
 }
 
 impl LightList {

@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use glam::{DAffine3, DVec3, UVec2, Vec3, vec3};
 use voxlight_gi::{Gather, Settings, Sky};
-use voxlight_scene::{AlphaMode, Image, Light, Material, Mesh, Texture};
+use voxlight_scene::{AlphaMode, Image, Light, LightKind, Material, Mesh, Texture};
 
 use crate::rig::{Rig, assert_near};
 use crate::scenes::*;
@@ -28,6 +28,17 @@ fn a_lamp_in_a_sphere_gives_the_integrating_spheres_light() {
     let picture = Rig::new(sphere).look([0.0, 0.0, 1.0], [0.0; 3]).frames(24);
     // The mean direct irradiance is I / r², and the bounces add a / (1 - a) of it evenly.
     assert_near(picture.mean().x, 1.0 / PI, 0.04);
+}
+
+#[test]
+fn area_lights_fill_an_integrating_sphere_by_their_power() {
+    let panel = LightKind::Rectangle { half_sides: [Vec3::X * 0.8, Vec3::Z * 0.4] };
+    for (kind, steradians) in [(LightKind::Sphere { radius: 1.0 }, 4.0 * PI), (panel, PI)] {
+        let mut sphere = scene([(Mesh::sphere(Vec3::ZERO, 2.0, 24), grey(0.5))]);
+        sphere.lights.push(Light { kind, ..Light::point(DVec3::Y * 0.5, Vec3::splat(4.0)) });
+        let picture = Rig::new(sphere).look([0.0, 0.0, 1.0], [0.0; 3]).frames(24);
+        assert_near(picture.mean().x, steradians / (4.0 * PI) / PI, 0.04);
+    }
 }
 
 #[test]

@@ -228,7 +228,7 @@ impl Rig {
         self.gpu.backend.import_texture(handle, &texture.create_view(&Default::default()));
     }
 
-    fn read(&mut self, handle: Texture) -> Vec<Vec4> {
+    pub fn read(&mut self, handle: Texture) -> Vec<Vec4> {
         let [width, height] = self.frame.size.into();
         let row_texels = width.next_multiple_of(32);
         let plan = self.gi.plan();

@@ -3,12 +3,12 @@
 use std::f32::consts::PI;
 
 use glam::{DAffine3, DVec3, Vec3, Vec4};
-use voxlight_gi::{CONE, Gather, IRRADIANCE, Settings, Sky};
-use voxlight_plan::{Groups, Kernel, Module};
+use voxlight_gi::{CONE, GLOSSY, Gather, IRRADIANCE, Settings, Sky};
+use voxlight_plan::{Format, Groups, Kernel, Module, TextureDesc};
 use voxlight_scene::Light;
 
 use crate::leaks::two_rooms;
-use crate::rig::{Rig, assert_near};
+use crate::rig::{Rig, SIZE, assert_near};
 use crate::scenes::*;
 
 static OWN: Module = Module::new(
@@ -57,14 +57,57 @@ fn any_point_in_a_glowing_room_gets_the_closed_form_in_any_direction() {
     assert_near(rig.look([0.0, 0.0, 7.0], [1.0, -1.0, 0.0]).frames(16).mean().x, 2.0, 0.05);
     let mut random = fastrand::Rng::with_seed(5);
     let mut vector = || DVec3::from_array([0; 3].map(|_| 2.0 * random.f64() - 1.0));
-    let query = |i| {
-        (vector() * DVec3::new(1.95, 1.45, 8.95), vector().normalize().as_vec3() * (i % 2) as f32)
+    // Half are particles and half are cards, and two in three lie a millimetre from a wall.
+    let query = |i: usize| {
+        let mut place = vector();
+        place[i % 3] = if i % 3 == 2 { place.z } else { place[i % 3].signum() };
+        let at = place * DVec3::new(1.999, 1.499, 8.999);
+        let normal = vector().normalize();
+        let to_viewer = DVec3::Z * 7.0 - at;
+        (at, (normal * normal.dot(to_viewer).signum()).as_vec3() * (i % 2) as f32)
     };
-    let queries: Vec<_> = (0..200)
-        .map(query)
-        .filter(|(at, _)| at.x.abs() < 1.8 && at.y.abs() < 1.3 && at.z.abs() < 8.8)
-        .collect();
+    let queries: Vec<_> = (0..300).map(query).collect();
     ask(&mut rig, &LIGHT, &queries).iter().for_each(|light| assert_near(light.x, 2.0, 0.12));
+}
+
+#[test]
+fn no_crevice_is_black() {
+    let slats = (0..12).map(|i| {
+        let x = 0.23 * i as f32 - 1.4;
+        (block([x, 0.0, -1.0], [x + 0.21 - 0.008 * i as f32, 0.6, 1.0]), glowing(0.0, 1.0))
+    });
+    let walls = (room([-2.0, 0.0, -2.0], [2.0, 3.0, 2.0]), glowing(0.0, 1.0));
+    let mut rig = Rig::with(scene(slats.chain([walls])), with_grid());
+    let picture = rig.look([0.05, 2.0, 0.1], [0.0; 3]).frames(4);
+    let dark = picture.0.iter().filter(|seen| seen.diffuse.x < 0.5).count();
+    assert_eq!(dark, 0);
+}
+
+#[test]
+fn a_smooth_point_mirrors_what_is_before_it_and_a_rough_one_blurs_it() {
+    static ASKING: Module = Module::new(
+        "
+var queries: texture_storage_2d<rgba16float, write>;
+@compute @workgroup_size(2)
+fn glossy(@builtin(local_invocation_index) lane: u32) {
+    let light = glossy_at(clipmap.focus, vec3f(0.0, 1.0, 0.0), vec3f(0.0, 1.0, 0.0), f32(lane));
+    textureStore(queries, vec2u(lane, 0u), vec4f(light, 0.0));
+}",
+    )
+    .imports(&[&GLOSSY]);
+    static ASK: Kernel = Kernel::new("glossy", &ASKING);
+    let parts = [(floor(0.0, 3.0), grey(0.0)), (ceiling(2.0, 0.3), glowing(0.0, 10.0))];
+    let mut rig = Rig::with(scene(parts), with_grid());
+    rig.look([0.0, 0.5, 0.0], [0.0; 3]).frames(16);
+    let bindings = rig.gi.bindings().to_vec();
+    let plan = rig.gi.plan();
+    let answers = plan.create_texture("answers", TextureDesc::image(SIZE, Format::Rgba16Float));
+    plan.dispatch(&ASK).bind_all(&bindings).bind("queries", answers).run(Groups::folded(1));
+    rig.gpu.run(plan).unwrap();
+    let light = rig.read(answers);
+    assert_near(light[0].x, 10.0, 0.01);
+    // The form factor of a square is nearly that of a disc of its area.
+    assert_near(light[1].x, 10.0 * 0.36 / (0.36 + PI * 1.5 * 1.5), 0.15);
 }
 
 #[test]

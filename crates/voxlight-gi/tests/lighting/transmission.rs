@@ -39,7 +39,11 @@ fn a_pane_passes_the_sky_with_its_tint_less_what_each_skin_reflects() {
     let slab = || block([-6.0, 0.5, -6.0], [6.0, 0.501, 6.0]);
     for turn in [0.0, 0.6] {
         let light = |roof| under(roof, glass(RED), turn, Settings::default()).frames(8).mean();
-        assert_color_near(light(ceiling(0.5, 6.0)), RED * ONE_INTERFACE + (1.0 - RED) * 0.005, 0.05);
+        assert_color_near(
+            light(ceiling(0.5, 6.0)),
+            RED * ONE_INTERFACE + (1.0 - RED) * 0.005,
+            0.05,
+        );
         assert_near(light(slab()).x, RED.x * RED.x * TWO_INTERFACES, 0.05);
     }
 }

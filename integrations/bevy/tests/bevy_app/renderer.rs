@@ -141,10 +141,10 @@ fn lights_bounce_in_bevys_units() {
             LightKind::Directional => {
                 lamp.insert(DirectionalLight { illuminance: white(), ..default() })
             }
-            LightKind::Point => lamp.insert(PointLight { intensity, range, ..default() }),
             LightKind::Spot { .. } => {
                 lamp.insert(SpotLight { intensity, range, inner_angle, outer_angle, ..default() })
             }
+            _ => lamp.insert(PointLight { intensity, range, ..default() }),
         }
         .id();
         app.run(FRAMES);

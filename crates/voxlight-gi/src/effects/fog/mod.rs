@@ -49,10 +49,11 @@ static FULL: Module = Module::new("").imports(&[&MODULE, &EVERY_PIXEL]);
 static SPARSE: Module = Module::new("").imports(&[&MODULE, &LISTED_PIXELS]);
 static TRACING: Module = wgsl!("trace.wgsl");
 static WITH_INDIRECT: Module =
-    Module::new("fn ambient_light(at: vec3f) -> vec3f { return irradiance_at(at, vec3f()); }")
+    Module::new("fn ambient_light(at: vec3f, to_viewer: vec3f) -> vec3f { return irradiance_seen(at, vec3f(), to_viewer); }")
         .imports(&[&TRACING, &IRRADIANCE]);
 static WITHOUT_INDIRECT: Module =
-    Module::new("fn ambient_light(at: vec3f) -> vec3f { return vec3f(); }").imports(&[&TRACING]);
+    Module::new("fn ambient_light(at: vec3f, to_viewer: vec3f) -> vec3f { return vec3f(); }")
+        .imports(&[&TRACING]);
 static TRACE: Kernel = Kernel::new("trace_fog", &WITH_INDIRECT);
 static TRACE_DIRECT: Kernel = Kernel::new("trace_fog", &WITHOUT_INDIRECT);
 static FILTER: Kernel = Kernel::new("filter_fog", &FULL);

@@ -16,8 +16,10 @@ fn phase(cosine: f32) -> f32 {
 }
 
 // In w, 1 if it is from a light that has changed lately.
-fn direct_light(point: vec3f, start: RayStart, onward: vec3f, random: vec2f) -> vec4f {
+fn direct_light(point: vec3f, onward: vec3f, random: vec2f) -> vec4f {
     let position = params.view.camera + point;
+    // Beside a wall the nearest node may lie in the next room, as for a surface.
+    let start = start_from_view(position, vec3f(), -onward);
     let voxel = 1.0 / clipmap.levels[min(start.level, clipmap.coarsest)].scale;
     var reservoir = Reservoir(LightSample(), 0.0, random.x);
     offer_punctual(&reservoir, steady_lights(), position, vec3f(), 2.0 * voxel, random.y);
@@ -40,14 +42,10 @@ fn trace_line(place: vec2u, ambient: bool) -> vec4f {
     for (var round = 0u; round < params.rays; round++) {
         let random = probe_random(place, params.rays, round);
         let point = line.origin + line.direction * march(line, -log(1.0 - random.x * opacity)).distance;
-        // Beside a wall the nearest node may lie in the next room, as for a surface.
-        let start = start_from_view(params.view.camera + point, vec3f(), -line.direction);
-        if !ambient {
-            sum += direct_light(point, start, line.direction, random.yz);
-        } else if start.level <= clipmap.coarsest {
-            sum += vec4f(ambient_light(world_point(start.level, start.point)), 0.0);
+        if ambient {
+            sum += vec4f(ambient_light(params.view.camera + point, -line.direction), 0.0);
         } else {
-            sum += vec4f(ambient_light(params.view.camera + point), 0.0);
+            sum += direct_light(point, line.direction, random.yz);
         }
     }
     let glow = sanitized(sum.rgb) * (params.view.exposure / f32(params.rays));

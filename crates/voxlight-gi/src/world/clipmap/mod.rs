@@ -4,7 +4,7 @@ mod lattice;
 mod level;
 
 use bytemuck::Zeroable;
-use glam::{DVec3, I64Vec3, IVec3, IVec4, UVec2, Vec3};
+use glam::{DVec3, I64Vec3, IVec3, IVec4, UVec3, Vec3};
 use voxlight_plan::{Module, shared_struct, wgsl};
 use voxlight_scene::Bounds;
 use voxlight_voxel::pool::FarPoint;
@@ -54,9 +54,11 @@ shared_struct! {
         first_coarse: u32,
         /// `MAX_CHAIN`. Given a constant, drivers unroll a loop that seldom takes three turns.
         max_chain: u32,
-        padding: UVec2,
+        /// Where the viewer is, as far as the world knows.
+        focus: Vec3,
         /// Whether any surfel may transmit light.
         has_sheets: u32,
+        padding: UVec3,
         /// From this level on, a grazing ray takes all the steps that it needs.
         first_unhurried: u32,
         levels: [LevelWindow; MAX_LEVELS as usize],
@@ -90,6 +92,7 @@ pub(crate) struct Clipmap {
     pub lattice: Lattice,
     pub batch: Batch,
     levels: Vec<Level>,
+    focus: DVec3,
     /// Where the focus came to rest, and the top level then. Grazing rays are not hurried into
     /// levels that were added since: a distant newcomer would change what they meet nearby.
     resting_focus: DVec3,
@@ -106,7 +109,14 @@ impl Clipmap {
             scrolled_levels: 0,
         };
         let levels = (0..lattice.levels).map(|_| Level::new(lattice.bricks)).collect();
-        Self { lattice, batch, levels, resting_focus: DVec3::INFINITY, resting_top: 0 }
+        Self {
+            lattice,
+            batch,
+            levels,
+            focus: DVec3::ZERO,
+            resting_focus: DVec3::INFINITY,
+            resting_top: 0,
+        }
     }
 
     /// Doubles the reach and keeps every voxel.
@@ -148,6 +158,7 @@ impl Clipmap {
     /// While things keep moving, by `travel` metres in this frame, a level waits until that would show,
     /// and then for the finest to be due: a small batch takes about as long as a large one.
     pub fn schedule(&mut self, focus: DVec3, region: Bounds, travel: Option<f64>, budget: u32) {
+        self.focus = focus;
         if focus.distance(self.resting_focus) > BRICK_VOXELS as f64 * self.lattice.voxel_size(0) {
             (self.resting_focus, self.resting_top) = (focus, self.lattice.levels - 1);
         }
@@ -281,7 +292,8 @@ impl Clipmap {
             side: (lattice.bricks * BRICK_VOXELS) as i32,
             first_coarse: lattice.first_coarse,
             max_chain: MAX_CHAIN,
-            padding: UVec2::ZERO,
+            focus: (self.focus - reference).as_vec3(),
+            padding: UVec3::ZERO,
             has_sheets: has_sheets.into(),
             first_unhurried: self.resting_top.min(coarsest),
             levels,

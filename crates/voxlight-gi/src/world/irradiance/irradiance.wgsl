@@ -8,6 +8,9 @@ var<storage> grid_visibility: array<u32>;
 
 // A level gives way to the next over this many voxels at its edge.
 const GRID_FADE = 24.0;
+// Cells to try beside a point, and then up to 32 voxels back from it.
+const NEAR_ATTEMPTS = 6u;
+const FAR_ATTEMPTS = 8u;
 
 fn grid_probe_light(probe: u32, normal: vec3f) -> vec3f {
     var light = vec3f();
@@ -30,12 +33,17 @@ fn cell_visibility(level: u32, cell: vec3i) -> u32 {
     return (grid_visibility[address / 4u] >> (8u * (address % 4u))) & 0xffu & ~(beyond.x | beyond.y | beyond.z);
 }
 
-// A nearby cell whose middle is in the same air as `node` and sees a probe, with its visibility in w. The
-// search backs away from walls, and out of crevices along `normal`.
-fn cell_seeing_probes(level: u32, node: vec3i, normal: vec3f) -> vec4i {
+// A cell whose middle is in the same air as `node` and sees a probe, with its visibility in w. The search
+// backs away from walls, and then out of crevices along the line of sight, ever faster.
+fn cell_seeing_probes(level: u32, node: vec3i, normal: vec3f, to_viewer: vec3f) -> vec4i {
     var cell = node >> vec3u(2u);
     var reached = node;
-    for (var attempt = 0u; attempt < 6u; attempt++) {
+    for (var attempt = 0u; attempt < NEAR_ATTEMPTS + FAR_ATTEMPTS; attempt++) {
+        if attempt >= NEAR_ATTEMPTS && attempt % 2u == 0u {
+            let back = f32(4u << ((attempt - NEAR_ATTEMPTS) / 2u));
+            reached = vec3i(approach(level, reached, vec3f(node) + 0.5 + back * to_viewer, u32(back)).point);
+            cell = reached >> vec3u(2u);
+        }
         let middle = 4 * cell + 2;
         reached = vec3i(approach(level, reached, vec3f(middle) + 0.5, 6u).point);
         if any(reached != middle) {
@@ -49,9 +57,27 @@ fn cell_seeing_probes(level: u32, node: vec3i, normal: vec3f) -> vec4i {
     return vec4i();
 }
 
-// The light, and in w whether any probe of this level was in sight.
-fn level_irradiance(level: u32, point: vec3f, normal: vec3f) -> vec4f {
-    let cell = cell_seeing_probes(level, vec3i(point), normal);
+fn within_level(level: u32, point: vec3f) -> vec3f {
+    let low = vec3f(clipmap.levels[level].low);
+    return clamp(point, low + 0.5, low + f32(clipmap.side) - 0.5);
+}
+
+// The node that stands for a point, lifted off its surface. Within a voxel of a wall the nearest one may
+// lie behind that, and only the line of sight tells which side is meant.
+fn node_in_air(level: u32, point: vec3f, normal: vec3f, to_viewer: vec3f) -> vec3i {
+    let lifted = within_level(level, point + 2.0 * staircase_height(normal) * normal);
+    var first = point;
+    if !cube_is_open(level, vec3i(floor(point - 0.5))) {
+        first = lifted;
+        if dot(normal, to_viewer) >= 0.0 {
+            first = within_level(level, air_in_sight(level, point, normal, to_viewer).point);
+        }
+    }
+    return vec3i(approach(level, vec3i(first), lifted, 2u).point);
+}
+
+// The light on something that looks toward `facing`, and in w whether any probe of this level was in sight.
+fn level_irradiance(level: u32, point: vec3f, cell: vec4i, facing: vec3f) -> vec4f {
     let brick = cell.xyz >> vec3u(2u);
     let within = clamp((point - 0.5) / 16.0 - vec3f(brick), vec3f(0.02), vec3f(0.98));
     var sum = vec4f();
@@ -59,7 +85,7 @@ fn level_irradiance(level: u32, point: vec3f, normal: vec3f) -> vec4f {
         let offset = corner_offset(corner);
         if ((cell.w >> corner) & 1) != 0 {
             let nearness = select(1.0 - within, within, offset == vec3i(1));
-            let light = grid_probe_light(brick_address(level, brick + offset), normal);
+            let light = grid_probe_light(brick_address(level, brick + offset), facing);
             sum += vec4f(light, 1.0) * (nearness.x * nearness.y * nearness.z);
         }
     }
@@ -76,20 +102,35 @@ fn level_fade(level: u32, point: vec3f) -> f32 {
     return select(saturate(min(inside.x, min(inside.y, inside.z)) / GRID_FADE), 1.0, level == clipmap.coarsest);
 }
 
+// For a point that is seen from the focus of the last update.
 fn irradiance_at(position: vec3f, normal: vec3f) -> vec3f {
-    return irradiance_above(position, normal, 2.0);
+    let to_focus = clipmap.focus - position;
+    return irradiance_seen(position, normal, to_focus / max(length(to_focus), 1e-20));
 }
 
-// `lift` is how far to move off the surface in the finest level there, in staircase heights.
-fn irradiance_above(position: vec3f, normal: vec3f, lift: f32) -> vec3f {
+fn irradiance_seen(position: vec3f, normal: vec3f, to_viewer: vec3f) -> vec3f {
+    return grid_lights(position, normal, to_viewer, vec3f())[0];
+}
+
+// The light around `normal`, and around `second` unless that is zero, for the price of one search.
+fn grid_lights(position: vec3f, normal: vec3f, to_viewer: vec3f, second: vec3f) -> mat2x3f {
     let inside = clamp(position, clipmap.least, clipmap.greatest);
     var sum = vec4f();
-    let finest = min(level_at(inside, clipmap.finest, START_MARGIN), clipmap.coarsest);
-    for (var level = finest; level <= clipmap.coarsest && sum.w < 0.999; level++) {
-        let low = vec3f(clipmap.levels[level].low);
-        let lifted = level_point(level, inside) + normal * select(2.0, lift, level == finest) * staircase_height(normal);
-        let point = clamp(lifted, low + 0.5, low + f32(clipmap.side) - 0.5);
-        sum += level_irradiance(level, point, normal) * (level_fade(level, point) * (1.0 - sum.w));
+    var second_sum = vec3f();
+    for (var level = min(level_at(inside, clipmap.finest, START_MARGIN), clipmap.coarsest); level <= clipmap.coarsest && sum.w < 0.999; level++) {
+        let surface = within_level(level, level_point(level, inside));
+        let cell = cell_seeing_probes(level, node_in_air(level, surface, normal, to_viewer), normal, to_viewer);
+        let point = within_level(level, surface + 2.0 * staircase_height(normal) * normal);
+        let share = level_fade(level, point) * (1.0 - sum.w);
+        sum += share * level_irradiance(level, point, cell, normal);
+        if any(second != vec3f()) {
+            second_sum += share * level_irradiance(level, point, cell, second).rgb;
+        }
     }
-    return sum.rgb / max(sum.w, 1e-20);
+    return mat2x3f(sum.rgb, second_sum) * (1.0 / max(sum.w, 1e-20));
+}
+
+// The middle of a rough lobe, as far as a cosine one can stand for it.
+fn lobe_axis(normal: vec3f, to_viewer: vec3f, roughness: f32) -> vec3f {
+    return normalize(mix(reflect(-to_viewer, normal), normal, max(roughness, 0.3)));
 }

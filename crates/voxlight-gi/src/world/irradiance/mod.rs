@@ -46,7 +46,14 @@ pub(crate) const KERNELS: &[&Kernel] = &[&FIND_VISIBILITY, &TRACE, &BLEND];
 /// is relative to [`Gi::reference`](crate::Gi::reference). A zero `normal` gives the mean over all
 /// directions, for particles and fog. Bind [`Gi::bindings`](crate::Gi::bindings), and set
 /// [`Settings::irradiance`](crate::Settings::irradiance).
+///
+/// Within a voxel of a wall, the side is that which the focus of [`Gi::update`](crate::Gi::update)
+/// sees. For a camera that is elsewhere, call `irradiance_seen(position, normal, to_viewer)`.
 pub static IRRADIANCE: Module = wgsl!("irradiance.wgsl");
+/// The same for [`Lighting::specular`](crate::Lighting::specular):
+/// `glossy_at(position, normal, to_viewer, roughness) -> vec3f`. It traces a ray, and binds eight
+/// storage buffers.
+pub static GLOSSY: Module = wgsl!("glossy.wgsl");
 
 pub(crate) struct ProbeGrid {
     probes: u32,

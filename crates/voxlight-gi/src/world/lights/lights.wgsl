@@ -5,7 +5,7 @@
 // that happen to find them by multiple importance sampling (MIS).
 
 import crate::world::trace::PASSAGE;
-import self::PUNCTUAL;
+import self::AREA;
 import self::SKY;
 import voxlight_voxel::pool::ATLAS;
 import const self::PUNCTUAL_QUADS;
@@ -57,15 +57,18 @@ fn received(normal: vec3f, direction: vec3f) -> f32 {
 }
 
 // `blur` is the size of the receiver, within which the light grows no brighter.
-fn punctual_sample(index: u32, position: vec3f, normal: vec3f, blur: f32) -> LightSample {
+fn punctual_sample(index: u32, position: vec3f, normal: vec3f, blur: f32, random: vec2f) -> LightSample {
     let record = lights.first_punctual + PUNCTUAL_QUADS * index;
     let place = light_quad(record);
     let power = light_quad(record + 1u);
     let cone = light_quad(record + 2u);
-    let arrival = light_arrival(PunctualLight(place.xyz, place.w, power.rgb, power.w, cone.xyz, cone.w), position);
-    let near = min(arrival.distance / blur, 1.0);
+    let width = light_quad(record + 3u);
+    let height = light_quad(record + 4u);
+    let source = PunctualLight(place.xyz, place.w, power.rgb, power.w, cone.xyz, cone.w, width.xyz, width.w, height.xyz, height.w);
+    let arrival = sampled_arrival(source, position, random);
+    let near = min((arrival.distance + source.radius) / blur, 1.0);
     let light = arrival.irradiance * (near * near * received(normal, arrival.to_light) / PI);
-    return LightSample(light, arrival.to_light, arrival.distance * place.w, vec3f());
+    return LightSample(light, arrival.to_light, arrival.distance * place.w, source.cone_axis * source.is_flat);
 }
 
 // Ranges of the punctual lights.
@@ -79,8 +82,9 @@ fn changing_lights() -> vec2u {
 
 fn offer_punctual(reservoir: ptr<function, Reservoir>, range: vec2u, position: vec3f, normal: vec3f, blur: f32, random: f32) {
     let stride = (range.y - range.x + MAX_CANDIDATES - 1u) / MAX_CANDIDATES;
+    let on_light = unit_floats(hash3(vec3u(bitcast<u32>(random)))).xy;
     for (var index = range.x + u32(random * f32(stride)); index < range.y; index += stride) {
-        var candidate = punctual_sample(index, position, normal, blur);
+        var candidate = punctual_sample(index, position, normal, blur, on_light);
         candidate.light *= f32(stride);
         offer(reservoir, candidate);
     }

@@ -7,7 +7,7 @@ mod stirred;
 use glam::{DVec3, UVec2, Vec3, Vec4};
 use voxlight_plan::{Binding, Buffer, Module, Plan, shared_struct, wgsl};
 
-pub use punctual::{PUNCTUAL, PunctualLight};
+pub use punctual::{AREA, PUNCTUAL, PunctualLight};
 pub use sky::Sky;
 pub(crate) use stirred::{MAX_STIRRED, Stirred};
 

@@ -14,6 +14,6 @@ fn light_arrival(light: PunctualLight, position: vec3f) -> Arrival {
     let to_light = offset * inverseSqrt(squared);
     let of_range = squared * light.inverse_range * light.inverse_range;
     let ramp = saturate(light.cone_offset - dot(light.cone_axis, to_light));
-    let falloff = saturate(1.0 - of_range * of_range) * ramp * ramp / squared;
+    let falloff = saturate(1.0 - of_range * of_range) * ramp * max(ramp, light.is_flat) / squared;
     return Arrival(to_light, select(1e30, sqrt(squared), light.is_local > 0.0), light.intensity * falloff);
 }

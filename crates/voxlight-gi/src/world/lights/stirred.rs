@@ -66,7 +66,8 @@ fn change_share(old: &Light, new: &Light, voxel_size: f64) -> f32 {
     let moved = old.position.distance(new.position) / (SWITCHING_VOXELS * voxel_size);
     let (moved, turned) = match new.kind {
         LightKind::Directional => (0.0, old.direction.distance(new.direction)),
-        LightKind::Point => (moved as f32, 0.0),
+        LightKind::Point | LightKind::Sphere { .. } => (moved as f32, 0.0),
+        LightKind::Rectangle { .. } => (moved as f32, old.direction.distance(new.direction)),
         LightKind::Spot { outer_angle, .. } => {
             (moved as f32, old.direction.distance(new.direction) / outer_angle.abs().max(0.01))
         }

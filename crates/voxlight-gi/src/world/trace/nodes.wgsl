@@ -72,7 +72,11 @@ fn start_from_view(position: vec3f, normal: vec3f, to_viewer: vec3f) -> RayStart
     if level > clipmap.coarsest {
         return RayStart(vec3f(), level);
     }
-    let surface = level_point(level, position);
+    return air_in_sight(level, level_point(level, position), normal, to_viewer);
+}
+
+// The same in a given level, for a point in its coordinates.
+fn air_in_sight(level: u32, surface: vec3f, normal: vec3f, to_viewer: vec3f) -> RayStart {
     let height = staircase_height(normal);
     let wanted = surface + height * normal;
     for (var back = 1.5; back < 13.0; back *= 2.0) {
