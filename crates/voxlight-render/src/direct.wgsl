@@ -1,9 +1,8 @@
-// Punctual light, with traced shadows.
+// The light of lamps, with traced shadows.
 
-import crate::scene::SURFACE;
+import crate::scene::BSDF;
 import crate::scene::TRACE;
 import self::NEAR_LIGHTS;
-import voxlight_brdf::BRDF;
 
 var soft_shadows: texture_2d<f32>;
 var blocking_instances: texture_storage_2d<r32uint, read_write>;
@@ -15,6 +14,8 @@ const MAX_SHADOW_RAYS = 8u;
 var<private> picks: array<u32, MAX_SHADOW_RAYS>;
 // What each adds if nothing blocks it.
 var<private> unshadowed: array<vec3f, MAX_SHADOW_RAYS>;
+// The point of every area light that this frame takes.
+var<private> on_light: vec2f;
 
 // If so, `find_near_lights` must have run.
 fn is_crowded() -> bool {
@@ -23,9 +24,8 @@ fn is_crowded() -> bool {
 
 // The light's arrival, with its irradiance on the surface as it is tilted.
 fn incidence(light: u32, weight: f32, surface: Surface) -> Arrival {
-    var arrival = light_arrival(lights[light], surface.position);
-    let above = dot(surface.face_normal, arrival.to_light) > 0.0;
-    arrival.irradiance *= select(0.0, weight * saturate(dot(surface.normal, arrival.to_light)), above);
+    var arrival = sampled_arrival(lights[light], surface.position, on_light);
+    arrival.irradiance *= weight * incident_cosine(surface, arrival.to_light);
     return arrival;
 }
 
@@ -72,6 +72,7 @@ fn pick_lights(surface: Surface, pixel: vec2u) -> Picking {
 // What shadowed a pixel in the last frame mostly still does, and one triangle costs far less than a
 // search: Haines and Greenberg 1986, "The Light Buffer". Only a pixel's first ray is remembered.
 fn is_shadowed(ray: Ray, reach: f32, pixel: vec2u, is_first: bool) -> bool {
+    begin_shadow_ray();
     var last = 0u;
     if is_first {
         last = textureLoad(blocking_instances, pixel).x;
@@ -91,7 +92,8 @@ fn is_shadowed(ray: Ray, reach: f32, pixel: vec2u, is_first: bool) -> bool {
     return found.x != 0u;
 }
 
-fn direct_light(surface: Surface, brdf: Brdf, own: Sample) -> vec3f {
+fn direct_light(surface: Surface, bsdf: Bsdf, own: Sample) -> vec3f {
+    on_light = vec2f(independent_dither(own.pixel, 1u), independent_dither(own.pixel, 2u));
     var picking = Picking(frame.light_count, 0.0);
     if is_crowded() {
         picking = pick_lights(surface, own.pixel);
@@ -107,10 +109,10 @@ fn direct_light(surface: Surface, brdf: Brdf, own: Sample) -> vec3f {
         }
         let arrival = incidence(light, weight, surface);
         if importance(arrival) > 0.0 {
-            let lobes = evaluate_brdf(brdf, surface.normal, surface.to_viewer, arrival.to_light, params.from_table != 0u);
+            let lobes = evaluate_bsdf(bsdf, surface, arrival.to_light, params.from_table != 0u);
             let added = lobes * arrival.irradiance / chance(arrival, picking.scale);
             let soft = params.soft_lights == vec4u(light);
-            if any(soft) {
+            if any(soft) && !is_behind(surface, arrival.to_light) {
                 reflected += added * dot(textureLoad(soft_shadows, own.texel, 0), vec4f(soft));
             } else {
                 picks[rays] = light;
@@ -121,9 +123,9 @@ fn direct_light(surface: Surface, brdf: Brdf, own: Sample) -> vec3f {
     }
     // Rays come last, so that all lanes trace together and the material holds no registers by then.
     for (var ray = 0u; ray < rays; ray++) {
-        let arrival = light_arrival(lights[picks[ray]], surface.position);
-        if !is_shadowed(Ray(surface.ray_origin, arrival.to_light), arrival.distance * SHORT_OF_LIGHT, own.pixel, ray == 0u) {
-            reflected += unshadowed[ray];
+        let arrival = sampled_arrival(lights[picks[ray]], surface.position, on_light);
+        if !is_shadowed(Ray(origin_toward(surface, arrival.to_light), arrival.to_light), arrival.distance * SHORT_OF_LIGHT, own.pixel, ray == 0u) {
+            reflected += unshadowed[ray] * passed_light;
         }
     }
     return reflected;

@@ -33,6 +33,7 @@ mod screen;
 mod self_lit;
 mod shade;
 mod sky;
+mod transparency;
 mod view;
 
 pub use built_in::{BUILT_IN_SKY, built_in_scene};
@@ -63,6 +64,11 @@ pub static KERNELS: &[&voxlight_plan::Kernel] = &[
     &indirect::WRITE_G_BUFFER_AND_METAL.listed,
     &shade::SHADE.every_pixel,
     &shade::SHADE.listed,
+    &transparency::FIND.every_pixel,
+    &transparency::FIND.listed,
+    &transparency::LIGHT,
+    &transparency::SHADE.every_pixel,
+    &transparency::SHADE.listed,
     &compose::COMPOSE.every_pixel,
     &compose::COMPOSE.listed,
     &history::AVERAGE_FRAMES.every_pixel,

@@ -2,7 +2,7 @@
 // surfaces: Olsson and Assarsson 2011, "Tiled Shading". If they are too many it marks only the
 // strong ones, and each pixel takes its own sample of the rest.
 
-import voxlight_gi::PUNCTUAL;
+import voxlight_gi::AREA;
 
 var<storage> lights: array<PunctualLight>;
 

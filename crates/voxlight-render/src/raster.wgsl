@@ -10,7 +10,8 @@ struct Fragment {
 struct HoledFragment {
     @builtin(position) position: vec4f,
     @location(0) @interpolate(flat) seen: vec2u,
-    @location(1) uv_and_alpha: vec3f,
+    @location(1) uvs: vec4f,
+    @location(2) alpha: f32,
 }
 
 fn project(corner: u32, instance: u32) -> Fragment {
@@ -32,14 +33,14 @@ fn opaque_fragment(fragment: Fragment) -> @location(0) vec2u {
 fn holed_vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) instance: u32) -> HoledFragment {
     let projected = project(corner, instance);
     let vertex = vertices[corners[corner].vertex];
-    return HoledFragment(projected.position, projected.seen, vec3f(vertex.uv, vertex_color(vertex.color).a));
+    return HoledFragment(projected.position, projected.seen, vec4f(vertex.uv, vertex.second_uv), vertex_color(vertex.color).a);
 }
 
 @fragment
 fn holed_fragment(fragment: HoledFragment) -> @location(0) vec2u {
     let seen = fragment.seen;
     let pixel = vec2u(fragment.position.xy);
-    if !is_solid(seen.x - 1u, seen.y, fragment.uv_and_alpha.xy, fragment.uv_and_alpha.z, pixel) {
+    if !is_solid(seen.x - 1u, seen.y, fragment.uvs.xy, fragment.alpha, pixel) || clear_share(seen.x - 1u, fragment.uvs) > 0.0 {
         discard;
     }
     return seen;

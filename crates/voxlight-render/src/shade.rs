@@ -2,11 +2,14 @@
 
 use glam::{UVec2, UVec3, UVec4};
 use voxlight_brdf::Tables;
-use voxlight_plan::{Binding, Format, Module, Plan, Texture, TextureDesc, shared_struct, wgsl};
+use voxlight_plan::{
+    Binding, DispatchBuilder, Format, Module, Plan, Texture, TextureDesc, shared_struct, wgsl,
+};
 use voxlight_vrs::{Coverage, SampledKernel, sampled_kernel};
 
 use crate::compose::Layer;
 use crate::indirect::Indirect;
+use crate::transparency::{self, Transparency};
 
 shared_struct! {
     struct ShadeParams {
@@ -26,7 +29,7 @@ shared_struct! {
 
 static NEAR_LIGHTS: Module = wgsl!("near_lights.wgsl");
 static DIRECT: Module = wgsl!("direct.wgsl");
-static MODULE: Module = wgsl!("shade.wgsl");
+pub(crate) static MODULE: Module = wgsl!("shade.wgsl");
 pub(crate) static SHADE: SampledKernel = sampled_kernel!("shade", MODULE);
 
 /// Which light a picture shows.
@@ -110,7 +113,7 @@ impl Shading {
     }
 
     /// Returns the frame's picture.
-    pub fn run(&mut self, plan: &mut Plan, inputs: Inputs) -> Texture {
+    pub fn run(&mut self, plan: &mut Plan, inputs: Inputs, over: Option<Transparency>) -> Texture {
         let Inputs { indirect, pre_exposure, coverage, .. } = inputs;
         let layer = Layer::choose(self.show, &indirect, pre_exposure, self.size);
         // The next frame's reflections need all the light, whichever part is shown.
@@ -120,33 +123,40 @@ impl Shading {
             true => *self.shown.get_or_insert_with(|| plan.create_texture("render.shown", desc)),
             false => self.radiance,
         };
-        match layer {
-            Some(layer) => {
-                self.shade(plan, inputs, self.show, self.radiance);
-                layer.compose(plan, self.radiance, shown, coverage);
-            }
-            None => self.shade(plan, inputs, self.show, shown),
+        let mut picture = if layer.is_some() { self.radiance } else { shown };
+        plan.pass("shade");
+        self.dispatch(plan, &SHADE, inputs, self.show, picture).run(coverage.groups());
+        if let Some(Transparency { indirect, picture: layered }) = over {
+            plan.pass("transparency");
+            let inputs = Inputs { indirect, ..inputs };
+            self.dispatch(plan, &transparency::SHADE, inputs, self.show, layered)
+                .bind("opaque_picture", std::mem::replace(&mut picture, layered))
+                .run(coverage.groups());
+        }
+        if let Some(layer) = layer {
+            layer.compose(plan, std::mem::replace(&mut picture, shown), shown, coverage);
         }
         if shades_twice {
-            self.shade(plan, inputs, Show::Final, self.radiance);
+            plan.pass("shade");
+            self.dispatch(plan, &SHADE, inputs, Show::Final, self.radiance).run(coverage.groups());
         }
-        shown
+        picture
     }
 
-    fn shade(
+    fn dispatch<'p>(
         &self,
-        plan: &mut Plan,
+        plan: &'p mut Plan,
+        kernel: &'static SampledKernel,
         Inputs { bindings, indirect, pre_exposure, coverage }: Inputs,
         show: Show,
         target: Texture,
-    ) {
+    ) -> DispatchBuilder<'p> {
         let shown = |part| show == Show::Final || show == part;
         let scale = |texture: Option<Texture>, part| {
             texture.filter(|_| shown(part)).map_or(0.0, |_| pre_exposure.recip())
         };
-        plan.pass("shade");
         coverage
-            .dispatch(plan, &SHADE)
+            .dispatch(plan, kernel)
             .params(&ShadeParams {
                 diffuse_scale: scale(indirect.diffuse, Show::Indirect),
                 specular_scale: scale(indirect.specular, Show::Specular),
@@ -165,7 +175,6 @@ impl Shading {
             .bind("blocking_instances", self.blockers[0])
             .bind("blocking_triangles", self.blockers[1])
             .bind("radiance", target)
-            .run(coverage.groups());
     }
 }
 

@@ -8,9 +8,8 @@ var indirect_specular: texture_2d<f32>;
 var occlusion: texture_2d<f32>;
 var radiance: texture_storage_2d<rgba32float, write>;
 
-fn shade_surface(surface: Surface, own: Sample) -> vec3f {
-    let nv = dot(surface.normal, surface.to_viewer);
-    let brdf = make_brdf(surface.base_color, surface.metallic, surface.roughness, surface.specular, nv);
+fn shade_surface(surface: Surface, bsdf: Bsdf, own: Sample) -> vec3f {
+    let brdf = bsdf.brdf;
     var outgoing = vec3f();
     if params.diffuse_scale > 0.0 {
         outgoing += brdf.diffuse_albedo * textureLoad(indirect_diffuse, own.texel, 0).rgb * params.diffuse_scale;
@@ -23,7 +22,7 @@ fn shade_surface(surface: Surface, own: Sample) -> vec3f {
     }
     if params.direct != 0u {
         outgoing += surface.emission;
-        outgoing += direct_light(surface, brdf, own);
+        outgoing += direct_light(surface, bsdf, own);
     }
     return outgoing;
 }
@@ -48,7 +47,7 @@ fn shade(thread: SampleThread) {
     }
     var color = vec3f();
     if seen.x != 0u {
-        color = shade_surface(surface, own);
+        color = shade_surface(surface, make_bsdf(surface), own);
     } else if params.direct != 0u {
         color = sky_radiance(normalize(camera_ray(vec2f(pixel) + 0.5).direction));
     }

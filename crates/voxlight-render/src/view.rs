@@ -38,7 +38,9 @@ shared_struct! {
         /// The camera in the space of the hierarchy over instances.
         pub camera_in_top_level: Vec3,
         pub top_level_root: u32,
-        pub padding: UVec2,
+        pub padding: u32,
+        /// Whether any material passes light straight on.
+        pub has_clear: u32,
         /// The vertex that is the first in `vertex_paths`.
         pub first_copied_vertex: u32,
         /// The `Placement::moved_at` of instances that have moved since the last frame.

@@ -30,7 +30,6 @@ shared_struct! {
     }
 }
 
-static NEAREST: Module = wgsl!("nearest.wgsl");
 static SOURCES: Module = wgsl!("sources.wgsl");
 static PATHS: Module = wgsl!("paths.wgsl");
 pub(crate) static TRACE_PATHS: Kernel = Kernel::new("trace_paths", &PATHS);

@@ -1,10 +1,10 @@
 // Kajiya 1986, "The Rendering Equation". Each vertex sends a ray to a punctual light, one to an
-// emitter or the sky, and one along its BRDF that carries the path on.
+// emitter or the sky, and one along its BSDF that carries the path on. All pass through glass.
 
-import self::NEAREST;
+import crate::scene::BSDF;
+import crate::scene::NEAREST;
 import self::SOURCES;
-import voxlight_gi::PUNCTUAL;
-import voxlight_brdf::BRDF;
+import voxlight_gi::AREA;
 import const self::TILE;
 import struct self::PathParams;
 
@@ -17,6 +17,8 @@ const MAX_BOUNCES = 64u;
 const FIRST_ROULETTE = 3u;
 // With more punctual lights than this, each vertex weighs a different subset.
 const MAX_CANDIDATES = 64u;
+// Or the reflection in a pane would be too seldom drawn.
+const MAX_PASSING_CHANCE = 0.85;
 
 var<private> pixel_seed: u32;
 var<private> draws: u32;
@@ -54,26 +56,29 @@ fn brightness(color: vec3f) -> f32 {
     return color.r + color.g + color.b;
 }
 
-// The BRDF times the cosine. No light comes from under the triangle, however its normals lean.
-fn reflectance(surface: Surface, brdf: Brdf, to_light: vec3f) -> vec3f {
-    let cosine = dot(surface.normal, to_light);
-    if cosine <= 0.0 || dot(surface.face_normal, to_light) <= 0.0 {
+// The BSDF times the cosine.
+fn reflectance(surface: Surface, bsdf: Bsdf, to_light: vec3f) -> vec3f {
+    let cosine = incident_cosine(surface, to_light);
+    if cosine <= 0.0 {
         return vec3f();
     }
-    return evaluate_brdf(brdf, surface.normal, surface.to_viewer, to_light, false) * cosine;
+    return evaluate_bsdf(bsdf, surface, to_light, false) * cosine;
 }
 
-fn specular_chance(brdf: Brdf) -> f32 {
-    let specular = brightness(brdf.specular_albedo);
-    return specular / max(specular + brightness(brdf.diffuse_albedo), 1e-20);
+// Of drawing GGX's visible normals, a cosine lobe in front, one behind, and passing straight on.
+fn lobe_chances(bsdf: Bsdf) -> vec4f {
+    let lobes = vec3f(brightness(bsdf.brdf.specular_albedo), brightness(bsdf.brdf.diffuse_albedo), brightness(bsdf.diffused));
+    let scattered = brightness(lobes);
+    let passing = min(brightness(bsdf.passed) / max(brightness(bsdf.passed) + scattered, 1e-20), select(1.0, MAX_PASSING_CHANCE, scattered > 0.0));
+    return vec4f(lobes / max(scattered, 1e-20) * (1.0 - passing), passing);
 }
 
-// Of the mixture of a cosine lobe and GGX's visible normals.
-fn brdf_density(surface: Surface, brdf: Brdf, direction: vec3f) -> f32 {
-    let alpha = brdf.roughness * brdf.roughness;
-    let across = cross(surface.normal, normalize(surface.to_viewer + direction));
-    let glossy = ggx_distribution(alpha, dot(across, across)) / (2.0 * (brdf.nv + smith_root(alpha, brdf.nv)));
-    return mix(saturate(dot(surface.normal, direction)) / PI, glossy, specular_chance(brdf));
+fn bsdf_density(surface: Surface, bsdf: Bsdf, direction: vec3f) -> f32 {
+    let alpha = bsdf.brdf.roughness * bsdf.brdf.roughness;
+    let across = cross(surface.normal, normalize_or(surface.to_viewer + direction, surface.normal));
+    let glossy = ggx_distribution(alpha, dot(across, across)) / (2.0 * (bsdf.brdf.nv + smith_root(alpha, bsdf.brdf.nv)));
+    let cosine = dot(surface.normal, direction);
+    return dot(lobe_chances(bsdf).xyz, vec3f(glossy * f32(cosine > 0.0), saturate(cosine) / PI, saturate(-cosine) / PI));
 }
 
 // Veach and Guibas 1995, "Optimally Combining Sampling Techniques for Monte Carlo Rendering".
@@ -83,14 +88,15 @@ fn power_heuristic(own: f32, other: f32) -> f32 {
 }
 
 // One shadow ray, to a light that is drawn in proportion to what it would add.
-fn punctual_light(surface: Surface, brdf: Brdf) -> vec3f {
+fn punctual_light(surface: Surface, bsdf: Bsdf) -> vec3f {
     let stride = (frame.light_count + MAX_CANDIDATES - 1u) / MAX_CANDIDATES;
     var random = draw_pair();
+    let on_light = draw_pair();
     var total = 0.0;
     var kept: Arrival;
     for (var light = u32(random.x * f32(stride)); light < frame.light_count; light += stride) {
-        var arrival = light_arrival(lights[light], surface.position);
-        arrival.irradiance *= reflectance(surface, brdf, arrival.to_light);
+        var arrival = sampled_arrival(lights[light], surface.position, on_light);
+        arrival.irradiance *= reflectance(surface, bsdf, arrival.to_light);
         let weight = brightness(arrival.irradiance);
         if weight > 0.0 {
             total += weight;
@@ -103,10 +109,11 @@ fn punctual_light(surface: Surface, brdf: Brdf) -> vec3f {
             }
         }
     }
-    if total == 0.0 || any_surface(Ray(surface.ray_origin, kept.to_light), kept.distance * SHORT_OF_LIGHT, ray_key()).x != 0u {
+    begin_shadow_ray();
+    if total == 0.0 || any_surface(Ray(origin_toward(surface, kept.to_light), kept.to_light), kept.distance * SHORT_OF_LIGHT, ray_key()).x != 0u {
         return vec3f();
     }
-    return kept.irradiance / brightness(kept.irradiance) * total * f32(stride);
+    return passed_light * kept.irradiance / brightness(kept.irradiance) * total * f32(stride);
 }
 
 // Textures are read at full detail, since paths filter them by their number.
@@ -119,32 +126,57 @@ fn surface_at(ray: Ray, seen: vec2u) -> Surface {
     return surface_along(ray, ray, ray, seen);
 }
 
-fn source_light(surface: Surface, brdf: Brdf, at_sky: bool) -> vec3f {
-    let aim = aim_at_source(surface.ray_origin, draw_bits(), at_sky, draw_pair());
-    let reflected = reflectance(surface, brdf, aim.direction);
-    let ray = Ray(surface.ray_origin, aim.direction);
-    let density = source_density(ray, aim.seen);
-    let key = ray_key();
-    if !(density > 0.0) || all(reflected == vec3f()) || any(nearest_surface(ray, key) != aim.seen) {
-        return vec3f();
+// The emission that a ray brings from the source that it is aimed at.
+fn aimed_light(first: Ray, aimed: vec2u, key: vec2u) -> vec3f {
+    var ray = first;
+    var passed = vec3f(1.0);
+    for (var layer = 0u; layer < MAX_LAYERS && any(passed > vec3f()); layer++) {
+        let seen = nearest_surface(ray, 1e30, false, key);
+        let is_aimed = all(seen == aimed);
+        if !is_aimed && (seen.x == 0u || instances[seen.x - 1u].is_clear == 0u) {
+            break;
+        }
+        let surface = surface_at(ray, seen);
+        if is_aimed {
+            return passed * surface.emission;
+        }
+        passed *= make_bsdf(surface).passed;
+        ray.origin = origin_toward(surface, ray.direction);
     }
-    let weight = power_heuristic(density, brdf_density(surface, brdf, aim.direction)) / density;
-    return surface_at(ray, aim.seen).emission * reflected * weight;
+    return vec3f();
 }
 
-fn shown_lobes(whole: Brdf) -> Brdf {
-    var brdf = whole;
-    brdf.diffuse_albedo *= params.diffuse;
-    brdf.specular_albedo *= params.specular;
-    brdf.f0 *= params.specular;
-    brdf.f90 *= params.specular;
-    return brdf;
+fn source_light(surface: Surface, bsdf: Bsdf, at_sky: bool) -> vec3f {
+    let aim = aim_at_source(surface.ray_origin, draw_bits(), at_sky, draw_pair());
+    let reflected = reflectance(surface, bsdf, aim.direction);
+    let ray = Ray(origin_toward(surface, aim.direction), aim.direction);
+    let density = source_density(ray, aim.seen);
+    let key = ray_key();
+    if !(density > 0.0) || all(reflected == vec3f()) {
+        return vec3f();
+    }
+    let weight = power_heuristic(density, bsdf_density(surface, bsdf, aim.direction)) / density;
+    return aimed_light(ray, aim.seen, key) * reflected * weight;
+}
+
+fn shown_lobes(whole: Bsdf) -> Bsdf {
+    var bsdf = whole;
+    bsdf.diffused *= params.diffuse;
+    bsdf.brdf.diffuse_albedo *= params.diffuse;
+    bsdf.brdf.specular_albedo *= params.specular;
+    bsdf.brdf.f0 *= params.specular;
+    bsdf.brdf.f90 *= params.specular;
+    return bsdf;
 }
 
 fn path_light(first: Surface) -> vec3f {
     var surface = first;
     var light = first.emission * params.direct;
     var throughput = vec3f(1.0);
+    // Whether the path has only passed straight on so far. If not, the ray that it last scattered into.
+    var is_in_view = true;
+    var scattered: Ray;
+    var density = 0.0;
     for (var bounce = 0u; bounce < MAX_BOUNCES; bounce++) {
         // What a vertex draws must not depend on which rays those before it went without.
         draws = 16u * bounce;
@@ -152,33 +184,46 @@ fn path_light(first: Surface) -> vec3f {
         let turn = draw_pair();
         let survival = draw_pair().x;
         let key = ray_key();
-        var brdf = make_brdf(surface.base_color, surface.metallic, surface.roughness, surface.specular, dot(surface.normal, surface.to_viewer));
-        light += throughput * punctual_light(surface, brdf) * select(1.0, params.direct, bounce == 0u);
-        if bounce == 0u {
-            brdf = shown_lobes(brdf);
+        var bsdf = make_bsdf(surface);
+        light += throughput * punctual_light(surface, bsdf) * select(1.0, params.direct, is_in_view);
+        if is_in_view {
+            bsdf = shown_lobes(bsdf);
         }
         if has_sources() {
             draws = 16u * bounce + 8u;
-            light += throughput * source_light(surface, brdf, choices.x < sky_share());
+            light += throughput * source_light(surface, bsdf, choices.x < sky_share());
         }
 
-        var direction = cosine_direction(surface.normal, turn);
-        if choices.y < specular_chance(brdf) {
-            direction = glossy_direction(surface.normal, surface.to_viewer, brdf.roughness, turn);
+        let chances = lobe_chances(bsdf);
+        var direction = -surface.to_viewer;
+        if choices.y >= 1.0 - chances.w {
+            throughput *= bsdf.passed / chances.w;
+        } else {
+            direction = cosine_direction(surface.normal * select(1.0, -1.0, choices.y >= 1.0 - chances.w - chances.z), turn);
+            if choices.y < chances.x {
+                direction = glossy_direction(surface.normal, surface.to_viewer, bsdf.brdf.roughness, turn);
+            }
+            // A facet's reflection that goes below the surface is lost, not transmitted.
+            let is_lost = choices.y < chances.x && dot(surface.normal, direction) <= 0.0;
+            density = bsdf_density(surface, bsdf, direction);
+            throughput *= f32(!is_lost) * reflectance(surface, bsdf, direction) / max(density, 1e-20);
+            scattered = Ray(origin_toward(surface, direction), direction);
+            is_in_view = false;
         }
-        let density = brdf_density(surface, brdf, direction);
-        throughput *= reflectance(surface, brdf, direction) / max(density, 1e-20);
         let strength = max(throughput.r, max(throughput.g, throughput.b));
         let chance = select(f32(strength > 0.0), min(strength, 0.95), bounce >= FIRST_ROULETTE);
         if !(survival < chance) {
             break;
         }
         throughput /= chance;
-        let ray = Ray(surface.ray_origin, direction);
-        let seen = nearest_surface(ray, key);
+        let ray = Ray(origin_toward(surface, direction), direction);
+        let seen = nearest_surface(ray, 1e30, false, key);
         surface = surface_at(ray, seen);
-        if any(surface.emission > vec3f()) {
-            light += throughput * surface.emission * power_heuristic(density, source_density(ray, seen));
+        if is_in_view {
+            surface = as_seen(surface);
+            light += throughput * surface.emission * params.direct;
+        } else if any(surface.emission > vec3f()) {
+            light += throughput * surface.emission * power_heuristic(density, source_density(scattered, seen));
         }
         if seen.x == 0u {
             break;
@@ -194,8 +239,11 @@ fn trace_paths(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     pixel_seed = hash3(thread).x;
-    let seen = textureLoad(visibility, pixel, 0).xy;
-    var color = sky_radiance(normalize(camera_ray(vec2f(pixel) + 0.5).direction)) * params.direct;
+    let opaque = textureLoad(visibility, pixel, 0).xy;
+    let sight = sight_at(pixel, opaque);
+    let clear = first_clear(sight, pixel);
+    let seen = select(opaque, clear, clear.x != 0u);
+    var color = sky_radiance(sight.ray.direction) * params.direct;
     if seen.x != 0u {
         color = path_light(visible_surface(pixel, vec2u(1u), seen));
     }

@@ -1,6 +1,6 @@
 //! One frame, from cameras to pictures.
 
-use glam::{DVec3, Mat4, UVec2, Vec2};
+use glam::{DVec3, Mat4, Vec2};
 use voxlight_gi::PunctualLight;
 use voxlight_plan::{Format, Texture};
 use voxlight_scene::Camera;
@@ -12,6 +12,7 @@ use crate::indirect::{GBuffer, Indirect};
 use crate::scene::{Tick, write};
 use crate::screen::Screen;
 use crate::shade::Inputs;
+use crate::transparency::Transparency;
 use crate::view::{Frame, jitter, split};
 use crate::{Error, View, lights, motion};
 
@@ -117,7 +118,8 @@ impl Renderer {
             light_count: self.lights.len() as u32,
             camera_in_top_level: (view.position - self.scene.top_level.anchor).as_vec3(),
             top_level_root: self.scene.top_level_root(),
-            padding: UVec2::ZERO,
+            padding: 0,
+            has_clear: self.scene.has_clear().into(),
             first_copied_vertex: self.scene.first_copied_vertex(),
             tick: job.tick.number,
             size,
@@ -225,15 +227,15 @@ impl Renderer {
             job.gpu.backend.record(plan, &mut job.encoder)?;
             job.gpu.backend.record(illumination.gi.plan(), &mut job.encoder)?;
         }
+        let inputs = Inputs { bindings: &bindings, indirect, pre_exposure, coverage };
+        let gi = self.illumination.as_ref().map(|illumination| &illumination.gi);
+        let over = self.scene.transmits.then(|| Transparency::new(plan, screen, view, gi, inputs));
         let shading = &mut screen.shading;
         (shading.show, shading.from_table) = (self.show, self.from_table);
         if self.from_table {
             shading.tables.add_terms(plan);
         }
-        Ok((
-            shading.run(plan, Inputs { bindings: &bindings, indirect, pre_exposure, coverage }),
-            coverage,
-        ))
+        Ok((shading.run(plan, inputs, over), coverage))
     }
 
     /// The factor on indirect light: a power of two, which changes only when the light does severalfold.

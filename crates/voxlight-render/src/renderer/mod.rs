@@ -141,6 +141,8 @@ impl Renderer {
         settings: Settings,
         baked: Option<&Baked>,
     ) -> Result<(), Error> {
+        let irradiance = settings.irradiance || self.scene.transmits;
+        let settings = Settings { irradiance, ..settings };
         let illumination = Illumination::new(gpu, scene, settings, baked, self.sky.light.clone())?;
         self.disable_gi();
         self.illumination = Some(illumination);

@@ -14,7 +14,7 @@ use std::ops::Range;
 
 use glam::{DAffine3, DMat3, IVec3, Vec4};
 use voxlight_plan::{Binding, Buffer, Module, Plan, Sampler, shared_struct, wgsl};
-use voxlight_scene::{AlphaMode, Scene};
+use voxlight_scene::{AlphaMode, Material, Scene};
 use voxlight_wgpu::Gpu;
 
 use self::atlas::Atlas;
@@ -44,11 +44,12 @@ shared_struct! {
         /// The rows of the inverse of the linear part.
         inverse_rows: [Vec4; 3],
         material: u32,
-        /// 1 if alpha can cut holes in it.
+        /// 1 if the rasteriser leaves out parts of it: where alpha cuts them, or they are clear.
         has_holes: u32,
         /// 1 if its pose changed too, at `placement.moved_at`.
         is_deforming: u32,
-        padding: u32,
+        /// 1 if light may pass straight through it.
+        is_clear: u32,
     }
 }
 
@@ -59,6 +60,10 @@ static MAPS: Module = wgsl!("atlas.wgsl");
 pub(crate) static SURFACE: Module = wgsl!("surface.wgsl");
 /// Rays through both levels of hierarchy.
 pub(crate) static TRACE: Module = wgsl!("trace.wgsl");
+/// The first surface on a ray.
+pub(crate) static NEAREST: Module = wgsl!("nearest.wgsl");
+/// How a surface scatters light.
+pub(crate) static BSDF: Module = wgsl!("bsdf.wgsl");
 
 /// Instances of one mesh, or one posed instance, that the rasteriser draws together.
 pub(crate) struct Batch {
@@ -77,6 +82,8 @@ pub(crate) struct GpuScene {
     /// The materials that it found with a new base colour or emission.
     pub recolored: Vec<usize>,
     colors: Vec<materials::Colors>,
+    /// Whether any material transmits light.
+    pub transmits: bool,
     tick: Tick,
     geometry: Geometry,
     posing: Posing,
@@ -89,6 +96,7 @@ pub(crate) struct GpuScene {
     slot_numbers: Vec<usize>,
     /// By material.
     has_holes: Vec<bool>,
+    is_clear: Vec<bool>,
     /// Scratch space for `update`, by slot and by mesh.
     changed: Vec<bool>,
     deformed: Vec<bool>,
@@ -108,6 +116,7 @@ impl GpuScene {
         let mut geometry = Geometry::empty(plan);
         let posing = take_meshes(gpu, plan, &mut geometry, scene, &[])?;
         let (materials, atlas) = materials::upload(gpu, plan, &scene.materials)?;
+        let each = |holds: fn(&Material) -> bool| scene.materials.iter().map(holds).collect();
         let mut uploaded = Self {
             batches: Vec::new(),
             top_level: TopLevel::new(
@@ -125,7 +134,9 @@ impl GpuScene {
             moved: Vec::new(),
             recolored: Vec::new(),
             colors: scene.materials.iter().map(materials::colors).collect(),
-            has_holes: scene.materials.iter().map(|m| m.alpha_mode != AlphaMode::Opaque).collect(),
+            has_holes: each(|it| it.alpha_mode != AlphaMode::Opaque || it.transmission > 0.0),
+            is_clear: each(|it| it.transmission > 0.0),
+            transmits: scene.materials.iter().any(Material::transmits),
             changed: Vec::new(),
             deformed: Vec::new(),
         };
@@ -266,9 +277,13 @@ impl GpuScene {
             is_deforming: copy
                 .is_some_and(|copy| self.posing.instances[copy].is_deforming())
                 .into(),
-            padding: 0,
+            is_clear: self.is_clear[material].into(),
         };
         write(plan, self.instance_buffer, slot, [instance]);
+    }
+
+    pub fn has_clear(&self) -> bool {
+        self.is_clear.contains(&true)
     }
 
     /// Plans the posing that the updates so far call for, and starts the next tick.

@@ -33,6 +33,11 @@ fn mesh_ray(instance: u32, ray: Ray) -> Ray {
     return Ray(rows_times(inverse, origin), rows_times(inverse, ray.direction));
 }
 
+fn world_normal(instance: u32, normal: vec3f) -> vec3f {
+    let rows = instances[instance].inverse_rows;
+    return mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz) * normal;
+}
+
 fn unpack_signed(packed: vec2u) -> vec4f {
     return vec4f(unpack2x16snorm(packed.x), unpack2x16snorm(packed.y));
 }
@@ -56,4 +61,27 @@ fn is_solid(instance: u32, triangle: u32, uv: vec2f, vertex_alpha: f32, pixel: v
         cutoff = mix(range.x, range.y, independent_dither(pixel, mix_bits(instance) + triangle));
     }
     return alpha >= cutoff;
+}
+
+// `uvs` are both sets of coordinates.
+fn first_mip(atlas: texture_2d_array<f32>, map: Map, uvs: vec4f) -> vec4f {
+    if map.size.x == 0u {
+        return vec4f(1.0);
+    }
+    return sample_mip(atlas, map, map_uv(map, select(uvs.xy, uvs.zw, map.on_second_uvs != 0u)), 0u);
+}
+
+// The share of a surface that passes light straight on. The rasteriser leaves out all that has any.
+fn clear_share(instance: u32, uvs: vec4f) -> f32 {
+    if instances[instance].is_clear == 0u {
+        return 0.0;
+    }
+    let material = instances[instance].material;
+    let metallic = materials[material].metallic * first_mip(linear_atlas, materials[material].metallic_roughness_map, uvs).b;
+    return saturate(materials[material].transmission * first_mip(linear_atlas, materials[material].transmission_map, uvs).r) * saturate(1.0 - metallic);
+}
+
+// What a smooth, thin wall does not reflect, by Schlick's approximation, as in KHR_materials_transmission.
+fn unreflected(specular: f32, cosine: f32) -> f32 {
+    return 1.0 - specular * mix(0.04, 1.0, pow(max(1.0 - abs(cosine), 1e-9), 5.0));
 }

@@ -83,11 +83,6 @@ fn normalize_or(v: vec3f, otherwise: vec3f) -> vec3f {
     return select(otherwise, normalize(v / largest), largest > 1e-30);
 }
 
-fn world_normal(instance: u32, normal: vec3f) -> vec3f {
-    let rows = instances[instance].inverse_rows;
-    return mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz) * normal;
-}
-
 // The surface at `pixel`, which sees a triangle; `seen` is its texel of `visibility`.
 // Textures are filtered for a sample that stands for `size` pixels.
 fn visible_surface(pixel: vec2u, size: vec2u, seen: vec2u) -> Surface {
@@ -155,6 +150,11 @@ fn surface_along(ray: Ray, ray_across: Ray, ray_down: Ray, seen: vec2u) -> Surfa
     let lean = max(MIN_FACING - dot(normal, surface.to_viewer), 0.0);
     surface.normal = normalize(normal + lean * surface.to_viewer);
     return surface;
+}
+
+// A point just clear of the surface, on the side that `direction` leaves by.
+fn origin_toward(surface: Surface, direction: vec3f) -> vec3f {
+    return select(2.0 * surface.position - surface.ray_origin, surface.ray_origin, dot(surface.face_normal, direction) > 0.0);
 }
 
 fn apply_material(surface: ptr<function, Surface>, material: u32, spot: Spot, color: vec3f, side: f32) {

@@ -43,9 +43,17 @@ fn distance_to_plane(ray: Ray, a: vec3f, b: vec3f, c: vec3f) -> f32 {
     return dot(a - ray.origin, normal) / dot(ray.direction, normal);
 }
 
+// Where a ray meets a triangle. The rest is known only if its instance has holes.
+struct Crossing {
+    // 0 if it does not.
+    distance: f32,
+    uvs: vec4f,
+    color: vec3f,
+}
+
 // Corners are projected along the ray, each by itself, so neighbouring triangles leave no crack:
 // Woop et al. 2013, "Watertight Ray/Triangle Intersection".
-fn triangle_blocks(instance: u32, triangle: u32, ray: Ray, axes: mat2x3f, reach: f32, pixel: vec2u) -> bool {
+fn cross_triangle(instance: u32, triangle: u32, ray: Ray, axes: mat2x3f, reach: f32, pixel: vec2u) -> Crossing {
     let a = corners[3u * triangle];
     let b = corners[3u * triangle + 1u];
     let c = corners[3u * triangle + 2u];
@@ -58,23 +66,51 @@ fn triangle_blocks(instance: u32, triangle: u32, ray: Ray, axes: mat2x3f, reach:
     // A fused multiply-add rounds an edge's area differently in its two triangles.
     let rounding = 1.2e-7 * abs(x.yzx * y.zxy);
     if any(areas < -rounding) == any(areas > rounding) {
-        return false;
+        return Crossing();
     }
     let t = distance_to_plane(ray, a.position, b.position, c.position);
     let within = t > 0.0 && t < reach;
     if !within || instances[instance].has_holes == 0u {
-        return within;
+        return Crossing(select(0.0, t, within), vec4f(), vec3f());
     }
     let weights = areas / (areas.x + areas.y + areas.z);
     let va = vertices[a.vertex];
     let vb = vertices[b.vertex];
     let vc = vertices[c.vertex];
-    let alphas = vec3f(vertex_color(va.color).a, vertex_color(vb.color).a, vertex_color(vc.color).a);
+    let color = mat3x4f(vertex_color(va.color), vertex_color(vb.color), vertex_color(vc.color)) * weights;
+    let uvs = mat3x4f(vec4f(va.uv, va.second_uv), vec4f(vb.uv, vb.second_uv), vec4f(vc.uv, vc.second_uv)) * weights;
     // Counting from the other end keeps a ray's draw apart from the rasteriser's.
-    return is_solid(instance, ~triangle, mat3x2f(va.uv, vb.uv, vc.uv) * weights, dot(alphas, weights), pixel);
+    return Crossing(select(0.0, t, is_solid(instance, ~triangle, uvs.xy, color.a, pixel)), uvs, color.rgb);
 }
 
-// Any surface that lies on `world_ray` before `reach`, named as `visibility` names it. Each node is
+// What the glass on a shadow ray has let through so far, and where the last of it was.
+var<private> passed_light: vec3f;
+var<private> passed_distances: vec4f;
+
+fn begin_shadow_ray() {
+    passed_light = vec3f(1.0);
+    passed_distances = vec4f();
+}
+
+// Glass tints the ray instead. It counts once, though a sliver is met in pieces and an edge from both sides.
+fn triangle_blocks(instance: u32, triangle: u32, ray: Ray, axes: mat2x3f, reach: f32, pixel: vec2u) -> bool {
+    let crossing = cross_triangle(instance, triangle, ray, axes, reach, pixel);
+    if crossing.distance == 0.0 || instances[instance].is_clear == 0u {
+        return crossing.distance > 0.0;
+    }
+    let share = clear_share(instance, crossing.uvs);
+    if all(abs(passed_distances - crossing.distance) > vec4f(1e-5 * crossing.distance)) {
+        let material = instances[instance].material;
+        let tint = materials[material].base_color.rgb * crossing.color * first_mip(srgb_atlas, materials[material].base_color_map, crossing.uvs).rgb;
+        let a = corners[3u * triangle].position;
+        let normal = cross(corners[3u * triangle + 1u].position - a, corners[3u * triangle + 2u].position - a);
+        passed_light *= tint * share * unreflected(materials[material].specular, dot(normal, ray.direction) / length(world_normal(instance, normal)));
+        passed_distances = vec4f(crossing.distance, passed_distances.xyz);
+    }
+    return share == 0.0;
+}
+
+// Any opaque surface that lies on `world_ray` before `reach`, named as `visibility` names it. Each node is
 // visited at most once.
 fn any_surface(world_ray: Ray, reach: f32, pixel: vec2u) -> vec2u {
     let top_ray = Ray(world_ray.origin + frame.camera_in_top_level, world_ray.direction);

@@ -13,6 +13,7 @@ mod rates;
 mod reference;
 mod scale;
 mod steadiness;
+mod transmission;
 
 use std::f32::consts::PI;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};

@@ -5,7 +5,11 @@ use voxlight_render::Show;
 
 use crate::*;
 
-fn traced(scene: &Scene, frames: u32, prepare: impl FnOnce(&mut Gpu, &mut Renderer)) -> Picture {
+pub fn traced(
+    scene: &Scene,
+    frames: u32,
+    prepare: impl FnOnce(&mut Gpu, &mut Renderer),
+) -> Picture {
     let gpu = &mut *gpu();
     let mut renderer = Renderer::new(gpu, scene, SIZE).unwrap();
     renderer.trace_paths(Some(scene));
@@ -17,7 +21,7 @@ fn traced(scene: &Scene, frames: u32, prepare: impl FnOnce(&mut Gpu, &mut Render
 }
 
 #[track_caller]
-fn assert_near(actual: Vec3, expected: Vec3, share: f32) {
+pub fn assert_near(actual: Vec3, expected: Vec3, share: f32) {
     assert!((actual / expected - 1.0).abs().max_element() < share, "{actual} is not {expected}");
 }
 

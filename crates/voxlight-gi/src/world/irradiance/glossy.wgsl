@@ -15,7 +15,7 @@ fn glossy_at(position: vec3f, normal: vec3f, to_viewer: vec3f, roughness: f32) -
         light = (1.0 - blur) * specular_light(found, direction, 0u).radiance;
     }
     if blur > 0.0 {
-        light += blur * grid_lights(position, normal, to_viewer, lobe_axis(normal, to_viewer, roughness))[1];
+        light += blur * grid_lights(position, normal, to_viewer, lobe_axis(normal, to_viewer, roughness), false)[1];
     }
     return light;
 }

@@ -72,18 +72,19 @@ fn start_from_view(position: vec3f, normal: vec3f, to_viewer: vec3f) -> RayStart
     if level > clipmap.coarsest {
         return RayStart(vec3f(), level);
     }
-    return air_in_sight(level, level_point(level, position), normal, to_viewer);
+    return air_in_sight(level, level_point(level, position), normal, to_viewer, true);
 }
 
-// The same in a given level, for a point in its coordinates.
-fn air_in_sight(level: u32, surface: vec3f, normal: vec3f, to_viewer: vec3f) -> RayStart {
+// The same in a given level, for a point in its coordinates. A surface that `is_voxelized` has air along
+// its normal, which shortens the way. Any other may face a wall, so it keeps to the line of sight.
+fn air_in_sight(level: u32, surface: vec3f, normal: vec3f, to_viewer: vec3f, is_voxelized: bool) -> RayStart {
     let height = staircase_height(normal);
     let wanted = surface + height * normal;
-    for (var back = 1.5; back < 13.0; back *= 2.0) {
-        let lift = max(2.0 * height - back * dot(normal, to_viewer), 0.0);
+    for (var back = 1.5; back < select(100.0, 13.0, is_voxelized); back *= 2.0) {
+        let lift = max(2.0 * height - back * dot(normal, to_viewer), 0.0) * f32(is_voxelized);
         let point = surface + back * to_viewer + lift * normal;
         if cube_is_open(level, vec3i(floor(point - 0.5))) {
-            return approach(level, vec3i(floor(point)), wanted, 16u);
+            return approach(level, vec3i(floor(point)), wanted, max(16u, u32(back)));
         }
     }
     return approach(level, vec3i(floor(wanted + to_viewer)), wanted, 2u);

@@ -1,10 +1,14 @@
-import crate::scene::TRACE;
+import self::SURFACE;
+import self::TRACE;
+
+// Panes that a ray passes before it is taken to be blocked.
+const MAX_LAYERS = 12u;
 
 // The first surface on a ray, named as `visibility` names it. Unlike a shadow ray it cannot stop at
 // any surface, so it takes near boxes first and shortens itself at each hit.
-fn nearest_surface(world_ray: Ray, pixel: vec2u) -> vec2u {
+fn nearest_surface(world_ray: Ray, first_reach: f32, only_clear: bool, pixel: vec2u) -> vec2u {
     var seen = vec2u();
-    var reach = 1e30;
+    var reach = first_reach;
     let top_ray = Ray(world_ray.origin + frame.camera_in_top_level, world_ray.direction);
     var ray = top_ray;
     var instance = NO_INSTANCE;
@@ -21,6 +25,9 @@ fn nearest_surface(world_ray: Ray, pixel: vec2u) -> vec2u {
         var link = stack[depth];
         if link >= LEAF && instance == NO_INSTANCE {
             let entry = entries[leaf_items(link).x];
+            if only_clear && instances[entry.x].is_clear == 0u {
+                continue;
+            }
             instance = entry.x;
             link = entry.y;
             depth_at_entry = depth;
@@ -43,15 +50,37 @@ fn nearest_surface(world_ray: Ray, pixel: vec2u) -> vec2u {
             let triangles = leaf_items(link);
             let axes = axes_across(ray.direction);
             for (var triangle = triangles.x; triangle < triangles.y; triangle++) {
-                if triangle_blocks(instance, triangle, ray, axes, reach, pixel) {
+                let crossing = cross_triangle(instance, triangle, ray, axes, reach, pixel);
+                if crossing.distance > 0.0 {
                     seen = vec2u(instance + 1u, triangle);
-                    let corner = 3u * triangle;
-                    reach = distance_to_plane(ray, corners[corner].position, corners[corner + 1u].position, corners[corner + 2u].position);
+                    reach = crossing.distance;
                 }
             }
         }
     }
     return seen;
+}
+
+// A pixel's line of sight, as far as what was rasterised there.
+struct Sight {
+    ray: Ray,
+    reach: f32,
+}
+
+fn sight_at(pixel: vec2u, seen: vec2u) -> Sight {
+    let ray = camera_ray(vec2f(pixel) + 0.5);
+    var sight = Sight(Ray(ray.origin, normalize(ray.direction)), 1e30);
+    if seen.x != 0u {
+        sight.reach = SHORT_OF_LIGHT * distance(visible_surface(pixel, vec2u(1u), seen).position, ray.origin);
+    }
+    return sight;
+}
+
+fn first_clear(sight: Sight, pixel: vec2u) -> vec2u {
+    if frame.has_clear == 0u {
+        return vec2u();
+    }
+    return nearest_surface(sight.ray, sight.reach, true, pixel);
 }
 
 // For each child that is `met`, how many of the others that are lie farther along `direction`.
