@@ -32,7 +32,7 @@ use voxlight_plan::Kernel;
 pub use baked::{BakeError, Baked};
 pub use baker::Baker;
 pub use content::{InstanceId, LightId, MaterialId, MeshId, SceneIds};
-pub use effects::is_sharpened;
+pub use effects::{FOG_VOLUME, is_sharpened};
 pub use error::Error;
 pub use frame::{
     Effects, Fog, FogGrid, FogShape, Frame, Lighting, MAX_SHADOWS, MotionVectors, ScreenLight,

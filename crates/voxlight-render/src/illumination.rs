@@ -151,9 +151,19 @@ impl Illumination {
             samples: g_buffer.coverage.list(),
             ..Frame::new(view.size, g_buffer.depth, view.pose(), view.clip_from_view)
         };
-        let Lighting { diffuse, specular, occlusion, shadows, fog } =
+        let Lighting { diffuse, specular, occlusion, shadows, fog, fog_volume } =
             self.gi.gather(kept, &frame)?;
         let (diffuse, reflects_picture) = (Some(diffuse), effects.reflections.is_some());
-        Ok(Indirect { diffuse, specular, occlusion, shadows, fog, soft_lights, reflects_picture })
+        let fog_volume = fog_volume.zip(effects.fog.map(|fog| fog.reach));
+        Ok(Indirect {
+            diffuse,
+            specular,
+            occlusion,
+            shadows,
+            fog,
+            fog_volume,
+            soft_lights,
+            reflects_picture,
+        })
     }
 }

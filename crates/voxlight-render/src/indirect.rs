@@ -41,6 +41,8 @@ pub(crate) struct Indirect {
     pub occlusion: Option<Texture>,
     pub shadows: Option<Texture>,
     pub fog: Option<Texture>,
+    /// With the fog's reach.
+    pub fog_volume: Option<(Texture, f32)>,
     /// The index of the light in each channel of `shadows`, or `u32::MAX`.
     pub soft_lights: UVec4,
     /// Whether `specular` draws on the last frame's radiance.

@@ -22,7 +22,10 @@ shared_struct! {
         from_table: u32,
         /// The lights whose shadows are in a channel of `soft_shadows`.
         soft_lights: UVec4,
-        padding: UVec3,
+        padding: u32,
+        /// The scale is as above, and zero if the picture has no fog.
+        fog_scale: f32,
+        fog_reach: f32,
         occluded: u32,
     }
 }
@@ -69,6 +72,7 @@ pub(crate) struct Shading {
     blockers: [Texture; 2],
     /// Bound in place of indirect light that is absent.
     black: Texture,
+    no_fog: Texture,
     pub size: UVec2,
 }
 
@@ -95,13 +99,20 @@ impl Shading {
                 "render.black",
                 TextureDesc::image(UVec2::ONE, Format::Rgba16Float),
             ),
+            no_fog: plan.create_texture(
+                "render.black",
+                TextureDesc::volume(UVec3::ONE, 1, Format::Rgba16Float),
+            ),
             size,
         }
     }
 
     pub fn free(self, plan: &mut Plan) {
-        let textures =
-            self.shown.into_iter().chain([self.radiance, self.black]).chain(self.blockers);
+        let textures = self
+            .shown
+            .into_iter()
+            .chain([self.radiance, self.black, self.no_fog])
+            .chain(self.blockers);
         textures.for_each(|texture| plan.free(texture));
         self.tables.free(plan);
     }
@@ -126,15 +137,15 @@ impl Shading {
         let mut picture = if layer.is_some() { self.radiance } else { shown };
         plan.pass("shade");
         self.dispatch(plan, &SHADE, inputs, self.show, picture).run(coverage.groups());
+        if let Some(layer) = layer {
+            layer.compose(plan, std::mem::replace(&mut picture, shown), shown, coverage);
+        }
         if let Some(Transparency { indirect, picture: layered }) = over {
             plan.pass("transparency");
             let inputs = Inputs { indirect, ..inputs };
             self.dispatch(plan, &transparency::SHADE, inputs, self.show, layered)
                 .bind("opaque_picture", std::mem::replace(&mut picture, layered))
                 .run(coverage.groups());
-        }
-        if let Some(layer) = layer {
-            layer.compose(plan, std::mem::replace(&mut picture, shown), shown, coverage);
         }
         if shades_twice {
             plan.pass("shade");
@@ -155,6 +166,7 @@ impl Shading {
         let scale = |texture: Option<Texture>, part| {
             texture.filter(|_| shown(part)).map_or(0.0, |_| pre_exposure.recip())
         };
+        let (fog_volume, fog_reach) = indirect.fog_volume.unzip();
         coverage
             .dispatch(plan, kernel)
             .params(&ShadeParams {
@@ -163,7 +175,9 @@ impl Shading {
                 direct: shown(Show::Direct).into(),
                 from_table: self.from_table.into(),
                 soft_lights: indirect.shadows.map_or(UVec4::MAX, |_| indirect.soft_lights),
-                padding: UVec3::ZERO,
+                padding: 0,
+                fog_scale: scale(fog_volume, Show::Direct),
+                fog_reach: fog_reach.unwrap_or(1.0),
                 occluded: indirect.occlusion.is_some().into(),
             })
             .bind_all(bindings)
@@ -172,6 +186,7 @@ impl Shading {
             .bind("indirect_specular", indirect.specular.unwrap_or(self.black))
             .bind("occlusion", indirect.occlusion.unwrap_or(self.black))
             .bind("soft_shadows", indirect.shadows.unwrap_or(self.black))
+            .bind("fog_volume", fog_volume.unwrap_or(self.no_fog))
             .bind("blocking_instances", self.blockers[0])
             .bind("blocking_triangles", self.blockers[1])
             .bind("radiance", target)

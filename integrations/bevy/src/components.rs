@@ -77,7 +77,15 @@ impl From<VoxlightFog> for Fog {
         let VoxlightFog { density, albedo, anisotropy, reach, falloff, base, indirect } = fog;
         let height = |falloff| FogShape::Height { base: base.into(), falloff };
         let shape = falloff.map_or(FogShape::Uniform, height);
-        Self { density, shape, albedo: albedo.to_linear().to_vec3(), anisotropy, reach, indirect }
+        Self {
+            density,
+            shape,
+            albedo: albedo.to_linear().to_vec3(),
+            anisotropy,
+            reach,
+            indirect,
+            at_any_depth: false,
+        }
     }
 }
 

@@ -210,7 +210,7 @@ impl VxFrame {
             }),
         };
         let albedo = self.effects.fog.albedo.into();
-        Ok(Some(Fog { density, shape, albedo, anisotropy, reach, indirect }))
+        Ok(Some(Fog { density, shape, albedo, anisotropy, reach, indirect, at_any_depth: false }))
     }
 }
 

@@ -8,6 +8,7 @@ use std::fmt::Debug;
 
 use voxlight_plan::{Kernel, Plan};
 
+pub use self::fog::FOG_VOLUME;
 pub use self::reflections::is_sharpened;
 use crate::error::Error;
 use crate::frame::{Frame, Lighting};

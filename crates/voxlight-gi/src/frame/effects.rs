@@ -76,6 +76,8 @@ pub struct Fog {
     /// Whether the sky, emitters and bounces light it, as well as punctual lights. This needs
     /// [`Settings::irradiance`](crate::Settings::irradiance).
     pub indirect: bool,
+    /// Whether to make [`Lighting::fog_volume`](crate::Lighting::fog_volume) too, for transparent surfaces.
+    pub at_any_depth: bool,
 }
 
 /// A factor on the density of [`Fog`].
@@ -113,6 +115,7 @@ impl Fog {
             anisotropy: 0.3,
             reach: 100.0,
             indirect: true,
+            at_any_depth: false,
         }
     }
 

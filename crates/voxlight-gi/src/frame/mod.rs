@@ -70,6 +70,9 @@ pub struct Lighting {
     pub shadows: Option<Texture>,
     /// The light that fog adds and, in w, its transmittance: show `color * fog.a + fog.rgb`.
     pub fog: Option<Texture>,
+    /// The same at every depth, as a small 3D texture to read with [`FOG_VOLUME`](crate::FOG_VOLUME).
+    /// It covers the whole viewport, whatever [`Frame::samples`] are.
+    pub fog_volume: Option<Texture>,
 }
 
 impl Frame {

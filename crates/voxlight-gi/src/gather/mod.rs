@@ -71,6 +71,7 @@ impl Gathering {
             occlusion: None,
             shadows: None,
             fog: None,
+            fog_volume: None,
         }
     }
 

@@ -100,6 +100,10 @@ impl Allocator<'_> {
         History([size, size.filter(|_| is_kept)].map(|size| self.image(label, size, format)))
     }
 
+    pub fn texture_history(&mut self, label: &'static str, desc: TextureDesc) -> History<Texture> {
+        History([(); 2].map(|()| self.texture(label, desc)))
+    }
+
     pub fn buffer_history(
         &mut self,
         label: &'static str,

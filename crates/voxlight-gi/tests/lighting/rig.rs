@@ -148,7 +148,7 @@ impl Rig {
             lighting
         };
         let lighting = (0..count).map(|_| run_frame()).reduce(|_, newer| newer).unwrap();
-        let Lighting { diffuse, specular, occlusion, shadows, fog } = lighting;
+        let Lighting { diffuse, specular, occlusion, shadows, fog, .. } = lighting;
         let results = [Some(diffuse), specular, occlusion, shadows, fog]
             .map(|texture| texture.map_or(vec![Vec4::ZERO; pixels.len()], |t| self.read(t)));
         let lit = |(index, pixel): (usize, &(f32, Option<Seen>))| {

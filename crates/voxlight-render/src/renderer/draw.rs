@@ -14,7 +14,7 @@ use crate::screen::Screen;
 use crate::shade::Inputs;
 use crate::transparency::Transparency;
 use crate::view::{Frame, jitter, split};
-use crate::{Error, View, lights, motion};
+use crate::{Error, Show, View, lights, motion};
 
 /// Pre-exposure stays as it is until the light asks for one this many times larger or smaller.
 const PRE_EXPOSURE_SLACK: f32 = 8.0;
@@ -221,15 +221,19 @@ impl Renderer {
                 coverage,
             };
             g_buffer.write(plan, &bindings);
-            let effects =
+            let mut effects =
                 self.effects.request(&self.lights, screen.shading.radiance, g_buffer.metal);
+            effects.0.fog.iter_mut().for_each(|fog| fog.at_any_depth = self.scene.transmits);
             indirect = illumination.light(&mut screen.lighting, &g_buffer, effects)?;
             job.gpu.backend.record(plan, &mut job.encoder)?;
             job.gpu.backend.record(illumination.gi.plan(), &mut job.encoder)?;
         }
         let inputs = Inputs { bindings: &bindings, indirect, pre_exposure, coverage };
         let gi = self.illumination.as_ref().map(|illumination| &illumination.gi);
-        let over = self.scene.transmits.then(|| Transparency::new(plan, screen, view, gi, inputs));
+        let shows_light =
+            matches!(self.show, Show::Final | Show::Direct | Show::Indirect | Show::Specular);
+        let over = (self.scene.transmits && shows_light)
+            .then(|| Transparency::new(plan, screen, view, gi, inputs));
         let shading = &mut screen.shading;
         (shading.show, shading.from_table) = (self.show, self.from_table);
         if self.from_table {

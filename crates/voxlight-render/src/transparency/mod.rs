@@ -45,7 +45,7 @@ impl Transparency {
         screen: &mut Screen,
         view: &View,
         gi: Option<&Gi>,
-        Inputs { bindings, pre_exposure, coverage, .. }: Inputs,
+        Inputs { bindings, indirect, pre_exposure, coverage, .. }: Inputs,
     ) -> Self {
         let picture = screen.texture(plan, "render.transparent", Format::Rgba32Float);
         let Some(gi) = gi else { return Self { indirect: Indirect::default(), picture } };
@@ -66,6 +66,10 @@ impl Transparency {
             .bind("specular_out", specular)
             .run(Groups::image(screen.size, TILE));
         let (diffuse, specular) = (Some(diffuse), Some(specular));
-        Self { indirect: Indirect { diffuse, specular, ..Indirect::default() }, picture }
+        let fog_volume = indirect.fog_volume;
+        Self {
+            indirect: Indirect { diffuse, specular, fog_volume, ..Indirect::default() },
+            picture,
+        }
     }
 }

@@ -118,6 +118,25 @@ fn a_blended_card_is_lit_like_an_opaque_one_with_and_without_fog() {
 }
 
 #[test]
+fn dark_glass_has_only_the_fog_that_lies_before_it() {
+    let fog = Some(Fog { indirect: false, anisotropy: 0.0, reach: 20.0, ..Fog::new(0.4) });
+    let seen = |depth: f32, material| {
+        let mut scene = wall(Material::diffuse(Vec3::ZERO));
+        scene.instances[0].transform = DAffine3::from_translation(DVec3::Z * -6.0);
+        scene.add(square(Vec3::Z * depth, 1.2), material);
+        // A roof shades the line of sight between 2 and 4 from the camera.
+        let roof = Mesh::quad(vec3(0.0, 1.5, -2.0), Vec3::X * 2.0, Vec3::Z);
+        scene.add(roof, Material::diffuse(Vec3::ZERO));
+        scene.lights.push(sun(Vec3::NEG_Y));
+        with_gi(&scene, 0.0, Effects { fog, ..Effects::default() }).mean()
+    };
+    for depth in [0.0, -2.0, -4.0] {
+        let opaque = seen(depth, Material::diffuse(Vec3::ZERO));
+        assert_near(seen(depth, glass(Vec3::ZERO)), opaque, 0.03);
+    }
+}
+
+#[test]
 fn area_lights_give_their_closed_forms() {
     let panel = LightKind::Rectangle { half_sides: [Vec3::X * 2.0, Vec3::Y * 2.0] };
     // The form factor of a square of side 4 from 2 away, by that of its quarters.

@@ -16,6 +16,8 @@ use crate::settings::Settings;
 use crate::world::irradiance::IRRADIANCE;
 
 const WIDE_TILE: u32 = 16;
+/// Of the fog volume. It has a row for every two of the probes.
+const SLICES: u32 = 32;
 
 shared_struct! {
     /// Positions are relative to the camera.
@@ -48,21 +50,39 @@ static MODULE: Module = wgsl!("resolve.wgsl");
 static FULL: Module = Module::new("").imports(&[&MODULE, &EVERY_PIXEL]);
 static SPARSE: Module = Module::new("").imports(&[&MODULE, &LISTED_PIXELS]);
 static TRACING: Module = wgsl!("trace.wgsl");
-static WITH_INDIRECT: Module =
-    Module::new("fn ambient_light(at: vec3f, to_viewer: vec3f) -> vec3f { return irradiance_seen(at, vec3f(), to_viewer); }")
-        .imports(&[&TRACING, &IRRADIANCE]);
+static VOLUME: Module = wgsl!("volume.wgsl");
+/// WGSL that reads [`Lighting::fog_volume`] in any shader:
+/// `fog_at(volume, linear_clamp_sampler, uv, distance, reach) -> vec4f`.
+pub static FOG_VOLUME: Module = wgsl!("look_up.wgsl");
+static WITH_INDIRECT: Module = Module::new(
+    "fn ambient_light(at: vec3f, to_viewer: vec3f) -> vec3f { return irradiance_seen(at, vec3f(), to_viewer); }",
+)
+.imports(&[&VOLUME, &IRRADIANCE]);
 static WITHOUT_INDIRECT: Module =
     Module::new("fn ambient_light(at: vec3f, to_viewer: vec3f) -> vec3f { return vec3f(); }")
-        .imports(&[&TRACING]);
-static TRACE: Kernel = Kernel::new("trace_fog", &WITH_INDIRECT);
-static TRACE_DIRECT: Kernel = Kernel::new("trace_fog", &WITHOUT_INDIRECT);
+        .imports(&[&VOLUME]);
+/// Without indirect light, and with it.
+static TRACE: [Kernel; 2] =
+    [Kernel::new("trace_fog", &WITHOUT_INDIRECT), Kernel::new("trace_fog", &WITH_INDIRECT)];
+static LIGHT_FROXELS: [Kernel; 2] =
+    [Kernel::new("light_froxels", &WITHOUT_INDIRECT), Kernel::new("light_froxels", &WITH_INDIRECT)];
+static SUM_FROXELS: Kernel = Kernel::new("sum_froxels", &WITHOUT_INDIRECT);
 static FILTER: Kernel = Kernel::new("filter_fog", &FULL);
 static RESOLVE: SampledKernel = SampledKernel {
     every_pixel: Kernel::new("resolve_fog_widely", &FULL),
     listed: Kernel::new("resolve_fog", &SPARSE),
 };
-static KERNELS: &[&Kernel] =
-    &[&TRACE, &TRACE_DIRECT, &FILTER, &RESOLVE.every_pixel, &RESOLVE.listed, &grid::EXPAND];
+static KERNELS: &[&Kernel] = &[
+    &TRACE[1],
+    &TRACE[0],
+    &LIGHT_FROXELS[1],
+    &LIGHT_FROXELS[0],
+    &SUM_FROXELS,
+    &FILTER,
+    &RESOLVE.every_pixel,
+    &RESOLVE.listed,
+    &grid::EXPAND,
+];
 
 impl Medium {
     fn new(fog: &Fog, camera: DVec3) -> Self {
@@ -90,11 +110,32 @@ struct Textures {
     glow: History<Texture>,
     fog: Texture,
     no_grid: Texture,
+    volume: Option<Volume>,
+}
+
+#[derive(Debug)]
+struct Volume {
+    size: UVec3,
+    froxels: History<Texture>,
+    sums: Texture,
+}
+
+impl Volume {
+    fn new(new: &mut Allocator, probes: UVec2) -> Self {
+        let size = probes.map(|side| side.div_ceil(2)).extend(SLICES);
+        let desc = TextureDesc::volume(size, 1, Format::Rgba16Float);
+        Self {
+            size,
+            froxels: new.texture_history("froxels", desc),
+            sums: new.texture("fog_volume", desc),
+        }
+    }
 }
 
 impl Textures {
-    fn new(new: &mut Allocator, screen: &Screen, probes: UVec2) -> Self {
+    fn new(new: &mut Allocator, screen: &Screen, probes: UVec2, fog: &Fog) -> Self {
         Self {
+            volume: fog.at_any_depth.then(|| Volume::new(new, probes)),
             traced: new.image("traced_fog", probes, Format::Rgba32Float),
             changes: ChangeDetector::new(new, screen, probes),
             glow: new.history(
@@ -110,9 +151,9 @@ impl Textures {
     }
 }
 
-/// Its textures are by the sizes of the view and of its probes, and whether history is kept.
+/// Its textures are by the sizes of the view and of its probes, and whether it has history and a volume.
 #[derive(Debug, Default)]
-pub(super) struct Scattering(Targets<([UVec2; 2], bool), Textures>);
+pub(super) struct Scattering(Targets<([UVec2; 2], [bool; 2]), Textures>);
 
 impl Effect for Scattering {
     fn kernels(&self) -> &'static [&'static Kernel] {
@@ -132,8 +173,8 @@ impl Effect for Scattering {
         let (mut view, probes) = screen.probe_grid(effects.rows - effects.rows / 3, 1, 0);
         // Its history is that of its probes, so they stay put.
         view.probe_offset = UVec2::splat(view.probe_spacing / 2);
-        let shape = ([frame.size, probes], screen.keeps_history());
-        let textures = self.0.fit(plan, shape, |new| Textures::new(new, screen, probes));
+        let shape = ([frame.size, probes], [screen.keeps_history(), fog.at_any_depth]);
+        let textures = self.0.fit(plan, shape, |new| Textures::new(new, screen, probes, fog));
         let medium = Medium::new(fog, frame.world_from_view.translation);
         let params = FogParams { view, medium, padding: UVec3::ZERO, rays: effects.rays };
         let grid =
@@ -141,7 +182,7 @@ impl Effect for Scattering {
         let density = [("fog_grid", grid.into()), ("fog_sampler", Sampler::LinearClamp.into())];
         let glow = textures.glow.current(view.sequence);
         plan.pass("fx.fog.trace");
-        (screen.dispatch(plan, if fog.indirect { &TRACE } else { &TRACE_DIRECT }).params(&params))
+        (screen.dispatch(plan, &TRACE[usize::from(fog.indirect)]).params(&params))
             .bind_all(&density)
             .bind("traced_out", textures.traced)
             .bind_all(&textures.changes.input())
@@ -166,6 +207,21 @@ impl Effect for Scattering {
             .bind("fog_out", textures.fog)
             .run(pixels);
         lighting.fog = Some(textures.fog);
+        let Some(Volume { size, froxels, sums }) = textures.volume else { return };
+        plan.pass("fx.fog.volume");
+        let columns = size.truncate().map(|side| side.div_ceil(TILE));
+        let (previous, current) = (froxels.previous(view.sequence), froxels.current(view.sequence));
+        for (kernel, input, output, layers) in [
+            (&LIGHT_FROXELS[usize::from(fog.indirect)], previous, current, SLICES),
+            (&SUM_FROXELS, current, sums, 1),
+        ] {
+            (screen.dispatch(plan, kernel).params(&params).bind_all(&density))
+                .bind_all(&textures.changes.output())
+                .bind("froxels", input)
+                .bind("volume_out", output)
+                .run(Groups::Direct(columns.extend(layers)));
+        }
+        lighting.fog_volume = Some(sums);
     }
 
     fn bytes(&self) -> u64 {
