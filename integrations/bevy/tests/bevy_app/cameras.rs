@@ -54,7 +54,8 @@ fn a_standard_material_receives_light_in_place_of_ambient_on_every_path() {
 fn motion_vectors_carry_history_as_the_cameras_own_motion_does() {
     let [with, without] = [true, false].map(|has_vectors| {
         let mut app = app_with_history();
-        app.insert_resource(ambient(0.0)).floor();
+        app.insert_resource(ambient(0.0));
+        app.floor();
         for (color, side) in [(Vec3::X, -0.4), (Vec3::Y, 0.4)] {
             app.place(square(0.5), glowing(4.0 * color), Vec3::new(side, 0.4, side));
         }
