@@ -36,8 +36,11 @@ fn albedo_texel(material: u32, uv: vec2f, uv_area: f32) -> vec4f {
 
 // Linear colour, before the vertex colour.
 fn material_albedo(material: u32, uv: vec2f, uv_area: f32) -> vec3f {
-    let factor = bitcast<vec3f>(atlas[material + MATERIAL_ALBEDO_QUAD].xyz);
-    return factor * linear_from_srgb(albedo_texel(material, uv, uv_area).rgb);
+    return albedo_factor(material) * linear_from_srgb(albedo_texel(material, uv, uv_area).rgb);
+}
+
+fn albedo_factor(material: u32) -> vec3f {
+    return bitcast<vec3f>(atlas[material + MATERIAL_ALBEDO_QUAD].xyz);
 }
 
 fn material_emission(material: u32, uv: vec2f, uv_area: f32) -> vec3f {
@@ -64,17 +67,31 @@ fn material_diffuse_transmission(material: u32) -> vec4f {
 
 // The share of the surface that is not a hole.
 fn material_coverage(material: u32, uv: vec2f, uv_area: f32, vertex_alpha: f32) -> f32 {
-    let flags = material_flags(material);
-    if (flags & MATERIAL_HAS_HOLES) == 0u {
+    if (material_flags(material) & MATERIAL_HAS_HOLES) == 0u {
         return 1.0;
     }
-    let blended = bitcast<f32>(atlas_field(material, MATERIAL_ALPHA)) * vertex_alpha;
-    let masked = step(bitcast<f32>(atlas_field(material, MATERIAL_VERTEX_CUTOFF)), vertex_alpha);
-    return select(blended, masked, (flags & MATERIAL_IS_MASKED) != 0u) * albedo_texel(material, uv, uv_area).a;
+    return coverage_factor(material, vertex_alpha) * albedo_texel(material, uv, uv_area).a;
 }
 
-// The nearest texel of the mip whose texels are closest to `uv_area`.
-fn atlas_texel(record: u32, mesh_uv: vec2f, uv_area: f32) -> vec4f {
+// For a material with holes, what multiplies its texture's alpha.
+fn coverage_factor(material: u32, vertex_alpha: f32) -> f32 {
+    let blended = bitcast<f32>(atlas_field(material, MATERIAL_ALPHA)) * vertex_alpha;
+    let masked = step(bitcast<f32>(atlas_field(material, MATERIAL_VERTEX_CUTOFF)), vertex_alpha);
+    return select(blended, masked, (material_flags(material) & MATERIAL_IS_MASKED) != 0u);
+}
+
+// One level of a texture.
+struct AtlasMip {
+    uv_from_mesh: mat3x2f,
+    size: vec2u,
+    wrap: vec2u,
+    // Its first texel, from the quad `texels`.
+    first: u32,
+    texels: u32,
+}
+
+// The mip whose texels are closest to `uv_area`.
+fn atlas_mip(record: u32, uv_area: f32) -> AtlasMip {
     let u_axis = bitcast<vec2f>(atlas_pair(record, TEXTURE_U_AXIS));
     let v_axis = bitcast<vec2f>(atlas_pair(record, TEXTURE_V_AXIS));
     var size = atlas_pair(record, TEXTURE_SIZE);
@@ -85,13 +102,20 @@ fn atlas_texel(record: u32, mesh_uv: vec2f, uv_area: f32) -> vec4f {
         size = max(size / 2u, vec2u(1u));
         texels *= 0.25;
     }
+    let uv_from_mesh = mat3x2f(u_axis, v_axis, bitcast<vec2f>(atlas_pair(record, TEXTURE_OFFSET)));
+    return AtlasMip(uv_from_mesh, size, atlas_pair(record, TEXTURE_WRAP), first, atlas_field(record, TEXTURE_TEXELS));
+}
 
-    let uv = u_axis * mesh_uv.x + v_axis * mesh_uv.y + bitcast<vec2f>(atlas_pair(record, TEXTURE_OFFSET));
-    let wrap = atlas_pair(record, TEXTURE_WRAP);
+fn nearest_texel(mip: AtlasMip, mesh_uv: vec2f) -> vec4f {
+    let uv = mip.uv_from_mesh[0] * mesh_uv.x + mip.uv_from_mesh[1] * mesh_uv.y + mip.uv_from_mesh[2];
     let mirrored = 1.0 - abs(2.0 * fract(0.5 * uv) - 1.0);
-    let repeated = select(fract(uv), mirrored, wrap == vec2u(WRAP_MIRROR));
-    let wrapped = select(repeated, saturate(uv), wrap == vec2u(WRAP_CLAMP));
-    let texel = min(vec2u(wrapped * vec2f(size)), size - 1u);
-    let index = first + texel.y * size.x + texel.x;
-    return unpack4x8unorm(atlas[atlas_field(record, TEXTURE_TEXELS) + index / 4u][index % 4u]);
+    let repeated = select(fract(uv), mirrored, mip.wrap == vec2u(WRAP_MIRROR));
+    let wrapped = select(repeated, saturate(uv), mip.wrap == vec2u(WRAP_CLAMP));
+    let texel = min(vec2u(wrapped * vec2f(mip.size)), mip.size - 1u);
+    let index = mip.first + texel.y * mip.size.x + texel.x;
+    return unpack4x8unorm(atlas[mip.texels + index / 4u][index % 4u]);
+}
+
+fn atlas_texel(record: u32, mesh_uv: vec2f, uv_area: f32) -> vec4f {
+    return nearest_texel(atlas_mip(record, uv_area), mesh_uv);
 }

@@ -12,11 +12,9 @@ use crate::mesh::stretch::Runs;
 use crate::pool::ATLAS;
 use crate::{GpuMesh, SRGB, VoxelError};
 
-/// Colour times coverage, coverage, normal and area.
+/// Colour times coverage, the area of holes, normal and area.
 const SUM_CHANNELS: u32 = 8;
 const SUM_BYTES: u64 = 8 * SUM_CHANNELS as u64;
-/// A voxel takes as long as this many of the runs that set bits.
-const VOXEL_RUNS: u32 = 4;
 const MEAN_THREADS: u32 = 256;
 /// Keeps each upload and readback modest.
 const LARGEST_WINDOW_BYTES: u64 = 128 << 20;
@@ -43,7 +41,10 @@ shared_struct! {
 static SECTION: Module = wgsl!("section.wgsl");
 static SUMS: Module = wgsl!("attributes.wgsl");
 static MEANS: Module = wgsl!("attribute_means.wgsl");
-pub(crate) static SUM: ScatterKernels = ScatterKernels::new(&SUMS);
+pub(crate) static SUM: ScatterKernels = ScatterKernels {
+    first: Kernel::new("sum_attributes", &SUMS),
+    listed: Kernel::new("sum_listed_attributes", &SUMS),
+};
 pub(crate) static AVERAGE: Kernel = Kernel::new("average_attributes", &MEANS);
 
 /// The colours and normals of the next so many set voxels, on their way back from the GPU.
@@ -94,7 +95,8 @@ impl Voxelizer {
             let sums = self.spare[1].filled(plan, "sums", u64::from(voxels) * SUM_BYTES, 0);
             let buffers = [("bits", bits), ("ranks", ranks), ("sums", sums), ("atlas", atlas)];
             let bindings = &buffers.map(|(name, buffer)| (name, buffer.into()));
-            let runs = Runs([1.0, 2.0, 0.5].map(|voxels| voxels * VOXEL_RUNS as f32));
+            // Each voxel counts as several runs, because it takes so long.
+            let runs = Runs([4.0, 8.0, 2.0]);
             let pass = Pass { kernels: &SUM, bindings, faces: Faces::Surface, runs };
             let target = Target { mesh, layout: grid.layout, slices };
             self.scatterer.run(plan, &target, pass, |scatter| AttributeParams {

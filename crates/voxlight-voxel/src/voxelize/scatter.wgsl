@@ -63,6 +63,10 @@ fn scatter_rules(run_bits: u32, thin: bool, margin: f32) -> WalkRules {
 
 @compute @workgroup_size(SCATTER_THREADS)
 fn scatter_triangles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    scatter_share(group, lane);
+}
+
+fn scatter_share(group: vec3u, lane: u32) {
     let thread = folded_group(group) * SCATTER_THREADS + lane;
     let bits = params.scatter.lane_bits;
     let item = vec2u(params.scatter.first_triangle + (thread >> bits), 0u);

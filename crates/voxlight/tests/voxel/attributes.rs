@@ -5,7 +5,7 @@ use voxlight::scene::{GridLayout, Image, Material, Mesh, Scene, Texture, VoxelGr
 use voxlight::voxel::{Fill, Needs, Triangles};
 
 use crate::reference::{area_in_voxel, random_triangle};
-use crate::shapes::{letter_f, scene_of, soup};
+use crate::shapes::{inverted, letter_f, scene_of, soup};
 use crate::{SOLID, SURFACE, fitted_grid, maker, unit_grid};
 
 fn colored(scene: &Scene, layout: GridLayout, fill: Fill) -> VoxelGrid {
@@ -127,7 +127,10 @@ fn hundreds_of_layers_in_one_voxel_do_not_overflow() {
     let mut scene = Scene::default();
     for layer in 0..400 {
         let sheet = Mesh::quad(Vec3::new(0.5, 0.5, 0.1 + layer as f32 / 500.0), Vec3::X, Vec3::Y);
+        let sheet = if layer < 300 { inverted(sheet) } else { sheet };
         scene.add(sheet, Material::diffuse(if layer < 300 { Vec3::X } else { Vec3::Z }));
     }
-    assert_eq!(colored(&scene, unit_grid(1, 1, 1), SURFACE).colors, [[225, 0, 137, 255]]);
+    let grid = colored(&scene, unit_grid(1, 1, 1), SURFACE);
+    assert_eq!(grid.colors, [[225, 0, 137, 255]]);
+    assert!(grid.normals[0].abs_diff_eq(Vec3::NEG_Z, 1e-6));
 }
