@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use glam::{DVec3, Vec3, Vec3A};
+use glam::{DVec3, IVec2, Vec3, Vec3A};
 use rayon::prelude::*;
 
 use super::contact::{Plate, Segment};
@@ -186,8 +186,8 @@ impl Solid<'_> {
         let mut pieces = plate.pieces(cuts, |work| budget.spend(work))?;
         let is_bare = |piece: &Vec<DVec3>| {
             Some(
-                self.is_first_at(triangle, &plate, middle(piece), budget)?
-                    && self.is_bare(triangle, piece, budget)?,
+                self.is_bare(triangle, piece, budget)?
+                    && self.is_first_at(triangle, &plate, middle(piece), budget)?,
             )
         };
         let verdicts: Vec<_> = pieces.iter().map(is_bare).collect::<Option<_>>()?;
@@ -221,20 +221,14 @@ impl Solid<'_> {
     fn is_bare(&self, triangle: &TreeTriangle, polygon: &[DVec3], budget: &Budget) -> Option<bool> {
         let [a, b, c] = triangle.corners();
         let step = (b - a).cross(c - a).normalize_or_zero() * SIDE_STEP * self.tolerance;
-        let middle = middle(polygon);
-        let is_inside = |point: DVec3| {
-            let mut votes = 0;
-            for axis in if self.winding.closed { 2..3 } else { 0..3 } {
-                let add = |it: &TreeTriangle, vote| votes += vote * i32::from(self.winds(it));
-                budget.spend(self.tree.votes(point, axis, add))?;
-            }
-            Some(self.winding.elects(votes))
-        };
-        let in_front = is_inside(middle + step)?;
-        Some(match self.is_cap(triangle) {
-            true => in_front != is_inside(middle - step)?,
-            false => !(in_front && is_inside(middle - step)?),
-        })
+        let (middle, mut sums) = (middle(polygon), IVec2::ZERO);
+        for axis in if self.winding.closed { 2..3 } else { 0..3 } {
+            let add =
+                |it: &TreeTriangle, votes| sums += IVec2::from(votes) * i32::from(self.winds(it));
+            budget.spend(self.tree.votes([middle + step, middle - step], axis, add))?;
+        }
+        let [in_front, behind] = sums.to_array().map(|votes| self.winding.elects(votes));
+        Some(if self.is_cap(triangle) { in_front != behind } else { !(in_front && behind) })
     }
 }
 

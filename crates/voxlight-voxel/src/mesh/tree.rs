@@ -44,14 +44,15 @@ impl TreeTriangle {
         Self { a, id, b, b_padding: 0, c, c_padding: 0 }
     }
 
+    #[inline]
     pub fn corners(&self) -> [DVec3; 3] {
-        [self.a, self.b, self.c].map(DVec3::from)
+        [self.a.into(), self.b.into(), self.c.into()]
     }
 
     /// Its least and its greatest corner.
     #[inline]
     pub fn extent(&self) -> [Vec3A; 2] {
-        let [a, b, c] = [self.a, self.b, self.c].map(Vec3A::from);
+        let (a, b, c) = (Vec3A::from(self.a), Vec3A::from(self.b), Vec3A::from(self.c));
         [a.min(b).min(c), a.max(b).max(c)]
     }
 }
@@ -153,31 +154,36 @@ impl Tree {
         }
     }
 
-    /// For each triangle on the line through `point` along `axis`, gives `each` 1 if the point is
-    /// behind it and -1 if in front. These are the votes that `voxelize/inside.rs` explains.
-    /// Returns how many triangles were tried.
-    pub(super) fn votes(
+    /// For each triangle near the lines through `points` along `axis`, gives `each` a vote for every
+    /// point: 1 if it is behind the triangle, -1 if in front, and 0 if its line misses. These are the
+    /// votes that `voxelize/inside.rs` explains. Returns how many triangles were tried.
+    ///
+    /// The points share one walk, so they should be close together.
+    pub(super) fn votes<const N: usize>(
         &self,
-        point: DVec3,
+        points: [DVec3; N],
         axis: usize,
-        mut each: impl FnMut(&TreeTriangle, i32),
+        mut each: impl FnMut(&TreeTriangle, [i32; N]),
     ) -> usize {
-        let (mut line, mut tried) = ([point.as_vec3a(); 2], 0);
-        (line[0][axis], line[1][axis]) = (f32::MIN, f32::MAX);
-        let turn = |v: DVec3| [v.yzx(), v.zxy(), v][axis];
-        let vote = |_, triangle: &TreeTriangle| {
+        let (mut lines, mut tried) = (around(points.iter().map(|it| [it.as_vec3a(); 2])), 0);
+        (lines[0][axis], lines[1][axis]) = (f32::MIN, f32::MAX);
+        let turn = |v: DVec3| match axis {
+            0 => v.yzx(),
+            1 => v.zxy(),
+            _ => v,
+        };
+        let points = points.map(turn);
+        let try_triangle = |_, triangle: &TreeTriangle| {
             tried += 1;
-            if !meet(triangle.extent(), line) {
-                return;
-            }
-            let [a, b, c] = triangle.corners().map(|corner| turn(corner - point));
-            let sides = [(b, c), (c, a), (a, b)].map(|(p, q)| turns_left(p.xy(), q.xy()));
-            if sides == [sides[0]; 3] {
-                let height = a.dot(b.cross(c));
-                each(triangle, if height == 0.0 { 0 } else { height.signum() as i32 });
+            if meet(triangle.extent(), lines) {
+                let [a, b, c] =
+                    [turn(triangle.a.into()), turn(triangle.b.into()), turn(triangle.c.into())];
+                let mut votes = [0; N];
+                votes.iter_mut().zip(points).for_each(|(it, p)| *it = vote(a - p, b - p, c - p));
+                each(triangle, votes);
             }
         };
-        self.visit(|extent| meet(extent, line), vote);
+        self.visit(|extent| meet(extent, lines), try_triangle);
         tried
     }
 
@@ -200,7 +206,17 @@ impl Tree {
     }
 }
 
+/// A triangle's vote for the origin, along z.
+#[inline]
+fn vote(a: DVec3, b: DVec3, c: DVec3) -> i32 {
+    let side = turns_left(a.xy(), b.xy());
+    let crosses = turns_left(b.xy(), c.xy()) == side && turns_left(c.xy(), a.xy()) == side;
+    let height = if crosses { a.dot(b.cross(c)) } else { 0.0 };
+    i32::from(height > 0.0) - i32::from(height < 0.0)
+}
+
 /// Whether the way from `p` to `q` goes left round the origin. A tie moves the origin a little.
+#[inline]
 fn turns_left(p: DVec2, q: DVec2) -> bool {
     (p.x * q.y, p.y, q.x) > (p.y * q.x, q.y, p.x)
 }

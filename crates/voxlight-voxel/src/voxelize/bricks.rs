@@ -179,7 +179,7 @@ impl Voxelizer {
         while let Some(corners @ [low, end]) = tiles.pop() {
             let size = end - low;
             if size.y * size.z > rows {
-                tiles.extend(split(corners, (size.y * size.z).div_ceil(rows))?);
+                tiles.extend(split(corners, 2)?);
                 continue;
             }
             let mut tile = Tile::new(mesh, &grid, corners, half_thickness);
@@ -304,18 +304,21 @@ fn check_band(band: f64, half_thickness: f64) -> Result<(), VoxelError> {
     ))
 }
 
-/// Cuts a tile into about `count`, across z while it can and then across y.
+/// Cuts a tile into about `count`, across the longer of y and z. Lines for the signs go through the
+/// whole mesh however thin a tile is, so a square one needs the fewest.
 fn split([low, end]: [UVec3; 2], count: u32) -> Result<Vec<[UVec3; 2]>, VoxelError> {
-    let axis = [2, 1].into_iter().find(|&axis| end[axis] - low[axis] > Brick::SIDE);
-    let advice = "too many triangles are near one row of the band's voxels; use a finer grid";
-    let axis = axis.ok_or(VoxelError::Invalid(advice))?;
+    let axis = (end - low).with_x(0).max_position();
     let cells = (end[axis] - low[axis]).div_ceil(Brick::SIDE);
+    if cells == 1 {
+        let advice = "too many triangles are near one row of the band's voxels; use a finer grid";
+        return Err(VoxelError::Invalid(advice));
+    }
     let part = |range: std::ops::Range<u32>| {
         let mut corners = [low, end];
         (corners[0][axis], corners[1][axis]) = (range.start, range.end);
         corners
     };
-    Ok(slabs(low[axis]..end[axis], Brick::SIDE * (cells / count).max(1)).map(part).collect())
+    Ok(slabs(low[axis]..end[axis], Brick::SIDE * cells.div_ceil(count)).map(part).collect())
 }
 
 fn arrived(readback: &voxlight_plan::Readback) -> Result<&[u8], VoxelError> {

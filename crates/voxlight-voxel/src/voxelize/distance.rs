@@ -9,7 +9,7 @@
 
 use std::ops::Range;
 
-use glam::{IVec3, UVec3, Vec3};
+use glam::{IVec3, UVec2, UVec3, Vec3};
 use voxlight_plan::{Buffer, Groups, Kernel, Module, Plan, shared_struct, wgsl};
 use voxlight_scene::GridLayout;
 
@@ -44,7 +44,7 @@ shared_struct! {
         half_thickness: f32,
         is_signed: u32,
         is_closed: u32,
-        padding: u32,
+        apron: i32,
     }
 }
 
@@ -61,7 +61,8 @@ shared_struct! {
         layer: i32,
         row_packets: u32,
         first_packet: u32,
-        padding: UVec3,
+        padding: UVec2,
+        apron: i32,
         queries: u32,
     }
 }
@@ -88,10 +89,32 @@ struct Tile<'a> {
 }
 
 impl Tile<'_> {
+    /// The side and the axis of each face beyond which the mesh goes on.
+    fn open_faces(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
+        /// In voxels: less than a node's coordinates can tell apart.
+        const SLACK: f64 = 1.0 / 256.0;
+        let slack = self.half_thickness + SLACK * self.layout.voxel_size;
+        let (tile, mesh) = (self.layout.bounds(), self.mesh.bounds);
+        let beyond = [tile.min - mesh.min, mesh.max - tile.max];
+        let faces = (0..2).flat_map(|side| (0..3).map(move |axis| (side, axis)));
+        faces.filter(move |&(side, axis)| beyond[side][axis] > slack)
+    }
+
+    /// Layers of nodes round the tile, which hold what lies beyond its open faces. A tile with none
+    /// has all its points at their finest.
+    fn apron(&self) -> u32 {
+        let is_long = self.layout.dims.max_element() > LONGEST_TILE / 2;
+        (is_long || self.open_faces().next().is_some()).into()
+    }
+
+    fn node_dims(&self) -> UVec3 {
+        node_dims(self.layout.dims, self.apron())
+    }
+
     /// As [`Self::nodes_between`], for whole slices and the apron round them.
     fn nodes_around(&self, plan: &mut Plan, slices: &Range<u32>) -> (FloodParams, Groups) {
-        let dims = self.layout.dims;
-        let (mut low, mut end) = (IVec3::splat(-2), 2 * node_dims(dims).as_ivec3() - 2);
+        let (dims, mut low) = (self.layout.dims, IVec3::splat(-2 * self.apron() as i32));
+        let mut end = low + 2 * self.node_dims().as_ivec3();
         if slices.start > 0 {
             low.z = slices.start as i32;
         }
@@ -115,7 +138,7 @@ impl Tile<'_> {
             half_thickness: self.half_thickness as f32,
             is_signed: self.mesh.needs.inside.into(),
             is_closed: self.mesh.winding.closed.into(),
-            padding: 0,
+            apron: self.apron() as i32,
         };
         (
             params,
@@ -125,8 +148,8 @@ impl Tile<'_> {
 }
 
 /// As `node.wgsl` has them.
-fn node_dims(dims: UVec3) -> UVec3 {
-    (dims + 1) / 2 + 2
+fn node_dims(dims: UVec3, apron: u32) -> UVec3 {
+    (dims + 1) / 2 + 2 * apron
 }
 
 impl Voxelizer {
@@ -164,7 +187,7 @@ impl Voxelizer {
         // The band has a slice beyond each end.
         let row_bytes = (4 * u64::from(dims.x)).max(vote_bytes(mesh, dims.x));
         let depth = (self.slab_depth(row_bytes * u64::from(dims.y), 4)? - 2) & !1;
-        let layer_bytes = NODE_BYTES * u64::from(node_dims(dims).x * node_dims(dims).y);
+        let layer_bytes = NODE_BYTES * u64::from(node_dims(dims, 1).truncate().element_product());
         let tile_depth = (2 * (self.slab_depth(layer_bytes, 3)? - 2)).min(LONGEST_TILE);
         for tile_slices in slabs(0..dims.z, tile_depth) {
             let part = part_of(layout, UVec3::Z * tile_slices.start, dims.with_z(tile_slices.end));
@@ -199,8 +222,7 @@ impl Voxelizer {
         depth: u32,
     ) -> Buffer {
         let dims = tile.layout.dims;
-        let node_dims = node_dims(dims);
-        let bytes = NODE_BYTES * node_dims.as_u64vec3().element_product();
+        let bytes = NODE_BYTES * tile.node_dims().as_u64vec3().element_product();
         plan.pass("distance");
         let [mut nodes, mut next] = [1, 2].map(|i| self.spare[i].get(plan, "nodes", bytes));
         for slices in slabs(0..dims.z, depth) {
@@ -210,7 +232,7 @@ impl Voxelizer {
             dispatch.bind("band", band).bind("next_nodes", nodes).run(groups);
         }
         self.seed_faces(plan, tile, forest, reach, nodes);
-        let halving = (0..(node_dims.max_element() - 2).next_power_of_two().ilog2()).rev();
+        let halving = (0..dims.max_element().div_ceil(2).next_power_of_two().ilog2()).rev();
         // One flood can miss the far end of a thin Voronoi cell by most of a voxel. A second mends it.
         for jump_bits in halving.clone().chain(halving) {
             for slices in slabs(0..dims.z, depth) {
@@ -224,25 +246,18 @@ impl Voxelizer {
         nodes
     }
 
-    /// Seeds the faces beyond which the mesh goes on.
+    /// Seeds the apron on the open faces.
     fn seed_faces(
         &mut self,
         plan: &mut Plan,
-        &Tile { mesh, layout, half_thickness, .. }: &Tile<'_>,
+        tile: &Tile<'_>,
         forest: &Forest,
         reach: f64,
         nodes: Buffer,
     ) {
-        /// In voxels: less than a node's coordinates can tell apart.
-        const SLACK: f64 = 1.0 / 256.0;
-        let (scale, node_dims) = (f64::from(forest.scale), node_dims(layout.dims));
-        let slack = half_thickness + SLACK * layout.voxel_size;
-        let (tile, bounds) = (layout.bounds(), mesh.bounds);
-        let beyond = [tile.min - bounds.min, bounds.max - tile.max];
-        for (side, axis) in (0..2).flat_map(|side| (0..3).map(move |axis| (side, axis))) {
-            if beyond[side][axis] <= slack {
-                continue;
-            }
+        let (&Tile { mesh, layout, .. }, node_dims) = (tile, tile.node_dims());
+        let scale = f64::from(forest.scale);
+        for (side, axis) in tile.open_faces() {
             let row_packets = node_dims[(axis + 1) % 3].div_ceil(4);
             let packets = row_packets * node_dims[(axis + 2) % 3].div_ceil(2);
             for part in slabs(0..packets, MOST_QUERIES / PACKET) {
@@ -256,7 +271,8 @@ impl Voxelizer {
                     layer: side as i32 * (node_dims[axis] as i32 - 1),
                     row_packets,
                     first_packet: part.start,
-                    padding: UVec3::ZERO,
+                    padding: UVec2::ZERO,
+                    apron: 1,
                     queries: PACKET * part.len() as u32,
                 };
                 let queries = self.searcher.queries(plan, params.queries);

@@ -22,8 +22,24 @@ fn band_at(voxel: vec3i) -> u32 {
     return band[((voxel.z - params.band_slice) * params.dims.y + voxel.y) * params.dims.x + voxel.x];
 }
 
-fn band_beside(voxel: vec3i, x: i32) -> u32 {
-    return band_at(clamp(voxel + vec3i(x, 0, 0), vec3i(0), params.dims - 1));
+// A voxel's place on the tile, given from its node's first.
+fn voxel_beside(node: vec3i, place: vec3i) -> vec3i {
+    return clamp(2 * node + place, vec3i(0), params.dims - 1);
+}
+
+// One row of the 4 x 4 x 4 voxels around a node. `y` and `z` run from -1.
+fn band_row(node: vec3i, y: i32, z: i32) -> vec4u {
+    return vec4u(
+        band_at(voxel_beside(node, vec3i(-1, y, z))),
+        band_at(voxel_beside(node, vec3i(0, y, z))),
+        band_at(voxel_beside(node, vec3i(1, y, z))),
+        band_at(voxel_beside(node, vec3i(2, y, z))),
+    );
+}
+
+// From a node's middle to the point of the voxel at `place`.
+fn way_by_voxel(node: vec3i, place: vec3i, key: u32) -> vec3f {
+    return vec3f(voxel_beside(node, place) - 2 * node) - 0.5 + band_way(key);
 }
 
 // The band's points are nearest to voxels, and so lie to one side of a node's middle. This slides
@@ -35,9 +51,9 @@ fn centred_way(node: vec3i, given: vec3f) -> vec3f {
     const SPAN = 3.2;
     var way = given;
     for (var corner = 0; corner < 8; corner++) {
-        let voxel = clamp(2 * node + (vec3i(corner, corner >> 1u, corner >> 2u) & vec3i(1)), vec3i(0), params.dims - 1);
-        let key = band_at(voxel);
-        let along = vec3f(voxel - 2 * node) - 0.5 + band_way(key) - way;
+        let place = vec3i(corner, corner >> 1u, corner >> 2u) & vec3i(1);
+        let key = band_at(voxel_beside(node, place));
+        let along = way_by_voxel(node, place, key) - way;
         let squared = dot(along, along);
         if key != BAND_EMPTY && squared < SPAN && abs(dot(along, band_direction(key))) < FLATNESS {
             way += along * saturate(-dot(way, along) / max(squared, 1e-9));
@@ -57,14 +73,12 @@ fn seed_nodes(@builtin(global_invocation_id) thread: vec3u) {
     var best = vec4f(0.0, 0.0, 0.0, 1e9);
     for (var z = -1; z <= 2; z++) {
         for (var y = -1; y <= 2; y++) {
-            let row = 2 * node + vec3i(0, y, z);
-            let keys = vec4u(band_beside(row, -1), band_beside(row, 0), band_beside(row, 1), band_beside(row, 2));
+            let keys = band_row(node, y, z);
             if all(keys == vec4u(BAND_EMPTY)) {
                 continue;
             }
             for (var x = -1; x <= 2; x++) {
-                let voxel = clamp(2 * node + vec3i(x, y, z), vec3i(0), params.dims - 1);
-                let way = vec3f(voxel - 2 * node) - 0.5 + band_way(keys[x + 1]);
+                let way = way_by_voxel(node, vec3i(x, y, z), keys[x + 1]);
                 let squared = dot(way, way);
                 best = select(best, vec4f(way, squared), keys[x + 1] != BAND_EMPTY && squared < best.w);
             }
@@ -85,20 +99,29 @@ fn flood_nodes(@builtin(global_invocation_id) thread: vec3u) {
     if any(2 * node >= params.end) {
         return;
     }
+    // Each call is compiled for its own constant. Only an apron brings far points.
+    if params.apron == 0 {
+        next_nodes[node_index(node)] = best_of_jumps(node, false);
+    } else {
+        next_nodes[node_index(node)] = best_of_jumps(node, true);
+    }
+}
+
+fn best_of_jumps(node: vec3i, may_be_far: bool) -> vec2u {
     var best = NO_POINT;
     var least = 1e30;
     for (var z = -1; z <= 1; z++) {
         for (var y = -1; y <= 1; y++) {
             for (var x = -1; x <= 1; x++) {
                 let packed = nodes[node_index(node + vec3i(x, y, z) * params.jump)];
-                let way = unpack_point(packed) - node_middle(node);
+                let way = way_to_point(node, packed, may_be_far);
                 let squared = dot(way, way);
                 best = select(best, packed, squared < least);
                 least = min(least, squared);
             }
         }
     }
-    next_nodes[node_index(node)] = best;
+    return best;
 }
 
 // Lowers the squared distances of a node's two layers of voxels to those of a point, which is given
@@ -121,16 +144,19 @@ fn write_distances(@builtin(global_invocation_id) thread: vec3u) {
     for (var z = -1; z <= 1; z++) {
         for (var y = -1; y <= 1; y++) {
             for (var x = -1; x <= 1; x++) {
-                least = nearer_voxels(least, unpack_point(nodes[node_index(node + vec3i(x, y, z))]) - node_middle(node));
+                least = nearer_voxels(least, way_to_point(node, nodes[node_index(node + vec3i(x, y, z))], true));
             }
         }
     }
     let is_beside_band = any(min(least[0], least[1]) < vec4f(BESIDE_BAND * BESIDE_BAND));
-    for (var nth = select(64, 0, is_beside_band); nth < 64; nth++) {
-        let voxel = clamp(2 * node - 1 + (vec3i(nth, nth >> 2u, nth >> 4u) & vec3i(3)), vec3i(0), params.dims - 1);
-        let key = band_at(voxel);
-        if key != BAND_EMPTY {
-            least = nearer_voxels(least, vec3f(voxel - 2 * node) - 0.5 + band_way(key));
+    for (var z = select(3, -1, is_beside_band); z <= 2; z++) {
+        for (var y = -1; y <= 2; y++) {
+            let keys = band_row(node, y, z);
+            for (var x = -1; x <= 2; x++) {
+                if keys[x + 1] != BAND_EMPTY {
+                    least = nearer_voxels(least, way_by_voxel(node, vec3i(x, y, z), keys[x + 1]));
+                }
+            }
         }
     }
     let size = params.end - params.low;

@@ -23,22 +23,28 @@ fn pack_point(point: vec3f) -> vec2u {
     return vec2u(steps.x | (steps.z << 20u), steps.y | ((steps.z >> 12u) << 20u) | (exponent << 28u));
 }
 
-fn unpack_point(packed: vec2u) -> vec3f {
-    let z = (packed.x >> 20u) | ((packed.y >> 20u) << 12u);
+// From a node's middle. Unless it `may_be_far`, the exponent is 0 or there is no point.
+fn way_to_point(node: vec3i, packed: vec2u, may_be_far: bool) -> vec3f {
+    const BIAS = 8388608.0 + POINT_ZERO;
+    let z = ((packed.x >> 20u) | ((packed.y >> 20u) << 12u)) & select(0x7fffffu, 0xfffffu, may_be_far);
     // Each coordinate becomes the low bits of 2^23, which is quicker than a conversion.
-    let steps = bitcast<vec3f>((vec3u(packed, z) & vec3u(0xfffffu)) | vec3u(0x4b000000u)) - (8388608.0 + POINT_ZERO);
-    return steps * point_step(packed.y >> 28u) + tile_middle();
+    let biased = bitcast<vec3f>(vec3u(packed & vec2u(0xfffffu), z) | vec3u(0x4b000000u));
+    let to_middle = tile_middle() - node_middle(node);
+    if may_be_far {
+        return (biased - BIAS) * point_step(packed.y >> 28u) + to_middle;
+    }
+    return biased * point_step(0u) + (to_middle - BIAS * point_step(0u));
 }
 
-// With an apron: a layer round the tile, so that every voxel has nodes on all sides. The first is -1.
+// With the apron, if the tile has one. Its first node is -1.
 fn node_dims() -> vec3i {
-    return (params.dims + 1) / 2 + 2;
+    return (params.dims + 1) / 2 + 2 * params.apron;
 }
 
-// A node beyond the apron is the nearest one in it.
+// A node beyond the last is the nearest one that there is.
 fn node_index(node: vec3i) -> i32 {
     let dims = node_dims();
-    let clamped = clamp(node + 1, vec3i(0), dims - 1);
+    let clamped = clamp(node + params.apron, vec3i(0), dims - 1);
     return (clamped.z * dims.y + clamped.y) * dims.x + clamped.x;
 }
 

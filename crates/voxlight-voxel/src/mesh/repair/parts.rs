@@ -163,7 +163,7 @@ impl Parts {
         let point = mesh.corners(faces[0]).iter().sum::<DVec3>() / 3.0;
         let mut holders = FxHashMap::<u32, i32>::default();
         for axis in 0..3 {
-            tree.votes(point, axis, |it, vote| *holders.entry(owner(it)).or_default() += vote);
+            tree.votes([point], axis, |it, [vote]| *holders.entry(owner(it)).or_default() += vote);
         }
         holders.retain(|&part, votes| part != own && votes.abs() >= MAJORITY);
         let tolerance = CONTACT * self.all[own as usize].bounds.size().max_element();
