@@ -170,6 +170,9 @@ impl Made<'_> {
                 warnings.extend(job.triangles.thinness_warning(job.layout, count));
                 if let Grid::Band(grid) = grid {
                     json["band_voxels"] = grid.count().into();
+                    if grid.bricks.is_empty() {
+                        warnings.push("no surface is within the grid".into());
+                    }
                     text += &format!(", {} in the band", json["band_voxels"]);
                 }
             }

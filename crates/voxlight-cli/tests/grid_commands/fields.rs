@@ -12,6 +12,8 @@ fn a_band_is_counted_and_a_level_set_is_padded_to_hold_it() {
     let report = folder.report("sdf cube.obj --resolution 10 --band 2 -o a.npz");
     assert_eq!([&report["voxels"], &report["band_voxels"]], [1000, shell]);
     assert_eq!(folder.report("sdf cube.obj --resolution 10 -o a.vdb")["dims"], json!([16, 16, 16]));
+    let beside = folder.report_and_messages("sdf cube.obj --bounds 5,5,5,6,6,6 -o a.vdb").1;
+    assert!(beside.contains("warning: no surface"), "{beside}");
     folder.report("sdf cube.obj --resolution 10 --band 2 -o a.npy");
     let at_limit = folder.floats("a.npy").into_iter().filter(|&distance| distance == -0.2);
     assert_eq!(at_limit.count() as u64, 1000 - shell);

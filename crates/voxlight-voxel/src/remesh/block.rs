@@ -15,6 +15,8 @@ const FIRST_CUBE: usize = Brick::SIDE as usize - 1;
 const THIN: f32 = 0.71;
 /// What a thin part grows by on each side.
 const GROWTH: f32 = 0.75;
+/// Some centre is nearer than this to any point.
+const SPECK: f32 = 0.87;
 /// The least share of an edge between a vertex and a voxel, so that no two vertices are at one point.
 const APART: f32 = 1.0 / 64.0;
 
@@ -77,10 +79,17 @@ impl Block {
         let near = self.mask(|distance| distance <= THIN);
         let thin: Mask =
             near.iter().zip(beside_inside).map(|(near, solid)| near & !solid).collect();
-        for (index, bits) in grown(grown(thin)).into_iter().enumerate() {
+        let within_reach = self.mask(|distance| distance < SPECK);
+        let specks = within_reach.iter().zip(grown(near)).map(|(reach, near)| reach & !near);
+        self.lower(specks.collect(), SPECK + APART);
+        self.lower(grown(grown(thin)), GROWTH);
+    }
+
+    fn lower(&mut self, voxels: Mask, amount: f32) {
+        for (index, bits) in voxels.into_iter().enumerate() {
             for x in ones(bits).filter(|&x| x < SIDE) {
                 let is_on_grid = self.is_on_grid([x, index % SIDE, index / SIDE]);
-                self.rows[index][x] -= if is_on_grid { GROWTH } else { 0.0 };
+                self.rows[index][x] -= if is_on_grid { amount } else { 0.0 };
             }
         }
     }

@@ -70,3 +70,12 @@ fn a_sheet_becomes_one_body_with_no_holes() {
         assert_eq!(positions.len(), 2 + triangles.len() / 2);
     }
 }
+
+#[test]
+fn a_speck_survives_wherever_it_is_in_its_voxel() {
+    for step in 0..=8 {
+        let centre = Vec3::splat(32.0 - step as f32 / 16.0);
+        let scene = scene_of([Mesh::sphere(centre, 0.01, 4)]);
+        assert!(remeshed(&scene, unit_grid(40, 40, 40)).1 > 0.0, "{centre}");
+    }
+}

@@ -77,6 +77,18 @@ fn a_sphere_less_a_twentieth_of_its_faces_is_full_and_reported_open() {
 }
 
 #[test]
+fn a_skipped_sliver_does_not_make_a_closed_mesh_open() {
+    let Mesh { positions, triangles, .. } = Mesh::cuboid(Vec3::splat(1000.0), Vec3::splat(1002.0));
+    let mut cube = Mesh { positions, triangles, ..Mesh::default() };
+    let ([a, b, c], new) = (cube.triangles.swap_remove(0), cube.positions.len() as u32);
+    let [from, to, apex] = [a, b, c].map(|vertex| cube.positions[vertex as usize]);
+    cube.positions.push(from.midpoint(to).move_towards(apex, 1e-4));
+    cube.triangles.extend([[a, b, new], [b, c, new], [c, a, new]]);
+    let report = Triangles::new(&scene_of([cube]), INSIDE).unwrap().report();
+    assert_eq!((report.skipped_triangles, report.open_edges), (1, 0));
+}
+
+#[test]
 fn overlapping_cubes_fill_their_union_and_an_inverted_one_fills_too() {
     let cube = |low: f32| Mesh::cuboid(Vec3::splat(low), Vec3::splat(low + 10.0));
     let to_cube = |p: DVec3, middle: f64| (p - middle).abs().max_element() - 5.0;

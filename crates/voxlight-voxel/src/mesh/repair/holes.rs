@@ -12,8 +12,9 @@ use crate::mesh::sets::Sets;
 /// A larger one is more likely the edge of a patch that other patches continue, where a cap would
 /// cut through the inside.
 const LARGEST_CAP: f64 = 0.05;
-/// A rim with less area for its length squared is no hole, but a vertex on another face's edge.
-const SEAM: f64 = 1e-7;
+/// A rim with less area for its length squared is no hole, but a vertex on another face's edge or
+/// a sliver that was skipped. Such a one has up to an eighth of 10⁻⁴.
+const SEAM: f64 = 2e-5;
 
 pub(super) struct Holes {
     /// Each triangle with the face at its rim.
