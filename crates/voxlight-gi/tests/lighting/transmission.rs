@@ -11,9 +11,17 @@ use crate::rig::{Picture, Rig, assert_near};
 use crate::scenes::*;
 
 const RED: Vec3 = vec3(0.9, 0.3, 0.1);
-/// The cosine-weighted means of one less Schlick's reflectance, and of its square.
-const ONE_INTERFACE: f32 = 0.96 * (1.0 - 1.0 / 21.0);
-const TWO_INTERFACES: f32 = 0.96 * 0.96 * (1.0 - 2.0 / 21.0 + 1.0 / 66.0);
+/// What a pane does not reflect head on.
+const HEAD_ON: f32 = 0.96 / 1.04;
+
+/// The cosine-weighted mean of what this many panes do not reflect.
+fn unreflected(panes: i32) -> f32 {
+    let at = |cosine: f32| {
+        let reflectance = 0.04 + 0.96 * (1.0 - cosine).powi(5);
+        ((1.0 - reflectance) / (1.0 + reflectance)).powi(panes)
+    };
+    (0..100).map(|step| at(((step as f32 + 0.5) / 100.0).sqrt())).sum::<f32>() / 100.0
+}
 
 fn glass(tint: Vec3) -> Material {
     Material { base_color: tint.extend(1.0), transmission: 1.0, ..Material::default() }
@@ -41,10 +49,10 @@ fn a_pane_passes_the_sky_with_its_tint_less_what_each_skin_reflects() {
         let light = |roof| under(roof, glass(RED), turn, Settings::default()).frames(8).mean();
         assert_color_near(
             light(ceiling(0.5, 6.0)),
-            RED * ONE_INTERFACE + (1.0 - RED) * 0.005,
+            RED * unreflected(1) + (1.0 - RED) * 0.005,
             0.05,
         );
-        assert_near(light(slab()).x, RED.x * RED.x * TWO_INTERFACES, 0.05);
+        assert_near(light(slab()).x, RED.x * RED.x * unreflected(2), 0.05);
     }
 }
 
@@ -55,8 +63,8 @@ fn the_grid_and_soft_shadows_see_through_glass_too() {
     let sun = SizedLight::Distant { direction: Vec3::NEG_Y, angular_radius: 0.01 };
     rig.frame.effects.shadows[0] = Some(sun);
     let picture = rig.frames(8);
-    assert_near(picture.mean().x, 0.5 * ONE_INTERFACE, 0.08);
-    assert_near(picture.mean_of(|seen| seen.shadows.x), 0.5 * 0.96, 0.02);
+    assert_near(picture.mean().x, 0.5 * unreflected(1), 0.08);
+    assert_near(picture.mean_of(|seen| seen.shadows.x), 0.5 * HEAD_ON, 0.02);
 }
 
 #[test]
@@ -112,5 +120,5 @@ fn sunlight_through_a_roof_that_turns_to_glass_bounces_with_its_tint() {
     let card = |picture: Picture| picture.only(|seen| seen.position.y < 0.5).mean();
     assert_eq!(card(rig.look([0.0, 0.25, 0.005], [0.0, 0.3, 0.0]).frames(4)), Vec3::ZERO);
     rig.gi.update_material(rig.ids.materials[1], &glass(RED)).unwrap();
-    assert_color_near(card(rig.frames(40)), 0.5 * 0.96 * RED, 0.05);
+    assert_color_near(card(rig.frames(40)), 0.5 * HEAD_ON * RED, 0.05);
 }

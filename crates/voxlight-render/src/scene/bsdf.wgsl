@@ -16,9 +16,14 @@ fn make_bsdf(surface: Surface) -> Bsdf {
     let clear = saturate(surface.transmission);
     let translucent = saturate(surface.diffuse_transmission.a);
     bsdf.diffused = bsdf.brdf.diffuse_albedo * surface.diffuse_transmission.rgb * translucent * (1.0 - clear);
-    bsdf.passed = surface.base_color * clear * (1.0 - surface.metallic) * unreflected(surface.specular, nv);
+    let passing = clear * (1.0 - surface.metallic) * unreflected(surface.specular, nv);
+    bsdf.passed = surface.base_color * passing;
     bsdf.brdf = make_brdf(surface.base_color, surface.metallic, surface.roughness, surface.specular, nv);
     bsdf.brdf.diffuse_albedo *= (1.0 - translucent) * (1.0 - clear);
+    // The far face of a pane reflects too.
+    bsdf.brdf.specular_albedo *= 1.0 + passing;
+    bsdf.brdf.f0 *= 1.0 + passing;
+    bsdf.brdf.f90 *= 1.0 + passing;
     return bsdf;
 }
 

@@ -81,7 +81,8 @@ fn clear_share(instance: u32, uvs: vec4f) -> f32 {
     return saturate(materials[material].transmission * first_mip(linear_atlas, materials[material].transmission_map, uvs).r) * saturate(1.0 - metallic);
 }
 
-// What a smooth, thin wall does not reflect, by Schlick's approximation, as in KHR_materials_transmission.
+// What a smooth, thin wall does not reflect between its two faces, each by Schlick's approximation.
 fn unreflected(specular: f32, cosine: f32) -> f32 {
-    return 1.0 - specular * mix(0.04, 1.0, pow(max(1.0 - abs(cosine), 1e-9), 5.0));
+    let reflectance = specular * mix(0.04, 1.0, pow(max(1.0 - abs(cosine), 1e-9), 5.0));
+    return (1.0 - reflectance) / (1.0 + reflectance);
 }

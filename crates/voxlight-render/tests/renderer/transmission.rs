@@ -9,6 +9,8 @@ use crate::reference::{assert_near, traced};
 use crate::*;
 
 const RED: Vec3 = vec3(0.9, 0.3, 0.1);
+/// What a pane does not reflect head on.
+const HEAD_ON: f32 = 0.96 / 1.04;
 
 fn glass(tint: Vec3) -> Material {
     let base_color = tint.extend(1.0);
@@ -47,7 +49,7 @@ fn glass_tints_the_sunlight_that_passes_it_and_the_view_through_it() {
         scene.add(square(vec3(0.0, 1.0, 0.5), 1.0), Material { specular: 0.0, ..glass(RED) });
     }
     let expected = |at: Vec2| {
-        (if at.x < 0.0 { 0.96 * RED } else { Vec3::ONE })
+        (if at.x < 0.0 { HEAD_ON * RED } else { Vec3::ONE })
             * (if at.y > 0.0 { RED * RED } else { Vec3::ONE })
     };
     render(&scene, 1).assert_is(1e-3, expected);
@@ -56,7 +58,7 @@ fn glass_tints_the_sunlight_that_passes_it_and_the_view_through_it() {
 
 #[test]
 fn clear_glass_vanishes_under_a_white_sky_and_black_glass_mirrors_it() {
-    for (tint, expected) in [(Vec3::ONE, 1.0), (Vec3::ZERO, 0.04)] {
+    for (tint, expected) in [(Vec3::ONE, 1.0), (Vec3::ZERO, 1.0 - HEAD_ON)] {
         let scene = wall(glass(tint));
         let expected = Vec3::splat(expected);
         assert_near(with_gi(&scene, 1.0, Effects::default()).mean(), expected, 0.03);

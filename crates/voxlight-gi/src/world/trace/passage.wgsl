@@ -23,11 +23,12 @@ fn surface_normal(surfel: u32) -> vec3f {
     return vec3f(vec3i(surfaces[surfel].normal[0], surfaces[surfel].normal[1], surfaces[surfel].normal[2]));
 }
 
-// Schlick's approximation, as in KHR_materials_transmission.
+// Light is reflected to and fro between a pane's two faces, at each by Schlick's approximation.
 fn transmittance_of(sheet: Sheet, normal: vec3f, direction: vec3f) -> vec3f {
     let grazing = 1.0 - saturate(abs(dot(normal, direction)) / max(length(normal), 1e-9));
     let squared = grazing * grazing;
-    return sheet.passed * pow(max((1.0 - SHEET_F0) * (1.0 - squared * squared * grazing), 1e-9), sheet.interfaces);
+    let reflectance = mix(SHEET_F0, 1.0, squared * squared * grazing);
+    return sheet.passed * pow(max((1.0 - reflectance) / (1.0 + reflectance), 1e-9), sheet.panes);
 }
 
 // By how much light a surfel gives of its own, against how much it passes.

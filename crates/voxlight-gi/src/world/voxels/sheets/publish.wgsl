@@ -23,9 +23,9 @@ fn summed_sheet(sums: SheetSums, all_links: vec2u) -> Sheet {
     let crossings = f32(sums.crossings);
     // Both skins of a pane may cross one link. A few links count twice only for lying on an edge.
     let layers = max(floor(crossings / count + 0.25), 1.0);
-    let interfaces = layers * f32(sums.specular) / (f32(SUM_STEPS) * crossings);
+    let panes = layers * f32(sums.specular) / (f32(SUM_STEPS) * crossings);
     let diffused = through_layers(sums.diffused, crossings, layers) * count / f32(count_parts(all_links));
-    return Sheet(links, through_layers(sums.passed, crossings, layers), interfaces, diffused);
+    return Sheet(links, through_layers(sums.passed, crossings, layers), panes, diffused);
 }
 
 @compute @workgroup_size(SHEET_THREADS)
