@@ -43,6 +43,7 @@ pub use math::SAMPLING;
 pub use settings::{Cones, Gather, Quality, Revoxelize, Settings, VoxelSize};
 pub use tuning::SETTLING_FRAMES;
 pub use voxel_view::{VoxelColors, VoxelView};
+pub use voxlight_voxel::pool::TextureSlot;
 pub use world::irradiance::{GLOSSY, IRRADIANCE};
 pub use world::lights::{AREA, EQUIRECTANGULAR, PUNCTUAL, PunctualLight, Sky};
 pub use world::pyramid::CONE;

@@ -43,6 +43,8 @@ pub static KERNELS: &[&Kernel] = &[
     &pool::SCATTER_RECORDS,
     &pool::POSE_VERTICES,
     &pool::REFIT_CLUSTERS,
+    &pool::COPY_LIVE,
+    &pool::MIPMAP_LIVE,
     &voxelize::surface::CONSERVATIVE.first,
     &voxelize::surface::CONSERVATIVE.listed,
     &voxelize::surface::DENSE,

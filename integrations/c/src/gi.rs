@@ -177,6 +177,22 @@ pub unsafe extern "C" fn vx_gi_update_material(
     })
 }
 
+/// Shows a 2D texture of linear values from 0 to 1 in place of a material's emission image, or else
+/// of its base colour's. Call it whenever the texture has changed. `vx_gi_update_material` ends it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_copy_texture(
+    gi: *mut VxGi,
+    material: u64,
+    is_emission: bool,
+    texture: u32,
+) -> VxStatus {
+    guard(|| {
+        let source = handle(gi)?.shared.queue().texture(texture)?;
+        let slot = if is_emission { gi::TextureSlot::Emission } else { gi::TextureSlot::BaseColor };
+        attempt(gi, |gi| gi.copy_texture(key(material), slot, source))
+    })
+}
+
 /// Frees a material that has no instances.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vx_gi_remove_material(gi: *mut VxGi, id: u64) -> VxStatus {

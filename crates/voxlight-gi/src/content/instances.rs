@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3, Vec3};
 use voxlight_plan::Plan;
 use voxlight_scene::{Bounds, Pose};
-use voxlight_voxel::pool::{Placement, PooledInstance, PooledMesh};
+use voxlight_voxel::pool::{NO_PATCHES, Patches, Placement, PooledInstance, PooledMesh};
 
 use super::{Content, InstanceId, MaterialId, MeshId};
 use crate::error::{Error, require};
@@ -12,7 +12,7 @@ use crate::math::luminance;
 pub(super) struct InstanceEntry {
     pub pooled: PooledInstance,
     pub mesh: MeshId,
-    material: MaterialId,
+    pub material: MaterialId,
     pub placement: Placement,
     /// In the world, as of the last commit.
     pub bounds: Bounds,
@@ -39,7 +39,7 @@ impl InstanceEntry {
     }
 
     /// Exact under uniform scale, and otherwise only steers sampling and memory.
-    fn placed_area(&self, mesh: &PooledMesh) -> f64 {
+    pub fn placed_area(&self, mesh: &PooledMesh) -> f64 {
         let posed = mesh.pose_bounds().zip(self.pooled.pose());
         let joint = posed.map(|(bounds, pose)| bounds.main_joint(pose).matrix3.as_dmat3());
         let linear = self.placement.transform.matrix3 * joint.unwrap_or(DMat3::IDENTITY);
@@ -117,9 +117,10 @@ impl Content {
 
     /// Notes what the edited instances outdate, and brings the GPU up to date with them.
     pub(super) fn commit_instances(&mut self, plan: &mut Plan) {
+        self.refine_textures(plan);
         let mut edited = std::mem::take(&mut self.edited);
         edited.retain(|&id| self.instances.contains_key(id));
-        edited.iter().for_each(|&id| self.measure(id));
+        edited.iter().for_each(|&id| self.measure(plan, id));
         let having = |wanted: fn(Edit) -> bool| {
             let entries = edited.iter().map(|&id| &self.instances[id]);
             let chosen = entries.filter(move |entry| entry.edit.is_some_and(wanted));
@@ -158,9 +159,16 @@ impl Content {
         self.emitters_stale |= self.emits(id);
     }
 
+    /// Has the next commit work out an instance's area anew.
+    pub(super) fn measure_again(&mut self, id: InstanceId) {
+        self.instances[id].area = 0.0;
+        self.edit(id);
+    }
+
     /// Finds an instance's box and area, and notes what they outdate.
-    fn measure(&mut self, id: InstanceId) {
+    fn measure(&mut self, plan: &mut Plan, id: InstanceId) {
         let emits = self.emits(id);
+        let spread = self.cut_patches(plan, id).map_or(1.0, |patches| patches.spread);
         let instance = &mut self.instances[id];
         let (mesh, transform) = (&self.meshes[instance.mesh].pooled, &instance.placement.transform);
         let (old, new) = (instance.bounds, instance.local_bounds(mesh).transformed(transform));
@@ -171,9 +179,9 @@ impl Content {
         if !(0.5 * area..=2.0 * area).contains(&instance.area) {
             instance.area = area;
             // For `mis_weight` in `lights.wgsl`. Voxels miss thin things, so a strip counts as a
-            // square of its width.
+            // square of its width. What glows in a sparse map is itself likely to be in small pieces.
             let width = area / new.size().max_element();
-            instance.placement.tag = (area.min(width * width) as f32).to_bits();
+            instance.placement.tag = ((area * spread * spread).min(width * width) as f32).to_bits();
             self.emitters_stale |= emits;
         }
         instance.bounds = new;
@@ -199,15 +207,21 @@ impl Content {
             let radiance = f64::from(luminance(material.emission));
             let instances = material.instances.iter().map(|&id| &self.instances[id]);
             let glowing = instances.take(if radiance > 0.0 { usize::MAX } else { 0 });
-            glowing.map(move |instance| (instance.pooled.address(), radiance * instance.area))
+            let patches = &self.patches;
+            glowing.map(move |instance| {
+                let patches = patches.get(&(instance.mesh, instance.material));
+                let addresses =
+                    [instance.pooled.address(), patches.map_or(NO_PATCHES, Patches::address)];
+                (addresses, radiance * instance.area * patches.map_or(1.0, |patches| patches.mean))
+            })
         });
         let emitting = emitting.filter(|(_, power)| power.is_normal());
         let total: f64 = emitting.clone().map(|(_, power)| power).sum();
         let share = |power: f64| ((power / total) as f32).to_bits();
         self.emitters.clear();
-        self.emitters.extend(emitting.scan(0.0, |sum, (address, power)| {
+        self.emitters.extend(emitting.scan(0.0, |sum, ([instance, patches], power)| {
             *sum += power;
-            Some([address, 0, share(power), share(*sum)])
+            Some([instance, patches, share(power), share(*sum)])
         }));
         true
     }

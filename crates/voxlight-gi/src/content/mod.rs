@@ -3,14 +3,15 @@
 mod changes;
 mod instances;
 mod lights;
+mod textures;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use slotmap::{Key, SlotMap, new_key_type};
 use voxlight_plan::{Binding, Buffer, Capabilities, Plan};
 use voxlight_scene::{Bounds, Instance, Material, Mesh, Scene};
-use voxlight_voxel::pool::{Atlas, AtlasMaterial, GeometryPool, PooledMesh};
+use voxlight_voxel::pool::{Atlas, AtlasMaterial, GeometryPool, Patches, PooledMesh};
 
 use self::changes::Changes;
 use self::instances::InstanceEntry;
@@ -18,7 +19,7 @@ pub(crate) use self::lights::LightChange;
 use self::lights::LightList;
 use crate::error::{Error, require};
 
-/// A cell spans many texels of most textures, and a thousand materials still fit in 22 MB.
+/// What a texture has until an instance needs more. A thousand materials fit in 22 MB.
 const ATLAS_SIDE: u32 = 64;
 
 new_key_type! {
@@ -49,12 +50,18 @@ pub struct SceneIds {
 
 struct MeshEntry {
     pooled: PooledMesh,
+    /// For the case that it gets an emission map.
+    layout: Option<Mesh>,
     instances: BTreeSet<InstanceId>,
 }
 
 struct MaterialEntry {
     pooled: AtlasMaterial,
     emission: Vec3,
+    /// As for [`Atlas::refine`].
+    detail: [f32; 2],
+    /// How often its emission map has changed.
+    layouts: u32,
     instances: BTreeSet<InstanceId>,
 }
 
@@ -69,6 +76,7 @@ pub(crate) struct Content {
     meshes: SlotMap<MeshId, MeshEntry>,
     materials: SlotMap<MaterialId, MaterialEntry>,
     instances: SlotMap<InstanceId, InstanceEntry>,
+    patches: BTreeMap<(MeshId, MaterialId), Patches>,
     /// Those that wait for the next commit.
     edited: Vec<InstanceId>,
     /// Holds every instance. It only grows, until a removal or a leap has it worked out again.
@@ -95,6 +103,7 @@ impl Content {
             meshes: SlotMap::default(),
             materials: SlotMap::default(),
             instances: SlotMap::default(),
+            patches: BTreeMap::new(),
             edited: Vec::new(),
             bounds: None,
             emitters: Vec::new(),
@@ -126,8 +135,16 @@ impl Content {
         }
         self.lights.replace_all(&scene.lights)?;
         let mut ids = SceneIds { lights: self.lights.ids().to_vec(), ..SceneIds::default() };
-        for (mesh, needed) in scene.meshes.iter().zip(meshes) {
-            ids.meshes.push(if needed { self.add_mesh(plan, mesh)? } else { Key::null() });
+        let mut glows = vec![false; scene.meshes.len()];
+        for instance in &scene.instances {
+            glows[instance.mesh] |= scene.materials[instance.material].emission_texture.is_some();
+        }
+        for ((mesh, needed), glows) in scene.meshes.iter().zip(meshes).zip(glows) {
+            ids.meshes.push(if needed {
+                self.insert_mesh(plan, mesh, glows)?
+            } else {
+                Key::null()
+            });
         }
         for (material, needed) in scene.materials.iter().zip(materials) {
             ids.materials.push(if needed {
@@ -158,8 +175,18 @@ impl Content {
     }
 
     pub fn add_mesh(&mut self, plan: &mut Plan, mesh: &Mesh) -> Result<MeshId, Error> {
+        self.insert_mesh(plan, mesh, true)
+    }
+
+    fn insert_mesh(
+        &mut self,
+        plan: &mut Plan,
+        mesh: &Mesh,
+        may_glow: bool,
+    ) -> Result<MeshId, Error> {
         let pooled = self.geometry.add_mesh(plan, mesh)?;
-        Ok(self.meshes.insert(MeshEntry { pooled, instances: BTreeSet::new() }))
+        let layout = may_glow.then(|| textures::layout(mesh)).flatten();
+        Ok(self.meshes.insert(MeshEntry { pooled, layout, instances: BTreeSet::new() }))
     }
 
     pub fn update_mesh(&mut self, plan: &mut Plan, id: MeshId, mesh: &Mesh) -> Result<(), Error> {
@@ -177,11 +204,15 @@ impl Content {
             return Err(error.into());
         }
         self.geometry.remove_mesh(std::mem::replace(&mut entry.pooled, pooled));
-        for (instance, pooled) in entry.instances.clone().into_iter().zip(added) {
+        entry.layout = textures::layout(mesh);
+        let instances = entry.instances.clone();
+        self.drop_patches(|(mesh, _)| mesh == id);
+        for (instance, pooled) in instances.into_iter().zip(added) {
             let old = std::mem::replace(&mut self.instances[instance].pooled, pooled);
             let pose = old.pose().cloned();
             self.geometry.remove_instance(plan, old);
             self.emitters_stale |= self.emits(instance);
+            self.measure_again(instance);
             self.edit(instance).is_new = true;
             // An instance whose pose the new mesh cannot take is left at rest.
             _ = pose.map(|pose| self.set_pose(plan, instance, &pose));
@@ -193,6 +224,7 @@ impl Content {
         if !self.meshes.get(id).ok_or(Error::Removed("mesh"))?.instances.is_empty() {
             return Err(Error::InUse("mesh"));
         }
+        self.drop_patches(|(mesh, _)| mesh == id);
         self.meshes
             .remove(id)
             .into_iter()
@@ -211,6 +243,8 @@ impl Content {
         Ok(self.materials.insert(MaterialEntry {
             pooled,
             emission: material.emission,
+            detail: [0.0; 2],
+            layouts: 0,
             instances: BTreeSet::new(),
         }))
     }
@@ -223,20 +257,25 @@ impl Content {
     ) -> Result<(), Error> {
         check_material(material)?;
         self.has_had_sheets |= material.transmits();
-        let entry = self.materials.get_mut(id).ok_or(Error::Removed("material"))?;
-        self.atlas.update(plan, &mut entry.pooled, material)?;
-        self.emitters_stale |=
-            std::mem::replace(&mut entry.emission, material.emission) != material.emission;
-        for &instance in &entry.instances {
+        self.restyle(id, |atlas, pooled| Ok(atlas.update(plan, pooled, material)?))?;
+        let old = std::mem::replace(&mut self.materials[id].emission, material.emission);
+        self.emitters_stale |= old != material.emission;
+        self.note_material(id);
+        Ok(())
+    }
+
+    /// Outdates the voxels of a material's instances.
+    fn note_material(&mut self, id: MaterialId) {
+        for &instance in &self.materials[id].instances {
             self.changes.note(self.instances[instance].bounds);
         }
-        Ok(())
     }
 
     pub fn remove_material(&mut self, id: MaterialId) -> Result<(), Error> {
         if !self.materials.get(id).ok_or(Error::Removed("material"))?.instances.is_empty() {
             return Err(Error::InUse("material"));
         }
+        self.drop_patches(|(_, material)| material == id);
         self.materials.remove(id).into_iter().for_each(|entry| self.atlas.remove(entry.pooled));
         Ok(())
     }

@@ -1,7 +1,9 @@
 //! Editing the scene: meshes, materials, instances and lights.
 
 use glam::DAffine3;
+use voxlight_plan::Texture;
 use voxlight_scene::{Light, Material, Mesh, Pose, Scene};
+use voxlight_voxel::pool::TextureSlot;
 
 use super::Gi;
 use crate::baked::Baked;
@@ -46,7 +48,8 @@ impl Gi {
         self.content.remove_mesh(id)
     }
 
-    /// Resamples a material's albedo, alpha and emission for the voxels.
+    /// Resamples a material's albedo, alpha and emission for the voxels. It keeps a share in the
+    /// images, and takes as much of their detail as its instances turn out to need.
     pub fn add_material(&mut self, material: &Material) -> Result<MaterialId, Error> {
         self.content.add_material(&mut self.plan, material)
     }
@@ -54,6 +57,20 @@ impl Gi {
     /// Replaces a material in all its instances.
     pub fn update_material(&mut self, id: MaterialId, material: &Material) -> Result<(), Error> {
         self.content.update_material(&mut self.plan, id, material)
+    }
+
+    /// Shows a texture from GPU memory in place of one of a material's images, such as a frame of
+    /// video on a screen. Call it whenever that has changed; [`Self::update_material`] ends it.
+    ///
+    /// `source` is a 2D texture that reads as linear values from 0 to 1, so give sRGB through an sRGB
+    /// view. The material's factor multiplies it. It is read when the plan runs.
+    pub fn copy_texture(
+        &mut self,
+        id: MaterialId,
+        slot: TextureSlot,
+        source: Texture,
+    ) -> Result<(), Error> {
+        self.content.copy_texture(&mut self.plan, id, slot, source)
     }
 
     /// Frees a material that has no instances.

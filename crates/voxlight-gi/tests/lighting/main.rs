@@ -13,5 +13,6 @@ mod leaks;
 mod rig;
 mod scenes;
 mod shaders;
+mod textures;
 mod transmission;
 mod travel;

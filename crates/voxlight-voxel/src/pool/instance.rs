@@ -15,6 +15,7 @@ pub(super) const TILE_METRES: u32 = 16;
 pub(super) const RECORD_QUADS: usize = size_of::<InstanceRecord>() / 16;
 const IS_MIRRORED: u32 = 1;
 const HAS_UVS: u32 = 2;
+const HAS_SECOND_UVS: u32 = 4;
 
 pub(super) static INSTANCE: Module = wgsl!("instance.wgsl");
 static RECORD_OFFSETS: Module = Module::new("").constants(&[
@@ -123,7 +124,8 @@ impl InstanceRecord {
             triangles: mesh.triangles.start,
             triangle_count: mesh.triangles.len() as u32,
             flags: (u32::from(matrix.determinant() < 0.0) * IS_MIRRORED)
-                | (u32::from(!mesh.uvs.is_empty()) * HAS_UVS),
+                | (u32::from(!mesh.uvs.is_empty()) * HAS_UVS)
+                | (u32::from(mesh.has_second_uvs) * HAS_SECOND_UVS),
             cluster_boxes,
             colors: mesh.vertices.start,
             uvs: mesh.uvs.start,

@@ -5,6 +5,7 @@ import self::RECORD_OFFSETS;
 import const crate::pool::mesh::CLUSTER_TRIANGLES;
 import const self::IS_MIRRORED;
 import const self::HAS_UVS;
+import const self::HAS_SECOND_UVS;
 
 // An empty box reaches from plus this to minus this.
 const EMPTY_BOX_REACH = 3.4e38;

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use voxlight_plan::Plan;
 use voxlight_scene::{Bounds, Mesh, PoseBounds, triangle_area};
 
+use super::density::uv_density;
 use super::heap::Heap;
 use super::{PoolError, Rig};
 
@@ -18,21 +19,33 @@ pub const CLUSTER_TRIANGLES: u32 = 64;
 pub struct PooledMesh {
     pub(super) range: Range<u32>,
     pub(super) vertices: Range<u32>,
+    /// Both sets, if it has two.
     pub(super) uvs: Range<u32>,
+    pub(super) has_second_uvs: bool,
     pub(super) triangles: Range<u32>,
     pub(super) rig: Option<Rig>,
     /// The box around its finite vertices, at rest.
     pub bounds: Bounds,
     /// Its surface area, at rest.
     pub area: f32,
+    /// For each set, how little its texture coordinates change over a unit of length, where they
+    /// change least. It is 0 for a mesh that a palette colours, and infinite for one that has none.
+    pub uv_density: [f32; 2],
 }
 
 pub(super) fn cluster_count(triangles: usize) -> usize {
     triangles.div_ceil(CLUSTER_TRIANGLES as usize)
 }
 
-pub(super) fn mesh_quads(Mesh { positions, uvs, triangles, .. }: &Mesh) -> usize {
-    positions.len() + uvs.len().div_ceil(2) + triangles.len() + 2 * cluster_count(triangles.len())
+pub(super) fn mesh_quads(mesh: &Mesh) -> usize {
+    let (vertices, triangles) = (mesh.positions.len(), mesh.triangles.len());
+    vertices + uv_sets(mesh).len() * vertices.div_ceil(2) + triangles + 2 * cluster_count(triangles)
+}
+
+/// The sets of texture coordinates to store. The first is empty if there is only a second.
+fn uv_sets(mesh: &Mesh) -> impl ExactSizeIterator<Item = &[Vec2]> {
+    let count = if mesh.second_uvs.is_empty() { usize::from(!mesh.uvs.is_empty()) } else { 2 };
+    [&mesh.uvs[..], &mesh.second_uvs].into_iter().take(count)
 }
 
 impl PooledMesh {
@@ -53,8 +66,14 @@ impl PooledMesh {
         };
         let mut quads: Vec<[u32; 4]> = mesh.positions.iter().zip(colors).map(vertex).collect();
         let first_uv = range.start + quads.len() as u32;
-        let pairs = mesh.uvs.chunks(2).map(|pair| [pair[0], pair[pair.len() - 1]]);
-        quads.extend(pairs.map(bytemuck::cast::<_, [u32; 4]>));
+        for uvs in uv_sets(mesh) {
+            let end = quads.len() + mesh.positions.len().div_ceil(2);
+            let pairs = uvs.chunks(2).map(|pair| [pair[0], pair[pair.len() - 1]]);
+            quads.extend(pairs.map(bytemuck::cast::<_, [u32; 4]>));
+            quads.resize(end, [0; 4]);
+        }
+        let has_second_uvs = !mesh.second_uvs.is_empty();
+        let density = uv_density(mesh, &mesh.uvs);
         let first_triangle = range.start + quads.len() as u32;
         quads.extend(mesh.triangles.iter().map(|&[a, b, c]| [a, b, c, 0]));
         let mut area = 0.0;
@@ -79,6 +98,11 @@ impl PooledMesh {
             rig: None,
             bounds: mesh.bounds(),
             area: area as f32,
+            has_second_uvs,
+            uv_density: [
+                density,
+                if has_second_uvs { uv_density(mesh, &mesh.second_uvs) } else { density },
+            ],
         })
     }
 

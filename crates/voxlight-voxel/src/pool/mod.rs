@@ -1,10 +1,15 @@
 //! GPU copies of a changing scene, packed so that one dispatch can reach all of it.
 
 mod atlas;
+mod density;
 mod geometry;
+mod glow;
 mod heap;
+mod images;
 mod instance;
+mod live;
 mod mesh;
+mod patches;
 mod poser;
 mod resample;
 mod upload;
@@ -13,7 +18,10 @@ pub use atlas::{ATLAS, Atlas, AtlasMaterial};
 pub use geometry::{GEOMETRY, GeometryPool};
 pub(crate) use geometry::{POSE_VERTICES, REFIT_CLUSTERS, SCATTER_RECORDS};
 pub use instance::{FarPoint, Placement, PooledInstance};
+pub use live::TextureSlot;
+pub(crate) use live::{COPY_LIVE, MIPMAP_LIVE};
 pub use mesh::{CLUSTER_TRIANGLES, PooledMesh};
+pub use patches::{NO_PATCHES, PATCHES, Patches};
 pub use poser::{POSE, POSE_THREADS, PoseBatch, Posed, Poser, Rig};
 
 /// Why something cannot go into a pool.

@@ -7,7 +7,7 @@
 import crate::world::trace::PASSAGE;
 import self::AREA;
 import self::SKY;
-import voxlight_voxel::pool::ATLAS;
+import voxlight_voxel::pool::PATCHES;
 import const self::PUNCTUAL_QUADS;
 
 // With more punctual lights than this, each estimate weighs a different subset.
@@ -112,16 +112,14 @@ fn mis_weight(area: f32, distance: f32) -> f32 {
     return 1.0 / (1.0 + min(remoteness * remoteness, 1e30));
 }
 
-// An emitter's record: its instance, unused, the chance of choosing it, the cumulative chance.
+// An emitter's record: its instance, its patches, the chance of choosing it, the cumulative chance.
 fn emitter_sample(position: vec3f, normal: vec3f, random: vec3f) -> LightSample {
     let record = choose_record(lights.first_emitter, 1u, lights.emitters, random.z);
     let instance = light_table[record].x;
-    let triangles = instance_triangle_count(instance);
-    let pick = random.x * f32(triangles);
-    let triangle = min(u32(pick), triangles - 1u);
-    let corners = triangle_corners(instance, triangle, clipmap.reference);
-    let depth = sqrt(fract(pick));
-    let weights = vec3f(1.0 - depth, depth * random.y, depth * (1.0 - random.y));
+    let patches = light_table[record].y;
+    let point = emitter_point(instance, patches, random.xy);
+    let corners = triangle_corners(instance, point.triangle, clipmap.reference);
+    let weights = point.weights;
     let offset = corners * weights - position;
     let distance = length(offset);
     let direction = offset / distance;
@@ -131,14 +129,16 @@ fn emitter_sample(position: vec3f, normal: vec3f, random: vec3f) -> LightSample 
     if (material_flags(material) & MATERIAL_DOUBLE_SIDED) != 0u && dot(facing, direction) > 0.0 {
         facing = -facing;
     }
-    let paint = triangle_paint(instance, triangle);
-    let uv = paint.uvs * weights;
-    // One point stands for a patch of the triangle, as one of several hundred that a pixel averages.
-    let uv_area = paint_uv_area(paint) / 256.0;
-    let emitted = material_emission(material, uv, uv_area) * material_coverage(material, uv, uv_area, (paint.colors * weights).a);
+    let paint = triangle_paint(instance, point.triangle);
+    let glow = paint_for(MATERIAL_EMISSION_ON_SECOND_UVS, paint, instance, point.triangle);
+    // One point stands for a part of the triangle, as one of several hundred that a pixel averages.
+    // Patches are cut to the finest mip, and a coarser one would spread light beyond them.
+    let glow_area = select(0.0, paint_widest_sample(glow) / 16.0, patches == NO_PATCHES);
+    let coverage = material_coverage(material, paint.uvs * weights, paint_widest_sample(paint) / 16.0, (paint.colors * weights).a);
+    let emitted = material_emission(material, glow.uvs * weights, glow_area) * coverage;
     let form = max(-dot(facing, direction), 0.0) * received(normal, direction) / (PI * distance * distance);
     let share = 1.0 - mis_weight(bitcast<f32>(instance_tag(instance)), distance);
-    return LightSample(emitted * form * share * f32(triangles) / light_quad(record).z, direction, distance, normalize(facing));
+    return LightSample(emitted * form * share * point.triangles / light_quad(record).z, direction, distance, normalize(facing));
 }
 
 fn has_sampled_lights() -> bool {

@@ -3,7 +3,7 @@
 import crate::math::SAMPLING;
 import self::FRAGMENT;
 import self::OVERFLOW;
-import voxlight_voxel::pool::ATLAS;
+import voxlight_voxel::pool::PATCHES;
 
 fn blocked_in(cell: vec3i) -> Links {
     return without_holes(cell, crossed_links(cell));
@@ -109,9 +109,9 @@ fn weights_near(point: vec3f) -> vec3f {
     return areas / dot(areas, vec3f(1.0));
 }
 
-// The area in texture coordinates of this many voxel faces, or of the triangle if that is less.
+// The area in texture coordinates of this many voxel faces, or the most that a sample may stand for.
 fn faces_uv_area(paint: Paint, faces: f32) -> f32 {
-    return paint_uv_area(paint) * min(2.0 * faces / length(current.normal), 1.0);
+    return min(paint_uv_area(paint) * 2.0 * faces / length(current.normal), paint_widest_sample(paint));
 }
 
 // Keeps each link with the chance that the surface is there, so holes finer than a voxel still let

@@ -51,13 +51,16 @@ fn look_in(cell: vec3i, nodes: vec2u, material: u32) -> Look {
     let weights = weights_near(vec3f(4 * cell) + mean_place(nodes));
     let paint = triangle_paint(current.instance, current.triangle);
     let uv = paint.uvs * weights;
-    let uv_area = faces_uv_area(paint, f32(count_parts(nodes)));
+    let faces = f32(count_parts(nodes));
+    let uv_area = faces_uv_area(paint, faces);
     var look = Look(saturate(material_albedo(material, uv, uv_area) * (paint.colors * weights).rgb), vec3f(), vec3f(), 0u, material);
     if material_emits(material) {
-        look.emission = pack_rgbe(material_emission(material, uv, uv_area));
+        let glow = paint_for(MATERIAL_EMISSION_ON_SECOND_UVS, paint, current.instance, current.triangle);
+        look.emission = pack_rgbe(material_emission(material, glow.uvs * weights, faces_uv_area(glow, faces)));
     }
     if is_sheet(material) {
-        let clear = material_transmission(material, uv, uv_area);
+        let pane = paint_for(MATERIAL_TRANSMISSION_ON_SECOND_UVS, paint, current.instance, current.triangle);
+        let clear = material_transmission(material, pane.uvs * weights, faces_uv_area(pane, faces));
         let translucent = material_diffuse_transmission(material);
         look.passed = look.reflected * clear;
         look.diffused = saturate(translucent.rgb) * translucent.a * (1.0 - clear);
