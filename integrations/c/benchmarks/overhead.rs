@@ -55,6 +55,7 @@ fn c_mesh(mesh: &Mesh) -> VxMesh {
         positions: mesh.positions.as_ptr().cast(),
         normals: null(),
         uvs: null(),
+        second_uvs: null(),
         colors: null(),
         vertex_count: mesh.positions.len(),
         indices: mesh.triangles.as_ptr().cast(),

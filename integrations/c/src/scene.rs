@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bytemuck::CheckedBitPattern;
 use voxlight::glam::{Affine2, UVec2};
 use voxlight::scene::{
-    AlphaMode, Filter, Image, Influences, Instance, Light, LightKind, Material, Mesh, MorphTarget,
-    Scene, Texture, Wrap,
+    AlphaMode, Image, Influences, Instance, Light, LightKind, Material, Mesh, MorphTarget, Scene,
+    SecondUvs, Texture, Wrap,
 };
 
 use crate::boundary::{
@@ -35,6 +35,8 @@ pub struct VxMesh {
     pub index_count: usize,
     /// Its skin and morph targets, or null.
     pub rig: *const VxRig,
+    /// A second set of texture coordinates, for emission, or null.
+    pub second_uvs: *const VxVec2,
 }
 
 /// What deforms a mesh under `vx_gi_set_pose`: morph targets, and then a skin. A count may be 0.
@@ -99,6 +101,14 @@ pub struct VxMaterial {
     pub wrap_v: VxWrap,
     /// Whether the back emits too.
     pub double_sided: bool,
+    /// Whether the emission image lies on the mesh's `second_uvs`, which are neither scaled nor offset.
+    pub emission_on_second_uvs: bool,
+    /// The share of light that passes straight through, tinted by the base colour: 1 for glass.
+    pub transmission: f32,
+    /// The share of the rest that scatters out of the other side, as in a leaf or a lampshade.
+    pub diffuse_transmission: f32,
+    /// The linear tint of that light.
+    pub diffuse_transmission_color: VxVec3,
 }
 
 /// The shape of a light.
@@ -155,6 +165,7 @@ pub(crate) unsafe fn read_mesh(mesh: *const VxMesh) -> Result<Mesh> {
         positions: bytemuck::cast_slice(items(mesh.positions, mesh.vertex_count)?).to_vec(),
         normals: attribute(mesh.normals, mesh.vertex_count)?,
         uvs: attribute(mesh.uvs, mesh.vertex_count)?,
+        second_uvs: attribute(mesh.second_uvs, mesh.vertex_count)?,
         colors: attribute(mesh.colors, mesh.vertex_count)?,
         triangles: triangles.to_vec(),
         ..rig.unwrap_or_default()
@@ -195,23 +206,29 @@ pub(crate) unsafe fn read_material(
     });
     let transform = Affine2::from_translation(material.uv_offset.into())
         * Affine2::from_scale(material.uv_scale.into());
-    let texture = |VxImage(image): &VxImage| Texture {
-        image: image.clone(),
+    let texture = |VxImage(image): &VxImage, transform| Texture {
         wrap,
         transform,
-        filter: Filter::Linear,
+        ..Texture::new(image.clone())
     };
+    let second_uvs =
+        SecondUvs { emission: material.emission_on_second_uvs, ..SecondUvs::default() };
+    let emission_transform = if second_uvs.emission { Affine2::IDENTITY } else { transform };
     Ok(Material {
         base_color: material.base_color.into(),
-        base_color_texture: base_color.as_ref().map(texture),
+        base_color_texture: base_color.as_ref().map(|image| texture(image, transform)),
         emission: material.emission.into(),
-        emission_texture: emission.as_ref().map(texture),
+        emission_texture: emission.as_ref().map(|image| texture(image, emission_transform)),
         alpha_mode: match material.alpha_mode {
             VxAlphaMode::Opaque => AlphaMode::Opaque,
             VxAlphaMode::Mask => AlphaMode::Mask(material.alpha_cutoff),
             VxAlphaMode::Blend => AlphaMode::Blend,
         },
         double_sided: material.double_sided,
+        second_uvs,
+        transmission: material.transmission,
+        diffuse_transmission: material.diffuse_transmission,
+        diffuse_transmission_color: material.diffuse_transmission_color.into(),
         ..Material::default()
     })
 }
@@ -246,6 +263,10 @@ pub unsafe extern "C" fn vx_material_default(material: *mut VxMaterial) -> VxSta
             wrap_u: VxWrap::Repeat,
             wrap_v: VxWrap::Repeat,
             double_sided: false,
+            emission_on_second_uvs: false,
+            transmission: 0.0,
+            diffuse_transmission: 0.0,
+            diffuse_transmission_color: Material::default().diffuse_transmission_color.into(),
         })
     })
 }

@@ -87,8 +87,17 @@ pub(crate) struct Content {
 }
 
 fn check_material(material: &Material) -> Result<(), Error> {
-    let finite = material.base_color.is_finite() && material.emission.is_finite();
-    require(finite, "a material's colour and emission must be finite")
+    let shares = [
+        material.metallic,
+        material.specular,
+        material.transmission,
+        material.diffuse_transmission,
+    ];
+    let colors =
+        [material.base_color.truncate(), material.emission, material.diffuse_transmission_color];
+    let mut values =
+        colors.into_iter().flat_map(<[f32; 3]>::from).chain(shares).chain([material.base_color.w]);
+    require(values.all(f32::is_finite), "a material's colours, emission and shares must be finite")
 }
 
 impl Content {

@@ -13,7 +13,8 @@ use crate::error::Error;
 const TEXEL_METRES: f64 = 1.0 / 16.0;
 /// and this share of its instance's diagonal.
 const TEXEL_SHARE: f64 = 1.0 / 32.0;
-/// New patches cost history. A map that has changed this often, such as one that scrolls, gets no more.
+/// Cutting patches is too slow for every frame. A map that has changed this often, such as one that
+/// scrolls, gets no more.
 const MOST_LAYOUTS: u32 = 8;
 
 /// What patches are cut from, or `None` if a mesh has no texture coordinates.
