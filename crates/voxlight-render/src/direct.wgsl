@@ -22,9 +22,16 @@ fn is_crowded() -> bool {
     return frame.light_count > MAX_SHADOW_RAYS;
 }
 
+fn arrival_at(light: u32, position: vec3f) -> Arrival {
+    if IS_PLAIN {
+        return light_arrival(lights[light], position);
+    }
+    return sampled_arrival(lights[light], position, on_light);
+}
+
 // The light's arrival, with its irradiance on the surface as it is tilted.
 fn incidence(light: u32, weight: f32, surface: Surface) -> Arrival {
-    var arrival = sampled_arrival(lights[light], surface.position, on_light);
+    var arrival = arrival_at(light, surface.position);
     arrival.irradiance *= weight * incident_cosine(surface, arrival.to_light);
     return arrival;
 }
@@ -123,8 +130,9 @@ fn direct_light(surface: Surface, bsdf: Bsdf, own: Sample) -> vec3f {
     }
     // Rays come last, so that all lanes trace together and the material holds no registers by then.
     for (var ray = 0u; ray < rays; ray++) {
-        let arrival = sampled_arrival(lights[picks[ray]], surface.position, on_light);
-        if !is_shadowed(Ray(origin_toward(surface, arrival.to_light), arrival.to_light), arrival.distance * SHORT_OF_LIGHT, own.pixel, ray == 0u) {
+        let arrival = arrival_at(picks[ray], surface.position);
+        let origin = select(origin_toward(surface, arrival.to_light), surface.ray_origin, IS_PLAIN);
+        if !is_shadowed(Ray(origin, arrival.to_light), arrival.distance * SHORT_OF_LIGHT, own.pixel, ray == 0u) {
             reflected += unshadowed[ray] * passed_light;
         }
     }

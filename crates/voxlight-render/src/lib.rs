@@ -64,6 +64,8 @@ pub static KERNELS: &[&voxlight_plan::Kernel] = &[
     &indirect::WRITE_G_BUFFER_AND_METAL.listed,
     &shade::SHADE.every_pixel,
     &shade::SHADE.listed,
+    &shade::SHADE_PLAIN.every_pixel,
+    &shade::SHADE_PLAIN.listed,
     &transparency::FIND.every_pixel,
     &transparency::FIND.listed,
     &transparency::LIGHT,

@@ -9,6 +9,7 @@ use voxlight_vrs::{Coverage, SampledKernel, sampled_kernel};
 
 use crate::compose::Layer;
 use crate::indirect::Indirect;
+use crate::scene::{ANY_SCENE, PLAIN_SCENE};
 use crate::transparency::{self, Transparency};
 
 shared_struct! {
@@ -33,7 +34,10 @@ shared_struct! {
 static NEAR_LIGHTS: Module = wgsl!("near_lights.wgsl");
 static DIRECT: Module = wgsl!("direct.wgsl");
 pub(crate) static MODULE: Module = wgsl!("shade.wgsl");
-pub(crate) static SHADE: SampledKernel = sampled_kernel!("shade", MODULE);
+static PLAIN: Module = Module::new("").imports(&[&MODULE, &PLAIN_SCENE]);
+static GENERAL: Module = Module::new("").imports(&[&MODULE, &ANY_SCENE]);
+pub(crate) static SHADE_PLAIN: SampledKernel = sampled_kernel!("shade", PLAIN);
+pub(crate) static SHADE: SampledKernel = sampled_kernel!("shade", GENERAL);
 
 /// Which light a picture shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,6 +87,8 @@ pub(crate) struct Inputs<'a> {
     pub indirect: Indirect,
     pub pre_exposure: f32,
     pub coverage: Coverage,
+    /// Whether the scene has no transmission and no area light.
+    pub is_plain: bool,
 }
 
 impl Shading {
@@ -134,9 +140,10 @@ impl Shading {
             true => *self.shown.get_or_insert_with(|| plan.create_texture("render.shown", desc)),
             false => self.radiance,
         };
+        let shade = if inputs.is_plain { &SHADE_PLAIN } else { &SHADE };
         let mut picture = if layer.is_some() { self.radiance } else { shown };
         plan.pass("shade");
-        self.dispatch(plan, &SHADE, inputs, self.show, picture).run(coverage.groups());
+        self.dispatch(plan, shade, inputs, self.show, picture).run(coverage.groups());
         if let Some(layer) = layer {
             layer.compose(plan, std::mem::replace(&mut picture, shown), shown, coverage);
         }
@@ -149,7 +156,7 @@ impl Shading {
         }
         if shades_twice {
             plan.pass("shade");
-            self.dispatch(plan, &SHADE, inputs, Show::Final, self.radiance).run(coverage.groups());
+            self.dispatch(plan, shade, inputs, Show::Final, self.radiance).run(coverage.groups());
         }
         picture
     }
@@ -158,7 +165,7 @@ impl Shading {
         &self,
         plan: &'p mut Plan,
         kernel: &'static SampledKernel,
-        Inputs { bindings, indirect, pre_exposure, coverage }: Inputs,
+        Inputs { bindings, indirect, pre_exposure, coverage, .. }: Inputs,
         show: Show,
         target: Texture,
     ) -> DispatchBuilder<'p> {

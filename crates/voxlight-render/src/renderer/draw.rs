@@ -3,7 +3,7 @@
 use glam::{DVec3, Mat4, Vec2};
 use voxlight_gi::PunctualLight;
 use voxlight_plan::{Format, Texture};
-use voxlight_scene::Camera;
+use voxlight_scene::{Camera, LightKind};
 use voxlight_vrs::{Coverage, Motion};
 use voxlight_wgpu::Gpu;
 
@@ -228,7 +228,10 @@ impl Renderer {
             job.gpu.backend.record(plan, &mut job.encoder)?;
             job.gpu.backend.record(illumination.gi.plan(), &mut job.encoder)?;
         }
-        let inputs = Inputs { bindings: &bindings, indirect, pre_exposure, coverage };
+        let has_area =
+            |kind| matches!(kind, LightKind::Sphere { .. } | LightKind::Rectangle { .. });
+        let is_plain = !self.scene.transmits && !self.lights.iter().any(|it| has_area(it.kind));
+        let inputs = Inputs { bindings: &bindings, indirect, pre_exposure, coverage, is_plain };
         let gi = self.illumination.as_ref().map(|illumination| &illumination.gi);
         let shows_light =
             matches!(self.show, Show::Final | Show::Direct | Show::Indirect | Show::Specular);

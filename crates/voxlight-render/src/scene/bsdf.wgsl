@@ -12,13 +12,16 @@ struct Bsdf {
 
 fn make_bsdf(surface: Surface) -> Bsdf {
     let nv = dot(surface.normal, surface.to_viewer);
-    var bsdf = Bsdf(make_brdf(vec3f(1.0), surface.metallic, surface.roughness, surface.specular, nv), vec3f(), vec3f());
+    var bsdf = Bsdf(make_brdf(surface.base_color, surface.metallic, surface.roughness, surface.specular, nv), vec3f(), vec3f());
+    if IS_PLAIN {
+        return bsdf;
+    }
+    let uncoated = make_brdf(vec3f(1.0), surface.metallic, surface.roughness, surface.specular, nv).diffuse_albedo;
     let clear = saturate(surface.transmission);
     let translucent = saturate(surface.diffuse_transmission.a);
-    bsdf.diffused = bsdf.brdf.diffuse_albedo * surface.diffuse_transmission.rgb * translucent * (1.0 - clear);
+    bsdf.diffused = uncoated * surface.diffuse_transmission.rgb * translucent * (1.0 - clear);
     let passing = clear * (1.0 - surface.metallic) * unreflected(surface.specular, nv);
     bsdf.passed = surface.base_color * passing;
-    bsdf.brdf = make_brdf(surface.base_color, surface.metallic, surface.roughness, surface.specular, nv);
     bsdf.brdf.diffuse_albedo *= (1.0 - translucent) * (1.0 - clear);
     // The far face of a pane reflects too.
     bsdf.brdf.specular_albedo *= 1.0 + passing;
@@ -33,13 +36,13 @@ fn is_behind(surface: Surface, to_light: vec3f) -> bool {
 
 // The triangle decides which side light is on, however its normals lean.
 fn incident_cosine(surface: Surface, to_light: vec3f) -> f32 {
-    let side = select(1.0, -f32(surface.diffuse_transmission.a > 0.0), is_behind(surface, to_light));
+    let side = select(1.0, -f32(!IS_PLAIN && surface.diffuse_transmission.a > 0.0), is_behind(surface, to_light));
     return saturate(side * dot(surface.normal, to_light));
 }
 
 // As `evaluate_brdf`, on either side.
 fn evaluate_bsdf(bsdf: Bsdf, surface: Surface, to_light: vec3f, from_table: bool) -> vec3f {
-    if is_behind(surface, to_light) {
+    if !IS_PLAIN && is_behind(surface, to_light) {
         return bsdf.diffused / BRDF_PI;
     }
     return evaluate_brdf(bsdf.brdf, surface.normal, surface.to_viewer, to_light, from_table);

@@ -60,6 +60,10 @@ static MAPS: Module = wgsl!("atlas.wgsl");
 pub(crate) static SURFACE: Module = wgsl!("surface.wgsl");
 /// Rays through both levels of hierarchy.
 pub(crate) static TRACE: Module = wgsl!("trace.wgsl");
+/// A kernel that traces or shades imports one of these. A plain scene has no transmission and no area
+/// light, and is shaded a tenth sooner without their code.
+pub(crate) static PLAIN_SCENE: Module = Module::new("const IS_PLAIN = true;");
+pub(crate) static ANY_SCENE: Module = Module::new("const IS_PLAIN = false;");
 /// The first surface on a ray.
 pub(crate) static NEAREST: Module = wgsl!("nearest.wgsl");
 /// How a surface scatters light.

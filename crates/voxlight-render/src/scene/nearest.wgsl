@@ -1,3 +1,4 @@
+import self::ANY_SCENE;
 import self::SURFACE;
 import self::TRACE;
 

@@ -95,7 +95,7 @@ fn begin_shadow_ray() {
 // Glass tints the ray instead. It counts once, though a sliver is met in pieces and an edge from both sides.
 fn triangle_blocks(instance: u32, triangle: u32, ray: Ray, axes: mat2x3f, reach: f32, pixel: vec2u) -> bool {
     let crossing = cross_triangle(instance, triangle, ray, axes, reach, pixel);
-    if crossing.distance == 0.0 || instances[instance].is_clear == 0u {
+    if IS_PLAIN || crossing.distance == 0.0 || instances[instance].is_clear == 0u {
         return crossing.distance > 0.0;
     }
     let share = clear_share(instance, crossing.uvs);

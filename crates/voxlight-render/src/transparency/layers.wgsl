@@ -42,7 +42,8 @@ fn shade_transparent(thread: SampleThread) {
     var opaque = vec2u();
     var clear = vec2u();
     var sight = Sight();
-    if own.exists {
+    // Where light was looked up, its alpha tells whether there was anything to light.
+    if own.exists && (params.diffuse_scale == 0.0 || textureLoad(indirect_diffuse, own.texel, 0).a > 0.0) {
         opaque = textureLoad(visibility, own.pixel, 0).xy;
         sight = sight_at(own.pixel, opaque);
         clear = first_clear(sight, own.pixel);

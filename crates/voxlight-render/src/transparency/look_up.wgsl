@@ -27,6 +27,6 @@ fn light_transparent(@builtin(global_invocation_id) thread: vec3u) {
             specular = glossy_at(position, query.normal, to_viewer, query.roughness);
         }
     }
-    textureStore(diffuse_out, thread.xy, vec4f(as_half(diffuse * params.exposure), 1.0));
+    textureStore(diffuse_out, thread.xy, vec4f(as_half(diffuse * params.exposure), f32(words.w != 0u)));
     textureStore(specular_out, thread.xy, vec4f(as_half(specular * params.exposure), 1.0));
 }

@@ -32,11 +32,28 @@ shared_struct! {
 
 static SCREEN_RAY: Module = wgsl!("screen_ray.wgsl");
 static MODULE: Module = wgsl!("reflections.wgsl");
-static TRACE: SampledKernel = sampled_kernel!("trace_reflections", MODULE);
+/// It is a tenth quicker for having no code to pass sheets.
+static OPAQUE: Module = Module::new(
+    "fn trace_glossy(start: RayStart, end: vec3f) -> Passage { return Passage(trace_ray(start, end), vec3f(1.0)); }",
+)
+.imports(&[&MODULE]);
+static WITH_SHEETS: Module = Module::new(
+    "fn trace_glossy(start: RayStart, end: vec3f) -> Passage { return trace_passage(start, end, true); }",
+)
+.imports(&[&MODULE]);
+static TRACE: SampledKernel = sampled_kernel!("trace_reflections", OPAQUE);
+static TRACE_SHEETS: SampledKernel = sampled_kernel!("trace_reflections", WITH_SHEETS);
 static FILTER: Kernel = Kernel::new("filter_reflections", RESOLVE.every_pixel.module);
-static RESOLVE: SampledKernel = sampled_kernel!("resolve_reflections", MODULE);
-static KERNELS: &[&Kernel] =
-    &[&TRACE.every_pixel, &TRACE.listed, &FILTER, &RESOLVE.every_pixel, &RESOLVE.listed];
+static RESOLVE: SampledKernel = sampled_kernel!("resolve_reflections", OPAQUE);
+static KERNELS: &[&Kernel] = &[
+    &TRACE.every_pixel,
+    &TRACE.listed,
+    &TRACE_SHEETS.every_pixel,
+    &TRACE_SHEETS.listed,
+    &FILTER,
+    &RESOLVE.every_pixel,
+    &RESOLVE.listed,
+];
 
 #[derive(Debug)]
 struct Textures {
@@ -88,7 +105,8 @@ impl Effect for Reflections {
         let metal = picture.metal.unwrap_or(textures.no_metal);
         let sharp = textures.sharp.current(view.sequence);
         plan.pass("gi.reflections.trace");
-        (screen.dispatch_sampled(plan, &TRACE).params(&params))
+        let trace = if screen.has_sheets { &TRACE_SHEETS } else { &TRACE };
+        (screen.dispatch_sampled(plan, trace).params(&params))
             .bind("previous_picture", picture.color)
             .bind("metal", metal)
             .bind("surfaces_out", textures.surfaces)

@@ -1,4 +1,5 @@
 // Voxels say how far a glossy ray goes. The screen then says exactly what it meets, if it shows it.
+// The importer defines `trace_glossy`.
 
 import crate::screen::PROBES;
 import crate::world::cache::LOOK_UP;
@@ -57,7 +58,7 @@ fn follow_reflection(pixel: Pixel, first: RayStart, direction: vec3f) -> Met {
     // A ray may clip the voxels of an outline that the screen shows it to clear. Then it goes on.
     for (var segment = 0u; segment < 2u; segment++) {
         let exit = ray_exit(start, direction);
-        let passage = trace_passage(start, exit, true);
+        let passage = trace_glossy(start, exit);
         hit = passage.hit;
         weight *= passage.weight;
         if hit.blocked && hit.face == NO_FACE {

@@ -66,11 +66,14 @@ fn within_level(level: u32, point: vec3f) -> vec3f {
 // lie behind that, and only the line of sight tells which side is meant.
 fn node_in_air(level: u32, point: vec3f, normal: vec3f, to_viewer: vec3f, is_voxelized: bool) -> vec3i {
     let lifted = within_level(level, point + 2.0 * staircase_height(normal) * normal);
+    if is_voxelized {
+        return vec3i(within_level(level, air_in_sight(level, point, normal, to_viewer, true).point));
+    }
     var first = point;
     if !cube_is_open(level, vec3i(floor(point - 0.5))) {
         first = lifted;
         if dot(normal, to_viewer) >= 0.0 {
-            first = within_level(level, air_in_sight(level, point, normal, to_viewer, is_voxelized).point);
+            first = within_level(level, air_in_sight(level, point, normal, to_viewer, false).point);
         }
     }
     return vec3i(approach(level, vec3i(first), lifted, 2u).point);
