@@ -15,6 +15,15 @@ fn atlas_pair(record: u32, field: u32) -> vec2u {
     return vec2u(atlas_field(record, field), atlas_field(record, field + 1u));
 }
 
+// The most `uv_area` for a triangle with these corners. A wider sample would take in what lies beside
+// it in an atlas or a trim sheet. It is the square of a quarter of its least height.
+fn widest_sample(uvs: mat3x2f) -> f32 {
+    let edges = mat3x2f(uvs[1] - uvs[0], uvs[2] - uvs[1], uvs[0] - uvs[2]);
+    let longest = max(dot(edges[0], edges[0]), max(dot(edges[1], edges[1]), dot(edges[2], edges[2])));
+    let twice_area = determinant(mat2x2f(edges[0], edges[1]));
+    return twice_area * twice_area / max(16.0 * longest, 1e-30);
+}
+
 fn material_flags(material: u32) -> u32 {
     return atlas_field(material, MATERIAL_FLAGS);
 }

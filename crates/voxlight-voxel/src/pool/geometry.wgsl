@@ -54,15 +54,6 @@ fn paint_uv_area(paint: Paint) -> f32 {
     return 0.5 * abs(determinant(mat2x2f(paint.uvs[1] - paint.uvs[0], paint.uvs[2] - paint.uvs[0])));
 }
 
-// The most area that a sample of a texture may stand for. A wider one would take in what lies beside
-// the triangle in an atlas or a trim sheet. It is the square of a quarter of the least height.
-fn paint_widest_sample(paint: Paint) -> f32 {
-    let edges = mat3x2f(paint.uvs[1] - paint.uvs[0], paint.uvs[2] - paint.uvs[1], paint.uvs[0] - paint.uvs[2]);
-    let longest = max(dot(edges[0], edges[0]), max(dot(edges[1], edges[1]), dot(edges[2], edges[2])));
-    let area = paint_uv_area(paint);
-    return area * area / max(4.0 * longest, 1e-30);
-}
-
 fn triangle_uvs(uvs: u32, indices: vec3u) -> mat3x2f {
     return mat3x2f(vertex_uv(uvs, indices.x), vertex_uv(uvs, indices.y), vertex_uv(uvs, indices.z));
 }

@@ -124,7 +124,9 @@ fn mean_look(triangle: u32, points: mat4x3f, share: f32) -> vec4f {
         return covered(vec4f(1.0), tint, 0.0);
     }
     let uv_area = 0.5 * share * abs(determinant(mat2x2f(corner_uvs[1] - corner_uvs[0], corner_uvs[2] - corner_uvs[0])));
-    let mip = atlas_mip(material + MATERIAL_ALBEDO_TEXTURE_QUAD, uv_area);
+    // Four samples must be able to cover a triangle that is not slender.
+    let widest = 4.0 * widest_sample(corner_uvs);
+    let mip = atlas_mip(material + MATERIAL_ALBEDO_TEXTURE_QUAD, min(uv_area, widest));
     let texels = mat4x4f(
         nearest_texel(mip, corner_uvs * onto_triangle(points[0])),
         nearest_texel(mip, corner_uvs * onto_triangle(points[1])),

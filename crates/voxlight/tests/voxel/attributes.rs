@@ -46,6 +46,21 @@ fn a_texture_finer_than_the_grid_is_averaged() {
 }
 
 #[test]
+fn a_strip_of_a_trim_sheet_takes_no_colour_from_the_strips_beside_it() {
+    let rows =
+        (0..256).map(|y| [if y / 4 == 33 { [255, 0, 0, 255] } else { [0, 255, 0, 255] }; 256]);
+    let image = Image { size: UVec2::splat(256), texels: rows.flatten().collect() };
+    let mut wall = Mesh::quad(Vec3::ZERO, Vec3::X, Vec3::Y);
+    wall.uvs.iter_mut().for_each(|uv| *uv = glam::vec2(40.0 * uv.x, (132.0 + 4.0 * uv.y) / 256.0));
+    let mut scene = Scene::default();
+    scene.add(
+        wall,
+        Material { base_color_texture: Some(Texture::new(image)), ..Material::default() },
+    );
+    assert_eq!(colored(&scene, fitted_grid(&scene, 8), SURFACE).colors, [[255, 0, 0, 255]; 64]);
+}
+
+#[test]
 fn every_voxel_of_a_solid_has_its_colour_and_the_surface_faces_out() {
     let mut scene = Scene::default();
     scene.add(Mesh::sphere(Vec3::splat(12.0), 11.0, 30), Material::diffuse(Vec3::Y));

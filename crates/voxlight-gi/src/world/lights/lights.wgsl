@@ -133,8 +133,8 @@ fn emitter_sample(position: vec3f, normal: vec3f, random: vec3f) -> LightSample 
     let glow = paint_for(MATERIAL_EMISSION_ON_SECOND_UVS, paint, instance, point.triangle);
     // One point stands for a part of the triangle, as one of several hundred that a pixel averages.
     // Patches are cut to the finest mip, and a coarser one would spread light beyond them.
-    let glow_area = select(0.0, paint_widest_sample(glow) / 16.0, patches == NO_PATCHES);
-    let coverage = material_coverage(material, paint.uvs * weights, paint_widest_sample(paint) / 16.0, (paint.colors * weights).a);
+    let glow_area = select(0.0, widest_sample(glow.uvs) / 16.0, patches == NO_PATCHES);
+    let coverage = material_coverage(material, paint.uvs * weights, widest_sample(paint.uvs) / 16.0, (paint.colors * weights).a);
     let emitted = material_emission(material, glow.uvs * weights, glow_area) * coverage;
     let form = max(-dot(facing, direction), 0.0) * received(normal, direction) / (PI * distance * distance);
     let share = 1.0 - mis_weight(bitcast<f32>(instance_tag(instance)), distance);

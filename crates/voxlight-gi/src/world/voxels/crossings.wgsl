@@ -111,7 +111,7 @@ fn weights_near(point: vec3f) -> vec3f {
 
 // The area in texture coordinates of this many voxel faces, or the most that a sample may stand for.
 fn faces_uv_area(paint: Paint, faces: f32) -> f32 {
-    return min(paint_uv_area(paint) * 2.0 * faces / length(current.normal), paint_widest_sample(paint));
+    return min(paint_uv_area(paint) * 2.0 * faces / length(current.normal), widest_sample(paint.uvs));
 }
 
 // Keeps each link with the chance that the surface is there, so holes finer than a voxel still let
