@@ -915,6 +915,8 @@ typedef struct VxMesh {
   size_t index_count;
   // Its skin and morph targets, or null.
   const struct VxRig *rig;
+  // A second set of texture coordinates, for emission, or null.
+  const struct VxVec2 *second_uvs;
 } VxMesh;
 
 // As much of a material as voxels keep. Each colour multiplies its image.
@@ -937,6 +939,14 @@ typedef struct VxMaterial {
   VxWrap wrap_v;
   // Whether the back emits too.
   bool double_sided;
+  // Whether the emission image lies on the mesh's `second_uvs`, which are neither scaled nor offset.
+  bool emission_on_second_uvs;
+  // The share of light that passes straight through, tinted by the base colour: 1 for glass.
+  float transmission;
+  // The share of the rest that scatters out of the other side, as in a leaf or a lampshade.
+  float diffuse_transmission;
+  // The linear tint of that light.
+  struct VxVec3 diffuse_transmission_color;
 } VxMaterial;
 
 // From an object's space to the world's.
@@ -1390,6 +1400,10 @@ VxStatus vx_gi_update_material(struct VxGi *gi,
                                const struct VxMaterial *material,
                                const struct VxImage *base_color,
                                const struct VxImage *emission);
+
+// Shows a 2D texture of linear values from 0 to 1 in place of a material's emission image, or else
+// of its base colour's. Call it whenever the texture has changed. `vx_gi_update_material` ends it.
+VxStatus vx_gi_copy_texture(struct VxGi *gi, uint64_t material, bool is_emission, uint32_t texture);
 
 // Frees a material that has no instances.
 VxStatus vx_gi_remove_material(struct VxGi *gi, uint64_t id);

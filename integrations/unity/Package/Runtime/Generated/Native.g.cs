@@ -131,6 +131,12 @@ namespace Voxlight
         [DllImport(__DllName, EntryPoint = "vx_gi_update_material", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_gi_update_material(VxGi* gi, ulong id, VxMaterial* material, VxImage* base_color, VxImage* emission);
         /// <summary>
+        ///  Shows a 2D texture of linear values from 0 to 1 in place of a material's emission image, or else
+        ///  of its base colour's. Call it whenever the texture has changed. `vx_gi_update_material` ends it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_copy_texture", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_copy_texture(VxGi* gi, ulong material, [MarshalAs(UnmanagedType.U1)] bool is_emission, uint texture);
+        /// <summary>
         ///  Frees a material that has no instances.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_gi_remove_material", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1512,6 +1518,10 @@ namespace Voxlight
         ///  Its skin and morph targets, or null.
         /// </summary>
         public VxRig* Rig;
+        /// <summary>
+        ///  A second set of texture coordinates, for emission, or null.
+        /// </summary>
+        public VxVec2* SecondUvs;
     }
     /// <summary>
     ///  What deforms a mesh under `vx_gi_set_pose`: morph targets, and then a skin. A count may be 0.
@@ -1582,6 +1592,22 @@ namespace Voxlight
         ///  Whether the back emits too.
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool DoubleSided;
+        /// <summary>
+        ///  Whether the emission image lies on the mesh's `second_uvs`, which are neither scaled nor offset.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool EmissionOnSecondUvs;
+        /// <summary>
+        ///  The share of light that passes straight through, tinted by the base colour: 1 for glass.
+        /// </summary>
+        public float Transmission;
+        /// <summary>
+        ///  The share of the rest that scatters out of the other side, as in a leaf or a lampshade.
+        /// </summary>
+        public float DiffuseTransmission;
+        /// <summary>
+        ///  The linear tint of that light.
+        /// </summary>
+        public VxVec3 DiffuseTransmissionColor;
     }
     /// <summary>
     ///  A light with no size.
