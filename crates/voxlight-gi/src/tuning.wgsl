@@ -48,6 +48,8 @@ const STEADY_FRAMES = 18.0;
 const RESTING_ROUNDS = 1u;
 // The filter narrows between this and twice this. Later has less shimmer (7% at 8), and more blur.
 const NARROWING_FRAMES = 4.0;
+// Light from this many tiles away counts as distant. At 48, shimmer is up to 5% less and error up to 0.001 more.
+const FAR_TILES = 96.0;
 // The share of distant light that steady probes take from the wide filter. It moves error by under 0.001.
 const WIDE_SHARE = 0.65;
 

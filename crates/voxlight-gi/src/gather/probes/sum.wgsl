@@ -10,9 +10,6 @@ var<storage> light_rays: array<LightRay>;
 var<storage, read_write> sightings: array<u32>;
 var light_out: texture_storage_2d<rgba32uint, write>;
 
-// Light from this many tiles away changes little across the wide filter.
-const FAR_TILES = 48.0;
-
 // One thread's sums over its rays.
 struct Lane {
     light: TracedLight,
