@@ -113,6 +113,10 @@ pub enum Show {
     Shadow,
     /// The light that fog adds
     Fog,
+    /// The voxels, with the light that they have in the radiance cache
+    Cache,
+    /// The frames that each pixel's diffuse light averages, up to 256 for white
+    History,
     /// All light, tinted by shading rate
     Rates,
     /// The voxels, in the colours that they reflect
@@ -121,10 +125,6 @@ pub enum Show {
     Levels,
     /// How far rays go through the voxels
     Distance,
-    /// The voxels, with the light that they have in the radiance cache
-    Cache,
-    /// The frames that each pixel's diffuse light averages, up to 256 for white
-    History,
 }
 
 impl Options {
