@@ -22,6 +22,21 @@ fn a_room_that_glows_everywhere_reaches_emission_over_one_less_albedo() {
 }
 
 #[test]
+fn a_single_bounce_takes_in_the_sky_and_large_emitters() {
+    let settings = Settings { bounces: false, ..Settings::default() };
+    // A black wall sees half the sky, and half a wide floor that the sky lights.
+    let wall = Mesh::quad(Vec3::Y * 0.3, Vec3::X * 0.1, Vec3::Y * 0.1);
+    let mut rig = Rig::with(scene([(floor(0.0, 4.0), grey(0.6)), (wall, grey(0.0))]), settings);
+    rig.gi.set_sky(Sky::uniform(Vec3::ONE));
+    let picture = rig.look([0.0, 0.3, 0.3], [0.0, 0.3, 0.0]).frames(8);
+    assert_near(picture.only(|seen| seen.normal.z > 0.9).mean().x, 0.5 + 0.5 * 0.6, 0.05);
+
+    let furnace = scene([(room([-2.0, -1.5, -2.5], [2.0, 1.5, 2.5]), glowing(0.5, 1.0))]);
+    let picture = Rig::with(furnace, settings).look([0.0, 0.0, 1.0], [1.0, -1.0, -2.0]).frames(8);
+    assert_near(picture.mean().x, 1.5, 0.05);
+}
+
+#[test]
 fn a_lamp_in_a_sphere_gives_the_integrating_spheres_light() {
     let mut sphere = scene([(Mesh::sphere(Vec3::ZERO, 2.0, 24), grey(0.5))]);
     sphere.lights.push(Light::point(DVec3::new(0.7, 0.3, 0.0), Vec3::splat(4.0)));

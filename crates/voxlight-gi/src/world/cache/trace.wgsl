@@ -84,12 +84,10 @@ fn trace_sample(index: u32, number: u32) -> TracedSample {
     let start = approach(level, node, on_face + (2.0 * staircase_height(normal) - 0.5) * normal, 2u);
 
     let direct = direct_light(world_point(level, on_face), normal, start, vec4f(for_light, dot(jitter, vec3f(up))));
-    if params.bounces == 0u {
-        return TracedSample(pack_rgbe(side.weight * direct), 0u, 0u);
-    }
     let direction = cosine_direction(normal, for_bounce.xy);
     let found = find_surfel(start, direction);
-    let met = select(found.surfel, 0u, found.surfel == NO_SURFEL);
+    // The sky and large emitters are found by this ray, so it is traced for a single bounce too.
+    let met = select(found.surfel, 0u, found.surfel == NO_SURFEL || params.bounces == 0u);
     return TracedSample(pack_rgbe(side.weight * (direct + emitted_light(found, direction))), met, pack_rgbe(side.weight * found.weight));
 }
 
