@@ -17,7 +17,7 @@ const BYTES_PER_PIXEL: u64 = 8 + 4;
 
 /// Entry points and the resources that they use, for opaque materials and for those with holes.
 const VARIANTS: [(&str, &str, &[&str]); 2] = [
-    ("opaque_vertex", "opaque_fragment", &["frame", "instances", "corners"]),
+    ("opaque_vertex", "opaque_fragment", &["frame", "instances", "corners", "materials"]),
     (
         "holed_vertex",
         "holed_fragment",
@@ -158,7 +158,7 @@ fn attachment(gpu: &mut Gpu, label: &str, size: UVec2, format: TextureFormat) ->
     handle
 }
 
-/// Nothing is culled, since every surface is seen from both sides.
+/// It culls nothing: which side is the front depends on the instance, so the vertex shader does that.
 fn pipeline(
     device: &wgpu::Device,
     module: naga::Module,

@@ -38,7 +38,8 @@ shared_struct! {
         /// The camera in the space of the hierarchy over instances.
         pub camera_in_top_level: Vec3,
         pub top_level_root: u32,
-        pub padding: u32,
+        /// Whether the scene is seen as a model, so that materials may cull their backs.
+        pub culls_backs: u32,
         /// Whether any material passes light straight on.
         pub has_clear: u32,
         /// The vertex that is the first in `vertex_paths`.

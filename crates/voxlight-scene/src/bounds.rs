@@ -26,6 +26,11 @@ impl Bounds {
         !self.min.cmple(self.max).all()
     }
 
+    /// Whether `point` lies in it or on it.
+    pub fn contains(&self, point: DVec3) -> bool {
+        self.min.cmple(point).all() && point.cmple(self.max).all()
+    }
+
     /// The box around both.
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }

@@ -166,6 +166,9 @@ pub struct Material {
     pub alpha_mode: AlphaMode,
     /// Whether the back emits too. Every surface reflects and blocks light on both sides.
     pub double_sided: bool,
+    /// Whether a model viewer sees through its back, as glTF asks of a material that is not double
+    /// sided. Light takes no notice.
+    pub culls_back: bool,
     /// Whether a camera sees its base colour, whatever the light. It bounces light as any other
     /// surface does, and that colour lights nothing.
     pub unlit: bool,
@@ -193,6 +196,7 @@ impl Default for Material {
             normal_scale: 1.0,
             alpha_mode: AlphaMode::Opaque,
             double_sided: false,
+            culls_back: false,
             unlit: false,
             second_uvs: SecondUvs::default(),
         }

@@ -169,6 +169,7 @@ fn factors(json: &schema::Material) -> Result<Material, Cause> {
             schema::AlphaMode::Blend => AlphaMode::Blend,
         },
         double_sided: json.double_sided,
+        culls_back: !json.double_sided,
         ..Material::diffuse(Vec3::ONE)
     };
     if extensions.unlit.is_some() {

@@ -94,7 +94,8 @@ fn specular_glossiness_factors_become_metal_or_dielectric() {
     assert!(gold.base_color.truncate().abs_diff_eq(vec3(1.0, 0.766, 0.336), 1e-4));
     assert!(gold.metallic > 0.9999 && gold.roughness == 0.25);
     let chalk = convert([0.5, 0.25, 0.0, 1.0], [0.0; 3]);
-    assert_eq!(chalk, Material { roughness: 0.25, ..Material::diffuse(vec3(0.5, 0.25, 0.0)) });
+    let matt = Material::diffuse(vec3(0.5, 0.25, 0.0));
+    assert_eq!(chalk, Material { roughness: 0.25, culls_back: true, ..matt });
     let Material { base_color, metallic, .. } = convert([0.5; 4], [0.25; 3]);
     assert!((0.04 * (1.0 - metallic) + base_color.x * metallic - 0.25).abs() < 1e-5);
     assert!((0.96 * (1.0 - metallic) * base_color.x - 0.5 * 0.75).abs() < 1e-5);
@@ -131,7 +132,7 @@ fn unlit_keeps_only_the_base_colour() {
     });
     assert_eq!(
         material(&painted(json, &[])),
-        Material { unlit: true, ..Material::diffuse(Vec3::splat(0.5)) }
+        Material { unlit: true, culls_back: true, ..Material::diffuse(Vec3::splat(0.5)) }
     );
 }
 

@@ -114,6 +114,7 @@ fn materials_share_images_and_choose_a_coordinate_set() {
         (8.0 * Vec3::X, 0.0, 0.5)
     );
     assert_eq!((material.alpha_mode, material.double_sided), (AlphaMode::Mask(0.5), true));
+    assert!(!material.culls_back);
     assert_eq!(asset.scene().meshes[0].uvs[0], vec2(0.25, 0.5));
     assert_eq!(asset.scene().meshes[0].second_uvs, [Vec2::ZERO; 3]);
     assert_eq!(material.second_uvs, SecondUvs { metallic_roughness: true, ..SecondUvs::default() });

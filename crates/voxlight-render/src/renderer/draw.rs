@@ -118,7 +118,7 @@ impl Renderer {
             light_count: self.lights.len() as u32,
             camera_in_top_level: (view.position - self.scene.top_level.anchor).as_vec3(),
             top_level_root: self.scene.top_level_root(),
-            padding: 0,
+            culls_backs: (self.is_model && !bounds.contains(view.position)).into(),
             has_clear: self.scene.has_clear().into(),
             first_copied_vertex: self.scene.first_copied_vertex(),
             tick: job.tick.number,

@@ -33,6 +33,8 @@ pub struct Renderer {
     retired: Vec<Plan>,
     scene: GpuScene,
     draws: Draws,
+    /// Whether the scene has no camera of its own. From outside, it is then seen as in a model viewer.
+    is_model: bool,
     lights: Vec<voxlight_scene::Light>,
     emitted_intensity: f32,
     sky: Backdrop,
@@ -70,6 +72,7 @@ impl Renderer {
             scene: GpuScene::new(gpu, &mut plan, scene)?,
             retired: Vec::new(),
             draws: Draws::default(),
+            is_model: scene.cameras.is_empty(),
             lights: scene.lights.clone(),
             emitted_intensity: lights::emitted_intensity(scene),
             sky: Backdrop::black(gpu)?,

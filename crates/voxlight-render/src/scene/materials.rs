@@ -4,7 +4,7 @@ use std::mem::offset_of;
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
-use glam::{UVec2, Vec2, Vec3, Vec4};
+use glam::{UVec2, UVec3, Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 use voxlight_plan::{Buffer, Plan, shared_struct};
 use voxlight_scene::{AlphaMode, Filter, Texture, Wrap};
@@ -47,6 +47,8 @@ shared_struct! {
         cutoff_range: Vec2,
         transmission: f32,
         is_unlit: u32,
+        padding: UVec3,
+        culls_back: u32,
         /// The tint and the share.
         diffuse_transmission: Vec4,
         base_color_map: Map,
@@ -98,6 +100,8 @@ pub fn upload(
             },
             transmission: material.transmission,
             is_unlit: material.unlit.into(),
+            padding: UVec3::ZERO,
+            culls_back: material.culls_back.into(),
             diffuse_transmission: material
                 .diffuse_transmission_color
                 .extend(material.diffuse_transmission),

@@ -37,6 +37,41 @@ fn only_the_front_emits_unless_double_sided_and_mirroring_keeps_the_front() {
 }
 
 #[test]
+fn backs_are_culled_only_in_a_model_that_is_seen_from_outside() {
+    // A green wall is hidden by a square that is red from either side, unless that is culled.
+    let is_culled = |culls_back, scale: Vec3, edit: &dyn Fn(&mut Scene)| {
+        let mut scene = Scene::default();
+        scene.add(square(Vec3::ZERO, 2.0), Material { culls_back, ..glowing(Vec3::X) });
+        scene.add(square(Vec3::NEG_Z, 2.0), glowing(Vec3::Y));
+        scene.materials[0].double_sided = true;
+        scene.instances[0].transform = DAffine3::from_scale(scale.as_dvec3());
+        edit(&mut scene);
+        let gpu = &mut *gpu();
+        let mut renderer = Renderer::new(gpu, &scene, SIZE).unwrap();
+        let projection = Projection::Perspective { vertical_fov: 1.0 };
+        let perspective = Camera { projection, near: 0.1, ..front_camera() };
+        let seen = [(front_camera(), false), (perspective, false), (perspective, true)].map(
+            |(camera, traces_paths)| {
+                renderer.trace_paths(traces_paths.then_some(&scene));
+                renderer.draw(gpu, &camera).unwrap();
+                Picture::read(gpu, &renderer).mean().y > 0.5
+            },
+        );
+        assert_eq!(seen, [seen[0]; 3]);
+        seen[0]
+    };
+    let (mirrored, turned) = (vec3(-1.0, 1.0, 1.0), vec3(-1.0, 1.0, -1.0));
+    for (scale, shows_back) in
+        [(Vec3::ONE, false), (mirrored, false), (turned, true), (mirrored * turned, true)]
+    {
+        assert_eq!(is_culled(true, scale, &|_| {}), shows_back);
+    }
+    assert!(!is_culled(false, turned, &|_| {}));
+    assert!(!is_culled(true, turned, &|scene| scene.cameras.push(front_camera())));
+    assert!(!is_culled(true, turned, &|scene| _ = scene.add(square(2.0 * Vec3::Z, 2.0), white())));
+}
+
+#[test]
 fn factors_textures_and_vertex_colours_multiply_in_linear_light() {
     // 188 is a half in sRGB.
     let material = Material {
