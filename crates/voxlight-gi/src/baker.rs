@@ -76,17 +76,19 @@ impl Baker {
             .map(|i| i as u32)
             .collect();
         let mut plan = Plan::new();
-        let mut content = Content::new(&mut plan, capabilities);
+        let mut content = Content::new(&mut plan, capabilities, settings.voxel_size.metres());
         content.add_scene(&mut plan, scene, |index| {
             instances.binary_search(&(index as u32)).is_ok()
         })?;
-        let bounds = content.bounds();
+        let bounds = content.extent().all;
         if bounds.is_empty() {
             return Err(Error::Invalid("the scene has nothing still to bake"));
         }
         let lattice =
             Lattice::choose(settings, settings.max_levels, settings.bounds.unwrap_or(bounds));
-        if content.area() / (4.0 * lattice.voxel_size(0)).powi(2) > MAX_RECORDS as f64 / 2.0 {
+        if content.area_within(f64::INFINITY) / (4.0 * lattice.voxel_size(0)).powi(2)
+            > MAX_RECORDS as f64 / 2.0
+        {
             return Err(BakeError::TooLarge.into());
         }
         let header = Header {
@@ -94,7 +96,7 @@ impl Baker {
             finest_voxel: lattice.voxel_size(0),
             min: bounds.min,
             max: bounds.max,
-            area: content.area(),
+            area: content.area_within(f64::INFINITY),
             levels: lattice.levels + SPARE_LEVELS,
             fingerprint: fingerprint(scene, &instances).unwrap_or_default(),
         };

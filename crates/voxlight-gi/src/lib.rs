@@ -1,6 +1,6 @@
 //! Real-time global illumination from voxels.
 //!
-//! Give a [`Gi`] the scene. Each frame call [`Gi::update`], then [`Gi::gather`] for each [`View`],
+//! Give a [`Gi`] the scene. Each frame call [`Gi::update_for`], then [`Gi::gather`] for each [`View`],
 //! and hand [`Gi::plan`] to a back end.
 
 // Each of these groups uses only those above it. `gi/frame.rs` has the order of a frame.
@@ -18,6 +18,7 @@ mod world;
 mod screen;
 
 mod effects;
+mod focus;
 mod gather;
 
 mod baker;
@@ -34,11 +35,12 @@ pub use baker::Baker;
 pub use content::{InstanceId, LightId, MaterialId, MeshId, SceneIds};
 pub use effects::{FOG_VOLUME, is_sharpened};
 pub use error::Error;
+pub use focus::Viewpoint;
 pub use frame::{
     Effects, Fog, FogGrid, FogShape, Frame, Lighting, MAX_SHADOWS, MotionVectors, ScreenLight,
     SizedLight,
 };
-pub use gi::{Gi, Stats, View};
+pub use gi::{Gi, Overflow, Stats, View};
 pub use math::SAMPLING;
 pub use settings::{Cones, Gather, Quality, Revoxelize, Settings, VoxelSize};
 pub use tuning::SETTLING_FRAMES;
@@ -58,5 +60,5 @@ pub static KERNELS: LazyLock<Vec<&Kernel>> = LazyLock::new(|| {
     ];
     let effects = effects::all().into_iter().map(|effect| effect.kernels());
     let lists = world.into_iter().chain([screen::KERNELS]).chain(gather::KERNELS).chain(effects);
-    lists.flatten().copied().chain([&voxel_view::DRAW_VOXELS]).collect()
+    lists.flatten().copied().chain([&focus::FIND_RANGES, &voxel_view::DRAW_VOXELS]).collect()
 });

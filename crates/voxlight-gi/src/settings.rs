@@ -23,10 +23,18 @@ pub enum Quality {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum VoxelSize {
     /// Within a factor of √2 of this, whichever lets the coarsest level just hold the scene. A scene
-    /// that fits one level gets finer voxels, and one that outgrows all levels coarser ones.
+    /// that fits one level gets finer voxels. They are coarser only to hold `bounds`, to make do with
+    /// fewer than 12 levels, or in a vast scene that has nothing small in it.
     About(f64),
     /// Exactly this.
     Exact(f64),
+}
+
+impl VoxelSize {
+    pub(crate) fn metres(self) -> f64 {
+        let (Self::About(size) | Self::Exact(size)) = self;
+        size
+    }
 }
 
 /// When changed meshes are voxelized again. Scrolling happens in every mode.
@@ -187,7 +195,7 @@ impl Settings {
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
-        let (VoxelSize::About(size) | VoxelSize::Exact(size)) = self.voxel_size;
+        let size = self.voxel_size.metres();
         let Cones { count, aperture, step, reach } = self.cones;
         require([16, 32, 64, 128].contains(&self.cells), "cells must be 16, 32, 64 or 128")?;
         require((1e-9..1e9).contains(&size), "the voxel size must be positive and finite")?;

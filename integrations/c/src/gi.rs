@@ -2,8 +2,11 @@
 
 use std::mem::ManuallyDrop;
 
+use bytemuck::{Pod, Zeroable};
 use slotmap::{Key, KeyData};
-use voxlight::gi::{self, Baked, Gi, Settings, Sky, View, VoxelColors, VoxelView};
+use voxlight::gi::{
+    self, Baked, Gi, Overflow, Settings, Sky, View, Viewpoint, VoxelColors, VoxelView,
+};
 use voxlight::glam::{Affine3A, UVec2};
 use voxlight::plan::Resource;
 use voxlight::scene::{Light, Pose};
@@ -27,12 +30,39 @@ pub struct VxGi {
     /// Room to convert arguments in.
     lights: Vec<Light>,
     pose: Pose,
+    viewpoints: Vec<Viewpoint>,
 }
 
 /// What one camera keeps from frame to frame. Any number share one world.
 pub struct VxView {
     shared: Shared,
     view: View,
+}
+
+/// A camera, as far as it decides where detail is finest.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct VxViewpoint {
+    /// Its pose, as in `VxFrame`.
+    pub world_from_view: VxTransform,
+    /// Its projection. Only the axis and the field of view count.
+    pub clip_from_view: VxMat4,
+}
+
+/// The limits that a world has met.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct VxOverflow {
+    /// The pool of surfels ran out, so some surfaces reflect no light until it has grown.
+    pub surfels: bool,
+    /// Some geometry lies beyond the coarsest level.
+    pub reach: bool,
+    /// A camera has no clipmap near it.
+    pub clipmaps: bool,
+    /// A level is out of date for want of `brick_budget`.
+    pub bricks: bool,
+    /// A texture has been kept coarse, as the atlas was full.
+    pub textures: bool,
 }
 
 /// The state of a world after its last update.
@@ -55,6 +85,10 @@ pub struct VxStats {
     pub pyramid: u32,
     /// Whether more frames of an unchanged scene would only remove the last noise.
     pub settled: bool,
+    /// What did not fit.
+    pub overflow: VxOverflow,
+    /// Clipmaps: one for each group of cameras that is far from the others.
+    pub clipmaps: u32,
 }
 
 impl Drop for VxGi {
@@ -105,7 +139,13 @@ pub unsafe extern "C" fn vx_gi_create(
         let settings: Settings = input(settings)?.into();
         let mut gi = Gi::new(settings, shared.capabilities)?;
         shared.queue().adopt(gi.plan())?;
-        Ok(VxGi { shared, gi: ManuallyDrop::new(gi), lights: Vec::new(), pose: Pose::default() })
+        Ok(VxGi {
+            shared,
+            gi: ManuallyDrop::new(gi),
+            lights: Vec::new(),
+            pose: Pose::default(),
+            viewpoints: Vec::new(),
+        })
     })
 }
 
@@ -353,7 +393,27 @@ pub unsafe extern "C" fn vx_gi_reset(gi: *mut VxGi) -> VxStatus {
     guard(|| with(gi, Gi::reset))
 }
 
-/// Plans one frame's work on the world. Detail is finest around `focus`, usually the camera.
+/// Plans one frame's work on the world, for `count` cameras. Detail is finest around each, or around
+/// what it looks at if it is orthographic or has a long lens. Keep their order from frame to frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_update_for(
+    gi: *mut VxGi,
+    viewpoints: *const VxViewpoint,
+    count: usize,
+) -> VxStatus {
+    guard(|| {
+        let given = items(viewpoints, count)?;
+        let VxGi { shared, gi, viewpoints, .. } = handle_mut(gi)?;
+        viewpoints.clear();
+        viewpoints.extend(given.iter().map(|it| Viewpoint {
+            world_from_view: it.world_from_view.into(),
+            clip_from_view: it.clip_from_view.into(),
+        }));
+        Ok(shared.with_world(gi, |gi| gi.update_for(viewpoints))?)
+    })
+}
+
+/// As `vx_gi_update_for`, with detail finest around one point that you choose.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vx_gi_update(gi: *mut VxGi, focus: *const VxDVec3) -> VxStatus {
     guard(|| {
@@ -417,6 +477,7 @@ pub unsafe extern "C" fn vx_gi_stats(gi: *mut VxGi, stats: *mut VxStats) -> VxSt
     give(stats, || {
         let VxGi { shared, gi, .. } = handle(gi)?;
         let (stats, (pyramid, bounds)) = (gi.stats(), gi.pyramid().unzip());
+        let Overflow { surfels, reach, clipmaps, bricks, textures } = stats.overflow;
         Ok(VxStats {
             reference: gi.reference().into(),
             pyramid_bounds: bounds.map(Into::into).unwrap_or_default(),
@@ -426,6 +487,8 @@ pub unsafe extern "C" fn vx_gi_stats(gi: *mut VxGi, stats: *mut VxStats) -> VxSt
             voxelized_bricks: stats.voxelized_bricks,
             pyramid: shared.queue().number(pyramid)?,
             settled: gi.is_settled(),
+            overflow: VxOverflow { surfels, reach, clipmaps, bricks, textures },
+            clipmaps: stats.clipmaps,
         })
     })
 }

@@ -14,6 +14,7 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 use serde_json::json;
 use voxlight::backend::{Gpu, Profiler};
+use voxlight::gi::Overflow;
 
 pub use self::options::Options;
 pub use self::stage::Stage;
@@ -58,7 +59,9 @@ pub fn run(Args { output, options }: &Args) -> Result<Report> {
             "triangles": triangles,
             "exposure": stops,
             "clipmap": studio.renderer.gi().map(|gi| gi.stats()).map(|stats| {
-                json!({ "levels": stats.levels, "voxel_size": stats.voxel_size })
+                let Overflow { surfels, reach, textures, .. } = stats.overflow;
+                let overflow = json!({ "surfels": surfels, "reach": reach, "textures": textures });
+                json!({ "levels": stats.levels, "voxel_size": stats.voxel_size, "overflow": overflow })
             }),
             "gpu_bytes": { "gi": memory.gi, "total": memory.total },
             "shaded_fraction": shaded.as_ref().map_or(1.0, |shaded| shaded.shaded_fraction),

@@ -13,19 +13,21 @@ pub(crate) struct Changes {
     pub travel: f64,
     /// The punctual lights that were added, changed or removed.
     pub lights: Vec<LightChange>,
+    /// Whether the list of emitters is new.
+    pub emitters: bool,
 }
 
 impl Changes {
-    pub fn clear(&mut self) {
-        self.regions.clear();
-        self.lights.clear();
-        self.travel = 0.0;
-    }
-
-    /// Keeps the changes for later, in bounded memory.
-    pub fn hold(&mut self) {
+    /// Forgets what lighting has taken in. With `holds_shapes` the regions are kept for later, in
+    /// bounded memory.
+    pub fn finish(&mut self, holds_shapes: bool) {
         const MAX_HELD_REGIONS: usize = 1 << 16;
-        if self.regions.len() > MAX_HELD_REGIONS {
+        self.lights.clear();
+        self.emitters = false;
+        if !holds_shapes {
+            self.regions.clear();
+            self.travel = 0.0;
+        } else if self.regions.len() > MAX_HELD_REGIONS {
             let all = self.regions.drain(..).fold(Bounds::EMPTY, Bounds::union);
             self.regions.push(all);
         }

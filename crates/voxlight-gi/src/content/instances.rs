@@ -5,6 +5,7 @@ use voxlight_plan::Plan;
 use voxlight_scene::{Bounds, Pose};
 use voxlight_voxel::pool::{NO_PATCHES, Patches, Placement, PooledInstance, PooledMesh};
 
+use super::extent::is_backdrop;
 use super::{Content, InstanceId, MaterialId, MeshId};
 use crate::error::{Error, require};
 use crate::math::luminance;
@@ -17,6 +18,7 @@ pub(super) struct InstanceEntry {
     /// In the world, as of the last commit.
     pub bounds: Bounds,
     pub area: f64,
+    pub is_backdrop: bool,
     /// `Some` while it is in [`Content::edited`].
     edit: Option<Edit>,
 }
@@ -73,6 +75,7 @@ impl Content {
             placement,
             bounds: Bounds::EMPTY,
             area: 0.0,
+            is_backdrop: false,
             edit: None,
         };
         let id = self.instances.insert(entry);
@@ -146,7 +149,7 @@ impl Content {
         self.materials[instance.material].instances.remove(&id);
         self.changes.note(instance.bounds);
         self.geometry.remove_instance(plan, instance.pooled);
-        self.bounds = None;
+        self.extent = None;
         Ok(())
     }
 
@@ -183,12 +186,19 @@ impl Content {
             let width = area / new.size().max_element();
             instance.placement.tag = ((area * spread * spread).min(width * width) as f32).to_bits();
             self.emitters_stale |= emits;
+            let scale = (area / f64::from(mesh.area)).sqrt();
+            let triangle_side = scale * f64::from(self.meshes[instance.mesh].triangle_side);
+            let was_backdrop = instance.is_backdrop;
+            instance.is_backdrop = is_backdrop(new, triangle_side, self.voxel_size);
+            self.extent.take_if(|_| !old.is_empty() && instance.is_backdrop != was_backdrop);
         }
         instance.bounds = new;
         // Or one frame's wild transform would leave the voxels coarse for good.
         let leap = (new.min - old.min).abs().max((new.max - old.max).abs()).max_element();
-        let holds = |bounds: &Bounds| old.is_empty() || leap < bounds.size().max_element() / 4.0;
-        self.bounds = self.bounds.filter(holds).map(|bounds| bounds.union(new));
+        let holds = old.is_empty()
+            || instance.is_backdrop && leap < new.size().max_element() / 4.0
+            || self.extent.is_some_and(|it| leap < it.subject().size().max_element() / 4.0);
+        self.extent = self.extent.filter(|_| holds).map(|it| it.with(new, instance.is_backdrop));
         let travel = if is_new || old.is_empty() { f64::INFINITY } else { leap + deformation };
         if leap < new.size().min_element() / 4.0 && !old.is_empty() {
             self.changes.note_move(old.union(new), travel);
@@ -199,7 +209,7 @@ impl Content {
     }
 
     /// Lists the emitters, to be sampled in proportion to their power. True if the list changed.
-    pub fn refresh_emitters(&mut self) -> bool {
+    pub(super) fn refresh_emitters(&mut self) -> bool {
         if !std::mem::take(&mut self.emitters_stale) {
             return false;
         }
@@ -212,10 +222,19 @@ impl Content {
                 let patches = patches.get(&(instance.mesh, instance.material));
                 let addresses =
                     [instance.pooled.address(), patches.map_or(NO_PATCHES, Patches::address)];
-                (addresses, radiance * instance.area * patches.map_or(1.0, |patches| patches.mean))
+                let power = radiance * instance.area * patches.map_or(1.0, |patches| patches.mean);
+                (addresses, power, instance.is_backdrop)
             })
         });
-        let emitting = emitting.filter(|(_, power)| power.is_normal());
+        let emitting = emitting.filter(|(_, power, _)| power.is_normal());
+        // Little of a sky dome's vast power arrives, so backdrops leave the rest half of the samples.
+        let [subjects, backdrops] = [false, true].map(|kind| {
+            emitting.clone().filter(|it| it.2 == kind).map(|(_, power, _)| power).sum::<f64>()
+        });
+        let discount = if subjects > 0.0 { (subjects / backdrops).min(1.0) } else { 1.0 };
+        let emitting = emitting.map(|(addresses, power, is_backdrop)| {
+            (addresses, if is_backdrop { power * discount } else { power })
+        });
         let total: f64 = emitting.clone().map(|(_, power)| power).sum();
         let share = |power: f64| ((power / total) as f32).to_bits();
         self.emitters.clear();

@@ -1,6 +1,7 @@
 //! The scene as lighting knows it: what is in the pools, and what has changed.
 
 mod changes;
+mod extent;
 mod instances;
 mod lights;
 mod textures;
@@ -10,10 +11,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec3;
 use slotmap::{Key, SlotMap, new_key_type};
 use voxlight_plan::{Binding, Buffer, Capabilities, Plan};
-use voxlight_scene::{Bounds, Instance, Material, Mesh, Scene};
+use voxlight_scene::{Instance, Material, Mesh, Scene};
 use voxlight_voxel::pool::{Atlas, AtlasMaterial, GeometryPool, Patches, PooledMesh};
 
 use self::changes::Changes;
+pub(crate) use self::extent::Extent;
+use self::extent::triangle_side;
 use self::instances::InstanceEntry;
 pub(crate) use self::lights::LightChange;
 use self::lights::LightList;
@@ -50,6 +53,7 @@ pub struct SceneIds {
 
 struct MeshEntry {
     pooled: PooledMesh,
+    triangle_side: f32,
     /// For the case that it gets an emission map.
     layout: Option<Mesh>,
     instances: BTreeSet<InstanceId>,
@@ -71,6 +75,8 @@ pub(crate) struct Content {
     /// Whether any material has ever transmitted light.
     pub has_had_sheets: bool,
     capabilities: Capabilities,
+    /// The size of voxel that is asked for, which sets the scale of a backdrop.
+    voxel_size: f64,
     geometry: GeometryPool,
     atlas: Atlas,
     meshes: SlotMap<MeshId, MeshEntry>,
@@ -79,8 +85,8 @@ pub(crate) struct Content {
     patches: BTreeMap<(MeshId, MaterialId), Patches>,
     /// Those that wait for the next commit.
     edited: Vec<InstanceId>,
-    /// Holds every instance. It only grows, until a removal or a leap has it worked out again.
-    bounds: Option<Bounds>,
+    /// It only grows, until a removal or a leap has it worked out again.
+    extent: Option<Extent>,
     /// What `emitter_sample` in `lights.wgsl` reads.
     emitters: Vec<[u32; 4]>,
     emitters_stale: bool,
@@ -101,12 +107,13 @@ fn check_material(material: &Material) -> Result<(), Error> {
 }
 
 impl Content {
-    pub fn new(plan: &mut Plan, capabilities: Capabilities) -> Self {
+    pub fn new(plan: &mut Plan, capabilities: Capabilities, voxel_size: f64) -> Self {
         Self {
             changes: Changes::default(),
             lights: LightList::default(),
             has_had_sheets: false,
             capabilities,
+            voxel_size,
             geometry: GeometryPool::new(plan, capabilities),
             atlas: Atlas::new(plan, capabilities, ATLAS_SIDE),
             meshes: SlotMap::default(),
@@ -114,7 +121,7 @@ impl Content {
             instances: SlotMap::default(),
             patches: BTreeMap::new(),
             edited: Vec::new(),
-            bounds: None,
+            extent: None,
             emitters: Vec::new(),
             emitters_stale: false,
         }
@@ -181,6 +188,7 @@ impl Content {
     pub fn commit(&mut self, plan: &mut Plan) {
         self.commit_instances(plan);
         self.lights.commit(&mut self.changes.lights);
+        self.changes.emitters |= self.refresh_emitters();
     }
 
     pub fn add_mesh(&mut self, plan: &mut Plan, mesh: &Mesh) -> Result<MeshId, Error> {
@@ -195,7 +203,8 @@ impl Content {
     ) -> Result<MeshId, Error> {
         let pooled = self.geometry.add_mesh(plan, mesh)?;
         let layout = may_glow.then(|| textures::layout(mesh)).flatten();
-        Ok(self.meshes.insert(MeshEntry { pooled, layout, instances: BTreeSet::new() }))
+        let (triangle_side, instances) = (triangle_side(mesh), BTreeSet::new());
+        Ok(self.meshes.insert(MeshEntry { pooled, triangle_side, layout, instances }))
     }
 
     pub fn update_mesh(&mut self, plan: &mut Plan, id: MeshId, mesh: &Mesh) -> Result<(), Error> {
@@ -213,7 +222,7 @@ impl Content {
             return Err(error.into());
         }
         self.geometry.remove_mesh(std::mem::replace(&mut entry.pooled, pooled));
-        entry.layout = textures::layout(mesh);
+        (entry.triangle_side, entry.layout) = (triangle_side(mesh), textures::layout(mesh));
         let instances = entry.instances.clone();
         self.drop_patches(|(mesh, _)| mesh == id);
         for (instance, pooled) in instances.into_iter().zip(added) {
@@ -293,14 +302,19 @@ impl Content {
         &self.emitters
     }
 
-    /// The surface area of all instances.
-    pub fn area(&self) -> f64 {
-        self.instances.values().map(|instance| instance.area).sum()
+    /// About the most surface that a cube of this side holds. A backdrop hardly folds in it.
+    pub fn area_within(&self, side: f64) -> f64 {
+        let most = |is_backdrop| if is_backdrop { 2.0 * side * side } else { f64::INFINITY };
+        self.instances.values().map(|instance| instance.area.min(most(instance.is_backdrop))).sum()
     }
 
-    pub fn bounds(&mut self) -> Bounds {
-        let boxes = self.instances.values().map(|instance| instance.bounds);
-        *self.bounds.get_or_insert_with(|| boxes.fold(Bounds::EMPTY, Bounds::union))
+    pub fn extent(&mut self) -> Extent {
+        let add = |extent: Extent, it: &InstanceEntry| extent.with(it.bounds, it.is_backdrop);
+        *self.extent.get_or_insert_with(|| self.instances.values().fold(Extent::EMPTY, add))
+    }
+
+    pub fn lacks_texels(&self) -> bool {
+        self.atlas.has_run_short()
     }
 
     pub fn cluster_slots(&self) -> u32 {

@@ -2,36 +2,27 @@
 
 mod frame;
 mod scene;
+mod stats;
 mod view;
 
 use glam::DVec3;
 use voxlight_plan::{Binding, Capabilities, Plan, Texture};
 use voxlight_scene::Bounds;
 
+pub use self::stats::{Overflow, Stats};
 pub use self::view::View;
 use crate::content::Content;
 use crate::error::{Error, require};
+use crate::focus::Cameras;
 use crate::settings::Settings;
 use crate::world::World;
 use crate::world::lights::Sky;
-
-/// Figures about the last [`Gi::update`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Stats {
-    /// Clipmap levels.
-    pub levels: u32,
-    /// The side of the finest voxels, in metres.
-    pub voxel_size: f64,
-    /// Bricks that were voxelized.
-    pub voxelized_bricks: u32,
-    /// GPU memory in bytes, without that of views.
-    pub bytes: u64,
-}
 
 /// Global illumination for one world.
 pub struct Gi {
     plan: Plan,
     content: Content,
+    cameras: Cameras,
     world: World,
 }
 
@@ -40,14 +31,14 @@ impl Gi {
     pub fn new(settings: Settings, capabilities: Capabilities) -> Result<Self, Error> {
         settings.validate()?;
         let mut plan = Plan::new();
-        let content = Content::new(&mut plan, capabilities);
+        let content = Content::new(&mut plan, capabilities, settings.voxel_size.metres());
         let world = World::new(&mut plan, settings, capabilities);
-        Ok(Self { plan, content, world })
+        Ok(Self { plan, content, cameras: Cameras::default(), world })
     }
 
     /// Replaces the sky, which starts black.
     pub fn set_sky(&mut self, sky: Sky) {
-        self.world.lights.set_sky(sky);
+        self.world.set_sky(sky);
     }
 
     /// Sets the factor on all results, which are half floats. Pass the camera's exposure, so that
@@ -81,40 +72,38 @@ impl Gi {
         self.world.is_settled()
     }
 
-    /// The world position that kernels measure from. It follows the focus in steps.
+    /// The box around the scene as of the last update or `add_scene`, less backdrops such as a vast
+    /// ground plane or a sky dome. It tells the scale of what is to be lit.
+    pub fn subject(&mut self) -> Bounds {
+        self.world.extent(&mut self.content).subject()
+    }
+
+    /// The world position that kernels measure from. It follows the focus in steps, and goes with
+    /// [`Self::bindings`].
     pub fn reference(&self) -> DVec3 {
         self.world.reference()
     }
 
-    /// What your own kernels bind to use this crate's WGSL modules, as of the last update or gather.
+    /// What your own kernels bind to use this crate's WGSL modules: the voxels around the view that
+    /// gathered last, or after an update those around the first viewpoint.
     pub fn bindings(&self) -> &[Binding] {
-        &self.world.bindings
+        &self.world.site().bindings
     }
 
     /// The radiance pyramid, if there is one, and the cube that it spans. The six faces lie side by
     /// side along x, looking along −x, +x, −y, +y, −z and +z. Colour is premultiplied and pre-exposed.
     pub fn pyramid(&self) -> Option<(Texture, Bounds)> {
         Some((
-            self.world.pyramid.as_ref()?.texture,
-            self.world.volume.as_ref()?.clipmap.outer_bounds(),
+            self.world.site().pyramid.as_ref()?.texture,
+            self.world.volume()?.clipmap.outer_bounds(),
         ))
     }
 
     /// The remaining work, which ends by releasing all GPU memory but that of views.
     pub fn free(mut self) -> Plan {
         self.world.free(&mut self.plan);
+        self.cameras.free(&mut self.plan);
         self.content.free(&mut self.plan);
         self.plan
-    }
-
-    /// Figures about the last update.
-    pub fn stats(&self) -> Stats {
-        let clipmap = self.world.volume.as_ref().map(|volume| &volume.clipmap);
-        Stats {
-            levels: clipmap.map_or(0, |clipmap| clipmap.lattice.levels),
-            voxel_size: self.world.voxel_size(),
-            voxelized_bricks: clipmap.map_or(0, |clipmap| clipmap.batch.bricks.len() as u32),
-            bytes: self.content.bytes() + self.world.bytes(),
-        }
     }
 }

@@ -144,9 +144,9 @@ impl ScreenHistory {
             view,
             previous: previous.map(|(frame, _)| frame),
             geometry_out: targets.geometry.current(sequence),
-            has_sampled_lights: world.lights.has_sampled_lights(),
+            has_sampled_lights: world.site().lights.has_sampled_lights(),
             has_sheets: world.has_sheets(),
-            world: &world.bindings,
+            world: &world.site().bindings,
             inputs: [
                 ("depth", frame.depth.into()),
                 ("normals", frame.normals.unwrap_or(targets.derived_normals).into()),

@@ -7,6 +7,8 @@ use super::cache::RadianceCache;
 use super::clipmap::{Clipmap, Lattice};
 use super::irradiance::ProbeGrid;
 use super::voxels::{BakedStore, CELL_BYTES, Voxels};
+use crate::content::{Content, Extent};
+use crate::settings::MAX_LEVELS;
 use crate::{Revoxelize, Settings};
 
 /// A cell on a slanted surface has faces on three axes, each with two sides.
@@ -20,44 +22,75 @@ pub(crate) struct Volume {
     pub voxels: Voxels,
     pub cache: RadianceCache,
     pub grid: Option<ProbeGrid>,
+    /// Whether the pool had run out when the GPU last told.
+    pub lacks_surfels: bool,
 }
 
-/// What a volume has to hold.
+/// What a volume has to hold, and with what.
 pub(super) struct Load<'a> {
-    pub region: Bounds,
-    /// The surface area, which is asked for only if a volume is made.
-    pub area: &'a dyn Fn() -> f64,
+    pub settings: &'a Settings,
+    pub capabilities: Capabilities,
+    /// Its `all` is not empty.
+    pub extent: Extent,
+    pub content: &'a Content,
     pub baked: Option<&'a BakedStore>,
+}
+
+impl Load<'_> {
+    /// The lattice that a new volume would get.
+    pub fn lattice(&self) -> Lattice {
+        self.lattice_for(self.extent.all)
+    }
+
+    fn lattice_for(&self, region: Bounds) -> Lattice {
+        let free = match self.keeps_detail() {
+            true => Lattice::keeping_detail(self.settings, region, self.extent.detail),
+            false => Lattice::choose(self.settings, self.max_levels(), region),
+        };
+        self.baked.map_or(free, |baked| baked.lattice_like(&free, self.max_levels(), region))
+    }
+
+    fn max_levels(&self) -> u32 {
+        let level_bytes = u64::from(self.settings.cells).pow(3) * CELL_BYTES;
+        let affordable = self.capabilities.max_buffer_bytes / level_bytes;
+        self.settings.max_levels.min(affordable.clamp(1, u32::MAX.into()) as u32)
+    }
+
+    /// Whether to leave out what is too far for the levels, sooner than coarsen them.
+    fn keeps_detail(&self) -> bool {
+        self.max_levels() == MAX_LEVELS && !self.extent.detail.is_empty()
+    }
+
+    /// A first guess. The pool grows if the GPU reports that it was too low.
+    fn expected_surfels(&self, lattice: &Lattice) -> u32 {
+        let (cells, baked) =
+            ((4 * lattice.bricks) as f64, self.baked.map_or(0.0, BakedStore::area));
+        let level = |level| {
+            let area = self.content.area_within(lattice.side(level)) + baked;
+            let cell_area = (4.0 * lattice.voxel_size(level)).powi(2);
+            (SURFELS_PER_CELL_AREA * area / cell_area).min(SURFELS_PER_LEVEL_AREA * cells * cells)
+        };
+        ((0..lattice.levels).map(level).sum::<f64>() as u32).max(MIN_SURFELS)
+    }
 }
 
 impl Volume {
     /// `current` if it can be made to suit the load, or else a new, empty one.
-    pub(super) fn fit(
-        current: Option<Self>,
-        plan: &mut Plan,
-        settings: &Settings,
-        capabilities: Capabilities,
-        Load { region, area, baked }: Load,
-    ) -> Self {
-        let affordable =
-            capabilities.max_buffer_bytes / (u64::from(settings.cells).pow(3) * CELL_BYTES);
-        let max_levels = settings.max_levels.min(affordable.clamp(1, u32::MAX.into()) as u32);
-        let choose = |region| {
-            let free = Lattice::choose(settings, max_levels, region);
-            baked.map_or(free, |baked| baked.lattice_like(&free, max_levels, region))
-        };
-        let mut lattice = choose(region);
+    pub(super) fn fit(current: Option<Self>, plan: &mut Plan, load: &Load) -> Self {
+        let Load { settings, capabilities, extent: Extent { all: region, .. }, .. } = *load;
+        let mut lattice = load.lattice();
         if let Some(mut current) = current {
-            if current.stretch(plan, &lattice, max_levels, region) {
+            if current.stretch(plan, &lattice, load) {
                 current.grow_surfel_pool(plan, capabilities);
                 return current;
             }
             current.free(plan);
             // Room to spare, or a scene that keeps growing would be rebuilt every frame.
             let margin = region.size() / 8.0;
-            lattice = choose(Bounds { min: region.min - margin, max: region.max + margin });
+            lattice =
+                load.lattice_for(Bounds { min: region.min - margin, max: region.max + margin });
         }
-        let surfels = expected_surfels(&lattice, area()).min(Voxels::max_surfels(capabilities));
+        let surfels = load.expected_surfels(&lattice).min(Voxels::max_surfels(capabilities));
         let clipmap = Clipmap::new(lattice);
         let grid = settings.wants_irradiance().then(|| ProbeGrid::new(plan, &clipmap));
         Self {
@@ -70,6 +103,7 @@ impl Volume {
             cache: RadianceCache::new(plan),
             grid,
             clipmap,
+            lacks_surfels: false,
         }
     }
 
@@ -91,29 +125,24 @@ impl Volume {
         else {
             return;
         };
+        self.lacks_surfels = demand >= capacity;
         let wanted = demand.saturating_add(demand / 3).min(Voxels::max_surfels(capabilities));
         if demand > capacity - capacity / 8 && wanted > capacity {
-            self.voxels.grow_pool(plan, wanted, demand >= capacity);
+            self.voxels.grow_pool(plan, wanted, self.lacks_surfels);
             self.clipmap.mark(self.clipmap.outer_bounds());
         }
     }
 
     /// Keeps the present voxels if they are about as `wanted`, adding a level if the scene has grown.
-    fn stretch(
-        &mut self,
-        plan: &mut Plan,
-        wanted: &Lattice,
-        max_levels: u32,
-        region: Bounds,
-    ) -> bool {
+    fn stretch(&mut self, plan: &mut Plan, wanted: &Lattice, load: &Load) -> bool {
         let lattice = self.clipmap.lattice;
         let finest_ratio = lattice.voxel_size(0) / wanted.voxel_size(0);
-        if !(0.25..=2.5).contains(&finest_ratio) {
+        if !(0.25..=3.0).contains(&finest_ratio) {
             return false;
         }
-        while !self.clipmap.lattice.serves(wanted, region) {
-            if self.clipmap.lattice.levels == max_levels {
-                return false;
+        while !self.clipmap.lattice.serves(wanted, load.extent.all) {
+            if self.clipmap.lattice.levels == load.max_levels() {
+                return load.keeps_detail();
             }
             self.clipmap.add_level();
             self.voxels.fit(plan, &self.clipmap);
@@ -123,14 +152,4 @@ impl Volume {
         }
         true
     }
-}
-
-/// A first guess. The pool grows if the GPU reports that it was too low.
-fn expected_surfels(lattice: &Lattice, area: f64) -> u32 {
-    let cells = (4 * lattice.bricks) as f64;
-    let level = |level| {
-        let cell_area = (4.0 * lattice.voxel_size(level)).powi(2);
-        (SURFELS_PER_CELL_AREA * area / cell_area).min(SURFELS_PER_LEVEL_AREA * cells * cells)
-    };
-    ((0..lattice.levels).map(level).sum::<f64>() as u32).max(MIN_SURFELS)
 }

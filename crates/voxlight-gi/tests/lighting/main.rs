@@ -6,6 +6,7 @@ mod effects;
 mod endurance;
 mod energy;
 mod faults;
+mod focus;
 mod fog;
 mod history;
 mod hosts;

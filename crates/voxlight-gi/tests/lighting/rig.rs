@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3, Mat4, UVec2, Vec3, Vec4};
 use half::f16;
-use voxlight_gi::{Frame, Gi, Lighting, SceneIds, Settings, View};
+use voxlight_gi::{Frame, Gi, Lighting, SceneIds, Settings, View, Viewpoint};
 use voxlight_plan::Texture;
 use voxlight_scene::{AlphaMode, Light, Material, Scene};
 use voxlight_wgpu::Gpu;
@@ -70,6 +70,8 @@ pub struct Rig {
     pub ids: SceneIds,
     pub view: View,
     pub frame: Frame,
+    /// The cameras to update for. With none, detail is finest at the frame's camera, whatever its lens.
+    pub viewpoints: Vec<Viewpoint>,
     pub roughness: f32,
     pub exposure: f32,
     pub spoil: Box<Spoil>,
@@ -88,7 +90,8 @@ impl Rig {
         let frame = Frame::new(SIZE, Texture::external(), DAffine3::IDENTITY, lens);
         let frame = Frame { normals: Some(Texture::external()), ..frame };
         let (view, spoil) = (View::new(), Box::new(|_: &mut _, _: &mut _| {}));
-        Self { gpu, gi, scene, ids, view, frame, roughness: -1.0, exposure: 1.0, spoil }
+        let viewpoints = Vec::new();
+        Self { gpu, gi, scene, ids, view, frame, viewpoints, roughness: -1.0, exposure: 1.0, spoil }
     }
 
     /// Inside a sealed room with one lamp.
@@ -140,8 +143,10 @@ impl Rig {
         }
         self.gi.set_exposure(self.exposure).unwrap();
         let mut run_frame = || {
-            if update {
+            if update && self.viewpoints.is_empty() {
                 self.gi.update(self.frame.world_from_view.translation).unwrap();
+            } else if update {
+                self.gi.update_for(&self.viewpoints).unwrap();
             }
             let lighting = self.gi.gather(&mut self.view, &self.frame).unwrap();
             self.gpu.run(self.gi.plan()).unwrap();

@@ -1,7 +1,7 @@
 //! One frame, from cameras to pictures.
 
-use glam::{DVec3, Mat4, Vec2};
-use voxlight_gi::PunctualLight;
+use glam::{Mat4, Vec2};
+use voxlight_gi::{PunctualLight, Viewpoint};
 use voxlight_plan::{Format, Texture};
 use voxlight_scene::{Camera, LightKind};
 use voxlight_vrs::{Coverage, Motion};
@@ -23,8 +23,8 @@ const PRE_EXPOSURE_SLACK: f32 = 8.0;
 struct Job<'a> {
     gpu: &'a mut Gpu,
     encoder: wgpu::CommandEncoder,
-    /// Where the voxels are finest, until they have been updated.
-    focus: Option<DVec3>,
+    /// The cameras, until the voxels have been updated for them.
+    viewpoints: Option<Vec<Viewpoint>>,
     tick: Tick,
     changed: bool,
 }
@@ -35,8 +35,8 @@ impl Renderer {
         self.draw_views(gpu, std::slice::from_ref(camera))
     }
 
-    /// Submits a frame with a picture for each camera, such as a headset's two. They share one update
-    /// of the voxels. The last camera's picture is the one that can be read.
+    /// Submits a frame with a picture for each camera, such as a headset's two or those of a split
+    /// screen. They share one update of the voxels. The last camera's picture is the one that can be read.
     pub fn draw_views(&mut self, gpu: &mut Gpu, cameras: &[Camera]) -> Result<(), Error> {
         if cameras.is_empty() {
             return Ok(());
@@ -47,11 +47,15 @@ impl Renderer {
             self.screens.push(Screen::new(gpu, &mut self.plan, size));
             self.set_rates(self.rates)?;
         }
-        let places = cameras.iter().map(|camera| camera.transform.translation);
+        let bounds = self.scene.top_level.bounds();
+        let viewpoint = |camera| {
+            let view = View::new(camera, size, Vec2::ZERO, &bounds);
+            Viewpoint { world_from_view: view.pose(), clip_from_view: view.clip_from_view }
+        };
         let mut job = Job {
             encoder: gpu.device.create_command_encoder(&Default::default()),
             gpu,
-            focus: Some(places.sum::<DVec3>() / cameras.len() as f64),
+            viewpoints: Some(cameras.iter().map(viewpoint).collect()),
             tick: self.scene.end_tick(&mut self.plan),
             changed: std::mem::take(&mut self.changed),
         };
@@ -136,15 +140,19 @@ impl Renderer {
 
     /// Once a frame, and under the path tracer too, so that going back shows settled light.
     fn update_voxels(&mut self, job: &mut Job) -> Result<(), Error> {
-        let Some(focus) = job.focus.take().filter(|_| self.illumination.is_some()) else {
+        let (Some(viewpoints), Some(illumination)) =
+            (job.viewpoints.take(), &mut self.illumination)
+        else {
             return Ok(());
         };
-        let pre_exposure = self.choose_pre_exposure();
-        self.illumination.iter_mut().try_for_each(|illumination| {
-            illumination.follow_lights(&self.lights)?;
-            illumination.gi.set_exposure(pre_exposure)?;
-            Ok(illumination.gi.update(focus)?)
-        })
+        let (sky, subject) = (self.sky.light.mean(), illumination.gi.subject());
+        let ideal = lights::pre_exposure(&self.lights, self.emitters, sky, &subject);
+        let near_enough = |kept: &f32| (kept / ideal).max(ideal / kept) < PRE_EXPOSURE_SLACK;
+        let pre_exposure = self.pre_exposure.filter(near_enough).unwrap_or(ideal);
+        self.pre_exposure = Some(pre_exposure);
+        illumination.follow_lights(&self.lights)?;
+        illumination.gi.set_exposure(pre_exposure)?;
+        Ok(illumination.gi.update_for(&viewpoints)?)
     }
 
     /// The picture of the voxels or the path tracer's, if one of them is asked for.
@@ -243,18 +251,5 @@ impl Renderer {
             shading.tables.add_terms(plan);
         }
         Ok((shading.run(plan, inputs, over), coverage))
-    }
-
-    /// The factor on indirect light: a power of two, which changes only when the light does severalfold.
-    fn choose_pre_exposure(&mut self) -> f32 {
-        let bounds = self.scene.top_level.bounds();
-        let ideal = lights::pre_exposure(
-            &self.lights,
-            self.emitted_intensity,
-            self.sky.light.mean(),
-            &bounds,
-        );
-        let near_enough = |kept: &f32| (kept / ideal).max(ideal / kept) < PRE_EXPOSURE_SLACK;
-        *self.pre_exposure.insert(self.pre_exposure.filter(near_enough).unwrap_or(ideal))
     }
 }

@@ -11,6 +11,7 @@ use voxlight_scene::{BitGrid, Image, Scene};
 use voxlight_wgpu::Gpu;
 
 use crate::illumination::Illumination;
+use crate::lights::Emitters;
 use crate::output::Display;
 use crate::raster::Draws;
 use crate::reference::PathTracer;
@@ -18,7 +19,7 @@ use crate::scene::{GpuScene, create};
 use crate::screen::Screen;
 use crate::sky::Backdrop;
 use crate::view::Frame;
-use crate::{Effects, Error, Exposure, Pick, RateReport, Rates, Show, lights, output, pick};
+use crate::{Effects, Error, Exposure, Pick, RateReport, Rates, Show, output, pick};
 
 /// The most pixels on a side of a picture. A square picture of this size already takes over 4 GiB.
 pub const MAX_SIDE: u32 = 8192;
@@ -36,7 +37,7 @@ pub struct Renderer {
     /// Whether the scene has no camera of its own. From outside, it is then seen as in a model viewer.
     is_model: bool,
     lights: Vec<voxlight_scene::Light>,
-    emitted_intensity: f32,
+    emitters: Emitters,
     sky: Backdrop,
     pre_exposure: Option<f32>,
     light_buffer: Buffer,
@@ -74,7 +75,7 @@ impl Renderer {
             draws: Draws::default(),
             is_model: scene.cameras.is_empty(),
             lights: scene.lights.clone(),
-            emitted_intensity: lights::emitted_intensity(scene),
+            emitters: Emitters::of(scene),
             sky: Backdrop::black(gpu)?,
             pre_exposure: None,
             light_buffer: create::<PunctualLight>(&mut plan, "render.lights", scene.lights.len()),
@@ -241,7 +242,7 @@ impl Renderer {
     ) -> Result<(), Error> {
         self.scene.restructure(gpu, &mut self.plan, scene, replaced)?;
         self.encode_draws(gpu)?;
-        (self.emitted_intensity, self.changed) = (lights::emitted_intensity(scene), true);
+        (self.emitters, self.changed) = (Emitters::of(scene), true);
         // What the last frame saw is named by slots that have now moved.
         for screen in &mut self.screens {
             screen.can_pick = false;

@@ -2,6 +2,7 @@
 
 mod effects;
 mod faults;
+mod focus;
 mod furnace;
 mod lifetime;
 mod lights;

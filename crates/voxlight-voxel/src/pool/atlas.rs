@@ -253,6 +253,11 @@ impl Atlas {
         self.release(material.images);
     }
 
+    /// Whether a texture has ever got less detail than was asked for, for want of room.
+    pub fn has_run_short(&self) -> bool {
+        self.images.has_run_short
+    }
+
     /// The buffer, which is replaced when the atlas grows.
     pub fn buffer(&self) -> Buffer {
         self.heap.buffer

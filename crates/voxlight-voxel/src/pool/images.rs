@@ -51,6 +51,7 @@ pub(super) struct Images {
     pub pooled: HashMap<ImageKey, PooledImage>,
     least_side: u32,
     spare_texels: i64,
+    pub has_run_short: bool,
 }
 
 fn texels(size: UVec2) -> i64 {
@@ -61,7 +62,12 @@ impl Images {
     pub fn new(least_side: u32, max_buffer_bytes: u64) -> Self {
         // With its mips, a texel takes under six bytes.
         let spare_texels = BUDGET_TEXELS.min(max_buffer_bytes / 12) as i64;
-        Self { pooled: HashMap::new(), least_side: least_side.max(1), spare_texels }
+        Self {
+            pooled: HashMap::new(),
+            least_side: least_side.max(1),
+            spare_texels,
+            has_run_short: false,
+        }
     }
 
     /// Takes a share in a copy that has up to `side` texels along a side, if there is room for that.
@@ -79,13 +85,14 @@ impl Images {
             let size = image.size.min(UVec2::splat(side));
             ImageKey { address: Arc::as_ptr(image).addr(), role, size }
         };
-        let fits = |key: &ImageKey| {
-            self.pooled.contains_key(key)
-                || texels(key.size) <= self.spare_texels.min(MOST_TEXELS as i64)
-        };
         let sides = std::iter::successors(Some(side), |side| Some(side / 2));
-        let refined = sides.take_while(|&side| side > self.least_side).map(key).find(fits);
+        let keys = sides.take_while(|&side| side > self.least_side).map(key);
+        let mut keys = keys.filter(|key| texels(key.size) <= MOST_TEXELS as i64);
+        let finest = keys.clone().next();
+        let refined =
+            keys.find(|key| self.pooled.contains_key(key) || texels(key.size) <= self.spare_texels);
         let key = refined.unwrap_or(key(self.least_side));
+        self.has_run_short |= finest.is_some_and(|finest| finest != key);
         let pooled = match self.pooled.entry(key) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {

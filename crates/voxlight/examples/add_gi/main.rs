@@ -27,7 +27,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
         // Each frame: plan the light, and record it into the host's encoder.
         let frame = Frame::new(host::SIZE, depth, host.world_from_view, host.clip_from_view);
-        gi.update(host.world_from_view.translation)?;
+        gi.update_for(&[frame.viewpoint()])?;
         let lighting = gi.gather(&mut view, &Frame { normals: Some(normals), ..frame })?;
         backend.record(gi.plan(), &mut encoder)?;
 

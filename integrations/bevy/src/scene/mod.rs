@@ -10,12 +10,11 @@ mod sky;
 
 use bevy::camera::Exposure;
 use bevy::ecs::entity::EntityHashMap;
-use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy::render::render_asset::RenderAssets;
 use bevy::render::texture::GpuImage;
 use bevy::render::{Extract, GpuResourceAppExt, Render, RenderApp, RenderSystems};
-use voxlight::gi::{Gi, Settings};
+use voxlight::gi::{Gi, Settings, Viewpoint};
 use voxlight::plan::Plan;
 
 use self::images::Images;
@@ -51,10 +50,10 @@ pub(crate) struct LitScene {
     pub settings: Settings,
     /// By the camera's entity in the render world.
     pub views: EntityHashMap<LitView>,
-    /// The camera that draws first decides where detail is finest, the exposure and the sky.
+    /// The camera that draws first decides the exposure and the sky.
     first_camera: Entity,
-    /// Where it is, until the frame's work on the voxels has been planned.
-    pub focus: Option<DVec3>,
+    /// The cameras in the order that they draw, until the frame's work on the voxels has been planned.
+    pub viewpoints: Vec<Viewpoint>,
     pub exposure: f32,
     /// Whether views gather light in this frame.
     pub is_lit: bool,
@@ -70,7 +69,7 @@ impl Illumination {
     /// Whether work is left when all cameras have drawn. The voxels keep up even if none has.
     pub fn has_leftovers(&mut self) -> bool {
         self.scene.as_mut().is_some_and(|scene| {
-            update_voxels(&mut scene.gi, &mut scene.focus);
+            update_voxels(&mut scene.gi, &mut scene.viewpoints);
             !scene.gi.plan().commands().is_empty()
         })
     }
@@ -96,7 +95,7 @@ impl LitScene {
             settings,
             views: default(),
             first_camera: Entity::PLACEHOLDER,
-            focus: None,
+            viewpoints: Vec::new(),
             exposure: 1.0,
             is_lit: false,
             instances: default(),
@@ -115,20 +114,21 @@ impl LitScene {
 }
 
 type Cameras<'w, 's, Data> = Query<'w, 's, Data, (With<Camera3d>, With<Voxlight>)>;
-type Viewpoint<'a> = (Entity, &'a Camera, &'a GlobalTransform, Option<&'a Exposure>);
+type Shot<'a> = (Entity, &'a Camera, &'a GlobalTransform, Option<&'a Exposure>);
 
 /// Makes the scene when a camera first wants it or the settings change, and frees it when none does.
 fn open_or_close(
     mut illumination: ResMut<Illumination>,
     (runner, outbox, timings): (Res<Runner>, Res<Outbox>, Res<Timings>),
     settings: Extract<Res<VoxlightSettings>>,
-    cameras: Extract<Cameras<Viewpoint<'static>>>,
+    cameras: Extract<Cameras<Shot<'static>>>,
     fogs: Extract<Cameras<&VoxlightFog>>,
 ) {
     let _stopwatch = timings.stopwatch();
     let Illumination { scene, refused } = &mut *illumination;
-    let active = cameras.iter().filter(|(_, camera, ..)| camera.is_active);
-    let first = active.min_by_key(|&(entity, camera, ..)| (camera.order, entity));
+    let mut active: Vec<_> = cameras.iter().filter(|(_, camera, ..)| camera.is_active).collect();
+    active.sort_unstable_by_key(|&(entity, camera, ..)| (camera.order, entity));
+    let first = active.first().copied();
 
     // The probe grid stays once fog has needed it, so that fog can be switched with no new start.
     let with_grid = Settings { irradiance: true, ..settings.lighting };
@@ -146,9 +146,13 @@ fn open_or_close(
         let gi = or_warn!(gi, "Global illumination is off, for its settings");
         *scene = gi.map(|gi| LitScene::new(gi, wanted));
     }
-    if let (Some(scene), Some((entity, _, transform, exposure))) = (scene, first) {
+    if let (Some(scene), Some((entity, _, _, exposure))) = (scene, first) {
         scene.first_camera = entity;
-        scene.focus = Some(transform.translation().as_dvec3());
+        scene.viewpoints.clear();
+        scene.viewpoints.extend(active.iter().map(|(_, camera, transform, _)| Viewpoint {
+            world_from_view: transform.affine().as_daffine3(),
+            clip_from_view: camera.clip_from_view(),
+        }));
         let exposure = exposure.copied().unwrap_or_default().exposure();
         if or_warn!(scene.gi.set_exposure(exposure), "A camera's exposure is ignored").is_some() {
             scene.exposure = exposure;
@@ -158,9 +162,10 @@ fn open_or_close(
 
 /// Plans the frame's work on the voxels, unless that is done. It overlaps with the work of a view that
 /// gathers next.
-pub(crate) fn update_voxels(gi: &mut Gi, focus: &mut Option<DVec3>) {
-    if let Some(focus) = focus.take() {
-        or_warn!(gi.update(focus), "The voxels are not updated");
+pub(crate) fn update_voxels(gi: &mut Gi, viewpoints: &mut Vec<Viewpoint>) {
+    if !viewpoints.is_empty() {
+        or_warn!(gi.update_for(viewpoints), "The voxels are not updated");
+        viewpoints.clear();
     }
 }
 
@@ -180,7 +185,7 @@ pub(crate) fn prepare(
     let is_loading = !scene.is_lit && (scene.images.is_behind() || scene.sky.is_behind());
     scene.is_lit = !scene.instances.is_empty() && !is_loading;
     if !scene.is_lit {
-        scene.focus = None;
+        scene.viewpoints.clear();
         scene.gi.reset();
     }
 }

@@ -8,7 +8,6 @@ use bevy::camera::MainPassResolutionOverride;
 use bevy::core_pipeline::prepass::ViewPrepassTextures;
 use bevy::core_pipeline::{Core3d, Core3dSystems};
 use bevy::ecs::query::QueryData;
-use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy::render::camera::{ExtractedCamera, TemporalJitter};
 use bevy::render::renderer::{RenderContext, RenderDevice, ViewQuery};
@@ -187,7 +186,7 @@ fn gather(
     let (entity, (lens, prepass)) = (view.entity(), view.into_inner());
     let Some(scene) = illumination.scene.as_mut().filter(|scene| scene.is_lit) else { return };
     let Some(view) = scene.views.get_mut(&entity) else { return };
-    let world = (&mut scene.gi, &mut scene.focus, scene.exposure);
+    let world = (&mut scene.gi, &mut scene.viewpoints, scene.exposure);
     view.lit = view.plan(world, &mut runner.backend, &lens, prepass);
     context.add_command_buffer(illumination.record(&mut runner, &timings));
 }
@@ -195,7 +194,7 @@ fn gather(
 impl LitView {
     fn plan(
         &mut self,
-        (gi, focus, exposure): (&mut Gi, &mut Option<DVec3>, f32),
+        (gi, viewpoints, exposure): (&mut Gi, &mut Vec<gi::Viewpoint>, f32),
         backend: &mut Backend,
         lens: &LensItem,
         prepass: &ViewPrepassTextures,
@@ -211,7 +210,7 @@ impl LitView {
         let samples = Sampling::update(&mut self.sampling, gi.plan(), rates, &frame);
         frame.samples = or_warn!(samples, "Shading rates are off").flatten();
 
-        scene::update_voxels(gi, focus);
+        scene::update_voxels(gi, viewpoints);
         let effects = Effects { reflections: targets.screen_light(has_metal), ..effects };
         let lighting = gi.gather(&mut self.history, &Frame { effects, ..frame });
         let lighting = or_warn!(lighting, "A camera's effects are off").or_else(|| {

@@ -4,10 +4,14 @@ use glam::{DVec3, I64Vec3};
 use voxlight_scene::Bounds;
 
 use super::BRICK_VOXELS;
+use crate::settings::MAX_LEVELS;
 use crate::{Settings, VoxelSize};
 
 /// Voxels kept between the scene and a level's edge, for rays that start just off a surface.
 pub(super) const MARGIN_VOXELS: f64 = 6.0;
+
+/// A scene that is this many times as wide as its detail has no say in the size of the voxels.
+const DWARFING: f64 = 8.0;
 
 /// Nested lattices: node `j` of one level is node `2j` of the next finer one.
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +47,26 @@ impl Lattice {
         let off_round = DVec3::new(0.3331, 0.3337, 0.3329);
         let anchor = region.centre() - (side / 2.0 - off_round) * top_voxel;
         Self { anchor, finest_voxel, levels, bricks, first_coarse: 3 }
+    }
+
+    /// As [`Self::choose`], but with the voxels that suit `detail`, however large `region` is. The
+    /// levels then take in as much of that as they can.
+    pub fn keeping_detail(settings: &Settings, region: Bounds, detail: Bounds) -> Self {
+        let whole = Self::choose(settings, MAX_LEVELS, region);
+        let VoxelSize::About(size) = settings.voxel_size else { return whole };
+        let mut kept = whole;
+        if 2.0 * whole.reach() > DWARFING * detail.size().max_element() && whole.levels > 1 {
+            kept = Self::choose(settings, MAX_LEVELS, detail);
+            // Or one small thing on a wide plain would cost many levels.
+            kept.finest_voxel *= (0.5 * size / kept.finest_voxel).log2().ceil().max(0.0).exp2();
+        }
+        if kept.finest_voxel > std::f64::consts::SQRT_2 * size {
+            kept.finest_voxel = size;
+        }
+        while kept.levels < MAX_LEVELS && !kept.serves(&whole, region) {
+            kept.levels += 1;
+        }
+        kept
     }
 
     /// The nearest lattice whose levels are among those with this anchor and finest voxel.
@@ -81,9 +105,14 @@ impl Lattice {
         self.finest_voxel * f64::from(1 << level)
     }
 
+    /// The side of a level, in metres.
+    pub fn side(&self, level: u32) -> f64 {
+        self.voxel_size(level) * (self.bricks * BRICK_VOXELS) as f64
+    }
+
     /// Half the side of the coarsest level.
     fn reach(&self) -> f64 {
-        self.voxel_size(self.levels - 1) * (self.bricks * BRICK_VOXELS / 2) as f64
+        self.side(self.levels - 1) / 2.0
     }
 
     /// `position` in units of a level's bricks.
@@ -120,7 +149,7 @@ impl Lattice {
     }
 
     /// Whether the coarsest level can hold `region`.
-    fn holds(&self, region: Bounds) -> bool {
+    pub fn holds(&self, region: Bounds) -> bool {
         let needed = self.bricks_near(self.levels - 1, region, MARGIN_VOXELS / 2.0);
         (needed.end - needed.start).max_element() <= self.bricks
     }

@@ -75,6 +75,15 @@ shared_struct! {
 
 pub(crate) static CLIPMAP: Module = wgsl!("clipmap.wgsl");
 
+/// Where a camera needs detail.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Focus {
+    /// Levels centre on this.
+    pub point: DVec3,
+    /// Where the camera is.
+    pub viewer: DVec3,
+}
+
 /// The bricks to voxelize in one frame.
 pub(crate) struct Batch {
     /// Their storage indices.
@@ -86,13 +95,15 @@ pub(crate) struct Batch {
     pub levels: u32,
     /// And for each that has any whose old light is worthless.
     pub scrolled_levels: u32,
+    /// Whether a level that was due has been left out.
+    pub is_over_budget: bool,
 }
 
 pub(crate) struct Clipmap {
     pub lattice: Lattice,
     pub batch: Batch,
     levels: Vec<Level>,
-    focus: DVec3,
+    viewer: DVec3,
     /// Where the focus came to rest, and the top level then. Grazing rays are not hurried into
     /// levels that were added since: a distant newcomer would change what they meet nearby.
     resting_focus: DVec3,
@@ -107,13 +118,14 @@ impl Clipmap {
             cells: Zeroable::zeroed(),
             levels: 0,
             scrolled_levels: 0,
+            is_over_budget: false,
         };
         let levels = (0..lattice.levels).map(|_| Level::new(lattice.bricks)).collect();
         Self {
             lattice,
             batch,
             levels,
-            focus: DVec3::ZERO,
+            viewer: DVec3::ZERO,
             resting_focus: DVec3::INFINITY,
             resting_top: 0,
         }
@@ -157,8 +169,9 @@ impl Clipmap {
     /// Fills `batch` with whole levels, those that have waited longest first. The first always fits.
     /// While things keep moving, by `travel` metres in this frame, a level waits until that would show,
     /// and then for the finest to be due: a small batch takes about as long as a large one.
-    pub fn schedule(&mut self, focus: DVec3, region: Bounds, travel: Option<f64>, budget: u32) {
-        self.focus = focus;
+    pub fn schedule(&mut self, focus: Focus, region: Bounds, travel: Option<f64>, budget: u32) {
+        self.viewer = focus.viewer;
+        let focus = focus.point;
         if focus.distance(self.resting_focus) > BRICK_VOXELS as f64 * self.lattice.voxel_size(0) {
             (self.resting_focus, self.resting_top) = (focus, self.lattice.levels - 1);
         }
@@ -166,7 +179,7 @@ impl Clipmap {
         let words = levels[0].dirty.len();
         batch.bricks.clear();
         batch.bits.resize(words * levels.len(), 0);
-        (batch.levels, batch.scrolled_levels) = (0, 0);
+        (batch.levels, batch.scrolled_levels, batch.is_over_budget) = (0, 0, false);
         for (index, level) in (0..).zip(levels.iter_mut()) {
             level.drift += travel.unwrap_or(f64::INFINITY) / lattice.voxel_size(index);
         }
@@ -194,6 +207,7 @@ impl Clipmap {
             let over_budget =
                 batch.levels != 0 && batch.bricks.len() as u32 + cost > budget && !must_follow;
             if cost > 0 && (over_budget || is_hardly_stale) {
+                batch.is_over_budget |= !is_hardly_stale;
                 level.waited += 1;
                 continue;
             }
@@ -292,7 +306,7 @@ impl Clipmap {
             side: (lattice.bricks * BRICK_VOXELS) as i32,
             first_coarse: lattice.first_coarse,
             max_chain: MAX_CHAIN,
-            focus: (self.focus - reference).as_vec3(),
+            focus: (self.viewer - reference).as_vec3(),
             padding: UVec3::ZERO,
             has_sheets: has_sheets.into(),
             first_unhurried: self.resting_top.min(coarsest),

@@ -137,7 +137,9 @@ fn emitter_sample(position: vec3f, normal: vec3f, random: vec3f) -> LightSample 
     let coverage = material_coverage(material, paint.uvs * weights, widest_sample(paint.uvs) / 16.0, (paint.colors * weights).a);
     let emitted = material_emission(material, glow.uvs * weights, glow_area) * coverage;
     let form = max(-dot(facing, direction), 0.0) * received(normal, direction) / (PI * distance * distance);
-    let share = 1.0 - mis_weight(bitcast<f32>(instance_tag(instance)), distance);
+    // No ray finds what lies beyond the voxels.
+    let is_in_reach = all(position + offset >= clipmap.least) && all(position + offset <= clipmap.greatest);
+    let share = 1.0 - select(0.0, mis_weight(bitcast<f32>(instance_tag(instance)), distance), is_in_reach);
     return LightSample(emitted * form * share * point.triangles / light_quad(record).z, direction, distance, normalize(facing));
 }
 

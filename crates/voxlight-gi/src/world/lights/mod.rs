@@ -84,6 +84,10 @@ impl Lights {
         self.stale = Some(self.stale.map_or(section, |stale| stale.min(section)));
     }
 
+    pub fn sky(&self) -> &Sky {
+        &self.sky
+    }
+
     pub fn set_sky(&mut self, sky: Sky) {
         if self.sky != sky {
             self.sky = sky;
@@ -92,18 +96,18 @@ impl Lights {
     }
 
     /// Takes in the changes to the lights and emitters. True if there were any, or to the sky.
-    pub fn follow(&mut self, content: &mut Content, voxel_size: f64) -> bool {
+    pub fn follow(&mut self, content: &Content, voxel_size: f64) -> bool {
         self.stirred.clear();
         if relative_change(self.previous_sky, self.sky.mean) > ABRUPT_CHANGE {
             self.stirred.add_everywhere();
         }
-        if content.refresh_emitters() {
+        if content.changes.emitters {
             self.stirred.add_everywhere();
             self.outdate(Section::Emitters);
         }
         self.has_emitters = !content.emitters().is_empty();
-        for change in content.changes.lights.drain(..) {
-            self.stirred.add_if_abrupt(&change, voxel_size);
+        for change in &content.changes.lights {
+            self.stirred.add_if_abrupt(change, voxel_size);
             self.outdate(Section::Punctual);
         }
         self.stale.is_some()

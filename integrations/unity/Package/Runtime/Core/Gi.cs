@@ -187,7 +187,16 @@ namespace Voxlight
         /// <summary>Forgets all light, as after loading another level.</summary>
         public void Reset() => Native.vx_gi_reset(Raw).Check();
 
-        /// <summary>Plans one frame's work on the world. Detail is finest around the focus, which is usually the camera.</summary>
+        /// <summary>
+        /// Plans one frame's work on the world, for the first of these cameras. Detail is finest around each, or around what it
+        /// looks at if it is orthographic or has a long lens. Keep their order from frame to frame.
+        /// </summary>
+        public void UpdateFor(VxViewpoint[] viewpoints, int count)
+        {
+            fixed (VxViewpoint* first = viewpoints) Native.vx_gi_update_for(Raw, first, Interop.Count(viewpoints, count)).Check();
+        }
+
+        /// <summary>As <see cref="UpdateFor"/>, with detail finest around one point that you choose.</summary>
         public void Update(Vector3 focus)
         {
             VxDVec3 point = focus;

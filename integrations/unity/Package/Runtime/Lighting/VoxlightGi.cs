@@ -22,7 +22,7 @@ namespace Voxlight
         [Tooltip("The layers whose renderers, terrains and lights are voxelized. A camera that draws none of them is left alone.")]
         public LayerMask Layers = ~(1 << 5);
 
-        [Tooltip("Where the voxels are finest. With none, at the camera.")]
+        [Tooltip("Where the voxels are finest. With none, wherever each camera needs them.")]
         public Transform Focus;
 
         public SkyOptions Sky = new SkyOptions();
@@ -168,7 +168,7 @@ namespace Voxlight
                     if (Problem != null) return;
                     World = new World(wanted, Layers, Baked, bakedRenderers);
                 }
-                World.Update(FocusPoint, Sky);
+                World.Update(FocusPoint, Focus == null, Sky);
                 Problem = null;
             }
             catch (VoxlightException error) when (World != null && error.Status == VxStatus.Invalid)

@@ -16,6 +16,7 @@ namespace Voxlight
 
         readonly List<CameraLight> cameras = new List<CameraLight>();
         readonly CommandBuffer commands = new CommandBuffer { name = "voxlight update" };
+        VxViewpoint[] viewpoints = new VxViewpoint[0];
 
         public readonly GiSettings Settings;
         public readonly BakedScene Baked;
@@ -47,14 +48,19 @@ namespace Voxlight
             }
         }
 
-        /// <summary>Follows the scene and lights its voxels, once for all cameras.</summary>
-        public void Update(Vector3 focus, SkyOptions sky)
+        /// <summary>
+        /// Follows the scene and lights its voxels, once for all cameras. Detail is finest at the focus, unless it
+        /// follows the cameras and any has drawn.
+        /// </summary>
+        public void Update(Vector3 focus, bool followsCameras, SkyOptions sky)
         {
             Scene.Follow();
             Sky.Follow(sky);
             Exposure = BrightestExposed / Mathf.Max(Scene.Lights.Brightest, BrightestExposed);
             Gi.SetExposure(Exposure);
-            Gi.Update(focus);
+            int count = followsCameras ? ListViewpoints() : 0;
+            if (count > 0) Gi.UpdateFor(viewpoints, count);
+            else Gi.Update(focus);
             commands.Clear();
             Executor.Record(commands);
             Gi.SetShaderGlobals(commands);
@@ -66,6 +72,23 @@ namespace Voxlight
                 cameras[index].Dispose();
                 cameras.RemoveAt(index);
             }
+        }
+
+        /// <summary>Fills `viewpoints` with the cameras that have drawn lately, and counts them.</summary>
+        int ListViewpoints()
+        {
+            if (viewpoints.Length < cameras.Count) viewpoints = new VxViewpoint[cameras.Count];
+            int count = 0;
+            foreach (CameraLight known in cameras)
+            {
+                if (known.Camera == null) continue;
+                viewpoints[count++] = new VxViewpoint
+                {
+                    WorldFromView = known.Camera.worldToCameraMatrix.inverse,
+                    ClipFromView = Conventions.ClipFromView(known.Camera.projectionMatrix),
+                };
+            }
+            return count;
         }
 
         /// <summary>`pass` tells apart the eyes of a camera that draws them one after the other.</summary>
