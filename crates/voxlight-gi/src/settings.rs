@@ -76,7 +76,7 @@ pub struct Cones {
     pub count: u32,
     /// A diffuse cone's half-angle, in radians.
     pub aperture: f32,
-    /// A step's length, in cone diameters.
+    /// A step's length, in the texels that it reads, which are up to the cone's radius.
     pub step: f32,
     /// How far cones go, in metres.
     pub reach: f32,
@@ -166,7 +166,7 @@ impl From<Quality> for Settings {
 }
 
 impl Settings {
-    /// Voxel cone tracing the usual way, as a baseline: one 128³ volume that is voxelized and lit
+    /// Voxel cone tracing at its plainest: one 128³ volume that is voxelized and lit
     /// afresh each frame, one bounce, and seven cones at every pixel.
     pub fn textbook() -> Self {
         Self {

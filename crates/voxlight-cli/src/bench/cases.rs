@@ -17,7 +17,7 @@ const ULTRA_HD: UVec2 = UVec2::new(3840, 2160);
 const GI: Feature = Feature {
     name: "gi",
     options: "--reflections blurred",
-    baseline: Some("--gi textbook"),
+    baseline: Some("--gi cones"),
     counted: Counted::Lighting,
     pixel_bytes: 28,
     is_scored: true,

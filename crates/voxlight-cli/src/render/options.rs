@@ -80,7 +80,9 @@ pub enum Gi {
     On,
     /// As `on`, but pixels look their light up in a grid of probes: for phones
     Grid,
-    /// The baseline: one bounce, by seven cones a pixel through one 128³ volume
+    /// The baseline: the voxels and bounces of `on`, gathered by seven cones a pixel
+    Cones,
+    /// One bounce, by those cones through one 128³ volume that is made afresh each frame
     Textbook,
     /// Ground truth: a path tracer, which adds a path to each pixel in each frame
     Reference,
@@ -155,6 +157,7 @@ impl Options {
         let settings = match self.gi {
             Gi::On => Some(self.detail.settings()),
             Gi::Grid => Some(gi::Settings { gather: gi::Gather::Grid, ..self.detail.settings() }),
+            Gi::Cones => Some(gi::Settings { gather: gi::Gather::Cones, ..self.detail.settings() }),
             Gi::Textbook => Some(self.detail.applied_to(gi::Settings::textbook())),
             Gi::Reference => None,
             Gi::Off => (effects != Default::default() || self.shows_voxels())
@@ -191,7 +194,7 @@ impl Options {
     }
 
     pub fn builds_up(&self) -> bool {
-        matches!(self.gi, Gi::On | Gi::Grid) && !self.compares
+        matches!(self.gi, Gi::On | Gi::Grid | Gi::Cones) && !self.compares
     }
 
     pub fn frames(&self) -> u32 {

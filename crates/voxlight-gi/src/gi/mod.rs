@@ -90,8 +90,9 @@ impl Gi {
         &self.world.site().bindings
     }
 
-    /// The radiance pyramid, if there is one, and the cube that it spans. The six faces lie side by
-    /// side along x, looking along −x, +x, −y, +y, −z and +z. Colour is premultiplied and pre-exposed.
+    /// The radiance pyramid's coarsest level with its mips, if there is one, and the cube that it
+    /// spans. The six faces lie side by side along x, looking along −x, +x, −y, +y, −z and +z. Colour
+    /// is premultiplied and pre-exposed.
     pub fn pyramid(&self) -> Option<(Texture, Bounds)> {
         Some((
             self.world.site().pyramid.as_ref()?.texture,

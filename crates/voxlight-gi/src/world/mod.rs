@@ -192,9 +192,11 @@ impl World {
         }
     }
 
-    pub fn build_pyramid(&self, plan: &mut Plan) {
-        for Site { pyramid, bindings, .. } in &self.sites {
-            pyramid.iter().for_each(|pyramid| pyramid.build(plan, bindings, self.exposure));
+    pub fn build_pyramid(&mut self, plan: &mut Plan) {
+        for Site { volume, pyramid, bindings, .. } in &mut self.sites {
+            if let (Some(Volume { cache, .. }), Some(pyramid)) = (volume, pyramid) {
+                pyramid.build(plan, bindings, self.exposure, cache.is_awake());
+            }
         }
     }
 

@@ -56,8 +56,8 @@ impl Site {
         cache.prepare(plan, settings, clipmap, voxels.surfel_capacity, &self.lights.stirred);
         self.lights.upload(plan, content, clipmap.reference());
         voxels.upload(plan, clipmap, extent.all, content);
-        if let Some(pyramid) = &self.pyramid {
-            pyramid.upload(plan, settings, clipmap);
+        if let Some(pyramid) = &mut self.pyramid {
+            pyramid.upload(plan, settings, clipmap, extent.all);
         }
         self.volume = Some(volume);
         self.refresh_bindings(content);

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::{DAffine3, DVec3, UVec2, Vec3, vec3};
-use voxlight_gi::{Gather, Settings, Sky};
+use voxlight_gi::{Settings, Sky};
 use voxlight_scene::{AlphaMode, Image, Light, LightKind, Material, Mesh, Texture};
 
 use crate::rig::{Rig, assert_near};
@@ -71,18 +71,9 @@ fn a_small_emitter_lights_the_floor_by_its_form_factor_from_its_front_only() {
 
 #[test]
 fn an_open_plane_sees_the_whole_sky_and_the_foot_of_a_wall_half() {
-    for gather in [Settings::default().gather, Gather::Cones] {
-        let mut rig = Rig::with(
-            scene([(floor(0.0, 4.0), grey(0.0))]),
-            Settings { gather, ..Settings::default() },
-        );
-        rig.gi.set_sky(Sky::uniform(Vec3::splat(2.0)));
-        assert_near(
-            rig.look([0.0, 1.0, 0.0], [0.0; 3]).frames(2).mean().x,
-            2.0,
-            if gather == Gather::Cones { 0.1 } else { 0.01 },
-        );
-    }
+    let mut rig = Rig::new(scene([(floor(0.0, 4.0), grey(0.0))]));
+    rig.gi.set_sky(Sky::uniform(Vec3::splat(2.0)));
+    assert_near(rig.look([0.0, 1.0, 0.0], [0.0; 3]).frames(2).mean().x, 2.0, 0.01);
     let wall = Mesh::quad(Vec3::Y * 4.0, Vec3::X * 4.0, Vec3::Y * 4.0);
     let mut rig = Rig::new(scene([(floor(0.0, 4.0), grey(0.0)), (wall, grey(0.0))]));
     rig.gi.set_sky(Sky::uniform(Vec3::ONE));

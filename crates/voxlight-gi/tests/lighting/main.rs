@@ -2,6 +2,7 @@
 
 mod baking;
 mod changes;
+mod cones;
 mod effects;
 mod endurance;
 mod energy;

@@ -158,7 +158,7 @@ fn a_users_cone_sees_a_sunlit_floor_from_above_only() {
         &TRACE,
         &[(DVec3::Y, Vec3::NEG_Y), (DVec3::NEG_Y, Vec3::Y), (DVec3::Y, Vec3::Y)],
     );
-    assert!(met[0].w < 0.3 && met[1].w < 0.3, "{met:?}");
+    assert!(met[0].w < 0.01 && met[1].w < 0.01, "{met:?}");
     assert_near(met[0].x, 1.0 - met[0].w, 0.02);
     assert_eq!((met[1].x, met[2]), (0.0, Vec4::W));
 }

@@ -9,14 +9,15 @@ fn cone_light(pixel: Pixel, direction: vec3f, spread: f32) -> vec3f {
     return met.rgb + met.w * params.view.exposure * sky_texel(direction).rgb;
 }
 
-// One cone on the normal and a ring at 60°, weighted by the projected solid angle that each stands for.
+// One cone for the 30° around the normal, and a ring at the mean cosine of the rest, weighted by the
+// projected solid angle that each stands for.
 fn diffuse_cones(pixel: Pixel) -> vec3f {
     let frame = frame_around(pixel.normal);
     let ring = f32(pyramid.cone_count - 1u);
     var sum = vec3f();
     for (var cone = 0u; cone < pyramid.cone_count; cone++) {
         let angle = 2.0 * PI * f32(cone) / max(ring, 1.0);
-        let local = select(vec3f(0.866 * cos(angle), 0.5, 0.866 * sin(angle)), vec3f(0.0, 1.0, 0.0), cone == 0u);
+        let local = select(vec3f(0.816 * cos(angle), 0.577, 0.816 * sin(angle)), vec3f(0.0, 1.0, 0.0), cone == 0u);
         let weight = select(0.75 / ring, select(0.25, 1.0, ring == 0.0), cone == 0u);
         sum += weight * cone_light(pixel, frame * local, pyramid.cone_spread);
     }
@@ -27,7 +28,8 @@ fn pixel_light(pixel: Pixel) -> PixelLight {
     var light = PixelLight(diffuse_cones(pixel), vec3f());
     if is_glossy(pixel) {
         let mirrored = reflect(-toward_viewer(pixel.position), pixel.normal);
-        light.specular = cone_light(pixel, mirrored, clamp(pixel.roughness * pixel.roughness, 0.02, 0.6));
+        // Half of GGX's facets lean less than α, and reflection doubles that.
+        light.specular = cone_light(pixel, mirrored, clamp(2.0 * pixel.roughness * pixel.roughness, 0.02, 0.6));
     }
     return light;
 }

@@ -3,6 +3,8 @@
 mod lattice;
 mod level;
 
+use std::ops::RangeInclusive;
+
 use bytemuck::Zeroable;
 use glam::{DVec3, I64Vec3, IVec3, IVec4, UVec3, Vec3};
 use voxlight_plan::{Module, shared_struct, wgsl};
@@ -272,11 +274,20 @@ impl Clipmap {
         self.lattice.corner(finest as u32, self.origin(finest) + self.lattice.bricks / 2)
     }
 
-    /// The world box of the coarsest level's cells.
-    pub fn outer_bounds(&self) -> Bounds {
-        let top = self.coarsest_usable() as u32;
-        let corner = |bricks| self.lattice.corner(top, self.origin(top as usize) + bricks);
+    /// The levels that rays and cones go through.
+    pub fn usable_levels(&self) -> RangeInclusive<u32> {
+        self.finest_usable() as u32..=self.coarsest_usable() as u32
+    }
+
+    /// The world box of a level's cells.
+    pub fn bounds(&self, level: u32) -> Bounds {
+        let corner = |bricks| self.lattice.corner(level, self.origin(level as usize) + bricks);
         Bounds { min: corner(0), max: corner(self.lattice.bricks) }
+    }
+
+    /// That of the coarsest.
+    pub fn outer_bounds(&self) -> Bounds {
+        self.bounds(self.coarsest_usable() as u32)
     }
 
     pub fn uniform(&self, region: Bounds, has_sheets: bool) -> ClipmapUniform {

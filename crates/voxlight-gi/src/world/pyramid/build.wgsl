@@ -12,12 +12,13 @@ var<uniform> params: ReduceParams;
 var<storage> surfaces: array<Surface>;
 var<storage> radiance_cache: array<CachedLight>;
 var<storage, read_write> pyramid_scratch: array<vec2u>;
+var finer_levels: texture_storage_3d<rgba16float, write>;
 var base_mip: texture_storage_3d<rgba16float, write>;
 var reduced_mip: texture_storage_3d<rgba16float, write>;
 
-fn cell_face(place: vec3u, face: u32) -> vec4f {
-    let cell = (clipmap.levels[clipmap.coarsest].low >> vec3u(2u)) + vec3i(place);
-    let address = cell_address(clipmap.coarsest, cell);
+fn cell_face(level: u32, place: vec3u, face: u32) -> vec4f {
+    let cell = (clipmap.levels[level].low >> vec3u(2u)) + vec3i(place);
+    let address = cell_address(level, cell);
     if !has_part(bricks[address / BRICK_CELLS].xy, address % BRICK_CELLS) {
         return vec4f();
     }
@@ -34,6 +35,12 @@ fn cell_face(place: vec3u, face: u32) -> vec4f {
         index = surfel_next(surfel);
     }
     return sum / max(sum.a, 16.0);
+}
+
+// A level needs no mips, since the next stands for them.
+@compute @workgroup_size(GROUP_SIDE, GROUP_SIDE, GROUP_SIDE)
+fn pyramid_level(@builtin(global_invocation_id) texel: vec3u) {
+    textureStore(finer_levels, texel, cell_face(texel.z / params.side, texel % params.side, texel.x / params.side));
 }
 
 // One of a texel's eight children. Bit 0 of `child` picks the one farther from whoever sees the face.
@@ -68,7 +75,7 @@ fn pyramid_base(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
     let texel = 2u * group + ((vec3u(lane) >> vec3u(3u, 4u, 5u)) & vec3u(1u));
     let face = texel.x / params.side;
     let place = child_place(texel % params.side, face, lane % 8u);
-    children[lane] = cell_face(place, face);
+    children[lane] = cell_face(clipmap.coarsest, place, face);
     textureStore(base_mip, texel_of(place, face, 2u * params.side), children[lane]);
     workgroupBarrier();
     if lane % 8u == 0u {

@@ -1,30 +1,47 @@
-//! A directional mip pyramid of the coarsest level's radiance, for cones to sample.
+//! Directional radiance for cones to sample: each level of the clipmap, and mips of the coarsest.
 
-use glam::{UVec3, Vec3};
+use glam::{DVec3, UVec3, Vec3};
 use voxlight_plan::{
     Binding, Buffer, Format, Groups, Kernel, Module, Plan, Resource, Sampler, Texture, TextureDesc,
     shared_struct, wgsl,
 };
+use voxlight_scene::Bounds;
 
 use super::clipmap::Clipmap;
-use crate::Settings;
+use crate::settings::{MAX_LEVELS, Settings};
 
 const FACES: u32 = 6;
 const GROUP_SIDE: u32 = 4;
 
 shared_struct! {
-    struct PyramidUniform {
-        /// From the reference point to the pyramid's least corner.
+    /// Positions are relative to the reference point.
+    struct PyramidLevel {
         corner: Vec3,
-        texels_per_metre: f32,
-        padding: UVec3,
+        /// One over its side.
+        scale: f32,
+        /// Its box, which is open on the sides that have no geometry beyond them.
+        least: Vec3,
+        padding: u32,
+        greatest: Vec3,
+        more_padding: u32,
+    }
+}
+
+shared_struct! {
+    struct PyramidUniform {
+        /// Texels along a level's side.
         side: u32,
+        /// The levels in use.
+        finest: u32,
+        coarsest: u32,
+        /// The side of level 0's texels, in metres.
+        texel: f32,
         cone_count: u32,
         /// The tangent of a diffuse cone's half-angle.
         cone_spread: f32,
         cone_step: f32,
-        /// In texels.
         cone_reach: f32,
+        levels: [PyramidLevel; MAX_LEVELS as usize],
     }
 }
 
@@ -41,9 +58,10 @@ shared_struct! {
 }
 
 static BUILD: Module = wgsl!("build.wgsl");
+static PYRAMID_LEVEL: Kernel = Kernel::new("pyramid_level", &BUILD);
 static PYRAMID_BASE: Kernel = Kernel::new("pyramid_base", &BUILD);
 static PYRAMID_REDUCE: Kernel = Kernel::new("pyramid_reduce", &BUILD);
-pub(crate) const KERNELS: &[&Kernel] = &[&PYRAMID_BASE, &PYRAMID_REDUCE];
+pub(crate) const KERNELS: &[&Kernel] = &[&PYRAMID_LEVEL, &PYRAMID_BASE, &PYRAMID_REDUCE];
 
 /// WGSL for your own effects: `trace_cone(position, normal, direction, spread) -> vec4f`.
 ///
@@ -54,12 +72,22 @@ pub(crate) const KERNELS: &[&Kernel] = &[&PYRAMID_BASE, &PYRAMID_REDUCE];
 pub static CONE: Module = wgsl!("cone.wgsl");
 
 pub(crate) struct Pyramid {
-    /// The six faces lie side by side along x.
+    /// The coarsest level. The six faces lie side by side along x.
     pub texture: Texture,
     desc: TextureDesc,
+    /// The levels within it, likewise, and one after another along z.
+    finer: Texture,
+    finer_levels: u32,
+    /// As of the last build.
+    exposure: f32,
     uniform: Buffer,
     /// Every mip but the first again, since a dispatch may not read the texture that it writes.
     scratch: Buffer,
+}
+
+fn finer_desc(side: u32, levels: u32) -> TextureDesc {
+    let size = if levels == 0 { UVec3::ONE } else { UVec3::new(FACES, 1, levels) * side };
+    TextureDesc::volume(size, 1, Format::Rgba16Float)
 }
 
 impl Pyramid {
@@ -70,33 +98,66 @@ impl Pyramid {
         Self {
             texture: plan.create_texture("pyramid", desc),
             desc,
+            finer: plan.create_texture("pyramid_levels", finer_desc(side, 0)),
+            finer_levels: 0,
+            exposure: 0.0,
             uniform: plan.create_buffer("pyramid", size_of::<PyramidUniform>() as u64),
             scratch: plan.create_buffer("pyramid_scratch", desc.bytes() - base.bytes()),
         }
     }
 
-    /// Places it on the clipmap's coarsest level.
-    pub fn upload(&self, plan: &mut Plan, settings: &Settings, clipmap: &Clipmap) {
-        let (side, cones, bounds) = (settings.cells, settings.cones, clipmap.outer_bounds());
-        let (corner, extent) =
-            ((bounds.min - clipmap.reference()).as_vec3(), bounds.size().x as f32);
-        let texels_per_metre = side as f32 / extent;
+    /// Places it on the levels of `clipmap`, whose geometry is in `region`.
+    pub fn upload(
+        &mut self,
+        plan: &mut Plan,
+        settings: &Settings,
+        clipmap: &Clipmap,
+        region: Bounds,
+    ) {
+        let (side, cones, reference) = (settings.cells, settings.cones, clipmap.reference());
+        let (finest, coarsest) = clipmap.usable_levels().into_inner();
+        if std::mem::replace(&mut self.finer_levels, coarsest) != coarsest {
+            plan.free(self.finer);
+            self.finer = plan.create_texture("pyramid_levels", finer_desc(side, coarsest));
+        }
+        let far = DVec3::splat(1e18);
+        let levels = std::array::from_fn(|level| {
+            let Bounds { min, max } = clipmap.bounds(level as u32);
+            PyramidLevel {
+                corner: (min - reference).as_vec3(),
+                scale: (max.x - min.x).recip() as f32,
+                least: DVec3::select(region.min.cmplt(min), min - reference, -far).as_vec3(),
+                padding: 0,
+                greatest: DVec3::select(region.max.cmpgt(max), max - reference, far).as_vec3(),
+                more_padding: 0,
+            }
+        });
         let uniform = PyramidUniform {
-            corner,
-            texels_per_metre,
             side,
+            finest,
+            coarsest,
+            texel: clipmap.lattice.side(0) as f32 / side as f32,
             cone_count: cones.count,
             cone_spread: cones.aperture.tan(),
             cone_step: cones.step,
-            cone_reach: (cones.reach * texels_per_metre).min(2.0 * side as f32),
-            padding: UVec3::ZERO,
+            cone_reach: cones.reach.min(f32::MAX),
+            levels,
         };
         plan.write_buffer(self.uniform, 0, &[uniform]);
     }
 
-    /// Reads the coarsest level and the radiance cache, and writes every mip.
-    pub fn build(&self, plan: &mut Plan, world: &[Binding], exposure: f32) {
+    /// Reads the voxels and the radiance cache, and writes every level and mip, unless they still hold.
+    pub fn build(&mut self, plan: &mut Plan, world: &[Binding], exposure: f32, is_relit: bool) {
+        if std::mem::replace(&mut self.exposure, exposure) == exposure && !is_relit {
+            return;
+        }
         plan.pass("gi.pyramid");
+        let side = self.desc.size.y;
+        plan.dispatch(&PYRAMID_LEVEL)
+            .params(&ReduceParams { side, source: 0, target_start: 0, exposure })
+            .bind_all(world)
+            .bind("finer_levels", self.finer)
+            .run(Groups::volume(UVec3::new(FACES, 1, self.finer_levels) * side, GROUP_SIDE));
         let (mut source, mut target_start) = (0, 0);
         for mip in 1..self.desc.mips {
             let side = self.desc.size.y >> mip;
@@ -116,9 +177,10 @@ impl Pyramid {
         }
     }
 
-    pub fn bindings(&self) -> [Binding; 3] {
+    pub fn bindings(&self) -> [Binding; 4] {
         [
             ("pyramid", self.uniform.into()),
+            ("pyramid_levels", self.finer.into()),
             ("pyramid_radiance", self.texture.into()),
             ("pyramid_sampler", Sampler::LinearClamp.into()),
         ]
@@ -126,11 +188,13 @@ impl Pyramid {
 
     pub fn free(self, plan: &mut Plan) {
         plan.free(self.texture);
+        plan.free(self.finer);
         plan.free(self.uniform);
         plan.free(self.scratch);
     }
 
     pub fn bytes(&self) -> u64 {
-        self.desc.bytes() + self.uniform.size() + self.scratch.size()
+        let finer = finer_desc(self.desc.size.y, self.finer_levels);
+        self.desc.bytes() + finer.bytes() + self.uniform.size() + self.scratch.size()
     }
 }
