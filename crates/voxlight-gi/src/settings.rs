@@ -92,7 +92,7 @@ impl Default for Cones {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     /// Cells along each side of a clipmap level: 16, 32, 64 or 128. A cell holds light, and is 4³
-    /// voxels of shape.
+    /// voxels of shape. 128 needs a buffer of 64 MiB for each of `max_levels`, or else 64 is used.
     pub cells: u32,
     /// The size of the finest voxels.
     pub voxel_size: VoxelSize,
@@ -157,7 +157,10 @@ impl From<Quality> for Settings {
             },
             Quality::Balanced => Self::default(),
             Quality::High => Self {
+                cells: 128,
                 voxel_size: VoxelSize::About(0.015),
+                brick_budget: 32_768,
+                relight_budget: 128_000,
                 gather: Gather::Rays { probe_rows: 270, rays: 12, history: true },
                 ..Self::default()
             },
@@ -179,9 +182,14 @@ impl Settings {
         }
     }
 
-    /// Whether these allow [`Effects::reflections`](crate::Effects::reflections).
+    /// Whether these allow [`Effects::sharpen`](crate::Effects::sharpen).
     pub fn can_sharpen_reflections(&self) -> bool {
-        self.reflections && matches!(self.gather, Gather::Rays { history: true, .. })
+        self.reflections && self.keeps_history()
+    }
+
+    /// Whether views reuse earlier frames, and so can take [`Effects::reflections`](crate::Effects::reflections).
+    pub fn keeps_history(&self) -> bool {
+        matches!(self.gather, Gather::Rays { history: true, .. })
     }
 
     /// Whether the world keeps a probe grid, as asked or for the way it gathers.

@@ -53,6 +53,18 @@ const FAR_TILES = 96.0;
 // The share of distant light that steady probes take from the wide filter. It moves error by under 0.001.
 const WIDE_SHARE = 0.65;
 
+// Between these, the narrow filter fades away. That takes 0.002 off a still picture's error.
+const SETTLING_FRAMES = vec2f(12.0, 32.0);
+
+// ---- Contacts: see screen/contact.wgsl. They take 0.005 off the error.
+
+// The voxels that they reach. More darkens foliage, which links block as well.
+const CONTACT_VOXELS = 3.0;
+// Three times as many gain 0.001.
+const CONTACT_STEPS = 5.0;
+// How far behind its picture a surface is taken to be solid: as shares of the reach and of the way so far.
+const CONTACT_THICKNESS = vec2f(0.12, 0.3);
+
 // ---- The radiance cache.
 
 // The longest history of a surfel. At 60 the picture is no better, and bounces are slower to build up.

@@ -3,10 +3,10 @@
 use glam::UVec4;
 use voxlight_gi::{Fog, Quality, ScreenLight, SizedLight, is_sharpened};
 use voxlight_plan::Texture;
-use voxlight_scene::{Light, LightKind, Scene};
+use voxlight_scene::{Light, LightKind, Material};
 
-/// Additions to global illumination, which must be enabled. All are off by default.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// Additions to global illumination, which must be enabled. All but `reflections` are off by default.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Effects {
     /// How many rays they trace.
     pub quality: Quality,
@@ -18,17 +18,29 @@ pub struct Effects {
     pub lamp_radius: Option<f32>,
     /// Fog between the camera and all that it sees.
     pub fog: Option<Fog>,
-    /// Sharpens reflections from the last frame's picture.
+    /// Sharpens reflections on smooth surfaces, where the settings allow it.
     pub reflections: bool,
 }
 
-/// Whether the scene has a material for which [`Effects::reflections`] is worth its time.
-pub fn has_smooth_material(scene: &Scene) -> bool {
-    scene.instances.iter().filter_map(|instance| scene.materials.get(instance.material)).any(|it| {
-        let has_lobe = it.metallic > 0.0 || it.specular > 0.0;
-        let smoothest = if it.metallic_roughness_texture.is_some() { 0.0 } else { it.roughness };
-        has_lobe && is_sharpened(smoothest, it.metallic)
-    })
+impl Default for Effects {
+    fn default() -> Self {
+        let (occlusion, sun_radius, lamp_radius, fog) = Default::default();
+        Self {
+            quality: Quality::default(),
+            occlusion,
+            sun_radius,
+            lamp_radius,
+            fog,
+            reflections: true,
+        }
+    }
+}
+
+/// Whether sharp reflections, or telling lighting where metal is, can do anything for a material.
+pub(crate) fn is_glossy(material: &Material) -> bool {
+    let is_textured = material.metallic_roughness_texture.is_some();
+    let smoothest = if is_textured { 0.0 } else { material.roughness };
+    material.metallic > 0.0 || material.specular > 0.0 && is_sharpened(smoothest, 0.0)
 }
 
 impl Effects {
@@ -43,7 +55,8 @@ impl Effects {
         let mut request = voxlight_gi::Effects {
             occlusion: self.occlusion,
             fog: self.fog,
-            reflections: self.reflections.then_some(picture),
+            reflections: Some(picture),
+            sharpen: self.reflections && metal.is_some(),
             ..self.quality.into()
         };
         let mut soft_lights = UVec4::MAX;

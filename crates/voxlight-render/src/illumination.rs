@@ -10,6 +10,8 @@ use crate::indirect::{GBuffer, Indirect};
 
 pub(crate) struct Illumination {
     pub gi: Gi,
+    /// Whether its settings have a use for the last frame's picture.
+    takes_picture: bool,
     ids: SceneIds,
     /// By instance.
     parts: Vec<Parts>,
@@ -48,7 +50,8 @@ impl Illumination {
             None => gi.add_scene(scene)?,
         };
         gi.set_sky(sky);
-        Ok(Self { gi, ids, parts: parts(scene), lights: scene.lights.clone() })
+        let takes_picture = settings.keeps_history();
+        Ok(Self { gi, takes_picture, ids, parts: parts(scene), lights: scene.lights.clone() })
     }
 
     pub fn follow(
@@ -141,8 +144,9 @@ impl Illumination {
         &mut self,
         kept: &mut View,
         g_buffer: &GBuffer,
-        (effects, soft_lights): (Effects, UVec4),
+        (mut effects, soft_lights): (Effects, UVec4),
     ) -> Result<Indirect, Error> {
+        effects.reflections.take_if(|_| !self.takes_picture);
         let view = &g_buffer.view;
         let frame = Frame {
             normals: Some(g_buffer.normal_roughness),

@@ -20,7 +20,7 @@ pub(crate) struct GBuffer {
     /// `Rgba16Float`: the world-space unit shading normal, facing the viewer, and perceptual
     /// roughness, which is −1 where there is no specular lobe. The sky has (0, 0, 0, −1).
     pub normal_roughness: Texture,
-    /// `Rgba8Unorm`, for sharp reflections: see [`voxlight_gi::ScreenLight::metal`].
+    /// `Rgba8Unorm`, where anything is glossy: see [`voxlight_gi::ScreenLight::metal`].
     pub metal: Option<Texture>,
     /// `None` if nothing but the camera has moved.
     pub motion: Option<MotionVectors>,
@@ -45,7 +45,7 @@ pub(crate) struct Indirect {
     pub fog_volume: Option<(Texture, f32)>,
     /// The index of the light in each channel of `shadows`, or `u32::MAX`.
     pub soft_lights: UVec4,
-    /// Whether `specular` draws on the last frame's radiance.
+    /// Whether it draws on the last frame's radiance.
     pub reflects_picture: bool,
 }
 

@@ -41,7 +41,7 @@ pub use defaults::{
     DEFAULT_SKY, REFERENCE_FRAMES, SMOOTHING_FRAMES, camera_at, choose_camera, default_camera,
     default_sun, has_light, sky_and_sun, warm_up_frames,
 };
-pub use effects::{Effects, has_smooth_material};
+pub use effects::Effects;
 pub use error::Error;
 pub use mannequin::{mannequin, pose_mannequin};
 pub use measure::{LinearPicture, SHIMMER_FRAMES};

@@ -133,7 +133,7 @@ impl Shading {
     pub fn run(&mut self, plan: &mut Plan, inputs: Inputs, over: Option<Transparency>) -> Texture {
         let Inputs { indirect, pre_exposure, coverage, .. } = inputs;
         let layer = Layer::choose(self.show, &indirect, pre_exposure, self.size);
-        // The next frame's reflections need all the light, whichever part is shown.
+        // The next frame's lighting needs all the light, whichever part is shown.
         let shades_twice = indirect.reflects_picture && self.show != Show::Final;
         let desc = TextureDesc::image(self.size, Format::Rgba32Float);
         let shown = match layer.is_some() || shades_twice {

@@ -22,7 +22,8 @@ impl Voxlight {
     }
 }
 
-/// Sharpens a [`Voxlight`] camera's reflections on smooth surfaces. Without it they are blurred.
+/// Lets a [`Voxlight`] camera's rays take light from its last picture: mirrors show what is on the
+/// screen in full detail, and things get contact shadows. Without it all light is from the voxels.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(Hdr)]

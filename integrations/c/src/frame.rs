@@ -98,6 +98,8 @@ pub struct VxEffects {
     pub rows: u32,
     /// Rays that each of those pixels traces for each effect.
     pub rays: u32,
+    /// Leaves reflections on smooth surfaces as blurred as the rest, which is quicker.
+    pub blurred_reflections: bool,
 }
 
 /// A camera and what it sees. The first row of its textures is where clip-space y is +1.
@@ -124,7 +126,7 @@ pub struct VxFrame {
     pub normals: u32,
     /// A filterable 3D texture, for fog from a grid.
     pub fog_grid: u32,
-    /// The view's last frame in linear colour, which sharpens reflections, or 0.
+    /// The view's last frame in linear colour, for contact shadows and what mirrors show, or 0.
     pub earlier_color: u32,
     /// This frame's base colour and metalness, for reflections of mirrors, or 0.
     pub metal: u32,
@@ -191,6 +193,7 @@ impl VxFrame {
                 shadows: shadows.map(sized_light),
                 fog: self.fog(queue)?,
                 reflections: earlier_color.map(|color| ScreenLight { color, exposure, metal }),
+                sharpen: !effects.blurred_reflections,
                 rows: effects.rows,
                 rays: effects.rays,
             },
@@ -254,6 +257,7 @@ pub unsafe extern "C" fn vx_effects_for(quality: u32, effects: *mut VxEffects) -
             earlier_exposure: 1.0,
             rows,
             rays,
+            blurred_reflections: false,
         })
     })
 }

@@ -6,8 +6,7 @@ use voxlight::gi::{Quality, SETTLING_FRAMES, Settings};
 use voxlight::glam::{UVec2, Vec3};
 use voxlight::io::LoadOptions;
 use voxlight::render::{
-    Effects, Exposure, Renderer, SMOOTHING_FRAMES, choose_camera, has_smooth_material, sky_and_sun,
-    warm_up_frames,
+    Effects, Exposure, Renderer, SMOOTHING_FRAMES, choose_camera, sky_and_sun, warm_up_frames,
 };
 use voxlight::scene::Scene;
 
@@ -79,8 +78,7 @@ fn start(scene: &Scene, size: UVec2, sky: Vec3, gi: Option<Quality>) -> Result<(
     renderer.set_sky(&mut gpu, sky)?;
     if let Some(quality) = gi {
         let settings = Settings::from(quality);
-        let reflections = settings.can_sharpen_reflections() && has_smooth_material(scene);
-        renderer.set_effects(Effects { quality, reflections, ..Effects::default() });
+        renderer.set_effects(Effects { quality, ..Effects::default() });
         renderer.enable_gi(&gpu, scene, settings, None)?;
     }
     Ok((gpu, renderer))

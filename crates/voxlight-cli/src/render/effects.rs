@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use voxlight::gi::{self, Fog, FogGrid, FogShape};
 use voxlight::io;
-use voxlight::render::{self, Renderer, Show, has_smooth_material};
+use voxlight::render::{self, Renderer, Show};
 use voxlight::scene::{Camera, Scene};
 
 use crate::arguments::{length, within};
@@ -91,13 +91,9 @@ impl EffectOptions {
         (scene, camera): (&Scene, &Camera),
         fog_grid: Option<FogGrid>,
     ) -> Result<render::Effects> {
-        let can_sharpen = settings.can_sharpen_reflections();
-        effects.reflections = match self.reflections {
-            None => can_sharpen && has_smooth_material(scene),
-            Some(choice) => choice == Reflections::Sharp,
-        };
+        effects.reflections = self.reflections.is_none_or(|choice| choice == Reflections::Sharp);
         ensure!(
-            can_sharpen || !effects.reflections,
+            settings.can_sharpen_reflections() || self.reflections != Some(Reflections::Sharp),
             "sharp reflections need --gi on, at balanced or high quality"
         );
         if let Some(fog) = &mut effects.fog {

@@ -1,4 +1,4 @@
-//! Where each camera needs detail: around itself, or for a long lens around what it looks at.
+//! Where each camera needs detail: ahead of itself, or for a long lens around what it looks at.
 
 mod rangefinder;
 mod viewpoint;
@@ -12,6 +12,7 @@ use self::rangefinder::Rangefinder;
 use self::viewpoint::Axis;
 pub use self::viewpoint::Viewpoint;
 use crate::screen::Screen;
+use crate::tuning::LEAD_TURN;
 use crate::world::Focus;
 
 /// The cameras of the last update.
@@ -32,8 +33,8 @@ impl Cameras {
         rangefinders.resize_with(viewpoints.len(), Rangefinder::default);
         axes.clear();
         axes.extend(viewpoints.iter().map(Axis::of));
-        foci.clear();
-        foci.extend(axes.iter().zip(rangefinders).map(|(axis, rangefinder)| {
+        foci.truncate(axes.len());
+        for (index, (axis, rangefinder)) in axes.iter().zip(rangefinders).enumerate() {
             let mut point = axis.origin;
             if axis.throw > 0.0 {
                 let range = rangefinder.range().unwrap_or_else(|| axis.entry(scene));
@@ -41,8 +42,15 @@ impl Cameras {
             } else {
                 rangefinder.forget();
             }
-            Focus { point, viewer: axis.origin }
-        }));
+            let focus =
+                Focus { point, lead: axis.direction * (1.0 - axis.throw), viewer: axis.origin };
+            match foci.get_mut(index) {
+                Some(old) => {
+                    *old = Focus { lead: old.lead.move_towards(focus.lead, LEAD_TURN), ..focus }
+                }
+                None => foci.push(focus),
+            }
+        }
     }
 
     /// The focus of the camera that is most like `viewpoint`.

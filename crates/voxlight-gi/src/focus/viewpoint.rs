@@ -20,12 +20,9 @@ pub struct Viewpoint {
 }
 
 impl Viewpoint {
-    /// One that needs its detail around `point` itself, such as a player.
+    /// One that needs its detail on all sides of `point`, such as a player.
     pub fn at(point: DVec3) -> Self {
-        Self {
-            world_from_view: DAffine3::from_translation(point),
-            clip_from_view: Mat4::perspective_infinite_reverse_rh(1.5, 1.0, 1.0),
-        }
+        Self { world_from_view: DAffine3::from_translation(point), clip_from_view: Mat4::ZERO }
     }
 }
 
@@ -40,15 +37,15 @@ impl Frame {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Axis {
     pub origin: DVec3,
-    /// A unit vector, or zero for an ordinary lens.
+    /// A unit vector, or zero for a viewpoint that looks no way.
     pub direction: DVec3,
     /// The share of the way to its subject at which the focus lies. Voxels grow with distance from the
-    /// focus as the pixels of an ordinary lens do, so that has 0, and turning it moves no level.
+    /// focus as the pixels of an ordinary lens do, so that has 0.
     pub throw: f64,
 }
 
 impl Axis {
-    /// A projection that makes no sense is taken for an ordinary one.
+    /// A projection that makes no sense is taken to look no way.
     pub fn of(Viewpoint { world_from_view, clip_from_view }: &Viewpoint) -> Self {
         let projection = clip_from_view.as_dmat4();
         // Depth 0.5 is in front of the camera in every convention.
@@ -60,10 +57,10 @@ impl Axis {
             }
             false => (ahead.with_z(0.0), DVec3::NEG_Z, 0.0),
         };
-        let throw = ((NORMAL_LENS - slope) / (NORMAL_LENS - LONG_LENS)).min(1.0);
+        let throw = ((NORMAL_LENS - slope) / (NORMAL_LENS - LONG_LENS)).clamp(0.0, 1.0);
         let origin = world_from_view.transform_point3(origin);
         match world_from_view.transform_vector3(direction).try_normalize() {
-            Some(direction) if throw > 0.0 && origin.is_finite() => {
+            Some(direction) if throw >= 0.0 && origin.is_finite() => {
                 Self { origin, direction, throw }
             }
             _ => Self { origin: world_from_view.translation, direction: DVec3::ZERO, throw: 0.0 },

@@ -10,7 +10,7 @@ use crate::settings::Quality;
 /// The most lights that get soft shadows in one view: one to a channel.
 pub const MAX_SHADOWS: usize = 4;
 
-/// Optional results of one frame. All are off by default, and what is off takes no time or memory.
+/// Optional results of one frame. All but `sharpen` are off by default, and what is off takes no time or memory.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Effects {
     /// Asks for [`Lighting::occlusion`](crate::Lighting::occlusion) by surfaces within this many metres.
@@ -19,8 +19,12 @@ pub struct Effects {
     pub shadows: [Option<SizedLight>; MAX_SHADOWS],
     /// Asks for [`Lighting::fog`](crate::Lighting::fog).
     pub fog: Option<Fog>,
-    /// Sharpens [`Lighting::specular`](crate::Lighting::specular) on smooth surfaces, from the screen.
+    /// The last frame's picture. With it, light that is reflected by what the screen shows has detail
+    /// finer than voxels: contact shadows, nearby bounces, and textures in mirrors.
     pub reflections: Option<ScreenLight>,
+    /// Whether smooth surfaces get sharp [`Lighting::specular`](crate::Lighting::specular), where the
+    /// settings [allow it](crate::Settings::can_sharpen_reflections).
+    pub sharpen: bool,
     /// About this many rows of pixels trace rays, whatever the resolution. Reflections take twice as
     /// many, and fog two thirds.
     pub rows: u32,
@@ -47,7 +51,7 @@ pub enum SizedLight {
     },
 }
 
-/// What the screen can tell reflections.
+/// What the screen can tell rays.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ScreenLight {
     /// The view's last frame in linear colour, before fog, tone mapping and overlays. Under
@@ -166,7 +170,7 @@ impl From<Quality> for Effects {
             Quality::High => (540, 1),
         };
         let shadows = [None; MAX_SHADOWS];
-        Self { occlusion: None, shadows, fog: None, reflections: None, rows, rays }
+        Self { occlusion: None, shadows, fog: None, reflections: None, sharpen: true, rows, rays }
     }
 }
 

@@ -10,6 +10,7 @@ shared_struct! {
     pub(crate) struct ViewParams {
         /// From a pixel's coordinates and depth.
         position_from_pixel: Mat4,
+        pixel_from_position: Mat4,
         previous_pixel_from_position: Mat4,
         /// The camera as a homogeneous point: at infinity for an orthographic one.
         eye: Vec4,
@@ -43,14 +44,16 @@ shared_struct! {
         pub exposure_change: f32,
         /// The side of the finest voxels, in metres.
         pub voxel_size: f32,
+        /// From the host's last picture to this frame's exposure, or 0 if there is none to use.
+        pub picture_scale: f32,
         /// The rest are booleans.
+        pub has_metal: u32,
         pub reflections: u32,
         has_motion: u32,
         has_camera_moved: u32,
         /// Whether the previous frame's results can be used, and whether the next will want these.
         pub has_history: u32,
         pub keeps_history: u32,
-        padding: UVec2,
     }
 }
 
@@ -84,10 +87,6 @@ impl Frame {
     fn view_from(&self, origin: DVec3) -> DMat4 {
         let translation = self.world_from_view.translation - origin;
         DAffine3 { translation, ..self.world_from_view }.inverse().into()
-    }
-
-    pub(crate) fn clip_from_position(&self) -> DMat4 {
-        self.clip_from_view.as_dmat4() * self.view_from(self.world_from_view.translation)
     }
 
     /// Pixels count from the first one's centre.
@@ -128,8 +127,10 @@ impl Frame {
         let perspective = projection.w_axis.w == 0.0;
         let forward = if perspective { distance(0.5).signum() } else { -1.0 };
         let reversed = forward * distance(0.25) > forward * distance(0.75);
+        let pixel_from_position = self.pixel_from_clip() * projection * view;
         ViewParams {
-            position_from_pixel: (self.pixel_from_clip() * projection * view).inverse().as_mat4(),
+            position_from_pixel: pixel_from_position.inverse().as_mat4(),
+            pixel_from_position: pixel_from_position.as_mat4(),
             previous_pixel_from_position: (previous.pixel_from_clip()
                 * previous_clip_from_position)
                 .as_mat4(),

@@ -17,7 +17,7 @@ pub(crate) use changes::{BLEND_SHARES, ChangeDetector, SIGNALS};
 pub(crate) use targets::{Allocator, History, Targets};
 
 use crate::frame::Frame;
-use crate::settings::{Gather, Revoxelize, Settings};
+use crate::settings::{Revoxelize, Settings};
 use crate::world::World;
 
 /// The side of a workgroup of probes.
@@ -46,6 +46,8 @@ pub(crate) static PROBES: Module = wgsl!("probes.wgsl");
 pub(crate) static FILTERED: Module = wgsl!("filtered.wgsl");
 pub(crate) static UPSAMPLING: Module = wgsl!("upsampling.wgsl");
 pub(crate) static REPROJECTION: Module = wgsl!("reprojection.wgsl");
+pub(crate) static PICTURE: Module = wgsl!("picture.wgsl");
+pub(crate) static CONTACT: Module = wgsl!("contact.wgsl");
 static NORMALS: Module = wgsl!("normals.wgsl");
 
 static NORMALS_FROM_DEPTH: SampledKernel = sampled_kernel!("normals_from_depth", NORMALS);
@@ -94,13 +96,13 @@ pub(crate) struct Screen<'a> {
     /// Whether any surfel may transmit light.
     pub has_sheets: bool,
     world: &'a [Binding],
-    inputs: [Binding; 5],
+    inputs: [Binding; 7],
     derived_normals: Texture,
 }
 
 impl ScreenHistory {
     pub fn begin<'a>(&mut self, plan: &mut Plan, world: &'a World, frame: &'a Frame) -> Screen<'a> {
-        let keeps_history = matches!(world.settings.gather, Gather::Rays { history: true, .. });
+        let keeps_history = world.settings.keeps_history();
         let shape = Shape { size: frame.size, keeps_history, has_normals: frame.normals.is_some() };
         let is_afresh = world.settings.revoxelize == Revoxelize::EveryFrame;
         if std::mem::replace(&mut self.restarts, world.restarts) != world.restarts || is_afresh {
@@ -124,6 +126,12 @@ impl ScreenHistory {
         view.reflections = (world.settings.reflections && shape.has_normals).into();
         view.has_history = previous.is_some().into();
         view.keeps_history = keeps_history.into();
+        // With no history, the last picture may be of another place or other light.
+        let picture = frame.effects.reflections;
+        view.picture_scale =
+            previous.and(picture).map_or(0.0, |picture| world.exposure / picture.exposure);
+        let metal = picture.and_then(|picture| picture.metal);
+        view.has_metal = metal.is_some().into();
 
         let targets = self.targets.fit(plan, shape, |new| ScreenTargets {
             derived_normals: new.image(
@@ -152,6 +160,8 @@ impl ScreenHistory {
                 ("normals", frame.normals.unwrap_or(targets.derived_normals).into()),
                 ("motion", frame.motion.map_or(frame.depth, |motion| motion.texture).into()),
                 ("previous_geometry", targets.geometry.previous(sequence).into()),
+                ("previous_picture", picture.map_or(frame.depth, |picture| picture.color).into()),
+                ("metal", metal.unwrap_or(frame.depth).into()),
                 ("linear_sampler", Sampler::LinearClamp.into()),
             ],
             derived_normals: targets.derived_normals,
@@ -194,6 +204,11 @@ impl Screen<'_> {
 
     pub fn keeps_history(&self) -> bool {
         self.view.keeps_history != 0
+    }
+
+    /// Whether the host's last frame can be used.
+    pub fn has_picture(&self) -> bool {
+        self.view.picture_scale > 0.0
     }
 
     pub fn has_reflections(&self) -> bool {

@@ -49,6 +49,7 @@ pub(crate) struct World {
 
 impl World {
     pub fn new(plan: &mut Plan, settings: Settings, capabilities: Capabilities) -> Self {
+        let settings = volume::fitted(settings, capabilities);
         Self {
             settings,
             exposure: 1.0,

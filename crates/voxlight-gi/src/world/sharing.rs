@@ -25,10 +25,15 @@ pub(super) fn share_out(
     let play = ((region.size() - side) / 2.0).max(DVec3::ZERO);
     let centre = |focus: &Focus| (focus.point - region.centre()).clamp(-play, play);
     let is_near = |a: &Focus, b: &Focus| (centre(a) - centre(b)).abs().max_element() < side / 2.0;
-    let (mut leaders, mut are_enough) = ([None; MAX_SITES], true);
+    let (mut leaders, mut are_enough) = ([None::<Focus>; MAX_SITES], true);
     for focus in foci {
         match leaders.iter_mut().find(|leader| leader.is_none_or(|it| is_near(&it, focus))) {
-            Some(leader) => _ = leader.get_or_insert(*focus),
+            // What the two agree on, and less of it as they part, or one might be left behind.
+            Some(Some(leader)) => {
+                let together = 1.0 - (leader.point.distance(focus.point) / (side / 4.0)).min(1.0);
+                leader.lead *= together * leader.lead.dot(focus.lead).max(0.0);
+            }
+            Some(free) => *free = Some(*focus),
             None => are_enough = false,
         }
     }

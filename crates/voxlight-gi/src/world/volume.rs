@@ -14,7 +14,7 @@ use crate::{Revoxelize, Settings};
 /// A cell on a slanted surface has faces on three axes, each with two sides.
 const SURFELS_PER_CELL_AREA: f64 = 4.0;
 /// The first guess gives a level no more surfels than this many sheets across it would need.
-const SURFELS_PER_LEVEL_AREA: f64 = 32.0;
+const SURFELS_PER_LEVEL_AREA: f64 = 44.0;
 const MIN_SURFELS: u32 = 4096;
 
 pub(crate) struct Volume {
@@ -71,6 +71,15 @@ impl Load<'_> {
             (SURFELS_PER_CELL_AREA * area / cell_area).min(SURFELS_PER_LEVEL_AREA * cells * cells)
         };
         ((0..lattice.levels).map(level).sum::<f64>() as u32).max(MIN_SURFELS)
+    }
+}
+
+/// Levels of 128 cells give way to the usual 64 where one buffer cannot hold as many as may be needed.
+pub(super) fn fitted(settings: Settings, capabilities: Capabilities) -> Settings {
+    let bytes = u64::from(settings.cells).pow(3) * CELL_BYTES * u64::from(settings.max_levels);
+    match bytes > capabilities.max_buffer_bytes {
+        true => Settings { cells: settings.cells.min(Settings::default().cells), ..settings },
+        false => settings,
     }
 }
 

@@ -56,15 +56,20 @@ fn isometric_and_long_lenses_see_the_light_that_a_camera_nearby_does() {
 }
 
 #[test]
-fn an_ordinary_camera_moves_no_level_by_turning() {
+fn levels_stay_put_for_a_glance_and_follow_a_cut_by_degrees() {
     let mut rig = corner();
-    for turn in 0..4 {
+    let mut bricks_on_facing = |angle: f64| {
         let eye = DVec3::new(5.0, 2.0, 5.0);
-        rig.look(eye, eye + DVec3::new(f64::from(turn).cos(), -0.3, f64::from(turn).sin()));
+        rig.look(eye, eye + DVec3::new(angle.cos(), 0.0, angle.sin()));
         rig.viewpoints = vec![rig.frame.viewpoint()];
-        rig.frames(2);
-        assert_eq!(rig.gi.stats().voxelized_bricks, 0);
-    }
+        rig.frames(1);
+        rig.gi.stats().voxelized_bricks
+    };
+    bricks_on_facing(0.0);
+    assert_eq!([0.03, -0.03, 0.0].map(&mut bricks_on_facing), [0; 3]);
+    let after_cut = [3.0; 8].map(bricks_on_facing);
+    let most = after_cut.into_iter().max().unwrap();
+    assert!((1..=Settings::default().brick_budget / 2).contains(&most), "{after_cut:?}");
 }
 
 /// A sealed room with a lamp and a red rug, to see from [`EYE`].

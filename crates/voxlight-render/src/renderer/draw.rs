@@ -222,7 +222,7 @@ impl Renderer {
                     "render.normal_roughness",
                     Format::Rgba16Float,
                 ),
-                metal: (self.effects.reflections)
+                metal: (self.scene.is_glossy)
                     .then(|| screen.texture(plan, "render.metal", Format::Rgba8Unorm)),
                 motion,
                 view: *view,

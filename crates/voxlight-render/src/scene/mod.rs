@@ -88,6 +88,8 @@ pub(crate) struct GpuScene {
     colors: Vec<materials::Colors>,
     /// Whether any material transmits light.
     pub transmits: bool,
+    /// And whether any is smooth or metal.
+    pub is_glossy: bool,
     tick: Tick,
     geometry: Geometry,
     posing: Posing,
@@ -141,6 +143,7 @@ impl GpuScene {
             has_holes: each(|it| it.alpha_mode != AlphaMode::Opaque || it.transmission > 0.0),
             is_clear: each(|it| it.transmission > 0.0),
             transmits: scene.materials.iter().any(Material::transmits),
+            is_glossy: scene.materials.iter().any(crate::effects::is_glossy),
             changed: Vec::new(),
             deformed: Vec::new(),
         };

@@ -1,5 +1,6 @@
 //! Pictures against closed forms, plain references and the path tracer.
 
+mod detail;
 mod effects;
 mod faults;
 mod focus;

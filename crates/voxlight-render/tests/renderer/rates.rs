@@ -65,7 +65,7 @@ fn indirect_light_and_effects_follow_the_rates_while_the_camera_moves() {
     let scene = built_in_scene();
     let gpu = &mut *gpu();
     let settings = Settings::from(Quality::Fast);
-    let gather = Gather::Rays { rays: 4, probe_rows: 20, history: true };
+    let gather = Gather::Rays { rays: 16, probe_rows: 20, history: true };
     let settings = Settings { gather, reflections: true, ..settings };
     let [full, coarse] = [None, coarse()].map(|rates| {
         let mut renderer = Renderer::new(gpu, &scene, UVec2::new(192, 108)).unwrap();

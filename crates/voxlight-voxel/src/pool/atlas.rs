@@ -6,13 +6,13 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, UVec2, Vec2, Vec3, Vec4};
 use voxlight_plan::{Binding, Buffer, Capabilities, Module, Plan, wgsl};
-use voxlight_scene::{AlphaMode, Image, Material, Mesh, Texture, Wrap};
+use voxlight_scene::{AlphaMode, Material, Mesh, Texture, Wrap};
 
-use super::PoolError;
 use super::heap::{Heap, quad_of, word_of};
 use super::images::{ImageKey, Images, Role};
 use super::live::{self, LIVE_QUADS, LIVE_SIDE, TextureSlot};
 use super::patches::{Patches, tabulate};
+use super::{PoolError, finish};
 
 /// An emission map that is in use keeps this many texels a side, so that a small lamp in it keeps its
 /// place, and its power in eight bits.
@@ -48,6 +48,7 @@ static RECORD_LAYOUT: Module = Module::new("").constants(&[
     ("MATERIAL_TRANSMISSION_TEXTURE_QUAD", quad_of!(MaterialRecord, transmission_texture)),
     ("MATERIAL_TRANSMISSION", word_of!(MaterialRecord, transmission)),
     ("MATERIAL_SPECULAR", word_of!(MaterialRecord, specular)),
+    ("MATERIAL_FINISH", word_of!(MaterialRecord, finish)),
     ("MATERIAL_ALBEDO_QUAD", quad_of!(MaterialRecord, albedo)),
     ("MATERIAL_EMISSION_QUAD", quad_of!(MaterialRecord, emission)),
     ("MATERIAL_ALBEDO_TEXTURE_QUAD", quad_of!(MaterialRecord, albedo_texture)),
@@ -80,7 +81,7 @@ struct MaterialRecord {
     /// Both kinds are shares of the whole surface, metal included.
     transmission: f32,
     specular: f32,
-    padding: u32,
+    finish: [u8; 4],
     diffuse_transmission: Vec4,
     transmission_texture: TextureRecord,
 }
@@ -178,8 +179,10 @@ impl Atlas {
         pooled: &mut AtlasMaterial,
         material: &Material,
     ) -> Result<(), PoolError> {
+        let [metallic, roughness] = finish::mean_metallic_roughness(material).into();
         let source = Material {
-            metallic: mean_metallic(material),
+            metallic,
+            roughness,
             metallic_roughness_texture: None,
             normal_texture: None,
             ..material.clone()
@@ -354,15 +357,8 @@ fn record(material: &Material, textures: [Option<TextureRecord>; 3]) -> Material
         vertex_cutoff,
         transmission,
         specular: material.specular,
-        padding: 0,
+        finish: finish::pack(material),
         diffuse_transmission: material.diffuse_transmission_color.extend(diffuse_transmission),
         transmission_texture,
     }
-}
-
-/// Exporters leave the factor at 1 beside a texture, so the factor alone would say that glass is metal.
-fn mean_metallic(material: &Material) -> f32 {
-    let passes_light = material.transmission > 0.0 || material.diffuse_transmission > 0.0;
-    let texture = material.metallic_roughness_texture.as_ref().filter(|_| passes_light);
-    material.metallic * texture.map_or(1.0, |texture| texture.image.mean(Image::values).z)
 }

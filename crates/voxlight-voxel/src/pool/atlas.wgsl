@@ -32,6 +32,20 @@ fn material_specular(material: u32) -> f32 {
     return bitcast<f32>(atlas_field(material, MATERIAL_SPECULAR));
 }
 
+// What the specular lobe does to light from all sides.
+struct Finish {
+    // The share that is reflected untinted.
+    coat: f32,
+    metallic: f32,
+    // 1 for a mirror, falling to 0 for a lobe as wide as a diffuse one.
+    focus: f32,
+}
+
+fn material_finish(material: u32) -> Finish {
+    let shares = unpack4x8unorm(atlas_field(material, MATERIAL_FINISH));
+    return Finish(0.25 * shares.x, shares.y, shares.z);
+}
+
 fn material_emits(material: u32) -> bool {
     return any(atlas[material + MATERIAL_EMISSION_QUAD].xyz != vec3u());
 }

@@ -2,6 +2,7 @@
 
 mod atlas;
 mod density;
+mod finish;
 mod geometry;
 mod glow;
 mod heap;

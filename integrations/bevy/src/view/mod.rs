@@ -100,9 +100,9 @@ pub(crate) fn follow(
             view.sampling.iter_mut().for_each(Sampling::reset);
             scene.gi.request_revoxelize();
         }
-        let can_reflect = scene.settings.can_sharpen_reflections();
+        let can_reflect = scene.settings.keeps_history();
         if camera.reflections && !can_reflect {
-            warn_once!("Reflections stay blurred: sharp ones need rays with screen history");
+            warn_once!("VoxlightReflections does nothing: it needs rays with screen history");
         }
         view.request = Request {
             camera: *camera.voxlight,

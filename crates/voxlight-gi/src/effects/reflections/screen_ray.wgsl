@@ -1,80 +1,75 @@
 // Follows a ray across the depth buffer. McGuire and Mara 2014, "Efficient GPU Screen-Space Ray
 // Tracing"; here voxels bound the ray, so no thickness has to be guessed.
 
-import crate::screen::REPROJECTION;
+import self::SHARPNESS;
 
-var previous_picture: texture_2d<f32>;
-
-const SCREEN_STEPS = 12.0;
-const BISECTIONS = 7u;
+// The screen is searched this many voxels around a face, which stands for a surface nearby.
+const OVERSHOOT = 3.0;
+// Steps on the way there, which are shortest at the start, and steps around the face.
+const WAY_STEPS = 8.0;
+const END_STEPS = 4.0;
+const BISECTIONS = 6u;
+// How far from a ray a surface may lie and still count as met, in voxels and in pixels.
+const SLACK = vec2f(0.25, 2.5);
 
 struct ScreenHit {
     // Its size is 0 if the ray met nothing that the screen shows.
     pixel: Pixel,
-    // Whether the ray's end is in plain sight, with nothing there.
+    // Whether the ray is in plain sight all around the voxels' face, with nothing there.
     ends_in_open: bool,
 }
 
-// Pixels from the top left, and depth. All three are linear along a ray's picture.
-fn screen_point(clip: vec4f) -> vec3f {
-    return vec3f((clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * vec2f(params.view.viewport), clip.z / clip.w);
+fn pixel_under(point: vec4f) -> vec2u {
+    return min(vec2u(max(point.xy / point.w + 0.5, vec2f())), params.view.viewport - 1u);
 }
 
-fn pixel_under(point: vec3f) -> vec2u {
-    return min(vec2u(max(point.xy, vec2f())), params.view.viewport - 1u);
-}
-
-fn is_hidden(point: vec3f) -> bool {
+fn is_hidden(point: vec4f) -> bool {
     let drawn = textureLoad(depth, pixel_under(point), 0).x;
-    return drawn != params.view.far_depth && (point.z - drawn) * (params.view.far_depth - 0.5) > 0.0;
+    return drawn != params.view.far_depth && (point.z / point.w - drawn) * (params.view.far_depth - 0.5) > 0.0;
 }
 
-// `slack` is how far from the ray a surface may lie and still count as met, in metres.
-fn trace_screen(origin: vec3f, direction: vec3f, reach: f32, slack: f32) -> ScreenHit {
-    let first = params.clip_from_position * vec4f(origin, 1.0);
-    let travel = params.clip_from_position * vec4f(direction * reach, 0.0);
-    // The distances inside the four sides of the view, and how fast they shrink.
-    let inside = first.w + vec4f(first.xy, -first.xy);
-    let shrink = -(travel.w + vec4f(travel.xy, -travel.xy));
-    let exits = select(vec4f(2.0), inside / shrink, shrink > vec4f());
-    let exit = 0.999 * min(min(exits.x, exits.y), min(exits.z, exits.w));
-    if any(inside <= vec4f()) {
-        return ScreenHit();
-    }
-    let start = screen_point(first);
-    let span = screen_point(first + min(exit, 1.0) * travel) - start;
+// Metres until a ray leaves the sides of the view.
+fn view_exit(first: vec4f, travel: vec4f) -> f32 {
+    let last = vec2f(params.view.viewport) - 0.5;
+    let inside = vec4f(first.xy + 0.5 * first.w, last * first.w - first.xy);
+    let shrink = -vec4f(travel.xy + 0.5 * travel.w, last * travel.w - travel.xy);
+    let exits = select(vec4f(1e30), inside / shrink, shrink > vec4f());
+    return select(0.0, 0.999 * min(min(exits.x, exits.y), min(exits.z, exits.w)), all(inside > vec4f()));
+}
+
+// The voxels stop the ray after `distance`. They are `voxel` metres there.
+fn trace_screen(origin: vec3f, direction: vec3f, distance: f32, voxel: f32) -> ScreenHit {
+    let first = params.view.pixel_from_position * vec4f(origin, 1.0);
+    let travel = params.view.pixel_from_position * vec4f(direction, 0.0);
+    let exit = view_exit(first, travel);
+    let end = min(distance + OVERSHOOT * voxel, exit);
+    let way = max(min(distance - 0.5 * OVERSHOOT * voxel, exit), 0.5 * end);
     var was_hidden = false;
-    for (var step = 1.0; step <= SCREEN_STEPS; step += 1.0) {
-        var along = step / SCREEN_STEPS;
-        let hidden = is_hidden(start + along * span);
+    var is_end_seen = true;
+    var before = 0.0;
+    for (var step = 1.0; step <= WAY_STEPS + END_STEPS && before < end; step += 1.0) {
+        let along = min(step / WAY_STEPS, 1.0);
+        let reached = mix(way * along * along, end, saturate((step - WAY_STEPS) / END_STEPS));
+        let hidden = is_hidden(first + reached * travel);
         if hidden && !was_hidden {
-            var width = 1.0 / SCREEN_STEPS;
+            var width = reached - before;
+            var entry = reached;
             for (var i = 0u; i < BISECTIONS; i++) {
                 width *= 0.5;
-                along -= select(0.0, width, is_hidden(start + (along - width) * span));
+                entry -= select(0.0, width, is_hidden(first + (entry - width) * travel));
             }
             // A ray that only passes behind an outline is far from the surface that hides it.
-            let place = nearest_sample(pixel_under(start + along * span));
-            let met = read_pixel(place);
+            let met = read_pixel(nearest_sample(pixel_under(first + entry * travel)));
             let off_ray = length(cross(met.position - origin, direction));
-            if off_ray < max(slack, 4.0 * met.size) && dot(met.normal, direction) < 0.0 {
+            if off_ray < max(SLACK.x * voxel, SLACK.y * met.size) && dot(met.normal, direction) < 0.0 {
                 return ScreenHit(met, false);
             }
         }
         was_hidden = hidden;
+        is_end_seen &= !hidden || step < WAY_STEPS;
+        before = reached;
     }
     // The screen says nothing of what is nearer than the near plane or past the far one.
-    let end_depth = start.z + span.z;
-    return ScreenHit(Pixel(), exit >= 1.0 && end_depth == saturate(end_depth) && !was_hidden);
-}
-
-// The light that left this surface in the previous frame, and in w whether it was seen.
-fn previous_light(pixel: Pixel) -> vec4f {
-    let previous = reproject(pixel, pixel_origin(pixel));
-    var sum = vec4f();
-    for (var i = 0; i < 4; i++) {
-        let color = sanitized(textureLoad(previous_picture, previous_texel(previous, i), 0).rgb);
-        sum += vec4f(color * params.picture_scale, 1.0) * previous.weights[i];
-    }
-    return sum;
+    let last = first + end * travel;
+    return ScreenHit(Pixel(), end < exit && last.z >= 0.0 && last.z <= last.w && is_end_seen);
 }

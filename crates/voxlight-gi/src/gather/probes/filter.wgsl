@@ -1,6 +1,6 @@
 // A cross-bilateral filter over the probes, in two à-trous steps (Dammertz et al. 2010). The first is a
 // tent of radius 2 where history is long and 4 where it is short, and the second doubles it. So each
-// weighs every part of a run of the lattice alike.
+// weighs every part of a run of the lattice alike. A very long history needs no first step.
 
 import crate::screen::FILTERED;
 import crate::tuning::TUNING;
@@ -57,7 +57,14 @@ fn tent(radius: f32, apart: vec2f) -> f32 {
     return sides.x * sides.y;
 }
 
-fn tent_rows(centre: u32, own: Probe, steadiness: f32, layer: u32) -> Partial {
+// 1 where history is long enough for the narrow filter, falling to 0 for the wide one.
+fn steadiness_of(frames: f32) -> f32 {
+    return smoothstep(NARROWING_FRAMES, 2.0 * NARROWING_FRAMES, frames);
+}
+
+fn tent_rows(centre: u32, own: Probe, frames: f32, layer: u32) -> Partial {
+    let steadiness = steadiness_of(frames);
+    let narrow = 2.0 - smoothstep(SETTLING_FRAMES.x, SETTLING_FRAMES.y, frames);
     let tile = tile_size(own.position);
     let radius = select(4, 2, steadiness == 1.0);
     // A narrow lobe shows detail, and has little noise to lose.
@@ -71,7 +78,7 @@ fn tent_rows(centre: u32, own: Probe, steadiness: f32, layer: u32) -> Partial {
             let alike = edge_stopping_weight(other, own.position, own.normal, tile);
             let apart = vec2f(abs(vec2i(x, y)));
             // The wide tent sums to 16 times the narrow one.
-            let diffuse = mix(tent(4.0, apart), 16.0 * tent(2.0, apart), steadiness);
+            let diffuse = mix(tent(4.0, apart), 16.0 * tent(narrow, apart), steadiness);
             let weight = alike * vec2f(diffuse, tent(specular_radius, apart) * lobe_weight(other, own.normal, own.roughness));
             sums = add_traced(sums, staged_light(slot), weight);
             weights += weight;
@@ -90,7 +97,7 @@ fn filter_near(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id
     workgroupBarrier();
     let centre = (local.y + APRON) * STAGED_SIDE + local.x + APRON;
     let own = staged_probe(centre);
-    var sums = tent_rows(centre, own, probe_setup(group.xy * TILE + local.xy).steadiness, local.z);
+    var sums = tent_rows(centre, own, probe_setup(group.xy * TILE + local.xy).frames, local.z);
     workgroupBarrier();
     if local.z != 0u {
         stage(thread - TILE * TILE, Probe(sums.weights.xyy, vec3f(), 0.0), sums.light);
@@ -109,7 +116,7 @@ fn filter_near(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id
 
 fn widely_lit(centre: vec2u, own: Probe) -> Values {
     let tile = tile_size(own.position);
-    let is_steady = probe_setup(centre).steadiness > 0.5;
+    let is_steady = steadiness_of(probe_setup(centre).frames) > 0.5;
     var wide = TracedLight();
     for (var i = 0; i < 9; i++) {
         let offset = vec2i(i % 3, i / 3) - 1;

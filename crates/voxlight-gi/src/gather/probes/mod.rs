@@ -25,7 +25,8 @@ shared_struct! {
         most_rounds: u32,
         /// Whether the coarsest rates are out of the viewer's gaze.
         is_foveated: u32,
-        padding: u32,
+        /// Whether rays are traced across the screen too.
+        has_contacts: u32,
     }
 }
 
@@ -42,6 +43,7 @@ static SETUP: Module = wgsl!("setup.wgsl");
 static PLACING: Module = wgsl!("place.wgsl");
 static RAYS: Module = wgsl!("rays.wgsl");
 static TRACING: Module = wgsl!("trace.wgsl");
+static CONTACTS: Module = wgsl!("contacts.wgsl");
 static SAMPLED_LIGHTS: Module = wgsl!("sampled_lights.wgsl");
 static TRACED: Module = wgsl!("traced.wgsl");
 static SUMMING: Module = wgsl!("sum.wgsl");
@@ -50,6 +52,7 @@ static RESOLVING: Module = wgsl!("resolve.wgsl");
 
 static PLACE: SampledKernel = sampled_kernel!("place_probes", PLACING);
 static TRACE: Kernel = Kernel::new("trace_probes", &TRACING).with_long_tail();
+static TRACE_CONTACTS: SampledKernel = sampled_kernel!("trace_contacts", CONTACTS);
 static SAMPLE_LIGHTS: Kernel = Kernel::new("sample_lights", &SAMPLED_LIGHTS).with_long_tail();
 static PASS_SHEETS: Kernel = Kernel::new("pass_sheets", &TRACING);
 static SUM: Kernel = Kernel::new("sum_probes", &SUMMING);
@@ -60,6 +63,8 @@ pub(super) const KERNELS: &[&Kernel] = &[
     &PLACE.every_pixel,
     &PLACE.listed,
     &TRACE,
+    &TRACE_CONTACTS.every_pixel,
+    &TRACE_CONTACTS.listed,
     &SAMPLE_LIGHTS,
     &PASS_SHEETS,
     &SUM,
@@ -74,6 +79,7 @@ pub(super) struct ProbeTargets {
     surfaces: Texture,
     setups: Texture,
     hits: Buffer,
+    contacts: Buffer,
     light_rays: Buffer,
     traced: Texture,
     narrowly_filtered: Texture,
@@ -87,6 +93,7 @@ impl ProbeTargets {
             surfaces: new.image("probe_surfaces", probes, Format::Rgba32Uint),
             setups: new.image("probe_setups", probes, Format::Rgba32Uint),
             hits: new.buffer("probe_hits", probes, hit_bytes),
+            contacts: new.buffer("probe_contacts", probes, hit_bytes),
             light_rays: new.buffer(
                 "light_rays",
                 probes,
@@ -124,7 +131,8 @@ impl ProbeGather {
             ProbeTargets::new(new, screen, probes, hit_bytes)
         });
         let is_foveated = screen.frame.samples.is_some_and(|samples| samples.follows_gaze()).into();
-        let params = ProbeParams { view, rounds, most_rounds, is_foveated, padding: 0 };
+        let has_contacts = screen.has_picture().into();
+        let params = ProbeParams { view, rounds, most_rounds, is_foveated, has_contacts };
         let stages = Stages { screen, params, targets, results };
         stages.place(plan);
         stages.trace(plan);
@@ -187,6 +195,15 @@ impl Stages<'_> {
         if self.screen.has_sheets {
             run(&PASS_SHEETS, each(rays));
         }
+        if self.screen.has_picture() {
+            plan.pass("gi.probes.contacts");
+            (self.screen.dispatch_sampled(plan, &TRACE_CONTACTS).params(&self.params))
+                .bind("probe_surfaces", self.targets.surfaces)
+                .bind("probe_setups", self.targets.setups)
+                .bind("previous_diffuse", self.results.diffuse.previous(view.sequence))
+                .bind("probe_contacts", self.targets.contacts)
+                .run(each(rays));
+        }
     }
 
     /// Also marks the surfels that were met as seen.
@@ -194,6 +211,7 @@ impl Stages<'_> {
         plan.pass("gi.probes.sum");
         self.dispatch(plan, &SUM)
             .bind("probe_hits", self.targets.hits)
+            .bind("probe_contacts", self.targets.contacts)
             .bind("light_rays", self.targets.light_rays)
             .bind("light_out", self.targets.traced)
             .bind_all(&self.targets.changes.input())

@@ -1,6 +1,6 @@
 // Picks each tile's probe and where its rays start. Its pixel's history decides how many it gets.
 
-import crate::screen::REPROJECTION;
+import crate::screen::PICTURE;
 import crate::world::trace::RAY;
 import self::SETUP;
 
@@ -34,7 +34,6 @@ fn place_probes(@builtin(global_invocation_id) thread: vec3u) {
         frames = previous_value(previous_diffuse, reproject(pixel, pixel_origin(pixel))).a;
     }
     let start = start_from_view(params.view.camera + pixel.position, pixel.normal, toward_viewer(pixel.position));
-    let steadiness = smoothstep(NARROWING_FRAMES, 2.0 * NARROWING_FRAMES, frames);
     textureStore(surfaces_out, thread.xy, pack_probe(pixel));
-    textureStore(setups_out, thread.xy, pack_setup(ProbeSetup(start.point, start.level, rounds_for(thread.xy, frames), steadiness)));
+    textureStore(setups_out, thread.xy, pack_setup(ProbeSetup(start.point, start.level, rounds_for(thread.xy, frames), metal_at(pixel.place).a, frames)));
 }

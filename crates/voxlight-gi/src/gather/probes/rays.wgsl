@@ -1,8 +1,8 @@
 // A probe's rays: room for `params.most_rounds` diffuse ones for each lane, then a specular one for each.
 
+import crate::screen::CONTACT;
 import crate::world::lights::LIGHTS;
 import self::SETUP;
-import voxlight_vrs::EVERY_PIXEL;
 import const crate::world::voxels::SURFEL_BITS;
 import const self::GROUP_COLUMNS;
 import const self::GROUP_ROWS;
@@ -53,6 +53,20 @@ fn ray_direction(place: vec2u, probe: Probe, ray: u32) -> vec3f {
         return specular_direction(place, probe, ray % PROBE_LANES);
     }
     return vec3f();
+}
+
+// What the screen shows in a ray's way, within `limit` metres.
+fn probe_contact(place: vec2u, probe: Probe, direction: vec3f, limit: f32) -> Contact {
+    let voxel = 1.0 / clipmap.levels[min(probe_start(place).level, clipmap.coarsest)].scale;
+    let jitter = unit_floats(hash3(bitcast<vec3u>(direction))).x;
+    return find_contact(probe.position, probe.normal, direction, min(CONTACT_VOXELS * voxel, limit), jitter);
+}
+
+const NO_CONTACT = 0u;
+
+// Its light as RGBE, whose last bit says whether it may be an emitter.
+fn pack_contact(light: vec3f, glows: bool) -> u32 {
+    return (pack_rgbe(light) & ~1u) | u32(glows);
 }
 
 fn hit_slot(place: vec2u, ray: u32) -> u32 {

@@ -1,11 +1,14 @@
 // Adds up the light that each probe's rays found, and how it has changed, with a team of threads.
 
+import crate::math::GLOSSY;
 import crate::screen::SIGNALS;
 import crate::world::cache::LOOK_UP;
 import self::RAYS;
+import voxlight_vrs::EVERY_PIXEL;
 import self::TRACED;
 
 var<storage> probe_hits: array<u32>;
+var<storage> probe_contacts: array<u32>;
 var<storage> light_rays: array<LightRay>;
 var<storage, read_write> sightings: array<u32>;
 var light_out: texture_storage_2d<rgba32uint, write>;
@@ -15,8 +18,9 @@ struct Lane {
     light: TracedLight,
     // For diffuse and then specular light: the gradient, and the rays that met something moving.
     changes: vec4f,
-    // The diffuse rays that count.
+    // The diffuse rays that count, and the weight of the specular ones.
     rays: f32,
+    lobe: f32,
 }
 
 var<workgroup> lanes: array<Lane, PROBE_LANES * GROUP_PROBES>;
@@ -32,13 +36,29 @@ fn seen_hit(place: vec2u, ray: u32, tile: f32) -> Found {
     return found;
 }
 
+// Puts what the screen shows first in the ray's way. The voxels still say how its light has changed,
+// and what an emitter gives.
+fn meet_contact(place: vec2u, ray: u32, found: ptr<function, Found>, arriving: ptr<function, Arriving>) {
+    if params.has_contacts == 0u {
+        return;
+    }
+    let contact = probe_contacts[hit_slot(place, ray)];
+    if contact == NO_CONTACT || ((contact & 1u) != 0u && (*found).surfel != NO_SURFEL && surfaces[(*found).surfel].emission != 0u) {
+        return;
+    }
+    (*found).distance = 0.0;
+    (*arriving).radiance = unpack_rgbe(contact);
+    (*arriving).is_lit = true;
+}
+
 fn sum_lane(place: vec2u, probe: Probe, lane: u32) -> Lane {
     let tile = tile_size(probe.position);
     var sums = Lane();
     for (var ray = lane; ray < probe_rounds(place) * PROBE_LANES; ray += PROBE_LANES) {
         let direction = diffuse_direction(place, probe, ray);
-        let found = seen_hit(place, ray, tile);
-        let arriving = diffuse_light(found, direction, params.view.cache_frame);
+        var found = seen_hit(place, ray, tile);
+        var arriving = diffuse_light(found, direction, params.view.cache_frame);
+        meet_contact(place, ray, &found, &arriving);
         if arriving.is_lit {
             let far_share = saturate(found.distance / (FAR_TILES * tile) * 1.5 - 0.5);
             sums.light.near += arriving.radiance * (1.0 - far_share);
@@ -58,9 +78,12 @@ fn sum_lane(place: vec2u, probe: Probe, lane: u32) -> Lane {
         sums.light.dominant += unpack_normal(ray.direction, 12u) * luminance(sampled);
     }
     if has_specular_rays(probe) {
-        let found = seen_hit(place, diffuse_rays() + lane, tile);
-        let arriving = specular_light(found, specular_direction(place, probe, lane), params.view.cache_frame);
-        sums.light.specular = arriving.radiance;
+        let direction = specular_direction(place, probe, lane);
+        var found = seen_hit(place, diffuse_rays() + lane, tile);
+        var arriving = specular_light(found, direction, params.view.cache_frame);
+        meet_contact(place, diffuse_rays() + lane, &found, &arriving);
+        sums.lobe = glossy_weight(probe.normal, toward_viewer(probe.position), direction, probe.roughness, probe_setup(place).metallic);
+        sums.light.specular = arriving.radiance * sums.lobe;
         sums.changes += vec4f(0.0, 0.0, arriving.gradient, f32(arriving.has_moved));
     }
     return sums;
@@ -69,11 +92,11 @@ fn sum_lane(place: vec2u, probe: Probe, lane: u32) -> Lane {
 fn store_means(place: vec2u, probe: Probe, first_lane: u32) {
     var sums = Lane();
     for (var lane = first_lane; lane < PROBE_LANES * GROUP_PROBES; lane += GROUP_PROBES) {
-        sums = Lane(add_traced(sums.light, lanes[lane].light, vec2f(1.0)), sums.changes + lanes[lane].changes, sums.rays + lanes[lane].rays);
+        sums = Lane(add_traced(sums.light, lanes[lane].light, vec2f(1.0)), sums.changes + lanes[lane].changes, sums.rays + lanes[lane].rays, sums.lobe + lanes[lane].lobe);
     }
     let shares = 1.0 / vec2f(max(sums.rays, 1e-3), f32(PROBE_LANES));
     let exposed = params.view.exposure * shares;
-    var mean = add_traced(TracedLight(), sums.light, exposed);
+    var mean = add_traced(TracedLight(), sums.light, vec2f(exposed.x, params.view.exposure / max(sums.lobe, 1e-9)));
     mean.open = sums.light.open * shares.x;
     let level = luminance(sanitized(mean.near + mean.far));
     mean.dominant = (mean.dominant - probe.normal * dot(mean.dominant, probe.normal)) / max(level, 1e-30);

@@ -5,6 +5,7 @@
 // thread that finishes one takes the next.
 
 import self::RAYS;
+import voxlight_vrs::EVERY_PIXEL;
 import const self::QUEUE_RAYS;
 
 var<storage, read_write> probe_hits: array<u32>;

@@ -1,6 +1,7 @@
 // Adds the bounces to each queued surfel's samples, and blends them with the history that still holds.
 
 import crate::math::SAMPLING;
+import self::GLOSS;
 import self::QUEUE;
 import self::ZONES;
 
@@ -24,8 +25,22 @@ fn light_met(surfel: u32, nearby: CachedLight) -> CachedLight {
     return nearby;
 }
 
-fn incoming(traced: TracedSample, bounced: u32) -> vec3f {
-    return unpack_rgbe(traced.direct) + unpack_rgbe(traced.weight) * unpack_rgbe(bounced);
+struct Incoming {
+    light: vec3f,
+    // The directions that it comes from, times their luminance.
+    heading: vec3f,
+}
+
+// `glossiness` is how far what was met may reflect unevenly.
+fn incoming(traced: TracedSample, met: CachedLight, glossiness: f32) -> Incoming {
+    let ray = unpack_normal(traced.directions >> 16u, 8u);
+    var radiance = unpack_rgbe(met.radiance);
+    if met.heading != 0u && glossiness > 0.0 {
+        radiance = mix(radiance, glossy_radiance(met, surfaces[traced.met], ray), glossiness);
+    }
+    let direct = unpack_rgbe(traced.direct);
+    let bounced = unpack_rgbe(traced.weight) * radiance;
+    return Incoming(direct + bounced, luminance(direct) * unpack_normal(traced.directions, 8u) + luminance(bounced) * ray);
 }
 
 @compute @workgroup_size(TURN_THREADS)
@@ -40,12 +55,13 @@ fn blend_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     let own = radiance_cache[index];
     var state = unpack_state(own.state);
     let albedo = surface_albedo(surfaces[index]);
+    let gloss = surface_gloss(surfaces[index]);
     var nearby = own;
     if !has_light(own) {
         nearby = light_met(repeated.met, radiance_cache[fresh.met]);
     }
     let met = light_met(repeated.met, nearby);
-    let witness = pack_rgbe(albedo * incoming(repeated, met.witness));
+    let witness = pack_rgbe(albedo * (unpack_rgbe(repeated.direct) + unpack_rgbe(repeated.weight) * unpack_rgbe(met.witness)));
 
     var mean = unpack_rgbe(own.radiance);
     var kept = 0.0;
@@ -64,14 +80,19 @@ fn blend_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     }
     // The witness's rays count in the mean only where little history is left, since they never vary.
     let shares = vec3f(kept, saturate(1.0 - kept), 1.0);
-    let by_repeated = incoming(repeated, met.radiance);
-    let by_fresh = incoming(fresh, light_met(fresh.met, nearby).radiance);
+    // A lobe's peak is far above 1. Rays that repeat, or that go from one mirror to the next, would compound it.
+    let by_repeated = incoming(repeated, met, 0.0);
+    let by_fresh = incoming(fresh, light_met(fresh.met, nearby), f32(1u - params.is_restart) * (1.0 - gloss / max(luminance(albedo), 1e-3)));
     state.samples = dot(shares, vec3f(1.0));
-    mean = (shares.x * mean + albedo * (shares.y * by_repeated + shares.z * by_fresh)) / state.samples;
+    let added = (shares.y * by_repeated.light + shares.z * by_fresh.light) / state.samples;
+    mean = shares.x / state.samples * mean + albedo * added;
     state.turns += 1u - params.is_restart * u32(has_light(own));
     state.stamp = params.frame;
     let dither = unit_floats(hash3(vec3u(surfels[index].cell, state.turns, witness))).x;
     relight_queue.turns[slot].state = pack_state(state);
     relight_queue.turns[slot].radiance = pack_rgbe_dithered(mean, dither);
     relight_queue.turns[slot].witness = witness;
+    let new_heading = (shares.y * by_repeated.heading + shares.z * by_fresh.heading) / max(state.samples * luminance(added), 1e-30);
+    let heading = mix(unpack_heading(own.heading), new_heading, select(luminance(albedo * added) / max(luminance(mean), 1e-30), 1.0, own.heading == 0u));
+    relight_queue.turns[slot].heading = select(0u, pack_heading(heading, dither), gloss > 0.0);
 }

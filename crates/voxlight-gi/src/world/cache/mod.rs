@@ -27,8 +27,9 @@ shared_struct! {
         witness: u32,
         /// What the witness gained on its last turn.
         gradient: f32,
-        /// See `unpack_state`.
+        /// See `unpack_state` and `pack_heading`.
         state: u32,
+        heading: u32,
     }
 }
 
@@ -62,6 +63,8 @@ shared_struct! {
         /// The surfel that the bounce ray met, or 0, and the factor on its light, as RGBE.
         met: u32,
         weight: u32,
+        /// Toward the direct light and along the bounce ray, in 16 bits each.
+        directions: u32,
     }
 }
 
@@ -76,6 +79,7 @@ shared_struct! {
         /// The results, until they are published.
         radiance: u32,
         witness: u32,
+        heading: u32,
     }
 }
 
@@ -102,8 +106,10 @@ shared_struct! {
 }
 
 static RECORDS: Module = wgsl!("records.wgsl");
+static GLOSS: Module = wgsl!("gloss.wgsl");
 /// Reads the cache along a ray.
 pub(crate) static LOOK_UP: Module = wgsl!("look_up.wgsl");
+pub(crate) static INTERPOLATION: Module = wgsl!("interpolation.wgsl");
 static QUEUE: Module = wgsl!("queue.wgsl");
 static ZONES: Module = wgsl!("zones.wgsl");
 static RANKING: Module = wgsl!("rank.wgsl");

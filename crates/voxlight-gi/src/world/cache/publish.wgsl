@@ -20,7 +20,7 @@ fn publish_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
     if unpack_state(before.state).samples > 0.0 && params.is_restart == 0u {
         gradient = strongest_change(unpack_rgbe(turn.witness) - unpack_rgbe(before.witness));
     }
-    radiance_cache[turn.surfel] = CachedLight(turn.radiance, turn.witness, gradient, turn.state);
+    radiance_cache[turn.surfel] = CachedLight(turn.radiance, turn.witness, gradient, turn.state, turn.heading);
 
     // What lights a seen surfel matters too, though less.
     let unseen = unpack_rank(surfel_ranks[turn.surfel]).unseen + BOUNCE_FRAMES;

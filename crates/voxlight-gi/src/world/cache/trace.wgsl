@@ -20,11 +20,17 @@ fn nth_part(parts: vec2u, skipped: u32) -> u32 {
     return index;
 }
 
+struct DirectLight {
+    light: vec3f,
+    // The directions that it comes from, times their luminance.
+    heading: vec3f,
+}
+
 // Steady lamps, changing ones, and emitters with the sky's bright spots each get a shadow ray. Were
 // they to share one, a lamp that flickers behind a wall would change which of the others it goes to.
-fn direct_light(position: vec3f, normal: vec3f, start: RayStart, random: vec4f) -> vec3f {
+fn direct_light(position: vec3f, normal: vec3f, start: RayStart, random: vec4f) -> DirectLight {
     let voxel = 1.0 / clipmap.levels[start.level].scale;
-    var light = vec3f();
+    var direct = DirectLight();
     for (var kind = 0u; kind < 2u + u32(has_sampled_lights()); kind++) {
         var reservoir = Reservoir(LightSample(), 0.0, random.w);
         if kind < 2u {
@@ -32,9 +38,10 @@ fn direct_light(position: vec3f, normal: vec3f, start: RayStart, random: vec4f) 
         } else {
             offer_sampled(&reservoir, position, normal, random.xyz);
         }
-        light += shadowed_light(reservoir, position, start);
+        let light = shadowed_light(reservoir, position, start);
+        direct = DirectLight(direct.light + light, direct.heading + luminance(light) * reservoir.kept.direction);
     }
-    return light;
+    return direct;
 }
 
 // The side of a surfel that a sample gathers light on.
@@ -81,14 +88,17 @@ fn trace_sample(index: u32, number: u32) -> TracedSample {
     }
     let normal = normalize(surface_normal(index) * select(1.0, -1.0, side.is_back) + vec3f(node - link) - vec3f(up) * 0.5);
     let on_face = vec3f(link) + select(jitter, vec3f(1.0), up != vec3i());
-    let start = approach(level, node, on_face + (2.0 * staircase_height(normal) - 0.5) * normal, 2u);
+    let start = approach(level, node, on_face + (2.0 * staircase_height(normal) - 0.5) * clearance(normal) * normal, 2u);
 
     let direct = direct_light(world_point(level, on_face), normal, start, vec4f(for_light, dot(jitter, vec3f(up))));
     let direction = cosine_direction(normal, for_bounce.xy);
     let found = find_surfel(start, direction);
     // The sky and large emitters are found by this ray, so it is traced for a single bounce too.
     let met = select(found.surfel, 0u, found.surfel == NO_SURFEL || params.bounces == 0u);
-    return TracedSample(pack_rgbe(side.weight * (direct + emitted_light(found, direction))), met, pack_rgbe(side.weight * found.weight));
+    let emitted = emitted_light(found, direction);
+    let heading = direct.heading + luminance(emitted) * direction;
+    let directions = pack_normal(select(heading, normal, all(heading == vec3f())), 8u) | (pack_normal(direction, 8u) << 16u);
+    return TracedSample(pack_rgbe(side.weight * (direct.light + emitted)), met, pack_rgbe(side.weight * found.weight), directions);
 }
 
 // Workgroups take witnesses and fresh samples by turns.

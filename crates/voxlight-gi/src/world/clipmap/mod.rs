@@ -16,6 +16,7 @@ use lattice::MARGIN_VOXELS;
 use level::Level;
 
 use crate::settings::MAX_LEVELS;
+use crate::tuning::LEAD;
 
 const BRICK_VOXELS: i64 = 16;
 pub(crate) const BRICK_CELLS: u32 = 64;
@@ -80,8 +81,10 @@ pub(crate) static CLIPMAP: Module = wgsl!("clipmap.wgsl");
 /// Where a camera needs detail.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Focus {
-    /// Levels centre on this.
+    /// Levels lie around this,
     pub point: DVec3,
+    /// and reach farther this way. It is at most a unit vector.
+    pub lead: DVec3,
     /// Where the camera is.
     pub viewer: DVec3,
 }
@@ -173,6 +176,7 @@ impl Clipmap {
     /// and then for the finest to be due: a small batch takes about as long as a large one.
     pub fn schedule(&mut self, focus: Focus, region: Bounds, travel: Option<f64>, budget: u32) {
         self.viewer = focus.viewer;
+        let lead = focus.lead * (LEAD * self.lattice.bricks as f64);
         let focus = focus.point;
         if focus.distance(self.resting_focus) > BRICK_VOXELS as f64 * self.lattice.voxel_size(0) {
             (self.resting_focus, self.resting_top) = (focus, self.lattice.levels - 1);
@@ -199,7 +203,7 @@ impl Clipmap {
             let parent = levels.get(slot + 1).and_then(Level::window);
             let (level, index) = (&mut levels[slot], slot as u32);
             let region = lattice.bricks_near(index, region, MARGIN_VOXELS);
-            let focus = lattice.in_bricks(index, focus);
+            let focus = lattice.in_bricks(index, focus) + lead;
             let region = if is_top { region } else { level.local_region(focus, region) };
             let origin = level.wanted_origin(focus, region, parent);
             let cost = level.cost(origin);

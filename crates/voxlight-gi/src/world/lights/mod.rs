@@ -32,6 +32,8 @@ shared_struct! {
         sky_change: Vec3,
         /// The punctual lights that have not changed lately, which come first.
         steady_punctual: u32,
+        sky_detail_size: UVec2,
+        padding: UVec2,
     }
 }
 
@@ -47,7 +49,7 @@ pub(crate) struct Lights {
     /// The sky's mean as of the last update.
     previous_sky: Vec3,
     uniform: Buffer,
-    /// The sky's texels and spots, then emitters, then punctual lights.
+    /// The sky's texels, detail and spots, then emitters, then punctual lights.
     table: Buffer,
     /// The first section to upload again.
     stale: Option<Section>,
@@ -122,7 +124,8 @@ impl Lights {
             (self.reference, self.steady_punctual) = (reference, steady_punctual);
             self.outdate(Section::Punctual);
         }
-        let first_spot = self.sky.texels.len() as u32;
+        let first_detail = self.sky.texels.len() as u32;
+        let first_spot = first_detail + self.sky.detail.len().div_ceil(4) as u32;
         let first_emitter = first_spot + 2 * self.sky.spots.len() as u32;
         let first_punctual = first_emitter + content.emitters().len() as u32;
         let uniform = LightsUniform {
@@ -135,6 +138,8 @@ impl Lights {
             punctual: content.lights.packed().len() as u32,
             sky_change: self.sky.mean - std::mem::replace(&mut self.previous_sky, self.sky.mean),
             steady_punctual: steady_punctual as u32,
+            sky_detail_size: self.sky.detail_size,
+            padding: UVec2::ZERO,
         };
         plan.write_buffer(self.uniform, 0, &[uniform]);
 
@@ -142,10 +147,12 @@ impl Lights {
         let offset = |quad: u32| QUAD_BYTES * u64::from(quad);
         let bytes = offset(first_punctual + PUNCTUAL_QUADS * uniform.punctual);
         if self.table.size() < bytes {
-            plan.grow_buffer("light_table", &mut self.table, bytes.next_power_of_two());
+            let room = offset(first_spot) + (bytes - offset(first_spot)).next_power_of_two();
+            plan.grow_buffer("light_table", &mut self.table, room.next_multiple_of(QUAD_BYTES));
         }
         if stale <= Section::Sky {
             plan.write_buffer(self.table, 0, &self.sky.texels);
+            plan.write_buffer(self.table, offset(first_detail), &self.sky.detail);
             plan.write_buffer(self.table, offset(first_spot), &self.sky.spots);
         }
         if stale <= Section::Emitters {

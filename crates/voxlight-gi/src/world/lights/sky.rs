@@ -1,14 +1,17 @@
 //! The light from infinitely far away.
 
 use std::f32::consts::{PI, TAU};
+use std::sync::Arc;
 
 use glam::{UVec2, Vec3, Vec4};
 
 use crate::error::{Error, require};
-use crate::math::luminance;
+use crate::math::{luminance, pack_rgbe};
 
 /// About 3° a texel, which is finer than anything that voxels reflect.
 const MAX_SIZE: UVec2 = UVec2::new(128, 64);
+/// What mirrors show.
+const MAX_DETAIL_SIZE: UVec2 = UVec2::new(4096, 2048);
 /// Rays find the sky up to this many times its mean. What is brighter is sampled as a light.
 const FOUND_CONTRAST: f32 = 4.0;
 
@@ -22,6 +25,9 @@ pub struct Sky {
     /// its irradiance over that chance.
     pub(super) spots: Vec<[Vec4; 2]>,
     pub(super) mean: Vec3,
+    /// The image for mirrors, as RGBE.
+    pub(super) detail_size: UVec2,
+    pub(super) detail: Arc<[u32]>,
 }
 
 impl Default for Sky {
@@ -44,7 +50,8 @@ impl Sky {
     /// The same radiance from every direction, below the horizon too.
     pub fn uniform(radiance: Vec3) -> Self {
         let mean = sanitized(radiance);
-        Self { size: UVec2::ONE, texels: vec![mean.extend(1.0)], spots: Vec::new(), mean }
+        let (size, texels, detail) = (UVec2::ONE, vec![mean.extend(1.0)], [pack_rgbe(mean)].into());
+        Self { size, texels, spots: Vec::new(), mean, detail_size: size, detail }
     }
 
     /// An equirectangular image of radiance, top row first. Its middle lies along −Z, with +X to
@@ -70,7 +77,8 @@ impl Sky {
                 bin.heading += Vec3::new(across * sin, up, -across * cos) * luminance(irradiance);
             }
         }
-        Ok(Self::from_bins(small, &bins))
+        let (detail_size, detail) = shrunk(size, radiance);
+        Ok(Self { detail_size, detail, ..Self::from_bins(small, &bins) })
     }
 
     /// The mean radiance over all directions.
@@ -102,8 +110,21 @@ impl Sky {
                 (irradiance / chance).extend(0.0),
             ])
         });
-        Self { size, spots: spots.collect(), texels, mean }
+        Self { size, spots: spots.collect(), texels, mean, ..Self::default() }
     }
+}
+
+/// The image as RGBE, with the least box filter that fits it in [`MAX_DETAIL_SIZE`].
+fn shrunk(size: UVec2, radiance: &[Vec3]) -> (UVec2, Arc<[u32]>) {
+    let step = (size + MAX_DETAIL_SIZE - 1) / MAX_DETAIL_SIZE;
+    let small = size / step;
+    let texel = |index: u32| {
+        let first = UVec2::new(index % small.x, index / small.x) * step;
+        let rows = radiance.chunks(size.x as usize).skip(first.y as usize).take(step.y as usize);
+        let covered = rows.flat_map(|row| &row[first.x as usize..][..step.x as usize]);
+        pack_rgbe(covered.copied().map(sanitized).sum::<Vec3>() / step.element_product() as f32)
+    };
+    (small, (0..small.element_product()).map(texel).collect())
 }
 
 #[derive(Clone, Default)]

@@ -55,6 +55,12 @@ fn staircase_height(normal: vec3f) -> f32 {
     return 0.51 * dot(abs(normal), vec3f(1.0));
 }
 
+// How much of a staircase's height a ray must start at. A plane along the axes has no steps to clear.
+fn clearance(normal: vec3f) -> f32 {
+    let parts = abs(normal);
+    return clamp(40.0 * (parts.x + parts.y + parts.z - max(parts.x, max(parts.y, parts.z))), 0.03, 1.0);
+}
+
 // Whether no surface parts the eight nodes from `corner` to `corner + 1`.
 fn cube_is_open(level: u32, corner: vec3i) -> bool {
     var blocked = false;
@@ -79,7 +85,7 @@ fn start_from_view(position: vec3f, normal: vec3f, to_viewer: vec3f) -> RayStart
 // its normal, which shortens the way. Any other may face a wall, so it keeps to the line of sight.
 fn air_in_sight(level: u32, surface: vec3f, normal: vec3f, to_viewer: vec3f, is_voxelized: bool) -> RayStart {
     let height = staircase_height(normal);
-    let wanted = surface + height * normal;
+    let wanted = surface + height * clearance(normal) * normal;
     for (var back = 1.5; back < select(100.0, 13.0, is_voxelized); back *= 2.0) {
         let lift = max(2.0 * height - back * dot(normal, to_viewer), 0.0) * f32(is_voxelized);
         let point = surface + back * to_viewer + lift * normal;

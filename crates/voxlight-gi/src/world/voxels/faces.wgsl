@@ -12,6 +12,8 @@ struct Look {
     reflected: vec3f,
     diffused: vec3f,
     passed: vec3f,
+    // The share that it reflects as a mirror would.
+    gloss: f32,
     // As RGBE.
     emission: u32,
     material: u32,
@@ -53,7 +55,10 @@ fn look_in(cell: vec3i, nodes: vec2u, material: u32) -> Look {
     let uv = paint.uvs * weights;
     let faces = f32(count_parts(nodes));
     let uv_area = faces_uv_area(paint, faces);
-    var look = Look(saturate(material_albedo(material, uv, uv_area) * (paint.colors * weights).rgb), vec3f(), vec3f(), 0u, material);
+    let base = saturate(material_albedo(material, uv, uv_area) * (paint.colors * weights).rgb);
+    let finish = material_finish(material);
+    let gloss = finish.focus * mix(finish.metallic * luminance(base), 1.0, finish.coat);
+    var look = Look(mix(base, vec3f(1.0), finish.coat), vec3f(), vec3f(), gloss, 0u, material);
     if material_emits(material) {
         let glow = paint_for(MATERIAL_EMISSION_ON_SECOND_UVS, paint, current.instance, current.triangle);
         look.emission = pack_rgbe(material_emission(material, glow.uvs * weights, faces_uv_area(glow, faces)));
@@ -62,9 +67,10 @@ fn look_in(cell: vec3i, nodes: vec2u, material: u32) -> Look {
         let pane = paint_for(MATERIAL_TRANSMISSION_ON_SECOND_UVS, paint, current.instance, current.triangle);
         let clear = material_transmission(material, pane.uvs * weights, faces_uv_area(pane, faces));
         let translucent = material_diffuse_transmission(material);
-        look.passed = look.reflected * clear;
+        look.passed = base * clear;
         look.diffused = saturate(translucent.rgb) * translucent.a * (1.0 - clear);
         look.reflected *= (1.0 - translucent.a) * (1.0 - clear);
+        look.gloss *= (1.0 - translucent.a) * (1.0 - clear);
     }
     return look;
 }

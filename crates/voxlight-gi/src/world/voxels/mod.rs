@@ -41,9 +41,11 @@ shared_struct! {
 shared_struct! {
     /// Integer sums over a surfel's faces, which come out the same in any order.
     pub(crate) struct Surface {
-        /// All that it scatters diffusely, light from its other side included.
+        /// All that it scatters, light from its other side included.
         pub albedo: [u32; 3],
         pub weight: u32,
+        /// The part of the albedo's luminance that keeps to the mirror direction.
+        gloss: u32,
         pub normal: [i32; 3],
         emitting_weight: u32,
         /// The brightest emission, as RGBE.

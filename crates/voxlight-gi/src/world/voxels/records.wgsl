@@ -70,6 +70,11 @@ fn surface_albedo(surface: Surface) -> vec3f {
     return vec3f(vec3u(surface.albedo[0], surface.albedo[1], surface.albedo[2])) / (f32(SUM_STEPS) * f32(max(surface.weight, 1u)));
 }
 
+// The share of light that it reflects as a mirror would.
+fn surface_gloss(surface: Surface) -> f32 {
+    return f32(surface.gloss) / (f32(SUM_STEPS) * f32(max(surface.weight, 1u)));
+}
+
 fn surface_emission(surface: Surface) -> vec3f {
     let share = f32(surface.emitting_weight) / f32(max(surface.weight, 1u));
     return unpack_rgbe(surface.emission) * share;

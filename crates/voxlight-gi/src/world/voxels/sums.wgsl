@@ -16,6 +16,12 @@ fn add_faces(surfel: u32, weight: u32, albedo: vec3u, normal: vec3i) {
     }
 }
 
+fn add_gloss(surfel: u32, gloss: u32) {
+    if gloss != 0u {
+        atomicAdd(&surfaces[surfel].gloss, gloss);
+    }
+}
+
 fn add_emission(surfel: u32, weight: u32, emission: u32, emitter_area: u32) {
     atomicAdd(&surfaces[surfel].emitting_weight, weight);
     atomicMax(&surfaces[surfel].emission, emission);

@@ -110,6 +110,7 @@ namespace Voxlight
             try
             {
                 VxEffects effects = owner.Effects.ToNative(world.Settings.Quality);
+                effects.BlurredReflections = !owner.Settings.SharpensReflections;
                 // Fog that was switched on since the last update has no probe grid yet.
                 effects.Fog.Indirect = effects.Fog.Indirect && world.Settings.WorldProbes;
                 for (int index = 0; index < Eyes; index++)

@@ -10,7 +10,7 @@ namespace Voxlight
         Off,
         /// <summary>From the voxels.</summary>
         Blurred,
-        /// <summary>On smooth surfaces, from the screen too. Fast quality cannot, and stays blurred.</summary>
+        /// <summary>On smooth surfaces, from the screen too, which also adds contact shadows. Fast quality stays blurred.</summary>
         Sharp,
     }
 
@@ -60,7 +60,7 @@ namespace Voxlight
             Quality = VxQuality.Balanced,
             UpdateMode = VxRevoxelize.Changes,
             Gather = VxGather.Rays,
-            Reflections = Reflections.Blurred,
+            Reflections = Reflections.Sharp,
             Bounces = true,
             Volume = new Bounds(Vector3.zero, 20 * Vector3.one),
         };
