@@ -6,7 +6,7 @@ use glam::{I64Vec3, IVec3, UVec3};
 use voxlight_plan::{Capabilities, Plan, Readback};
 use voxlight_scene::{Bounds, Scene};
 
-use crate::baked::{BakeError, Baked, BakedBrick, Header, Record, fingerprint};
+use crate::baked::{BakeError, Baked, BakedBrick, HAS_LINES, Header, Record, fingerprint};
 use crate::content::Content;
 use crate::world::clipmap::{BRICK_CELLS, Clipmap, Lattice};
 use crate::world::voxels::{SUM_STEPS, Surface, Surfel, Voxels};
@@ -216,34 +216,41 @@ impl Baked {
             surfaces.chunks_exact(size_of::<Surface>()).map(bytemuck::pod_read_unaligned);
         let live = surfels.zip(surfaces).filter(|(surfel, _)| surfel.links.max_element() != 0);
         let mut records: Vec<_> = live
-            .map(|(surfel, surface)| (surfel.cell / BRICK_CELLS, record(&surfel, &surface)))
+            .map(|(surfel, surface)| (surfel.cell / BRICK_CELLS, records_of(&surfel, &surface)))
             .collect();
         records.sort_unstable();
         for brick in records.chunk_by(|a, b| a.0 == b.0) {
             let index = i64::from(brick[0].0);
             let place = origin + I64Vec3::new(index, index / side, index / (side * side)) % side;
-            self.bricks.push(BakedBrick {
-                level,
-                place: place.as_ivec3(),
-                records: brick.len() as u32,
-            });
-            self.records.extend(brick.iter().map(|&(_, record)| record));
+            let first = self.records.len();
+            self.records.extend(brick.iter().flat_map(|(_, records)| records).flatten());
+            let records = (self.records.len() - first) as u32;
+            self.bricks.push(BakedBrick { level, place: place.as_ivec3(), records });
         }
     }
 }
 
-fn record(surfel: &Surfel, surface: &Surface) -> Record {
+/// A surfel's record, and that of its lines if a wall ends in it.
+fn records_of(surfel: &Surfel, surface: &Surface) -> [Option<Record>; 2] {
     let ten_bit_fields =
         |fields: UVec3| fields.min(UVec3::splat(SUM_STEPS)).dot(UVec3::new(1, 1 << 10, 1 << 20));
     let (weight, faces) =
         (surface.weight.max(1), surfel.links.x.count_ones() + surfel.links.y.count_ones());
     let normal = IVec3::from(surface.normal).as_vec3().normalize_or_zero();
-    Record {
+    let [twins, links] = surface.lines;
+    let has_lines = surface.has_edge();
+    let plane =
+        surface.plane.checked_div((surface.crossings >> 16) as i32).map_or(0, |mean| mean | 1);
+    let record = Record {
         links: surfel.links.into(),
         place: (surfel.cell % BRICK_CELLS)
             | (surfel.next_and_face & 7) << 6
-            | weight.div_ceil(faces).min(1023) << 9,
+            | weight.div_ceil(faces).min(1023) << 9
+            | (u32::from(has_lines) * HAS_LINES)
+            | (plane as u32) << 20,
         albedo: ten_bit_fields((UVec3::from(surface.albedo) + weight / 2) / weight),
         normal: ten_bit_fields((normal * 511.0 + 511.5).as_uvec3()),
-    }
+    };
+    let lines = Record { links: [0; 2], place: 0, albedo: twins, normal: links };
+    [Some(record), has_lines.then_some(lines)]
 }

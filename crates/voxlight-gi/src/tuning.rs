@@ -25,3 +25,5 @@ pub(crate) const STEADY_GRID_PERIOD: u32 = 3;
 pub(crate) const LEAD: f64 = 6.0 / 16.0;
 /// Radians by which that may swing in a frame, so that a cut does not scroll every level at once.
 pub(crate) const LEAD_TURN: f64 = 0.06;
+/// Triangles of this many of the finest voxels' faces, about 0.1 m², keep their edges to less than a voxel.
+pub(crate) const LEAST_WALL_AREA: f32 = 128.0;

@@ -76,6 +76,9 @@ const SURFEL_FORGETTING = 0.5;
 // faint changes sooner; twice a zone's takes 5% off shimmer.
 const ZONE_TOLERANCE = 0.05;
 const SURFEL_TOLERANCE = 0.3;
+// That tolerance allows for the lag that bounces bring back in rooms up to this albedo. Lower follows
+// changes sooner in light rooms, with more noise.
+const ORDINARY_ALBEDO = 0.6;
 // A seen surfel waits one frame for each `SAMPLES_PER_PERIOD` that it has, up to `CALM_PERIOD`. That
 // is also how late it may find a change, for a third of the rays.
 const CALM_PERIOD = 3.0;
@@ -84,5 +87,8 @@ const SAMPLES_PER_PERIOD = 5.0;
 // times. More leaves the budget to what is seen, and staler light behind a turning camera.
 const SEEN_FRAMES = 8.0;
 const MAX_REMOTENESS = 11.0;
+// From this level on a room has too few surfels for their noise to even out. So while nothing changes,
+// those that are seen take what is left of the budget.
+const FIRST_SPARSE_LEVEL = 2u;
 // What lights a seen surfel counts as seen this many frames earlier.
 const BOUNCE_FRAMES = 24u;

@@ -5,7 +5,7 @@ use glam::{DVec3, IVec3};
 use voxlight_scene::Bounds;
 
 const MAGIC: [u8; 8] = *b"VOXLBAKE";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// More than any clipmap's, with the levels that a bake adds on top.
 const MAX_BAKED_LEVELS: u32 = 24;
 
@@ -50,12 +50,17 @@ pub(crate) struct BakedBrick {
     pub records: u32,
 }
 
+/// Set in the `place` of a surfel that rays may slip past. The next record then has no links, and the
+/// surfel's `Surface::lines` in place of its albedo and normal.
+pub(crate) const HAS_LINES: u32 = 1 << 19;
+
 /// One surfel.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 pub(crate) struct Record {
     pub links: [u32; 2],
-    /// Six bits of cell within the brick, three of face, then the weight of one face.
+    /// Six bits of cell within the brick, three of face, and ten for the weight of one face. The rest
+    /// are zero in format 1: `HAS_LINES`, and twelve signed bits of plane, which are zero if unknown.
     pub place: u32,
     /// Three fields of ten bits, from 0 to 1.
     pub albedo: u32,
@@ -113,7 +118,7 @@ impl Baked {
         if version > VERSION {
             return Err(BakeError::Newer(version));
         }
-        if version != VERSION || checksum != crc32fast::hash(rest) {
+        if version == 0 || checksum != crc32fast::hash(rest) {
             return Err(BakeError::Damaged);
         }
         let header = take(&mut rest, 1)?[0];

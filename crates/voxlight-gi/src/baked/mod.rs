@@ -6,7 +6,7 @@ mod fingerprint;
 use voxlight_scene::Scene;
 
 pub use file::{BakeError, Baked};
-pub(crate) use file::{BakedBrick, Header, Record};
+pub(crate) use file::{BakedBrick, HAS_LINES, Header, Record};
 pub(crate) use fingerprint::fingerprint;
 
 impl Baked {

@@ -7,7 +7,6 @@ import struct crate::world::cache::CachedLight;
 import struct self::VoxelViewParams;
 
 var<uniform> params: VoxelViewParams;
-var<storage> surfaces: array<Surface>;
 var<storage> radiance_cache: array<CachedLight>;
 var picture: texture_storage_2d<rgba16float, write>;
 

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::{DAffine3, DVec3, UVec2, Vec3, vec3};
-use voxlight_gi::{Settings, Sky};
+use voxlight_gi::{SETTLING_FRAMES, Settings, Sky};
 use voxlight_scene::{AlphaMode, Image, Light, LightKind, Material, Mesh, Texture};
 
 use crate::rig::{Rig, assert_near};
@@ -43,6 +43,17 @@ fn a_lamp_in_a_sphere_gives_the_integrating_spheres_light() {
     let picture = Rig::new(sphere).look([0.0, 0.0, 1.0], [0.0; 3]).frames(24);
     // The mean direct irradiance is I / r², and the bounces add a / (1 - a) of it evenly.
     assert_near(picture.mean().x, 1.0 / PI, 0.04);
+}
+
+#[test]
+fn a_white_room_keeps_its_energy() {
+    for albedo in [0.9, 0.95] {
+        let mut sphere = scene([(Mesh::sphere(Vec3::ZERO, 2.0, 24), grey(albedo))]);
+        sphere.lights.push(Light::point(DVec3::ZERO, Vec3::splat(4.0)));
+        let mut rig = Rig::with(sphere, Settings { cells: 16, ..Settings::default() });
+        let picture = rig.look([0.0, 0.0, 1.0], [0.0; 3]).frames(SETTLING_FRAMES);
+        assert_near(picture.mean().x, albedo / (1.0 - albedo) / PI, 0.04);
+    }
 }
 
 #[test]

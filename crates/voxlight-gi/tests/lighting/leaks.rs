@@ -1,10 +1,10 @@
 //! No light where there is none.
 
-use glam::{DAffine3, DVec3, Vec3, vec3};
-use voxlight_gi::{Quality, Settings, Sky};
+use glam::{DAffine3, DVec3, Mat4, Vec3, vec3};
+use voxlight_gi::{Quality, Settings, Sky, VoxelSize};
 use voxlight_scene::{Light, Mesh, Scene};
 
-use crate::rig::Rig;
+use crate::rig::{Rig, assert_near};
 use crate::scenes::*;
 
 /// The lamp is where x is negative. Floor and ceiling run on under the wall.
@@ -77,6 +77,79 @@ fn the_corners_of_a_closed_box_are_dark_under_a_bright_sky() {
             )
             .frames(6);
         assert!(picture.brightest() < 0.01, "{} after {turns} turns", picture.brightest());
+    }
+}
+
+#[test]
+fn the_far_walls_of_a_sealed_hall_are_dark() {
+    // Lines of sight run so close to the floor that they stay within a far voxel of it.
+    for (half_side, height, skin, degrees) in [(30.0, 6.0, 0.1, 22f64), (45.0, 4.0, 0.3, 51.0)] {
+        let shells = [0.0, skin].map(|more| {
+            let outer = half_side + more;
+            (room([-outer, 0.0, -outer], [outer, height + more, outer]), grey(0.7))
+        });
+        let turn = DAffine3::from_rotation_y(degrees.to_radians());
+        let mut hall = transformed(scene(shells), turn);
+        hall.add(floor(0.0, 200.0), grey(0.7));
+        hall.lights.push(Light::directional(vec3(-1.0, -1.5, -0.4), Vec3::splat(10.0)));
+        let mut rig = Rig::with(hall, Settings { cells: 32, ..Settings::default() });
+        rig.gi.set_sky(Sky::uniform(Vec3::ONE));
+        rig.frame.clip_from_view = Mat4::perspective_infinite_reverse_rh(0.15, 8.0, 0.05);
+        let eye = turn.transform_point3(DVec3::new(0.5, 0.0, 0.7) * f64::from(half_side));
+        let picture = rig.look(eye + 1.7 * DVec3::Y, [0.0, 1.4, 0.0]).frames(6);
+        assert!(picture.brightest() < 1e-4, "{} in a hall of {half_side}", picture.brightest());
+    }
+}
+
+/// The mean light in the rooms on either side of a wall with no thickness, with voxels of 12 cm.
+/// `add_light` is given the wall's place on x, which is `shift` voxels from where it began.
+fn light_beside_wall(shift: f64, degrees: f64, add_light: impl Fn(&mut Scene, f32)) -> [f32; 2] {
+    let x = 0.12 * shift as f32;
+    let wall = Mesh::quad(vec3(x, 1.25, 0.0), Vec3::Y * 1.25, Vec3::Z * 2.0);
+    let mut rooms = scene([room([-2.0, 0.0, -2.0], [2.0, 2.5, 2.0]), wall].map(|m| (m, grey(0.5))));
+    add_light(&mut rooms, x);
+    let turn = DAffine3::from_rotation_y(degrees.to_radians());
+    let settings =
+        Settings { cells: 16, voxel_size: VoxelSize::Exact(0.12), ..Settings::default() };
+    let mut rig = Rig::with(transformed(rooms, turn), settings);
+    [-1.0, 1.0].map(|side| {
+        rig.view.reset();
+        let [eye, target] = [DVec3::new(0.4 * side, 1.2, 1.5), DVec3::new(2.0 * side, 1.0, -1.0)];
+        rig.look(turn.transform_point3(eye), turn.transform_point3(target)).frames(8).mean().x
+    })
+}
+
+/// Whatever the wall's place among the voxels, and whichever side the light is on.
+fn assert_lights_one_side(add_light: impl Fn(&mut Scene, f32, f32)) {
+    let mut lit_rooms = Vec::new();
+    for (shift, degrees) in [(0.0, 0.0), (0.5, 0.0), (0.1, 30.0)] {
+        for side in [-1.0, 1.0] {
+            let light = light_beside_wall(shift, degrees, |rooms, x| add_light(rooms, x, side));
+            let [lit, dark] = if side < 0.0 { light } else { [light[1], light[0]] };
+            assert!(dark < 0.001 * lit, "{dark} beside {lit} at {shift}, {degrees}°, {side}");
+            lit_rooms.push(lit);
+        }
+    }
+    let mean = lit_rooms.iter().sum::<f32>() / lit_rooms.len() as f32;
+    lit_rooms.into_iter().for_each(|lit| assert_near(lit, mean, 0.2));
+}
+
+#[test]
+fn a_lamp_on_a_thin_wall_lights_one_side_only() {
+    assert_lights_one_side(|rooms, wall, side| {
+        let place = vec3(wall + 0.01 * side, 1.6, 0.2);
+        rooms.lights.push(Light::point(place.as_dvec3(), Vec3::splat(5.0)));
+    });
+}
+
+#[test]
+fn an_emitter_on_a_thin_wall_lights_one_side_only() {
+    for half_side in [0.04, 0.6] {
+        assert_lights_one_side(|rooms, wall, side| {
+            let (centre, half) =
+                (vec3(wall + 0.02 * side, 1.4, 0.2), vec3(0.015, half_side, half_side));
+            rooms.add(block(centre - half, centre + half), glowing(0.0, half_side.powi(-2)));
+        });
     }
 }
 

@@ -12,6 +12,7 @@ mod fog;
 mod history;
 mod hosts;
 mod leaks;
+mod openings;
 mod rig;
 mod scenes;
 mod shaders;

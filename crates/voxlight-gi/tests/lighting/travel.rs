@@ -1,10 +1,8 @@
 //! Large worlds, and a camera that crosses them.
 
-use std::ops::Range;
-
 use glam::{DAffine3, DVec3, Mat4, Vec3, vec3};
-use voxlight_gi::{SETTLING_FRAMES, Settings, Sky, VoxelSize};
-use voxlight_scene::{Bounds, Light, Mesh, Scene};
+use voxlight_gi::{Settings, Sky};
+use voxlight_scene::{Light, Mesh, Scene};
 
 use crate::rig::{Rig, assert_near};
 use crate::scenes::*;
@@ -80,58 +78,6 @@ fn flight_stays_within_the_budget_and_the_picture_settles_after_a_jump() {
     let difference = rig.frames(32).difference(&fresh.frames(32));
     assert!(difference < 0.05, "{difference}");
     assert_eq!(rig.gi.stats().voxelized_bricks, 0);
-}
-
-/// The light on the back wall of a hut, seen through its door of `width` by `height`, from where the
-/// wall's voxels are `voxel` metres. It is the mean over several placings of the voxels.
-fn hut_light(width: f32, height: f32, voxel: f64, placings: Range<usize>) -> f32 {
-    let walls = [
-        block([-3.0, 0.0, -3.2], [3.0, 3.0, -3.0]),
-        block([-3.2, 0.0, -3.2], [-3.0, 3.0, 3.2]),
-        block([3.0, 0.0, -3.2], [3.2, 3.0, 3.2]),
-        block([-3.2, 3.0, -3.2], [3.2, 3.2, 3.2]),
-        block([-3.0, 0.0, 3.0], [-width / 2.0, 3.0, 3.2]),
-        block([width / 2.0, 0.0, 3.0], [3.0, 3.0, 3.2]),
-        block([-width / 2.0, height, 3.0], [width / 2.0, 3.0, 3.2]),
-        floor(0.0, 24.0),
-    ];
-    let hut = scene(walls.map(|mesh| (mesh, grey(0.5))));
-    let mut random = fastrand::Rng::with_seed(3);
-    let distance = 21.0 * voxel;
-    let centres =
-        std::iter::repeat_with(|| DVec3::from_array([0; 3].map(|_| 4.0 * random.f64() - 2.0)));
-    let placed = |centre: DVec3| {
-        let bounds = Some(Bounds { min: centre - 26.0, max: centre + 26.0 });
-        let voxel_size = VoxelSize::Exact(0.03);
-        let mut rig = Rig::with(
-            hut.clone(),
-            Settings { cells: 16, bounds, voxel_size, ..Settings::default() },
-        );
-        rig.gi.set_sky(Sky::uniform(Vec3::ONE));
-        rig.frame.clip_from_view =
-            Mat4::perspective_infinite_reverse_rh(0.6 / distance as f32, 1.0, 0.5);
-        let settled =
-            rig.look([0.0, 1.2, distance - 3.0], [0.0, 1.2, -3.0]).frames(SETTLING_FRAMES);
-        settled.only(|seen| seen.position.z < -2.9).mean().x
-    };
-    centres.take(placings.end).skip(placings.start).map(placed).sum::<f32>() / placings.len() as f32
-}
-
-/// Each door is given with the wall's light by path tracing, from two million paths.
-#[test]
-fn a_hut_keeps_its_light_from_afar_and_then_fades() {
-    for (width, height, traced) in [(1.4, 2.2, 0.0299), (0.9, 2.0, 0.0169)] {
-        let [near, far] = [0.24, 0.48].map(|voxel| hut_light(width, height, voxel, 0..4));
-        assert_near(near, traced, 0.1);
-        assert!((0.7 * traced..1.05 * traced).contains(&far), "{far} for {traced}");
-    }
-}
-
-#[test]
-fn a_floor_carries_little_daylight_through_a_door_of_one_voxel() {
-    // In these placings a cell holds floor from both sides of the wall. Sharing its light doubles the hut's.
-    let light = hut_light(0.9, 2.0, 0.96, 7..10);
-    assert!(light < 1.3 * 0.0169, "{light}");
 }
 
 #[test]

@@ -72,7 +72,8 @@ fn blend_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
         let brighter = strongest_change(unpack_rgbe(max(witness, own.witness)));
         let level = strongest_change(mean);
         if max(level, brighter) > 0.0 {
-            pool_gradient(zone, change / max(level, brighter / min(state.samples, MAX_POOLED_CHANGE)), waited);
+            let passed_on = select(0.0, strongest_change(albedo), repeated.met != 0u);
+            pool_gradient(zone, change / max(level, brighter / min(state.samples, MAX_POOLED_CHANGE)), passed_on, waited);
         }
         let own_lag = change / (SURFEL_TOLERANCE * max(max(level, brighter), 1e-30));
         let zone_allows = (zones[zone].history + 1.0) / f32(waited) - 1.0;

@@ -40,7 +40,7 @@ fn incident_share(heading: vec3f, normal: vec3f, direction: vec3f) -> f32 {
 // What a glossy surfel reflects back along a ray. Gloss up to a dielectric's is a clear coat, and the
 // rest is metal.
 fn glossy_radiance(cached: CachedLight, surface: Surface, ray: vec3f) -> vec3f {
-    let normal = normalize(vec3f(vec3i(surface.normal[0], surface.normal[1], surface.normal[2])) - ray);
+    let normal = normalize(summed_normal(surface) - ray);
     let albedo = max(surface_albedo(surface), vec3f(1e-3));
     // The lobe is as wide as a somewhat rough surface's already.
     let gloss = surface_gloss(surface) / LOBE_FOCUS;

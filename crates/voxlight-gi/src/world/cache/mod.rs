@@ -39,6 +39,8 @@ shared_struct! {
         /// This frame's relative gradients in fixed point, and the frames that they span.
         pooled_change: i32,
         pooled_frames: u32,
+        /// Over the same frames, the share of light that its surfels pass on to the next bounce.
+        pooled_albedo: u32,
         /// As in a `Trend`.
         lag: f32,
         frames: f32,
@@ -101,7 +103,7 @@ shared_struct! {
         has_sightings: u32,
         bounces: u32,
         is_restart: u32,
-        padding: u32,
+        is_resting: u32,
     }
 }
 
@@ -208,7 +210,7 @@ impl RadianceCache {
             has_sightings: std::mem::take(&mut self.has_sightings).into(),
             bounces: settings.bounces.into(),
             is_restart: is_restart.into(),
-            padding: 0,
+            is_resting: (self.awake_frames + 1 < AWAKE_FRAMES).into(),
         };
         let bytes = |count: u32, each: usize| (u64::from(count) * each as u64).next_multiple_of(16);
         for (label, buffer, bytes) in [

@@ -96,6 +96,8 @@ fn rank_of(index: u32, cell: u32) -> Rank {
     // The lot spreads out surfels that were last lit together.
     if period == 1.0 || lateness >= 0.5 + 0.5 * f32(rank.lot) / 65536.0 {
         rank.priority = u32(clamp(ON_TIME + PRIORITIES_PER_DOUBLING * log2(lateness), 1.0, f32(PRIORITIES - 2u)));
+    } else if params.is_resting != 0u && remoteness == 1.0 && cell_level(cell) >= FIRST_SPARSE_LEVEL {
+        rank.priority = 1u;
     }
     return rank;
 }

@@ -31,7 +31,9 @@ struct DirectLight {
 fn direct_light(position: vec3f, normal: vec3f, start: RayStart, random: vec4f) -> DirectLight {
     let voxel = 1.0 / clipmap.levels[start.level].scale;
     var direct = DirectLight();
-    for (var kind = 0u; kind < 2u + u32(has_sampled_lights()); kind++) {
+    let has_kind = vec3(lights.steady_punctual != 0u, lights.punctual != lights.steady_punctual, has_sampled_lights());
+    for (var kinds = dot(vec3u(has_kind), vec3u(1u, 2u, 4u)); kinds != 0u; kinds &= kinds - 1u) {
+        let kind = firstTrailingBit(kinds);
         var reservoir = Reservoir(LightSample(), 0.0, random.w);
         if kind < 2u {
             offer_punctual(&reservoir, select(steady_lights(), changing_lights(), kind == 1u), position, normal, voxel, random.y);
@@ -90,7 +92,9 @@ fn trace_sample(index: u32, number: u32) -> TracedSample {
     let on_face = vec3f(link) + select(jitter, vec3f(1.0), up != vec3i());
     let start = approach(level, node, on_face + (2.0 * staircase_height(normal) - 0.5) * clearance(normal) * normal, 2u);
 
-    let direct = direct_light(world_point(level, on_face), normal, start, vec4f(for_light, dot(jitter, vec3f(up))));
+    let plane = surface_plane(surfaces[index], link);
+    let height = select(0.0, clamp(dot(plane, vec4f(on_face, 1.0)), -1.0, 1.0), plain_crossings(surfaces[index]) != 0u);
+    let direct = direct_light(world_point(level, on_face - height * plane.xyz), normal, start, vec4f(for_light, dot(jitter, vec3f(up))));
     let direction = cosine_direction(normal, for_bounce.xy);
     let found = find_surfel(start, direction);
     // The sky and large emitters are found by this ray, so it is traced for a single bounce too.

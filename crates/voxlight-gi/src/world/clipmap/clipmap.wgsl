@@ -57,6 +57,10 @@ fn any_part(parts: vec2u) -> bool {
     return (parts.x | parts.y) != 0u;
 }
 
+fn first_part(parts: vec2u) -> u32 {
+    return select(firstTrailingBit(parts.x), 32u + firstTrailingBit(parts.y), parts.x == 0u);
+}
+
 fn count_parts(parts: vec2u) -> u32 {
     return countOneBits(parts.x) + countOneBits(parts.y);
 }

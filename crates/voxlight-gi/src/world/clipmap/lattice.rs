@@ -5,6 +5,7 @@ use voxlight_scene::Bounds;
 
 use super::BRICK_VOXELS;
 use crate::settings::MAX_LEVELS;
+use crate::tuning::LEAST_WALL_AREA;
 use crate::{Settings, VoxelSize};
 
 /// Voxels kept between the scene and a level's edge, for rays that start just off a surface.
@@ -22,8 +23,8 @@ pub(crate) struct Lattice {
     pub levels: u32,
     /// Bricks along each side of a level.
     pub bricks: i64,
-    /// The first level in which openings err small: see `current_dilation` in `current.wgsl`.
-    pub first_coarse: u32,
+    /// In faces of the finest voxels: see `current_is_wall` in `current.wgsl`.
+    pub least_wall_area: f32,
 }
 
 impl Lattice {
@@ -46,7 +47,7 @@ impl Lattice {
         // so such walls fall between the nodes of every level.
         let off_round = DVec3::new(0.3331, 0.3337, 0.3329);
         let anchor = region.centre() - (side / 2.0 - off_round) * top_voxel;
-        Self { anchor, finest_voxel, levels, bricks, first_coarse: 3 }
+        Self { anchor, finest_voxel, levels, bricks, least_wall_area: LEAST_WALL_AREA }
     }
 
     /// As [`Self::choose`], but with the voxels that suit `detail`, however large `region` is. The
@@ -92,8 +93,8 @@ impl Lattice {
 
     /// One level alone, which may be coarser than all of this lattice's.
     pub fn one_level(&self, level: u32) -> Self {
-        let first_coarse = self.first_coarse.saturating_sub(level);
-        Self { finest_voxel: self.voxel_size(level), levels: 1, first_coarse, ..*self }
+        let least_wall_area = self.least_wall_area / 4f32.powi(level as i32);
+        Self { finest_voxel: self.voxel_size(level), levels: 1, least_wall_area, ..*self }
     }
 
     /// Whether it takes in as much of `region` as `wanted` does.

@@ -20,7 +20,7 @@ use crate::tuning::LEAD;
 
 const BRICK_VOXELS: i64 = 16;
 pub(crate) const BRICK_CELLS: u32 = 64;
-/// Four rooms can meet in a cell. Pockets past that, as in foliage, share the last surfel.
+/// Four rooms can meet in a cell. Pockets past that share the last surfel, and get no light.
 const MAX_COMPONENTS: u32 = 4;
 const MAX_CHAIN: u32 = 3 * MAX_COMPONENTS;
 /// Set in an entry of [`Batch::bricks`] whose old light is worthless.
@@ -54,7 +54,7 @@ shared_struct! {
         brick_bits: u32,
         /// Voxels along a side.
         side: i32,
-        first_coarse: u32,
+        unused: u32,
         /// `MAX_CHAIN`. Given a constant, drivers unroll a loop that seldom takes three turns.
         max_chain: u32,
         /// Where the viewer is, as far as the world knows.
@@ -319,7 +319,7 @@ impl Clipmap {
             coarsest,
             brick_bits: lattice.bricks.ilog2(),
             side: (lattice.bricks * BRICK_VOXELS) as i32,
-            first_coarse: lattice.first_coarse,
+            unused: 0,
             max_chain: MAX_CHAIN,
             focus: (self.viewer - reference).as_vec3(),
             padding: UVec3::ZERO,

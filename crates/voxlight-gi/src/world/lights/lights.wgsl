@@ -14,6 +14,8 @@ import const self::PUNCTUAL_QUADS;
 const MAX_CANDIDATES = 32u;
 // Most points on an emitter face away or lie far off, and weighing one costs far less than a ray.
 const EMITTER_CANDIDATES = 4u;
+// A twentieth of a blurred spot's flux lies more than this many blurs from its middle.
+const BLURRED_REACH = 20.0;
 // What a ray meets that reaches the sky or its end.
 const NO_SURFEL = 0xffffffffu;
 
@@ -56,7 +58,9 @@ fn received(normal: vec3f, direction: vec3f) -> f32 {
     return select(saturate(dot(normal, direction)), 1.0, all(normal == vec3f()));
 }
 
-// `blur` is the size of the receiver, within which the light grows no brighter.
+// `blur` is the size of the receiver. A lamp that is nearer its plane than that is taken to be so far
+// from it, which spreads the same flux over a spot that samples can find. In the air, a lamp grows no
+// brighter within it.
 fn punctual_sample(index: u32, position: vec3f, normal: vec3f, blur: f32, random: vec2f) -> LightSample {
     let record = lights.first_punctual + PUNCTUAL_QUADS * index;
     let place = light_quad(record);
@@ -66,8 +70,13 @@ fn punctual_sample(index: u32, position: vec3f, normal: vec3f, blur: f32, random
     let height = light_quad(record + 4u);
     let source = PunctualLight(place.xyz, place.w, power.rgb, power.w, cone.xyz, cone.w, width.xyz, width.w, height.xyz, height.w);
     let arrival = sampled_arrival(source, position, random);
-    let near = min((arrival.distance + source.radius) / blur, 1.0);
-    let light = arrival.irradiance * (near * near * received(normal, arrival.to_light) / PI);
+    let above = arrival.distance * dot(normal, arrival.to_light) + source.radius;
+    var blurred = arrival;
+    if above > 0.0 && above < blur && arrival.distance < BLURRED_REACH * blur {
+        blurred = sampled_arrival(source, position - (blur - above) * normal, random);
+    }
+    let near = min((blurred.distance + source.radius) / blur, 1.0);
+    let light = blurred.irradiance * (near * near * received(normal, blurred.to_light) / PI);
     return LightSample(light, arrival.to_light, arrival.distance * place.w, source.cone_axis * source.is_flat);
 }
 
@@ -174,20 +183,22 @@ fn shadowed_light(reservoir: Reservoir, position: vec3f, start: RayStart) -> vec
 
 fn light_visibility(light: LightSample, position: vec3f, start: RayStart) -> vec3f {
     var end = ray_exit(start, light.direction);
+    var level = clipmap.coarsest;
     if light.distance > 0.0 {
-        // Stop clear of the staircase that stands for the emitter itself.
-        end = position + light.distance * light.direction;
-        let level = min(level_at(end, start.level, 0), clipmap.coarsest);
-        end += light.normal * staircase_height(light.normal) / clipmap.levels[level].scale;
+        // Stop on the light's side of any wall, and clear of the staircase that stands for an emitter.
+        let source = position + light.distance * light.direction;
+        level = min(level_at(source, start.level, 0), level);
+        end = world_point(level, air_near(level, level_point(level, source), light.normal * staircase_height(light.normal)).point);
     }
     let passage = trace_passage(start, end, false);
     let hit = passage.hit;
     if !hit.blocked {
-        return passage.weight;
+        // A grazing ray may have gone on in a coarser level.
+        return select(passage.weight, vec3f(), hit.level > level && is_walled_off(hit.level, level_point(hit.level, end)));
     }
     // An emitter can stand out of its own plane where it is about as thin as a voxel.
     let off_plane = abs(dot(hit_position(hit) - end, light.normal)) * clipmap.levels[hit.level].scale;
-    if any(light.normal != vec3f()) && off_plane < 1.5 && surfaces[hit_surfel(hit)].emission != 0u {
+    if any(light.normal != vec3f()) && off_plane < 1.5 && any(surface_emission(surfaces[hit_surfel(hit)]) > vec3f()) {
         return passage.weight;
     }
     return vec3f();

@@ -9,7 +9,6 @@ import struct crate::world::cache::CachedLight;
 import struct self::ReduceParams;
 
 var<uniform> params: ReduceParams;
-var<storage> surfaces: array<Surface>;
 var<storage> radiance_cache: array<CachedLight>;
 var<storage, read_write> pyramid_scratch: array<vec2u>;
 var finer_levels: texture_storage_3d<rgba16float, write>;

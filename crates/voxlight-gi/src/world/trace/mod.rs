@@ -2,6 +2,9 @@
 
 use voxlight_plan::{Module, wgsl};
 
+static EDGES: Module = wgsl!("edges.wgsl");
+static HIT: Module = wgsl!("hit.wgsl");
 pub(crate) static NODES: Module = wgsl!("nodes.wgsl");
 pub(crate) static PASSAGE: Module = wgsl!("passage.wgsl");
 pub(crate) static RAY: Module = wgsl!("ray.wgsl");
+static SIDES: Module = wgsl!("sides.wgsl");

@@ -11,6 +11,8 @@ struct RayStart {
     level: u32,
 }
 
+const NO_START = RayStart(vec3f(0.0), ~0u);
+
 // Voxels that a surface keeps from the edge of the level that lights it.
 const START_MARGIN = 4;
 
@@ -21,10 +23,16 @@ fn blocked_links(level: u32, node: vec3i) -> vec3<bool> {
     return (links & vec3u(1u << (index & 31u))) != vec3u();
 }
 
-// `step` is one node along one axis.
+// `step` is one node along one axis, within the level.
+fn is_open(level: u32, node: vec3i, step: vec3i) -> bool {
+    let lower = min(node, node + step);
+    let index = part_index(lower);
+    let links = cells[2u * cell_address(level, lower >> vec3u(2u)) + index / 32u][abs(step.y + 2 * step.z)];
+    return (links & (1u << (index & 31u))) == 0u;
+}
+
 fn can_step(level: u32, node: vec3i, step: vec3i) -> bool {
-    let blocked = blocked_links(level, min(node, node + step)) & (step != vec3i());
-    return level_holds(level, node + step, 0) && !any(blocked);
+    return level_holds(level, node + step, 0) & is_open(level, node, step);
 }
 
 fn point_in_voxel(point: vec3f, node: vec3i) -> vec3f {
@@ -61,38 +69,48 @@ fn clearance(normal: vec3f) -> f32 {
     return clamp(40.0 * (parts.x + parts.y + parts.z - max(parts.x, max(parts.y, parts.z))), 0.03, 1.0);
 }
 
-// Whether no surface parts the eight nodes from `corner` to `corner + 1`.
-fn cube_is_open(level: u32, corner: vec3i) -> bool {
-    var blocked = false;
+fn start_above(surface: vec3f, normal: vec3f) -> vec3f {
+    return surface + staircase_height(normal) * clearance(normal) * normal;
+}
+
+// The blocked links among the eight nodes from `corner` to `corner + 1`: along each axis, a bit for the
+// lower node, by its `corner_offset`.
+fn cube_links(level: u32, corner: vec3i) -> vec3u {
+    var blocked = vec3u();
     for (var i = 0u; i < 7u; i++) {
         let offset = corner_offset(i);
-        blocked |= any(blocked_links(level, corner + offset) & (offset == vec3i()));
+        blocked |= vec3u(blocked_links(level, corner + offset) & (offset == vec3i())) << vec3u(i);
     }
-    return !blocked && level_holds(level, corner, 1);
+    return blocked;
 }
 
-// For a surface that the camera sees. In a corner the nearest node may lie in the next room. The line
-// of sight is in the right one, so back along it to open air, then return along open links.
-fn start_from_view(position: vec3f, normal: vec3f, to_viewer: vec3f) -> RayStart {
-    let level = level_at(position, clipmap.finest, START_MARGIN);
-    if level > clipmap.coarsest {
-        return RayStart(vec3f(), level);
-    }
-    return air_in_sight(level, level_point(level, position), normal, to_viewer, true);
+fn cube_is_open(level: u32, corner: vec3i) -> bool {
+    return all(cube_links(level, corner) == vec3u()) && level_holds(level, corner, 1);
 }
 
-// The same in a given level, for a point in its coordinates. A surface that `is_voxelized` has air along
-// its normal, which shortens the way. Any other may face a wall, so it keeps to the line of sight.
-fn air_in_sight(level: u32, surface: vec3f, normal: vec3f, to_viewer: vec3f, is_voxelized: bool) -> RayStart {
+// For a surface that the camera sees, in a level's coordinates. In a corner the nearest node may lie in
+// the next room. The line of sight is in the right one, so back along it to open air, then return along
+// open links. A surface that `is_voxelized` has air along its normal, which shortens the way. Any other
+// may face a wall, so it keeps to the line of sight. NO_START if that stays close to something.
+fn open_air_in_sight(level: u32, surface: vec3f, normal: vec3f, to_viewer: vec3f, is_voxelized: bool) -> RayStart {
     let height = staircase_height(normal);
-    let wanted = surface + height * clearance(normal) * normal;
     for (var back = 1.5; back < select(100.0, 13.0, is_voxelized); back *= 2.0) {
         let lift = max(2.0 * height - back * dot(normal, to_viewer), 0.0) * f32(is_voxelized);
         let point = surface + back * to_viewer + lift * normal;
         if cube_is_open(level, vec3i(floor(point - 0.5))) {
-            return approach(level, vec3i(floor(point)), wanted, max(16u, u32(back)));
+            return approach(level, vec3i(floor(point)), start_above(surface, normal), max(16u, u32(back)));
         }
     }
+    return NO_START;
+}
+
+// The same, or failing that the nearest node.
+fn air_in_sight(level: u32, surface: vec3f, normal: vec3f, to_viewer: vec3f, is_voxelized: bool) -> RayStart {
+    let start = open_air_in_sight(level, surface, normal, to_viewer, is_voxelized);
+    if start.level == level {
+        return start;
+    }
+    let wanted = start_above(surface, normal);
     return approach(level, vec3i(floor(wanted + to_viewer)), wanted, 2u);
 }
 

@@ -4,8 +4,6 @@ import crate::math::SAMPLING;
 import crate::world::voxels::sheets::SHEET;
 import self::RAY;
 
-var<storage> surfaces: array<Surface>;
-
 // One more stops the ray.
 const MAX_CROSSINGS = 24u;
 // Of glass, with an index of refraction of 1.5.
@@ -17,10 +15,6 @@ struct Passage {
     hit: Hit,
     // The factor on whatever light the ray finds.
     weight: vec3f,
-}
-
-fn surface_normal(surfel: u32) -> vec3f {
-    return vec3f(vec3i(surfaces[surfel].normal[0], surfaces[surfel].normal[1], surfaces[surfel].normal[2]));
 }
 
 // Light is reflected to and fro between a pane's two faces, at each by Schlick's approximation.

@@ -2,31 +2,21 @@
 // follows a ray from node to node, and skips empty cubes of every size.
 // Where it leaves a level it goes on in the next, and so widens like a cone.
 
-import self::NODES;
+import self::EDGES;
+import self::SIDES;
 
 // Each `Brick`, to load at once.
 var<storage> bricks: array<vec4u>;
-var<storage> surfels: array<Surfel>;
 
 // A ray that has taken this many steps in a level, as one does that grazes a surface, goes on in the
 // next. Its neighbours would otherwise all wait for it.
 const LEVEL_STEPS = 64u;
 const BURST_STEPS = 10u;
-const NO_FACE = 6u;
 // Coordinates are below this power of two, so flipping their bits mirrors them.
 const MIRROR = 1024u;
 // Adding this to a whole number leaves it in the float's low bits, for less than a conversion costs.
 const WHOLE = 8388608.0;
 const AXIS_BITS = vec3u(1u, 2u, 4u);
-
-struct Hit {
-    blocked: bool,
-    // NO_FACE if it is not known what blocked the ray.
-    face: u32,
-    level: u32,
-    // The node below the link.
-    node: vec3i,
-}
 
 // Where a ray leaves the box that holds all geometry.
 fn ray_exit(start: RayStart, direction: vec3f) -> vec3f {
@@ -136,29 +126,31 @@ fn take_steps(segment: ptr<function, Segment>) -> bool {
     return goes_on;
 }
 
-// What a segment met. Unless that ends the ray, `onward` is in the next level.
+// What a segment met. Unless that ends the ray, `onward` is past an edge or in the next level.
 struct SegmentEnd {
     hit: Hit,
     onward: RayStart,
 }
 
 fn end_segment(segment: Segment) -> SegmentEnd {
-    let ended = RayStart(vec3f(), ~0u);
     let last = segment.node & vec3u(MIRROR - 1u);
     let dropped_onto = segment.cube.blocked & segment.entered & ~segment.rising_axes;
     let met = select(dropped_onto, segment.cube.blocked & segment.leaving & segment.rising_axes, dropped_onto == 0u && segment.leaving < segment.stop);
+    let is_rising = segment.flip == vec3u();
+    let mirrored = segment.origin + bitcast<f32>(select(min(segment.leaving, segment.stop), segment.entered, dropped_onto != 0u)) * segment.direction;
+    let point = select(f32(MIRROR) - mirrored, mirrored, is_rising);
     if met != 0u {
-        return SegmentEnd(Hit(true, (met & 6u) + u32(dropped_onto != 0u), segment.level, vec3i(last ^ segment.flip)), ended);
+        let hit = Hit(true, (met & 6u) + u32(dropped_onto != 0u), segment.level, vec3i(last ^ segment.flip));
+        let end = segment.origin + segment.direction;
+        return SegmentEnd(hit, slip_past(hit, point, select(f32(MIRROR) - end, end, is_rising)));
     }
     if segment.level == clipmap.coarsest || (segment.leaving >= segment.stop && segment.stop == bitcast<u32>(1.0)) {
-        return SegmentEnd(Hit(), ended);
+        return SegmentEnd(Hit(false, 0u, segment.level, vec3i()), NO_START);
     }
-    let mirrored = segment.origin + bitcast<f32>(min(segment.leaving, segment.stop)) * segment.direction;
     let reached = vec3i(vec3u(clamp(mirrored, vec3f(last), segment.beyond - 0.5)) ^ segment.flip);
-    let point = select(f32(MIRROR) - mirrored, mirrored, segment.flip == vec3u());
     let onward = coarser_start(segment.level, reached, point, segment.cube.span != 0u);
     if onward.level == 0u {
-        return SegmentEnd(Hit(true, NO_FACE, 0u, vec3i()), ended);
+        return SegmentEnd(Hit(true, NO_FACE, 0u, vec3i()), NO_START);
     }
     return SegmentEnd(Hit(), onward);
 }
@@ -181,22 +173,4 @@ fn trace_ray(start: RayStart, end: vec3f) -> Hit {
 // Whether the aligned 2 × 2 × 2 parts around `index` are all clear, in the word that holds it.
 fn octet_is_empty(word: u32, index: u32) -> bool {
     return ((word >> (index & 10u)) & 0x00330033u) == 0u;
-}
-
-// The middle of the face that a blocked ray met, relative to the reference point.
-fn hit_position(hit: Hit) -> vec3f {
-    return world_point(hit.level, vec3f(hit.node) + 0.5 + 0.5 * vec3f(axis_step(hit.face / 2u)));
-}
-
-// The surfel that a blocked ray met, or 0, which is always black.
-fn hit_surfel(hit: Hit) -> u32 {
-    var index = cells[2u * cell_address(hit.level, hit.node >> vec3u(2u)) + (hit.face & 1u)].w;
-    for (var i = 0u; i < clipmap.max_chain && index != 0u; i++) {
-        let surfel = surfels[index];
-        if surfel_face(surfel) == hit.face && has_part(surfel.links, part_index(hit.node)) {
-            return index;
-        }
-        index = surfel_next(surfel);
-    }
-    return 0u;
 }

@@ -1,4 +1,4 @@
-// Sums the colour, normal and emission of triangles into surfels. Each face
+// Sums the colour, normal, plane and emission of triangles into surfels. Each face
 // counts once, so the result follows area and not tessellation.
 
 import self::FACES;
@@ -6,17 +6,39 @@ import self::SUMS;
 
 // Where both skins of a thin wall cross one link, each side takes the one that faces it.
 const FRONT_WEIGHT = 32u;
+const BACK_NORMAL_WEIGHT = 8u;
+// So few that an emitter does not tilt the plane of a wall that it lies on.
+const EMITTER_NORMAL_STEPS = 16u;
 
 fn takes_material(material: u32) -> bool {
     return true;
 }
 
-fn accumulate(surfel: u32, faces: vec2u, is_front: bool, look: Look) {
-    let weight = count_parts(faces) * select(1u, FRONT_WEIGHT, is_front);
-    let normal = vec3i(round(f32(SUM_STEPS) * normalize(current.normal)));
-    add_faces(surfel, weight, in_steps(look.reflected + look.diffused), select(-normal, normal, is_front));
+fn accumulate(cell: vec3i, surfel: u32, faces: vec2u, is_front: bool, look: Look) {
+    let count = count_parts(faces);
+    let normal = normalize(current.normal) * select(-1.0, 1.0, is_front);
+    let weight = count * select(1u, FRONT_WEIGHT, is_front);
+    let normal_steps = select(max(weight, count * BACK_NORMAL_WEIGHT) * SUM_STEPS, count * EMITTER_NORMAL_STEPS, look.emission != 0u);
+    add_faces(surfel, weight, in_steps(look.reflected + look.diffused), vec3i(round(f32(normal_steps) * normal)));
     add_gloss(surfel, weight * in_steps(vec3f(look.gloss)).x);
+    let plane = dot(normal, current.corners[0] - vec3f(4 * cell + 2));
+    if look.emission == 0u && !is_sheet(look.material) {
+        add_plane(surfel, count, i32(round(f32(PLANE_STEPS) * plane)));
+    }
     if look.emission != 0u && (is_front || (material_flags(look.material) & MATERIAL_DOUBLE_SIDED) != 0u) {
-        add_emission(surfel, weight, look.emission, instance_tag(current.instance));
+        let node = vec3f(part_place(first_part(faces)) - 2);
+        let up = vec3f(axis_step(surfel_face(surfels[surfel]) / 2u));
+        let point = node + up * saturate((plane - dot(normal, node)) / dot(normal, up));
+        add_emission(surfel, count, look.emission, instance_tag(current.instance), point);
+    }
+}
+
+// Every triangle counts, even one that blocks no link: it may close the gap between two that do.
+fn note_lines(cell: vec3i, side: u32) {
+    var index = cells[2u * cell_address(current.level, cell) + side].w;
+    for (var i = 0u; i < clipmap.max_chain && index != 0u; i++) {
+        let surfel = surfels[index];
+        add_lines(index, met_lines(cell, surfel_face(surfel) / 2u), surfel.links);
+        index = surfel_next(surfel);
     }
 }

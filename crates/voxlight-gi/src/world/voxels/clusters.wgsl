@@ -13,14 +13,16 @@ struct CulledClusters {
 
 var<storage> culled: CulledClusters;
 
+// Twins reach below their cell but not above it, so cells are grown by half of that and moved by half.
 fn walk_rules() -> WalkRules {
-    return WalkRules(0u, false, 0.25 * (SEAM + current_dilation()), 1.5, 0.5);
+    return WalkRules(0u, false, 0.25 * (SEAM + 0.5 * TWIN_REACH), 1.5, 0.5);
 }
 
 fn walk_load(item: vec2u) -> WalkTriangle {
     make_current(item);
     let cells = 0.25 * current.corners;
-    return WalkTriangle(cells[0], cells[1], cells[2], params.dirty[current.level].first.xyz, params.dirty[current.level].last.xyz);
+    let shift = 0.25 * 0.5 * TWIN_REACH;
+    return WalkTriangle(cells[0] + shift, cells[1] + shift, cells[2] + shift, params.dirty[current.level].first.xyz, params.dirty[current.level].last.xyz);
 }
 
 fn walk_emit(item: vec2u, triangle: WalkTriangle, cell: vec3i, count: u32) {

@@ -2,13 +2,16 @@
 
 import crate::world::voxels::RECORDS;
 
-// Those of `nodes` that open links join to the first of them, within one cell.
+// Those of `nodes` that open links join to one of them, within one cell. Lone nodes come last, such as
+// those that lie inside a slanted wall.
 fn connected_component(nodes: vec2u, links: Links) -> vec2u {
     let open_x = ~axis_links(links, 0u) & BELOW_TOP_X;
     let open_y = ~axis_links(links, 1u) & BELOW_TOP_Y;
     let open_z = ~axis_links(links, 2u) & BELOW_TOP_Z;
-    let lowest = nodes & (~nodes + 1u);
-    var component = vec2u(lowest.x, select(0u, lowest.y, nodes.x == 0u));
+    let paired = nodes & (((nodes >> vec2u(1u)) & open_x) | ((nodes >> vec2u(4u)) & open_y) | (step_up(nodes, vec2u(), 2u) & open_z));
+    let seeds = select(nodes, paired, any_part(paired));
+    let lowest = seeds & (~seeds + 1u);
+    var component = vec2u(lowest.x, select(0u, lowest.y, seeds.x == 0u));
     for (var i = 0u; i < 64u && any_part(nodes & ~component); i++) {
         let before = component;
         component |= ((component & open_x) << vec2u(1u)) | ((component >> vec2u(1u)) & open_x);
@@ -22,8 +25,8 @@ fn connected_component(nodes: vec2u, links: Links) -> vec2u {
     return component & nodes;
 }
 
-// Cells here are as large as rooms. In finer levels, parting gains little and dims emitters on walls.
-const FIRST_SPLIT_LEVEL = 5u;
+// Cells here are as wide as doors. In finer levels, parting gains little.
+const FIRST_SPLIT_LEVEL = 3u;
 
 fn spare_components(faces: vec2u, links: Links) -> u32 {
     var spare = MAX_COMPONENTS;

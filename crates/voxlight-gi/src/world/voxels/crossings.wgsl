@@ -44,57 +44,94 @@ fn layer_behind(height: i32, slope: vec2i, first: u32, stride: vec2u) -> vec2u {
     return bits;
 }
 
-// The nodes of a cell's first layer whose lines along the third axis miss the triangle with corners
-// at `us`, `vs`. `dilation` moves the lines off their nodes, in a rotated grid.
-fn layer_missed(us: vec3f, vs: vec3f, seam: f32, dilation: f32, stride: vec2u) -> vec2u {
+// The triangle as seen along an axis, measured from a cell's first node.
+struct Outline {
     // Edge functions, positive inside.
+    at_first: vec3f,
+    by_u: vec3f,
+    by_v: vec3f,
+    // Edges that were moved outward meet far past a sharp corner, so a box bounds them too.
+    least: vec2f,
+    greatest: vec2f,
+    // The offsets of the twins in each row along u, and in each along v.
+    u_offsets: vec4f,
+    v_offsets: vec4f,
+}
+
+fn outline_in(cell: vec3i, axis: u32) -> Outline {
+    let first = vec3f(4 * cell);
+    let axes = transpose(mat3x3f(current.corners[0] - first, current.corners[1] - first, current.corners[2] - first));
+    let farthest = max(abs(axes[0]), max(abs(axes[1]), abs(axes[2])));
+    let seam = SEAM + 4e-7 * max(farthest.x, max(farthest.y, farthest.z));
+    let us = select(axes[0], axes[1], axis == 0u);
+    let vs = select(axes[2], axes[1], axis == 2u);
     let facing = select(-1.0, 1.0, (us.y - us.x) * (vs.z - vs.x) >= (us.z - us.x) * (vs.y - vs.x));
     let by_u = facing * (vs.yzx - vs.zxy);
     let by_v = facing * (us.zxy - us.yzx);
-    let at_first = seam * (abs(by_u) + abs(by_v)) - by_u * us.yzx - by_v * vs.yzx;
-    let least = vec2f(min(us.x, min(us.y, us.z)), min(vs.x, min(vs.y, vs.z))) - seam;
-    let greatest = vec2f(max(us.x, max(us.y, us.z)), max(vs.x, max(vs.y, vs.z))) + seam;
-    let offsets = dilation * vec4f(-1.0, 0.333, -0.333, 1.0);
+    return Outline(
+        seam * (abs(by_u) + abs(by_v)) - by_u * us.yzx - by_v * vs.yzx,
+        by_u,
+        by_v,
+        vec2f(min(us.x, min(us.y, us.z)), min(vs.x, min(vs.y, vs.z))) - seam,
+        vec2f(max(us.x, max(us.y, us.z)), max(vs.x, max(vs.y, vs.z))) + seam,
+        twin_offsets(4 * select(cell.z, cell.y, axis == 2u) + vec4i(0, 1, 2, 3)),
+        twin_offsets(4 * select(cell.x, cell.y, axis == 0u) + vec4i(0, 1, 2, 3)),
+    );
+}
+
+// The nodes of a cell's first layer whose lines miss the outline. `twin` is zero for their links' own
+// lines, or the direction of their twins' offsets.
+fn layer_missed(outline: Outline, twin: vec2f, stride: vec2u) -> vec2u {
     var bits = vec2u();
     for (var row = 0u; row < 4u; row++) {
-        let u = vec4f(0.0, 1.0, 2.0, 3.0) + offsets[row];
-        let v = f32(row) - offsets;
-        let edges = min(at_first.x + by_u.x * u + by_v.x * v, min(at_first.y + by_u.y * u + by_v.y * v, at_first.z + by_u.z * u + by_v.z * v));
-        // Edges that were moved outward meet far past a sharp corner, so the box bounds them too.
-        let in_box = min(min(u - least.x, greatest.x - u), min(v - least.y, greatest.y - v));
-        bits |= row_bits(bitcast<vec4u>(min(edges, in_box)), row * stride.y, stride.x);
+        let u = vec4f(0.0, 1.0, 2.0, 3.0) + twin.x * outline.u_offsets[row];
+        let v = f32(row) + twin.y * outline.v_offsets;
+        var inside = min(min(u - outline.least.x, outline.greatest.x - u), min(v - outline.least.y, outline.greatest.y - v));
+        for (var edge = 0u; edge < 3u; edge++) {
+            inside = min(inside, outline.at_first[edge] + outline.by_u[edge] * u + outline.by_v[edge] * v);
+        }
+        bits |= row_bits(bitcast<vec4u>(inside), row * stride.y, stride.x);
     }
     return bits;
 }
 
-// A link is crossed if its ends lie on two sides of the plane and its line meets the triangle. All
-// 192 are worked out without a branch, as bit masks.
+// What is no wall keeps to its links: no ray slips past them.
+fn met_lines(cell: vec3i, axis: u32) -> Lines {
+    let outline = outline_in(cell, axis);
+    let stride = vec2u(1u, 4u);
+    let met = vec3u(0xffffu) & ~vec3u(layer_missed(outline, vec2f(), stride).x, layer_missed(outline, vec2f(1.0, 0.0), stride).x, layer_missed(outline, vec2f(0.0, 1.0), stride).x);
+    return Lines(met.x, met.yz | select(met.xx, vec2u(), current_is_wall()), current_is_wall());
+}
+
+// A link is crossed if its ends lie on two sides of the plane and its line meets the triangle, or the
+// line of a twin meets a wall. All 192 are worked out without a branch, as bit masks.
 fn crossed_links(cell: vec3i) -> Links {
     let plane = node_plane(4 * cell);
     var behind = vec2u();
     for (var z = 0u; z < 4u; z++) {
         behind |= layer_behind(plane.height + plane.slope.z * i32(z), plane.slope.xy, 16u * z, vec2u(1u, 4u));
     }
-    let first = vec3f(4 * cell);
-    let axes = transpose(mat3x3f(current.corners[0] - first, current.corners[1] - first, current.corners[2] - first));
-    let farthest = max(abs(axes[0]), max(abs(axes[1]), abs(axes[2])));
-    let seam = SEAM + 4e-7 * max(farthest.x, max(farthest.y, farthest.z));
 
-    // One axis a turn, and all three again if walls are dilated. Unrolled, this runs slower.
+    // One axis a turn. Unrolled, this runs slower.
     var found = Links();
-    for (var turn = 0u; turn < select(3u, 6u, current_dilation() > 0.0); turn++) {
-        let axis = turn % 3u;
+    for (var axis = 0u; axis < 3u; axis++) {
         let on_x = axis == 0u;
         let on_z = axis == 2u;
         let stride = vec2u(select(1u, 4u, on_x), select(16u, 4u, on_z));
         let slope = vec2i(select(plane.slope.x, plane.slope.y, on_x), select(plane.slope.z, plane.slope.y, on_z));
         let beyond = layer_behind(plane.height + 4 * dot(plane.slope, axis_step(axis)), slope, 0u, stride);
-        let us = select(axes[0], axes[1], on_x);
-        let vs = select(axes[2], axes[1], on_z);
-        let layer = layer_missed(us, vs, seam, select(0.0, MAX_DILATION, turn >= 3u), stride);
+        let straddling = behind ^ step_up(behind, beyond, axis);
+        if !any_part(straddling) {
+            continue;
+        }
+        let outline = outline_in(cell, axis);
+        var layer = layer_missed(outline, vec2f(), stride);
+        if current_is_wall() {
+            layer &= layer_missed(outline, vec2f(1.0, 0.0), stride) & layer_missed(outline, vec2f(0.0, 1.0), stride);
+        }
         // Multiplying copies a layer's bits to all four.
         let missed = select(layer, layer.xx, on_z) * select(select(0x1111u, 0xfu, on_x), 0x10001u, on_z);
-        let crossed = (behind ^ step_up(behind, beyond, axis)) & ~missed;
+        let crossed = straddling & ~missed;
         found = Links(found.low | (vec3u(axis_step(axis)) * crossed.x), found.high | (vec3u(axis_step(axis)) * crossed.y));
     }
     return found;
@@ -125,7 +162,7 @@ fn without_holes(cell: vec3i, crossed: Links) -> Links {
     var kept = crossed;
     var rest = linked_nodes(crossed);
     while any_part(rest) {
-        let node = select(firstTrailingBit(rest.x), 32u + firstTrailingBit(rest.y), rest.x == 0u);
+        let node = first_part(rest);
         let bit = part_bit(node);
         rest &= ~bit;
         let weights = weights_near(vec3f(4 * cell + part_place(node)));

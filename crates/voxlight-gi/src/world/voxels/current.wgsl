@@ -22,8 +22,8 @@ fn make_current(item: vec2u) {
     current = Current(item.x >> 4u, item.y, level, corners, cross(corners[1] - corners[0], corners[2] - corners[0]));
 }
 
-// Links round a doorway to whole voxels, up as often as down. In coarse levels that would brighten
-// distant rooms, so there a wall also blocks its share of the links that it partly covers.
-fn current_dilation() -> f32 {
-    return select(0.0, level_dilation(current.level), dot(current.normal, current.normal) >= 1.0);
+// Whether its edges are kept to less than a voxel, by twins. Smaller triangles are as often too wide as
+// too narrow, which evens out, and are too many to be worth it.
+fn current_is_wall() -> bool {
+    return length(current.normal) >= 2.0 * params.least_wall_area / f32(1u << (2u * current.level));
 }

@@ -10,12 +10,8 @@ var<storage> dirty_bits: array<u32>;
 // Lines this close to a triangle, in voxels, cross it, so none slips between two that share an edge.
 const SEAM = 1.0 / 512.0;
 
-// How far from its node, in voxels, a link may look for a wall: see `current_dilation`.
-const MAX_DILATION = 0.375;
-
-fn level_dilation(level: u32) -> f32 {
-    return select(0.0, MAX_DILATION, level >= clipmap.first_coarse);
-}
+// The farthest that a twin lies from its link, in voxels.
+const TWIN_REACH = 0.5;
 
 fn address_is_dirty(address: u32) -> bool {
     return ((dirty_bits[address / 32u] >> (address % 32u)) & 1u) != 0u;
@@ -30,15 +26,24 @@ fn node_point(level: u32, position: vec3f) -> vec3f {
     return level_point(level, position) - 0.5;
 }
 
-// Whether something in this box, in node coordinates, may block a link of a dirty brick.
+// A link lies on whole numbers in two of the axes, and a twin on one and that row's offset. Most small
+// triangles miss both.
+fn may_meet_lines(least: vec3f, greatest: vec3f) -> bool {
+    let rows = ceil(least);
+    let spans = rows <= greatest;
+    if dot(vec3u(spans), vec3u(1u)) != 1u || any(rows + 1.0 <= greatest) {
+        return any(spans);
+    }
+    let offset = twin_offsets(vec4i(i32(dot(rows, vec3f(spans))))).x;
+    return any((ceil(least - offset) <= greatest - offset) & !spans);
+}
+
+// Whether something in this box, in node coordinates, may meet a link or twin of a dirty brick.
 fn may_block_dirty_links(level: u32, least: vec3f, greatest: vec3f) -> bool {
-    let reach = SEAM + select(0.0, level_dilation(level), distance(least, greatest) >= 1.0);
-    // A link lies on whole numbers in two of the axes, which most small triangles miss.
-    let spans_nodes = vec3u(ceil(least - reach) <= greatest + reach);
     let dirty = params.dirty[level];
-    let first = max(floor(0.25 * (least - reach)), vec3f(dirty.first.xyz));
-    let last = min(floor(0.25 * (greatest + reach)), vec3f(dirty.last.xyz));
-    if dot(spans_nodes, vec3u(1u)) < 2u || !all(first <= last) {
+    let first = max(floor(0.25 * (least - SEAM)), vec3f(dirty.first.xyz));
+    let last = min(floor(0.25 * (greatest + SEAM + TWIN_REACH)), vec3f(dirty.last.xyz));
+    if !all(first <= last) || !may_meet_lines(least - SEAM, greatest + SEAM) {
         return false;
     }
     let first_brick = vec3i(first) >> vec3u(2u);

@@ -1,5 +1,5 @@
-// Gives the importer's `accumulate(surfel, faces, is_front, look)` the faces that each triangle has in
-// each surfel, if the importer `takes_material`.
+// Gives the importer's `accumulate(cell, surfel, faces, is_front, look)` the faces that each triangle has
+// in each surfel, if the importer `takes_material`. Its `note_lines(cell, side)` gets every fragment.
 
 import self::CHAINS;
 import self::CROSSINGS;
@@ -32,10 +32,9 @@ fn accumulate_fragments(@builtin(workgroup_id) group: vec3u, @builtin(local_invo
     let slot = (folded_group(group) * FRAGMENT_THREADS + lane) / 2u;
     if slot < listed_count(fragments.counts.listed) {
         let fragment = fragments.items[slot];
-        let links = Links(fragment.low, fragment.high);
-        if any_part(linked_nodes(links)) {
+        if cells[2u * fragment.cell + lane % 2u].w != 0u {
             make_current(fragment.item);
-            accumulate_faces(cell_place(fragment.cell), links, vec2u(lane % 2u));
+            accumulate_faces(cell_place(fragment.cell), Links(fragment.low, fragment.high), vec2u(lane % 2u));
         }
     }
 }
@@ -43,10 +42,7 @@ fn accumulate_fragments(@builtin(workgroup_id) group: vec3u, @builtin(local_invo
 const ROUNDING_MARGIN = 0.0;
 
 fn visit_cell(item: vec2u, cell: vec3i) {
-    let links = blocked_in(cell);
-    if any_part(linked_nodes(links)) {
-        accumulate_faces(cell, links, vec2u(0u, 1u));
-    }
+    accumulate_faces(cell, blocked_in(cell), vec2u(0u, 1u));
 }
 
 fn look_in(cell: vec3i, nodes: vec2u, material: u32) -> Look {
@@ -85,8 +81,11 @@ fn in_steps(share: vec3f) -> vec3u {
 
 // `sides` are the first and the last to paint.
 fn accumulate_faces(cell: vec3i, links: Links, sides: vec2u) {
+    for (var side = sides.x; side <= sides.y; side++) {
+        note_lines(cell, side);
+    }
     let material = instance_material(current.instance);
-    if !takes_material(material) {
+    if !any_part(linked_nodes(links)) || !takes_material(material) {
         return;
     }
     let look = look_in(cell, linked_nodes(links), material);
@@ -98,7 +97,7 @@ fn accumulate_faces(cell: vec3i, links: Links, sides: vec2u) {
             let axis = surfel_face(surfel) / 2u;
             let faces = surfel.links & axis_links(links, axis);
             if any_part(faces) {
-                accumulate(index, faces, (dot(current.normal, vec3f(axis_step(axis))) > 0.0) == (side == 1u), look);
+                accumulate(cell, index, faces, (dot(current.normal, vec3f(axis_step(axis))) > 0.0) == (side == 1u), look);
             }
             faces_left -= count_parts(faces);
             index = surfel_next(surfel);

@@ -20,6 +20,10 @@ use crate::world::clipmap::{BRICK_CELLS, Clipmap, ClipmapUniform};
 pub(crate) const CELL_BYTES: u64 = 32;
 /// Albedo and normals are summed in steps of one over this.
 pub(crate) const SUM_STEPS: u32 = 1023;
+/// And planes in this many steps to a voxel.
+const PLANE_STEPS: u32 = 256;
+/// A bit of the second word of `Surface::lines`.
+const HAS_WALL: u32 = 1 << 31;
 
 /// Bits in the index of a surfel.
 pub(crate) const SURFEL_BITS: u32 = 23;
@@ -33,6 +37,7 @@ shared_struct! {
         /// Its faces, by their links. None for a surfel that is not in use.
         pub links: UVec2,
         /// The next surfel in the chain, above three bits of face: twice the axis, plus 1 if it looks up.
+        /// The top bit is `SURFEL_IS_MIXED`.
         pub next_and_face: u32,
         pub cell: u32,
     }
@@ -47,11 +52,25 @@ shared_struct! {
         /// The part of the albedo's luminance that keeps to the mirror direction.
         gloss: u32,
         pub normal: [i32; 3],
-        emitting_weight: u32,
+        /// The plain triangles' planes, which neither emit nor transmit: see `local_plane`.
+        pub plane: i32,
+        /// The faces that plain triangles cross, above 16 bits of those that emit.
+        pub crossings: u32,
+        /// Its `Lines`, and its number of faces: see `pack_lines`.
+        pub lines: [u32; 2],
         /// The brightest emission, as RGBE.
         emission: u32,
-        /// The bits of the largest area of an emitter in it.
+        /// The bits of the largest area of an emitter in it, and a point on one: see `pack_point`.
         emitter_area: u32,
+        emitter_point: u32,
+    }
+}
+
+impl Surface {
+    /// Whether a ray might slip past one of its faces.
+    pub fn has_edge(&self) -> bool {
+        let [twins, links] = self.lines;
+        links & HAS_WALL != 0 && links & twins & (twins >> 16) != 0xffff
     }
 }
 

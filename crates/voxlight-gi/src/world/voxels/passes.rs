@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use glam::UVec3;
+use glam::{UVec2, UVec3};
 use voxlight_plan::{Groups, Kernel, Module, Plan, shared_struct, wgsl};
 use voxlight_voxel::WalkList;
 
@@ -33,7 +33,9 @@ shared_struct! {
         /// 0 and 1 in turn.
         turn: u32,
         fragment_capacity: u32,
-        padding: UVec3,
+        padding: UVec2,
+        /// In voxel faces of level 0: see `current_is_wall`.
+        least_wall_area: f32,
         /// Whether summing for sheets has come to the sheets themselves.
         takes_sheets: u32,
         dirty: [DirtyCells; MAX_LEVELS as usize],
@@ -113,7 +115,9 @@ impl Voxels {
             recycled_mask: self.surfel_capacity.next_power_of_two() - 1,
             turn: self.updates % 2,
             fragment_capacity: self.fragment_capacity,
-            padding: UVec3::ZERO,
+            padding: UVec2::ZERO,
+            // A bake does not say where it closes the gaps between triangles.
+            least_wall_area: baked.map_or(clipmap.lattice.least_wall_area, |_| f32::MAX / 4.0),
             takes_sheets: 0,
             dirty: batch.cells,
         };

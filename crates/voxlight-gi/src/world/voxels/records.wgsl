@@ -5,10 +5,16 @@
 // thin, and unlike filled voxels links do not fatten what they stand for.
 //
 // A blocked link is a square *face* on each side. A *surfel* is the faces of one cell that look the
-// same way into the same connected air. Its `Surface` has their colour and normal.
+// same way into the same connected air. Its `Surface` has their colour, normal and true plane.
+//
+// Links round an edge to whole voxels. So each has two *twins*, which lie up to half a voxel to its
+// sides, at another offset in each row. A wall also blocks the links whose twins it crosses, and rays
+// slip past those that have a clear twin. Along an edge, the right share of the links then stops them.
 
 import crate::math::COLOR;
 import crate::world::clipmap::CLIPMAP;
+import const self::HAS_WALL;
+import const self::PLANE_STEPS;
 import const self::SUM_STEPS;
 import struct self::Brick;
 import struct self::Surface;
@@ -22,6 +28,10 @@ const SURFEL_RESHAPED = 1u;
 const SURFEL_APPEARED = 2u;
 // It is new, in a brick that has just come into the level.
 const SURFEL_ENTERED = 3u;
+
+// Marks a surfel that holds all the pockets of air that a crowded cell had left. Its light would pass
+// between them, so rays find it black.
+const SURFEL_IS_MIXED = 0x80000000u;
 
 // A cell is stored as two vec4u. Their xyz are these halves. Their w start two chains of surfels:
 // those that look down their axis, and those that look up. 0 ends a chain.
@@ -63,7 +73,11 @@ fn surfel_face(surfel: Surfel) -> u32 {
 }
 
 fn surfel_next(surfel: Surfel) -> u32 {
-    return surfel.next_and_face >> 3u;
+    return (surfel.next_and_face & ~SURFEL_IS_MIXED) >> 3u;
+}
+
+fn surfel_is_mixed(surfel: Surfel) -> bool {
+    return surfel.next_and_face >= SURFEL_IS_MIXED;
 }
 
 fn surface_albedo(surface: Surface) -> vec3f {
@@ -75,7 +89,75 @@ fn surface_gloss(surface: Surface) -> f32 {
     return f32(surface.gloss) / (f32(SUM_STEPS) * f32(max(surface.weight, 1u)));
 }
 
+// Of any length.
+fn summed_normal(surface: Surface) -> vec3f {
+    return vec3f(vec3i(surface.normal[0], surface.normal[1], surface.normal[2]));
+}
+
+// The two other axes, in order.
+fn lateral_axes(axis: u32) -> vec2u {
+    return vec2u(u32(axis == 0u), 2u - u32(axis == 2u));
+}
+
+// The twins of the links in a row are this many voxels along it. Any 2^k successive rows are spread
+// evenly (van der Corput 1935), and every level's side is a multiple of the period.
+fn twin_offsets(rows: vec4i) -> vec4f {
+    return (vec4f(reverseBits(vec4u(rows)) >> vec4u(26u)) - 31.5) / 64.0;
+}
+
+// A bit for each of the 4 × 4 columns of a cell's links along one axis, if a triangle meets that line.
+struct Lines {
+    links: u32,
+    // Offset along each of the `lateral_axes`.
+    twins: vec2u,
+    // Whether one of the triangles is a wall.
+    has_wall: bool,
+}
+
+fn pack_lines(lines: Lines, faces: u32) -> vec2u {
+    return vec2u(lines.twins.x | (lines.twins.y << 16u), lines.links | (faces << 16u) | select(0u, HAS_WALL, lines.has_wall));
+}
+
+fn unpack_lines(words: array<u32, 2>) -> Lines {
+    return Lines(words[1] & 0xffffu, vec2u(words[0] & 0xffffu, words[0] >> 16u), words[1] >= HAS_WALL);
+}
+
+fn surface_faces(surface: Surface) -> u32 {
+    return (surface.lines[1] & ~HAS_WALL) >> 16u;
+}
+
+fn plain_crossings(surface: Surface) -> u32 {
+    return surface.crossings >> 16u;
+}
+
+// The mean plane of those triangles. A point that is measured from the middle of the cell's links lies
+// `dot(plane, vec4f(point, 1.0))` voxels in front of it.
+fn local_plane(surface: Surface) -> vec4f {
+    let normal = summed_normal(surface);
+    return vec4f(normal / max(length(normal), 1.0), -f32(surface.plane) / f32(PLANE_STEPS * max(plain_crossings(surface), 1u)));
+}
+
+// The same in the coordinates of its level. `node` is any in the surfel's cell.
+fn surface_plane(surface: Surface, node: vec3i) -> vec4f {
+    let plane = local_plane(surface);
+    return vec4f(plane.xyz, plane.w - dot(plane.xyz, vec3f(node & vec3i(~3)) + 2.5));
+}
+
+// Ten bits on each axis span eight voxels about the middle of a cell's links.
+const POINT_STEPS = 128.0;
+
+fn pack_point(point: vec3f) -> u32 {
+    return dot(vec3u(clamp(point * POINT_STEPS + 512.5, vec3f(), vec3f(1023.0))), vec3u(1u, 1u << 10u, 1u << 20u));
+}
+
+fn ten_bit_fields(word: u32) -> vec3u {
+    return (vec3u(word) >> vec3u(0u, 10u, 20u)) & vec3u(1023u);
+}
+
+// An emitter that lies on a thin wall crosses the same links, and must not show on the wall's far side.
 fn surface_emission(surface: Surface) -> vec3f {
-    let share = f32(surface.emitting_weight) / f32(max(surface.weight, 1u));
-    return unpack_rgbe(surface.emission) * share;
+    let faces = max(surface_faces(surface), 1u);
+    let height = dot(local_plane(surface), vec4f(vec3f(ten_bit_fields(surface.emitter_point)) - 512.0, POINT_STEPS));
+    let is_covered = plain_crossings(surface) >= faces && height < -1.0;
+    return unpack_rgbe(surface.emission) * select(saturate(f32(surface.crossings & 0xffffu) / f32(faces)), 0.0, is_covered);
 }

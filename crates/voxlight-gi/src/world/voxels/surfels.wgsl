@@ -118,10 +118,9 @@ fn build_chain(address: u32, face: u32, faces: vec2u, in_front: Links, had: Prev
         spare = spare_components(faces, in_front);
     }
     for (var component = 1u; component <= MAX_COMPONENTS && any_part(ungrouped); component++) {
-        var links = ungrouped;
-        if component < MAX_COMPONENTS {
-            links = connected_component(ungrouped, in_front);
-        }
+        var links = connected_component(ungrouped, in_front);
+        let is_mixed = component == MAX_COMPONENTS && any(links != ungrouped);
+        links = select(links, ungrouped, is_mixed);
         if spare != 0u {
             let whole = links;
             links = past_doorway(whole, faces, in_front);
@@ -135,11 +134,11 @@ fn build_chain(address: u32, face: u32, faces: vec2u, in_front: Links, had: Prev
             change = if_new;
         }
         if index != 0u {
-            surfels[index] = Surfel(links, face, address);
+            surfels[index] = Surfel(links, face | select(0u, SURFEL_IS_MIXED, is_mixed), address);
             surfaces[index] = Surface();
             surfel_changes[index] = change;
             if ends.y != 0u {
-                surfels[ends.y].next_and_face = (index << 3u) | face;
+                surfels[ends.y].next_and_face |= index << 3u;
             }
             ends = vec2u(select(ends.x, index, ends.x == 0u), index);
         }
@@ -191,7 +190,7 @@ fn build_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
         next = select(first, next, first == 0u);
     }
     if ends.y != 0u {
-        surfels[ends.y].next_and_face = (next << 3u) | face;
+        surfels[ends.y].next_and_face |= next << 3u;
     }
     let chain = select(ends.x, next, ends.x == 0u);
     if wanted && face < 2u && chain != old_chain {

@@ -2,5 +2,10 @@ import crate::world::voxels::passes::SUMS;
 import self::FEED;
 
 fn feed_surfel(surfel: u32, faces: vec2u, baked: BakedSurfel) {
-    add_faces(surfel, count_parts(faces) * baked.face_weight, baked.albedo, baked.normal);
+    let weight = count_parts(faces) * baked.face_weight;
+    add_faces(surfel, weight, baked.albedo, i32(weight) * baked.normal);
+    add_lines(surfel, baked.lines, surfels[surfel].links);
+    if baked.plane != 0 {
+        add_plane(surfel, count_parts(faces), baked.plane);
+    }
 }

@@ -1,7 +1,9 @@
 // Copies baked surfels into dirty bricks, beside whatever triangles put there. A workgroup takes a
 // brick, and the importer's `merge_record` each surfel. `Record` in baked/file.rs is their format.
 
+import crate::world::voxels::RECORDS;
 import voxlight_plan::FOLD;
+import const crate::baked::HAS_LINES;
 
 // x: how many there are. Then for each: the brick's address, its first record and their number.
 var<storage> baked_bricks: array<vec4u>;
@@ -14,10 +16,9 @@ struct BakedSurfel {
     face_weight: u32,
     albedo: vec3u,
     normal: vec3i,
-}
-
-fn ten_bit_fields(word: u32) -> vec3u {
-    return (vec3u(word) >> vec3u(0u, 10u, 20u)) & vec3u(1023u);
+    // 0 if it is not known.
+    plane: i32,
+    lines: Lines,
 }
 
 @compute @workgroup_size(BRICK_CELLS)
@@ -28,13 +29,19 @@ fn merge_baked(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     let brick = baked_bricks[1u + folded_group(group)];
     for (var i = lane; i < brick.z; i += BRICK_CELLS) {
         let words = baked_records[brick.y + i];
+        var lines = Lines(0xffffu, vec2u(0xffffu), false);
+        if (words[2] & HAS_LINES) != 0u {
+            lines = unpack_lines(array(baked_records[brick.y + i + 1u][3], baked_records[brick.y + i + 1u][4]));
+        }
         merge_record(BakedSurfel(
             brick.x * BRICK_CELLS + (words[2] & 63u),
             (words[2] >> 6u) & 7u,
             vec2u(words[0], words[1]),
-            words[2] >> 9u,
+            (words[2] >> 9u) & 1023u,
             ten_bit_fields(words[3]),
             2 * vec3i(ten_bit_fields(words[4])) - 1022,
+            i32(words[2]) >> 20u,
+            lines,
         ));
     }
 }

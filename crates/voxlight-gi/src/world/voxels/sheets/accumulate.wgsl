@@ -7,7 +7,9 @@ fn takes_material(material: u32) -> bool {
     return is_sheet(material) == (params.takes_sheets != 0u);
 }
 
-fn accumulate(surfel: u32, faces: vec2u, is_front: bool, look: Look) {
+fn note_lines(cell: vec3i, side: u32) {}
+
+fn accumulate(cell: vec3i, surfel: u32, faces: vec2u, is_front: bool, look: Look) {
     if params.takes_sheets == 0u {
         add_opaque_faces(surfel, faces);
         return;

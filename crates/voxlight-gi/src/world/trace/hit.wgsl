@@ -1,0 +1,40 @@
+// What a ray meets.
+
+import self::NODES;
+
+var<storage> surfels: array<Surfel>;
+var<storage> surfaces: array<Surface>;
+
+const NO_FACE = 6u;
+
+struct Hit {
+    blocked: bool,
+    // NO_FACE if it is not known what blocked the ray.
+    face: u32,
+    // The one that it ended in.
+    level: u32,
+    // The node below the link.
+    node: vec3i,
+}
+
+// The middle of the face that a blocked ray met, relative to the reference point.
+fn hit_position(hit: Hit) -> vec3f {
+    return world_point(hit.level, vec3f(hit.node) + 0.5 + 0.5 * vec3f(axis_step(hit.face / 2u)));
+}
+
+// The surfel that a blocked ray met, or 0, which is always black.
+fn hit_surfel(hit: Hit) -> u32 {
+    var index = cells[2u * cell_address(hit.level, hit.node >> vec3u(2u)) + (hit.face & 1u)].w;
+    for (var i = 0u; i < clipmap.max_chain && index != 0u; i++) {
+        let surfel = surfels[index];
+        if surfel_face(surfel) == hit.face && has_part(surfel.links, part_index(hit.node)) {
+            return select(index, 0u, surfel_is_mixed(surfel));
+        }
+        index = surfel_next(surfel);
+    }
+    return 0u;
+}
+
+fn surface_normal(surfel: u32) -> vec3f {
+    return summed_normal(surfaces[surfel]);
+}

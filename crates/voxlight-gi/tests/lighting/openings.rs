@@ -1,0 +1,75 @@
+//! Doors and slits pass the right amount of light, however their edges fall on the voxels.
+
+use std::f32::consts::PI;
+
+use glam::{DAffine3, DVec3, Vec3, vec3};
+use voxlight_gi::{Settings, VoxelSize};
+use voxlight_scene::{Bounds, Light, Mesh};
+
+use crate::rig::{Rig, Seen, assert_near};
+use crate::scenes::*;
+
+/// The light on the ceiling of a black room, over what it should be, when the sun falls on its grey
+/// floor through a slit. Lengths are in voxels, which `placing` moves.
+fn slit_light(width: f32, thickness: f32, degrees: f64, placing: u64) -> f32 {
+    const SIDE: f32 = 20.0;
+    let (sill, lintel, sun) = (4.0, 28.0, vec3(-1.0, -0.9, -0.1).normalize());
+    let part = |y: [f32; 2], z: [f32; 2]| match thickness {
+        0.0 => Mesh::quad(
+            vec3(SIDE, (y[0] + y[1]) / 2.0, (z[0] + z[1]) / 2.0),
+            Vec3::Y * (y[1] - y[0]) / 2.0,
+            Vec3::Z * (z[1] - z[0]) / 2.0,
+        ),
+        _ => block([SIDE, y[0], z[0]], [SIDE + thickness, y[1], z[1]]),
+    };
+    let walls = [
+        part([0.0, sill], [-SIDE, SIDE]),
+        part([lintel, 32.0], [-SIDE, SIDE]),
+        part([sill, lintel], [-SIDE, 0.0]),
+        part([sill, lintel], [width, SIDE]),
+        block([-SIDE - 1.0, 0.0, -SIDE], [-SIDE, 32.0, SIDE]),
+        block([-SIDE, 0.0, -SIDE - 1.0], [SIDE, 32.0, -SIDE]),
+        block([-SIDE, 0.0, SIDE], [SIDE, 32.0, SIDE + 1.0]),
+        ceiling(32.0, SIDE),
+    ];
+    let mut room = scene(walls.map(|mesh| (mesh, grey(0.0))));
+    room.add(floor(0.0, SIDE), grey(0.5));
+    let turn = DAffine3::from_rotation_y(degrees.to_radians());
+    let mut room = transformed(room, turn);
+    room.lights
+        .push(Light::directional(turn.transform_vector3(sun.as_dvec3()).as_vec3(), Vec3::ONE));
+    let centre = 16.0 * DVec3::Y + placing_offset(placing) / 4.0;
+    let bounds = Some(Bounds { min: centre - 32.0, max: centre + 32.0 });
+    let voxel_size = VoxelSize::Exact(1.0);
+    let mut rig =
+        Rig::with(room, Settings { cells: 32, bounds, voxel_size, ..Settings::default() });
+    let picture = rig.look([0.0, 20.0, 0.0], [0.0, 32.0, 0.0]).frames(48);
+
+    // The beam's flux, and the form factors of its patch in a hundred pieces.
+    let (low, high) = (sill, lintel - thickness * sun.y / sun.x);
+    let flux = -sun.x * (high - low) * (width - thickness * sun.z / sun.x);
+    let expected = |seen: &Seen| {
+        let point = turn.inverse().transform_point3(seen.position).as_vec3();
+        let pieces = (0..100).map(|i| {
+            let height = low + (high - low) * (i as f32 + 0.5) / 100.0;
+            let lit = vec3(SIDE, height, width / 2.0) - sun * height / sun.y;
+            (32.0 / lit.distance_squared(point)).powi(2) / 100.0
+        });
+        0.5 * flux / (PI * PI) * pieces.sum::<f32>()
+    };
+    picture.mean().x / picture.mean_of(expected)
+}
+
+fn placing_offset(placing: u64) -> DVec3 {
+    let mut random = fastrand::Rng::with_seed(placing);
+    DVec3::from_array([0; 3].map(|_| 4.0 * random.f64() - 2.0))
+}
+
+#[test]
+fn a_room_that_is_lit_through_a_slit_gets_its_light() {
+    for (width, degrees) in [(1.5, 0.0), (2.3, 0.0), (2.3, 30.0)] {
+        for placing in 0..3 {
+            assert_near(slit_light(width, 0.0, degrees, placing), 1.0, 0.1);
+        }
+    }
+}
