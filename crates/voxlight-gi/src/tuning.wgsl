@@ -30,6 +30,8 @@ const FOG_DISTURBANCE = 0.15;
 const RESAMPLED_FRAMES = 16.0;
 // Frames kept of what slides over a surface as the camera moves.
 const SLIDING_FRAMES = 6.0;
+// A reflection keeps more, until its history spans this many widths of its lobe.
+const SLIDING_LOBES = 0.5;
 // Voxels that a moving surface may carry its light.
 const CARRIED_VOXELS = 6.0;
 // A disoccluded pixel borrows this share of the history that lies this many tiles away. More hides

@@ -21,6 +21,9 @@ shared_struct! {
         camera: Vec3,
         /// Metres across a pixel where clip w is 1.
         pixel_size: f32,
+        /// From the previous frame's camera.
+        camera_travel: Vec3,
+        padding: u32,
         viewport: UVec2,
         previous_viewport: UVec2,
         pub probes: UVec2,
@@ -143,6 +146,7 @@ impl Frame {
             previous_viewport: previous.viewport,
             far_depth: if reversed { 0.0 } else { 1.0 },
             has_camera_moved: self.has_moved_from(previous).into(),
+            camera_travel: (position - previous.world_from_view.translation).as_vec3(),
             has_motion: self.motion.is_some().into(),
             motion_scale: self.motion.map_or(Vec2::ZERO, |motion| motion.scale),
             ..bytemuck::Zeroable::zeroed()

@@ -93,6 +93,12 @@ fn sliding_share() -> f32 {
     return f32(params.view.has_camera_moved) / SLIDING_FRAMES;
 }
 
+// Reflections slide only as the line of sight to a surface turns, and a wide lobe hides a small turn.
+fn reflection_share(pixel: Pixel) -> f32 {
+    let turn = select(1.0, length(cross(params.view.camera_travel, pixel.position)) / dot(pixel.position, pixel.position), params.view.eye.w != 0.0);
+    return min(sliding_share(), turn / max(SLIDING_LOBES * pixel.roughness * pixel.roughness, 1e-4));
+}
+
 fn previous_pixel(previous: Reprojection, i: i32) -> vec2u {
     return vec2u(clamp(previous.corners.first + previous.corners.step * vec2i(i & 1, i >> 1u), vec2i(), vec2i(params.view.previous_viewport) - 1));
 }

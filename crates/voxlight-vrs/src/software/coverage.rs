@@ -62,6 +62,16 @@ macro_rules! sampled_kernel {
     }};
 }
 
+impl SampledKernel {
+    /// Sets [`Kernel::has_long_tail`] on both.
+    pub const fn with_long_tail(self) -> Self {
+        Self {
+            every_pixel: self.every_pixel.with_long_tail(),
+            listed: self.listed.with_long_tail(),
+        }
+    }
+}
+
 /// The pixels that a frame's passes run on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Coverage {

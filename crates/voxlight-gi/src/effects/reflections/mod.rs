@@ -1,7 +1,7 @@
 //! Reflections on smooth surfaces: a ray from nearly every pixel, lit from the screen where it can be.
 
-use glam::UVec2;
-use voxlight_plan::{Format, Groups, Kernel, Module, Plan, Texture, wgsl};
+use glam::{UVec2, UVec3};
+use voxlight_plan::{Buffer, Format, Groups, Kernel, Module, Plan, Texture, shared_struct, wgsl};
 use voxlight_vrs::{SampledKernel, sampled_kernel};
 
 use super::Effect;
@@ -19,10 +19,42 @@ pub fn is_sharpened(roughness: f32, metallic: f32) -> bool {
     100.0 * roughness < SHARP_DIELECTRIC as f32 + metallic * (SHARP_METAL - SHARP_DIELECTRIC) as f32
 }
 
+/// Threads of a workgroup that takes listed probes.
+const LIST_THREADS: u32 = 64;
+
+shared_struct! {
+    /// What comes before the list of probes on smooth surfaces.
+    struct ListCounts {
+        /// They dispatch a thread for each.
+        groups: [u32; 3],
+        listed: u32,
+    }
+}
+
+shared_struct! {
+    /// A listed probe's ray, before the cache's light is looked up.
+    struct Reflection {
+        /// The last thing that it met in the voxels: see `pack_hit`.
+        hit: UVec3,
+        /// The `hit_point` and the roughness that sent it there, in four bytes.
+        on_face: u32,
+        direction: u32,
+        /// As RGBE: the light so far, pre-exposed, and the factor on that of the hit.
+        light: u32,
+        tint: u32,
+        /// What it counts for, negated if its light is as coarse as the voxels.
+        weight: f32,
+    }
+}
+
+static PLACING: Module = wgsl!("place.wgsl");
+static LISTED: Module = wgsl!("listed.wgsl");
 static SCREEN_RAY: Module = wgsl!("screen_ray.wgsl");
 static SHARPNESS: Module = wgsl!("sharpness.wgsl");
 static TRACING: Module = wgsl!("trace.wgsl");
+static SHADING: Module = wgsl!("shade.wgsl");
 static FILTERING: Module = wgsl!("filter.wgsl");
+static RESOLVING: Module = wgsl!("resolve.wgsl");
 /// It is a tenth quicker for having no code to pass sheets.
 static OPAQUE: Module = Module::new(
     "fn trace_glossy(start: RayStart, end: vec3f) -> Passage { return Passage(trace_ray(start, end), vec3f(1.0)); }",
@@ -32,15 +64,21 @@ static WITH_SHEETS: Module = Module::new(
     "fn trace_glossy(start: RayStart, end: vec3f) -> Passage { return trace_passage(start, end, true); }",
 )
 .imports(&[&TRACING]);
-static TRACE: SampledKernel = sampled_kernel!("trace_reflections", OPAQUE);
-static TRACE_SHEETS: SampledKernel = sampled_kernel!("trace_reflections", WITH_SHEETS);
-static FILTER: Kernel = Kernel::new("filter_reflections", RESOLVE.every_pixel.module);
-static RESOLVE: SampledKernel = sampled_kernel!("resolve_reflections", FILTERING);
+static PLACE: SampledKernel = sampled_kernel!("place_reflections", PLACING);
+static TRACE: SampledKernel = sampled_kernel!("trace_reflections", OPAQUE).with_long_tail();
+static TRACE_SHEETS: SampledKernel =
+    sampled_kernel!("trace_reflections", WITH_SHEETS).with_long_tail();
+static SHADE: Kernel = Kernel::new("shade_reflections", &SHADING);
+static FILTER: Kernel = Kernel::new("filter_reflections", &FILTERING);
+static RESOLVE: SampledKernel = sampled_kernel!("resolve_reflections", RESOLVING);
 static KERNELS: &[&Kernel] = &[
+    &PLACE.every_pixel,
+    &PLACE.listed,
     &TRACE.every_pixel,
     &TRACE.listed,
     &TRACE_SHEETS.every_pixel,
     &TRACE_SHEETS.listed,
+    &SHADE,
     &FILTER,
     &RESOLVE.every_pixel,
     &RESOLVE.listed,
@@ -49,6 +87,8 @@ static KERNELS: &[&Kernel] = &[
 #[derive(Debug)]
 struct Textures {
     surfaces: Texture,
+    list: Buffer,
+    rays: Buffer,
     traced: Texture,
     filtered: Texture,
     sharp: History<Texture>,
@@ -77,27 +117,44 @@ impl Effect for Reflections {
         let Some(blurred) = lighting.specular.filter(|_| is_wanted) else {
             return self.free(plan);
         };
-        let (view, probes) = screen.probe_grid(frame.effects.rows.saturating_mul(2), 1, 0);
+        let (view, probes) =
+            screen.probe_grid(frame.effects.rows.saturating_mul(2), 1, size_of::<Reflection>());
         let textures = self.0.fit(plan, [frame.size, probes], |new| Textures {
             surfaces: new.image("reflection_surfaces", probes, Format::Rgba32Uint),
+            // A row to spare holds the counts.
+            list: new.buffer("smooth_probes", probes + UVec2::new(4, 1), size_of::<u32>()),
+            rays: new.buffer("reflections", probes, size_of::<Reflection>()),
             traced: new.image("traced_reflections", probes, Format::Rgba16Float),
             filtered: new.image("filtered_reflections", probes, Format::Rgba16Float),
             sharp: new.history("sharp_reflections", Some(frame.size), Format::Rgba16Float, true),
         });
         let params = ScreenParams { view };
         let sharp = textures.sharp.current(view.sequence);
+        let listed = Groups::Indirect(textures.list, 0);
+        plan.pass("gi.reflections.place");
+        (screen.dispatch_sampled(plan, &PLACE).params(&params))
+            .bind("surfaces_out", textures.surfaces)
+            .bind("smooth_probes", textures.list)
+            .run(Groups::image(view.probes, TILE));
         plan.pass("gi.reflections.trace");
         let trace = if screen.has_sheets { &TRACE_SHEETS } else { &TRACE };
         (screen.dispatch_sampled(plan, trace).params(&params))
-            .bind("surfaces_out", textures.surfaces)
+            .bind("smooth_probes", textures.list)
+            .bind("reflections", textures.rays)
+            .run(listed);
+        plan.pass("gi.reflections.shade");
+        (screen.dispatch(plan, &SHADE).params(&params))
+            .bind("smooth_probes", textures.list)
+            .bind("reflections", textures.rays)
             .bind("traced_out", textures.traced)
-            .run(Groups::image(view.probes, TILE));
+            .run(listed);
         plan.pass("gi.reflections.filter");
         (screen.dispatch(plan, &FILTER).params(&params))
             .bind("probe_surfaces", textures.surfaces)
             .bind("traced", textures.traced)
             .bind("filtered_out", textures.filtered)
-            .run(Groups::image(view.probes, TILE));
+            .bind("smooth_probes", textures.list)
+            .run(listed);
         plan.pass("gi.reflections.resolve");
         (screen.dispatch_sampled(plan, &RESOLVE).params(&params))
             .bind("blurred", blurred)
@@ -105,6 +162,7 @@ impl Effect for Reflections {
             .bind("filtered", textures.filtered)
             .bind("previous_sharp", textures.sharp.previous(view.sequence))
             .bind("sharp_out", sharp)
+            .bind("smooth_probes", textures.list)
             .run(screen.pixels());
         lighting.specular = Some(sharp);
     }

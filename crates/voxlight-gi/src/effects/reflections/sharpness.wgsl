@@ -2,11 +2,19 @@
 
 import crate::screen::PICTURE;
 import crate::screen::PROBES;
+import const self::LIST_THREADS;
 import const self::SHARP_DIELECTRIC;
 import const self::SHARP_METAL;
 import struct crate::screen::ScreenParams;
 
 var<uniform> params: ScreenParams;
+
+// A lobe that is narrower than this roughness's shows what it meets unblurred.
+const CLEAR_ROUGHNESS = 0.2;
+
+fn reflecting_pixel(probe: vec2u) -> vec2u {
+    return nearest_sample(min(probe * params.view.probe_spacing + params.view.probe_offset, params.view.viewport - 1u));
+}
 
 // 1 for a smooth surface, falling to 0 where the blurred light is as good.
 fn sharpness(place: vec2u) -> f32 {
@@ -16,19 +24,4 @@ fn sharpness(place: vec2u) -> f32 {
     }
     let limit = mix(f32(SHARP_DIELECTRIC), f32(SHARP_METAL), metal_at(place).a) / 100.0;
     return saturate(10.0 * (limit - roughness));
-}
-
-// A lobe that is narrower than this roughness's shows what it meets unblurred.
-const CLEAR_ROUGHNESS = 0.2;
-const MIRROR_TAIL = 0.15;
-
-// The probes over which a lobe spreads what is as far from the surface as the camera is.
-fn lobe_spread(position: vec3f, roughness: f32) -> f32 {
-    return roughness * roughness * length(position) / tile_size(position);
-}
-
-// The share of a lobe that is left to the blurred light. A mirror's far tail meets a bright window once
-// in many frames, and a filter that keeps its picture sharp cannot hide such specks.
-fn tail_share(pixel: Pixel) -> f32 {
-    return MIRROR_TAIL * saturate(2.0 - 2.0 * pixel.roughness / CLEAR_ROUGHNESS) * saturate(lobe_spread(pixel.position, pixel.roughness));
 }

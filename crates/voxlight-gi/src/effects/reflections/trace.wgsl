@@ -1,34 +1,28 @@
 // Voxels say how far a glossy ray goes. The screen then says exactly what it meets, if it shows it.
-// The importer defines `trace_glossy`.
+// It reads no cached light, so it can run while the surfels are being lit. The importer defines `trace_glossy`.
 
 import crate::math::GLOSSY;
-import crate::world::cache::INTERPOLATION;
+import crate::world::lights::LIGHTS;
+import self::LISTED;
 import self::SCREEN_RAY;
+import struct self::Reflection;
 
-var surfaces_out: texture_storage_2d<rgba32uint, write>;
-var traced_out: texture_storage_2d<rgba16float, write>;
+var<storage, read_write> reflections: array<Reflection>;
 
-// A highlight that is seen in a reflection is at least this rough, or it would sparkle.
-const REFLECTED_ROUGHNESS = 0.25;
+// A highlight that is seen in a reflection is at least this rough, and this many times as rough as what
+// reflects it, or it would sparkle.
+const REFLECTED_ROUGHNESS = vec2f(0.25, 1.5);
+// The share of a mirror's lobe that is left out. Its far tail would meet a bright window once in many
+// frames, and a filter that keeps its picture sharp cannot hide such specks.
+const MIRROR_TAIL = 0.1;
 
 struct Met {
-    light: vec3f,
     on_screen: ScreenHit,
-    is_from_voxels: bool,
-}
-
-fn voxel_light(pixel: Pixel, hit: Hit, weight: vec3f, direction: vec3f, origin: vec3f) -> vec3f {
-    var surfel = NO_SURFEL;
-    if hit.blocked {
-        surfel = hit_surfel(hit);
-    }
-    if pixel.roughness < CLEAR_ROUGHNESS && surfel == NO_SURFEL {
-        return weight * sky_detail(direction);
-    }
-    if pixel.roughness < CLEAR_ROUGHNESS && surfel != 0u {
-        return weight * interpolated_light(hit, surfel, origin, direction, unit_floats(hash3(bitcast<vec3u>(direction))));
-    }
-    return specular_light(Found(surfel, 0.0, weight), direction, params.view.cache_frame).radiance;
+    // What the screen shows of it.
+    light: vec3f,
+    // What the voxels do. Its weight is zero if the screen has answered.
+    passage: Passage,
+    on_face: vec3f,
 }
 
 fn follow_reflection(pixel: Pixel, first: RayStart, direction: vec3f) -> Met {
@@ -59,20 +53,21 @@ fn follow_reflection(pixel: Pixel, first: RayStart, direction: vec3f) -> Met {
     if found.pixel.size > 0.0 {
         let previous = reproject(found.pixel, pixel_origin(found.pixel));
         if any(previous.weights > vec4f()) {
-            return Met(weight * previous_light(previous), found, false);
+            return Met(found, weight * previous_light(previous), Passage(), vec3f());
         }
     }
-    return Met(params.view.exposure * voxel_light(pixel, hit, weight, direction, world_point(min(start.level, clipmap.coarsest), start.point)), found, hit.blocked);
+    let on_face = hit_point(hit, world_point(min(start.level, clipmap.coarsest), start.point), direction);
+    return Met(found, vec3f(), Passage(hit, weight), on_face);
 }
 
 // What a white metal reflects of the punctual lights.
-fn highlight(pixel: Pixel, start: RayStart, to_viewer: vec3f, random: vec2f) -> vec3f {
+fn highlight(pixel: Pixel, least_roughness: f32, start: RayStart, to_viewer: vec3f, random: vec2f) -> vec3f {
     let position = params.view.camera + pixel.position;
     var reservoir = Reservoir(LightSample(), 0.0, random.x);
     offer_punctual(&reservoir, vec2u(0u, lights.punctual), position, pixel.normal, pixel.size, random.y);
     let to_light = reservoir.kept.direction;
     let across = cross(pixel.normal, normalize(to_viewer + to_light));
-    let roughness = max(pixel.roughness, REFLECTED_ROUGHNESS);
+    let roughness = max(pixel.roughness, least_roughness);
     let lobe = ggx_distribution(roughness * roughness, dot(across, across))
         * smith_visibility(roughness * roughness, dot(pixel.normal, to_viewer), dot(pixel.normal, to_light));
     return sanitized(params.view.exposure * PI * lobe * shadowed_light(reservoir, position, start));
@@ -84,48 +79,45 @@ fn lattice_shift(place: vec2u, bounce: u32) -> vec3u {
 }
 
 // A metal looks different from each side, so where a ray meets one the screen's colour is no answer.
-// The light, and in w what the ray counts for, negated if that light is as coarse as the voxels.
-fn sharp_light(first: Pixel, place: vec2u) -> vec4f {
+fn trace_reflection(first: Pixel, place: vec2u) -> Reflection {
     var pixel = first;
     var to_viewer = toward_viewer(pixel.position);
     var tint = vec3f(1.0);
     var light = vec3f();
-    var weight = 1.0;
+    var reflection = Reflection();
     for (var bounce = 0u; bounce < 2u; bounce++) {
         let random = lattice_point(params.view.sequence, lattice_shift(place, bounce));
         let start = start_from_view(params.view.camera + pixel.position, pixel.normal, toward_viewer(pixel.position));
         if bounce == 1u {
-            light = highlight(pixel, start, to_viewer, random.zy);
+            light = highlight(pixel, max(REFLECTED_ROUGHNESS.x, REFLECTED_ROUGHNESS.y * first.roughness), start, to_viewer, random.zy);
         }
-        let direction = glossy_ray(pixel.normal, to_viewer, pixel.roughness, random.xy * vec2f(1.0 - tail_share(pixel), 1.0));
+        let tail = MIRROR_TAIL * saturate(2.0 - 2.0 * pixel.roughness / CLEAR_ROUGHNESS);
+        let direction = glossy_ray(pixel.normal, to_viewer, pixel.roughness, random.xy * vec2f(1.0 - tail, 1.0));
         if bounce == 0u {
-            weight = glossy_weight(pixel.normal, to_viewer, direction, pixel.roughness, metal_at(pixel.place).a);
+            reflection.weight = glossy_weight(pixel.normal, to_viewer, direction, pixel.roughness, metal_at(pixel.place).a);
         }
         let met = follow_reflection(pixel, start, direction);
         let finish = metal_at(met.on_screen.pixel.place);
         if bounce == 1u || met.on_screen.pixel.size <= 0.0 || finish.a * sharpness(met.on_screen.pixel.place) <= random.z {
-            light += met.light;
-            weight *= select(1.0, -1.0, met.is_from_voxels && bounce == 0u);
+            reflection.hit = pack_hit(met.passage.hit);
+            reflection.on_face = pack4x8unorm(vec4f(met.on_face, pixel.roughness));
+            reflection.direction = pack_normal(direction, 16u);
+            reflection.light = pack_rgbe(tint * (light + met.light));
+            reflection.tint = pack_rgbe(tint * met.passage.weight);
+            reflection.weight *= select(1.0, -1.0, met.passage.hit.blocked && bounce == 0u);
             break;
         }
         pixel = met.on_screen.pixel;
         to_viewer = -direction;
         tint = mix(finish.rgb, vec3f(1.0), schlick_weight(dot(pixel.normal, to_viewer)));
     }
-    return vec4f(as_half(tint * light), weight);
+    return reflection;
 }
 
-@compute @workgroup_size(TILE, TILE)
+@compute @workgroup_size(LIST_THREADS)
 fn trace_reflections(@builtin(global_invocation_id) thread: vec3u) {
-    if any(thread.xy >= params.view.probes) {
-        return;
+    if thread.x < smooth_probes.counts.listed {
+        let place = listed_place(thread.x);
+        reflections[thread.x] = trace_reflection(read_pixel(reflecting_pixel(place)), place);
     }
-    let place = nearest_sample(min(thread.xy * params.view.probe_spacing + params.view.probe_offset, params.view.viewport - 1u));
-    let pixel = read_pixel(place);
-    if pixel.size <= 0.0 || sharpness(place) == 0.0 {
-        textureStore(surfaces_out, thread.xy, vec4u());
-        return;
-    }
-    textureStore(surfaces_out, thread.xy, pack_probe(pixel));
-    textureStore(traced_out, thread.xy, sharp_light(pixel, thread.xy));
 }

@@ -63,7 +63,7 @@ fn with_history(now: Sums, pixel: Pixel) -> Sums {
     var sums = Sums(now.diffuse + weighted(diffuse, kept_weight(diffuse.a, share, now.diffuse.a)), now.specular);
     if is_glossy(pixel) {
         let specular = previous_value(previous_specular, reprojection);
-        sums.specular += weighted(specular, kept_weight(specular.a, max(max(share, shares.y), sliding_share()), now.specular.a));
+        sums.specular += weighted(specular, kept_weight(specular.a, max(max(share, shares.y), reflection_share(pixel)), now.specular.a));
     }
     if diffuse.a == 0.0 {
         sums.diffuse += borrowed_diffuse(pixel, origin, share);

@@ -24,14 +24,6 @@ fn start_of(entry: vec4u) -> RayStart {
     return RayStart(start.xyz, u32(start.w));
 }
 
-fn pack_hit(hit: Hit) -> vec3u {
-    return vec3u(dot(vec3u(hit.node), vec3u(1u, MIRROR, MIRROR * MIRROR)), hit.level, select(~0u, hit.face, hit.blocked));
-}
-
-fn unpack_hit(words: vec3u) -> Hit {
-    return Hit(words.z != ~0u, words.z, words.y, vec3i(vec3u(words.x) / vec3u(1u, MIRROR, MIRROR * MIRROR) % MIRROR));
-}
-
 fn queue_rays(group: vec3u, thread: u32) {
     let index = thread % GROUP_PROBES;
     let place = group_place(group.xy, index);

@@ -19,13 +19,11 @@ fn surfel_beside(hit: Hit, front: vec3i, point: vec3f, steps: u32) -> u32 {
     return hit_surfel(Hit(true, hit.face, hit.level, dropped - up * side));
 }
 
-// What a ray from `origin` sees where it met `surfel`: a bilinear blend over the face's plane.
-fn interpolated_light(hit: Hit, surfel: u32, origin: vec3f, direction: vec3f, random: vec3f) -> vec3f {
+// What a ray sees where it met `surfel`, as `hit_point` gives that: a bilinear blend over the face's plane.
+fn interpolated_light(hit: Hit, surfel: u32, on_face: vec3f, direction: vec3f, random: vec3f) -> vec3f {
     let up = axis_step(hit.face / 2u);
     let front = hit.node + up * i32(hit.face & 1u);
-    let start = level_point(hit.level, origin);
-    let along = dot(vec3f(hit.node) + 1.0 - start, vec3f(up)) / dot(direction, vec3f(up));
-    let point = point_in_voxel(start + along * direction, front);
+    let point = point_in_voxel(vec3f(hit.node) + on_face, front);
     let centre = vec3f(front & vec3i(-4)) + 2.0;
     let shares = abs(point - centre) / 4.0;
     let next = centre + 2.5 * sign(point - centre);

@@ -22,6 +22,13 @@ fn hit_position(hit: Hit) -> vec3f {
     return world_point(hit.level, vec3f(hit.node) + 0.5 + 0.5 * vec3f(axis_step(hit.face / 2u)));
 }
 
+// Where on that face a ray from `origin` met it, from 0 to 1 across the node's voxel.
+fn hit_point(hit: Hit, origin: vec3f, direction: vec3f) -> vec3f {
+    let up = vec3f(axis_step(hit.face / 2u));
+    let start = level_point(hit.level, origin) - vec3f(hit.node);
+    return saturate(start + direction * (dot(1.0 - start, up) / dot(direction, up)));
+}
+
 // The surfel that a blocked ray met, or 0, which is always black.
 fn hit_surfel(hit: Hit) -> u32 {
     var index = cells[2u * cell_address(hit.level, hit.node >> vec3u(2u)) + (hit.face & 1u)].w;

@@ -174,3 +174,11 @@ fn trace_ray(start: RayStart, end: vec3f) -> Hit {
 fn octet_is_empty(word: u32, index: u32) -> bool {
     return ((word >> (index & 10u)) & 0x00330033u) == 0u;
 }
+
+fn pack_hit(hit: Hit) -> vec3u {
+    return vec3u(dot(vec3u(hit.node), vec3u(1u, MIRROR, MIRROR * MIRROR)), hit.level, select(~0u, hit.face, hit.blocked));
+}
+
+fn unpack_hit(words: vec3u) -> Hit {
+    return Hit(words.z != ~0u, words.z, words.y, vec3i(vec3u(words.x) / vec3u(1u, MIRROR, MIRROR * MIRROR) % MIRROR));
+}
