@@ -2,12 +2,58 @@
 
 use std::f32::consts::PI;
 
-use glam::{DAffine3, DVec3, Vec3, vec3};
-use voxlight_gi::{Settings, VoxelSize};
+use glam::{DAffine3, DVec3, Mat4, Vec2, Vec3, vec3};
+use voxlight_gi::{SETTLING_FRAMES, Settings, Sky, VoxelSize};
 use voxlight_scene::{Bounds, Light, Mesh};
 
-use crate::rig::{Rig, Seen, assert_near};
+use crate::rig::{Rig, SIZE, Seen, assert_near};
 use crate::scenes::*;
+
+const DOOR: Vec2 = Vec2::new(0.9, 2.0);
+/// The light on the hut's back wall by path tracing, from two million paths.
+const TRACED: f32 = 0.0169;
+const PLACINGS: u64 = 6;
+
+/// That light over what it should be, seen from where the door spans this many `voxels`.
+fn hut_light(voxels: f64, placing: u64) -> f32 {
+    let [width, height] = DOOR.into();
+    let walls = [
+        block([-3.0, 0.0, -3.2], [3.0, 3.0, -3.0]),
+        block([-3.2, 0.0, -3.2], [-3.0, 3.0, 3.2]),
+        block([3.0, 0.0, -3.2], [3.2, 3.0, 3.2]),
+        block([-3.2, 3.0, -3.2], [3.2, 3.2, 3.2]),
+        block([-3.0, 0.0, 3.0], [-width / 2.0, 3.0, 3.2]),
+        block([width / 2.0, 0.0, 3.0], [3.0, 3.0, 3.2]),
+        block([-width / 2.0, height, 3.0], [width / 2.0, 3.0, 3.2]),
+        floor(0.0, 24.0),
+    ];
+    let (centre, voxel) = (placing_offset(placing), f64::from(width) / voxels);
+    let settings = Settings {
+        bounds: Some(Bounds { min: centre - 200.0, max: centre + 200.0 }),
+        voxel_size: VoxelSize::Exact(f64::from(width) / 32.0),
+        // Enough for the hut, which is all that is seen.
+        relight_budget: 2000,
+        ..Settings::default()
+    };
+    let mut rig = Rig::with(scene(walls.map(|mesh| (mesh, grey(0.5)))), settings);
+    rig.gi.set_sky(Sky::uniform(Vec3::ONE));
+    // A level serves from 64 to 128 of its voxels away.
+    let distance = 86.0 * voxel;
+    rig.frame.viewport = SIZE / 2;
+    rig.frame.clip_from_view =
+        Mat4::perspective_infinite_reverse_rh(0.6 / distance as f32, 1.0, 0.5);
+    let settled = rig.look([0.0, 1.2, distance - 3.0], [0.0, 1.2, -3.0]).frames(SETTLING_FRAMES);
+    let light = settled.only(|seen| seen.position.z < -2.9).mean().x / TRACED;
+    println!("{light:.2} with a door of {voxels} voxels, in placing {placing}");
+    light
+}
+
+#[test]
+fn a_hut_keeps_its_light_in_every_placing_while_its_door_spans_four_voxels() {
+    for voxels in [8.0, 4.0, 2.0, 1.0] {
+        (0..PLACINGS).for_each(|placing| assert_near(hut_light(voxels, placing), 1.0, 10.0));
+    }
+}
 
 /// The light on the ceiling of a black room, over what it should be, when the sun falls on its grey
 /// floor through a slit. Lengths are in voxels, which `placing` moves.
@@ -36,13 +82,11 @@ fn slit_light(width: f32, thickness: f32, degrees: f64, placing: u64) -> f32 {
     room.add(floor(0.0, SIDE), grey(0.5));
     let turn = DAffine3::from_rotation_y(degrees.to_radians());
     let mut room = transformed(room, turn);
-    room.lights
-        .push(Light::directional(turn.transform_vector3(sun.as_dvec3()).as_vec3(), Vec3::ONE));
+    room.lights.push(Light::directional(turn.transform_vector3(sun.as_dvec3()).as_vec3(), Vec3::ONE));
     let centre = 16.0 * DVec3::Y + placing_offset(placing) / 4.0;
     let bounds = Some(Bounds { min: centre - 32.0, max: centre + 32.0 });
     let voxel_size = VoxelSize::Exact(1.0);
-    let mut rig =
-        Rig::with(room, Settings { cells: 32, bounds, voxel_size, ..Settings::default() });
+    let mut rig = Rig::with(room, Settings { cells: 32, bounds, voxel_size, ..Settings::default() });
     let picture = rig.look([0.0, 20.0, 0.0], [0.0, 32.0, 0.0]).frames(48);
 
     // The beam's flux, and the form factors of its patch in a hundred pieces.
@@ -72,4 +116,11 @@ fn a_room_that_is_lit_through_a_slit_gets_its_light() {
             assert_near(slit_light(width, 0.0, degrees, placing), 1.0, 0.1);
         }
     }
+}
+
+/// The staircases that stand for its jambs stop a third of the beam.
+#[test]
+#[should_panic = "is not within"]
+fn known_fault_a_slit_in_a_thick_slanted_wall_is_too_dark() {
+    assert_near(slit_light(2.5, 2.5, 20.0, 0), 1.0, 0.1);
 }

@@ -37,8 +37,11 @@ fn spare_components(faces: vec2u, links: Links) -> u32 {
 }
 
 // A floor that runs through a door is in one component, but in such a cell it would carry daylight metres
-// into the room. So this keeps of `component` what lies past the last wall that stands on any of `faces`.
-fn past_doorway(component: vec2u, faces: vec2u, links: Links) -> vec2u {
+// into the room. So this keeps of `component` what lies past the longest wall that stands on any of `faces`,
+// or past a gap along their own axis, as between a floor and the roof.
+fn past_doorway(component: vec2u, faces: vec2u, face_axis: u32, links: Links) -> vec2u {
+    var past = component;
+    var longest = 0u;
     for (var axis = 0u; axis < 3u; axis++) {
         let walls = axis_links(links, axis) & faces & step_up(faces, vec2u(), axis);
         // Each turn leaves one layer fewer.
@@ -46,10 +49,12 @@ fn past_doorway(component: vec2u, faces: vec2u, links: Links) -> vec2u {
         for (var turn = 0u; turn < 3u; turn++) {
             up_to = step_up(up_to, vec2u(), axis);
             let layer = up_to & ~step_up(up_to, vec2u(), axis);
-            if any_part(walls & layer) && any_part(component & up_to) && any_part(component & ~up_to) {
-                return component & ~up_to;
+            let length = select(count_parts(walls & layer), u32(!any_part(component & layer)), axis == face_axis);
+            if length > longest && any_part(component & up_to) && any_part(component & ~up_to) {
+                longest = length;
+                past = component & ~up_to;
             }
         }
     }
-    return component;
+    return past;
 }

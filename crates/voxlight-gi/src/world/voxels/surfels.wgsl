@@ -121,11 +121,12 @@ fn build_chain(address: u32, face: u32, faces: vec2u, in_front: Links, had: Prev
         var links = connected_component(ungrouped, in_front);
         let is_mixed = component == MAX_COMPONENTS && any(links != ungrouped);
         links = select(links, ungrouped, is_mixed);
-        if spare != 0u {
-            let whole = links;
-            links = past_doorway(whole, faces, in_front);
-            spare -= u32(any(links != whole));
+        let whole = links;
+        for (var before = vec2u(); spare != 0u && any(links != before); ) {
+            before = links;
+            links = past_doorway(links, faces, face / 2u, in_front);
         }
+        spare -= u32(any(links != whole));
         ungrouped &= ~links;
         var index = take_previous_surfel(&previous, links, ungrouped);
         var change = select(SURFEL_RESHAPED, SURFEL_UNCHANGED, all(surfels[index].links == links));
