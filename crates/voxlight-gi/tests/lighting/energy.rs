@@ -81,6 +81,46 @@ fn a_small_emitter_lights_the_floor_by_its_form_factor_from_its_front_only() {
 }
 
 #[test]
+fn a_panel_just_under_a_ceiling_has_no_halo_and_all_its_light() {
+    for gap in [0.002, 0.02, 0.05] {
+        let parts = [
+            (room([-2.0, 0.0, -2.0], [2.0, 2.5, 2.0]), grey(0.0)),
+            (ceiling(2.5 - gap, 1.0), glowing(0.0, 1.0)),
+            (floor(2.2, 0.3), grey(0.0)),
+        ];
+        let mut rig = Rig::with(scene(parts), Settings { cells: 16, ..Settings::default() });
+        let above = rig.look([1.0, 1.0, 0.0], [1.0, 2.5, 0.0]).frames(4);
+        assert_eq!(above.only(|seen| seen.position.y > 2.499).brightest(), 0.0);
+        rig.view.reset();
+        let below = rig.look([0.0, 2.3, 0.0], [0.0; 3]).frames(8);
+        // The form factor from a point to a square over it.
+        let sine = (1.0 + (0.3 - gap).powi(2)).sqrt().recip();
+        assert_near(below.mean().x, 4.0 / PI * sine * sine.atan(), 0.03);
+    }
+}
+
+#[test]
+fn an_emitter_that_varies_within_a_cell_gives_its_mean() {
+    let mut checks = [Mesh::default(), Mesh::default()];
+    for (x, z) in (0..32).flat_map(|x| (0..32).map(move |z| (x, z))) {
+        let centre = vec3(x as f32 - 15.5, 2.0, z as f32 - 15.5) / 16.0;
+        let tile = Mesh::quad(centre, Vec3::X / 32.0, Vec3::Z / 32.0);
+        let mesh = &mut checks[(x + z) % 2];
+        let first = mesh.positions.len() as u32;
+        mesh.triangles.extend(tile.triangles.iter().map(|corners| corners.map(|i| first + i)));
+        mesh.positions.extend(tile.positions);
+    }
+    let [red, blue] = [vec3(3.0, 1.0, 1.0), vec3(1.0, 1.0, 3.0)]
+        .map(|emission| Material { emission, ..grey(0.0) });
+    let parts = checks.into_iter().zip([red, blue]).chain([(floor(0.0, 1.0), grey(0.0))]);
+    let mut rig = Rig::with(scene(parts), Settings { cells: 16, ..Settings::default() });
+    rig.frame.clip_from_view = glam::Mat4::orthographic_rh(-0.6, 0.6, -0.6, 0.6, 0.0, 1.0);
+    let light = rig.look([0.0, 0.1, 0.0], [0.0; 3]).frames(8).mean();
+    assert_near(light.x, 2.0 * light.y, 0.1);
+    assert_near(light.z, 2.0 * light.y, 0.1);
+}
+
+#[test]
 fn an_open_plane_sees_the_whole_sky_and_the_foot_of_a_wall_half() {
     let mut rig = Rig::new(scene([(floor(0.0, 4.0), grey(0.0))]));
     rig.gi.set_sky(Sky::uniform(Vec3::splat(2.0)));

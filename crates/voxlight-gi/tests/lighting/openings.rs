@@ -12,7 +12,6 @@ use crate::scenes::*;
 const DOOR: Vec2 = Vec2::new(0.9, 2.0);
 /// The light on the hut's back wall by path tracing, from two million paths.
 const TRACED: f32 = 0.0169;
-const PLACINGS: u64 = 6;
 
 /// That light over what it should be, seen from where the door spans this many `voxels`.
 fn hut_light(voxels: f64, placing: u64) -> f32 {
@@ -43,15 +42,32 @@ fn hut_light(voxels: f64, placing: u64) -> f32 {
     rig.frame.clip_from_view =
         Mat4::perspective_infinite_reverse_rh(0.6 / distance as f32, 1.0, 0.5);
     let settled = rig.look([0.0, 1.2, distance - 3.0], [0.0, 1.2, -3.0]).frames(SETTLING_FRAMES);
-    let light = settled.only(|seen| seen.position.z < -2.9).mean().x / TRACED;
-    println!("{light:.2} with a door of {voxels} voxels, in placing {placing}");
-    light
+    settled.only(|seen| seen.position.z < -2.9).mean().x / TRACED
 }
 
 #[test]
-fn a_hut_keeps_its_light_in_every_placing_while_its_door_spans_four_voxels() {
-    for voxels in [8.0, 4.0, 2.0, 1.0] {
-        (0..PLACINGS).for_each(|placing| assert_near(hut_light(voxels, placing), 1.0, 10.0));
+fn a_hut_keeps_its_light_in_each_placing_while_its_door_spans_eight_voxels() {
+    (0..4).for_each(|placing| assert_near(hut_light(8.0, placing), 1.0, 0.1));
+}
+
+/// About one placing in six is up to 14% too bright.
+#[test]
+#[should_panic = "is not within"]
+fn known_fault_a_hut_keeps_its_light_in_each_placing_while_its_door_spans_four_voxels() {
+    for placing in 0..24 {
+        let light = hut_light(4.0, placing);
+        assert!((0.85..1.15).contains(&light), "worse than is known: {light}");
+        assert_near(light, 1.0, 0.1);
+    }
+}
+
+/// A door of two voxels has too few rows for its twins to even out.
+#[test]
+#[should_panic = "brightens"]
+fn known_fault_a_hut_only_fades_from_farther_off() {
+    for placing in 0..24 {
+        let [far, farther] = [2.0, 1.0].map(|voxels| hut_light(voxels, placing));
+        assert!(far < 1.1 && farther < 1.1 * far, "it brightens to {far} and {farther}");
     }
 }
 

@@ -43,7 +43,7 @@ fn meet_contact(place: vec2u, ray: u32, found: ptr<function, Found>, arriving: p
         return;
     }
     let contact = probe_contacts[hit_slot(place, ray)];
-    if contact == NO_CONTACT || ((contact & 1u) != 0u && (*found).surfel != NO_SURFEL && surfaces[(*found).surfel].emission != 0u) {
+    if contact == NO_CONTACT || ((contact & 1u) != 0u && (*found).surfel != NO_SURFEL && surface_emits(surfaces[(*found).surfel])) {
         return;
     }
     (*found).distance = 0.0;

@@ -47,5 +47,5 @@ fn interpolated_light(hit: Hit, surfel: u32, on_face: vec3f, direction: vec3f, r
     let contrast = abs(luminance(far - near)) / max(luminance(far + near), 1e-30);
     let noise = SMOOTHING_CONTRAST * inverseSqrt(max(unpack_state(radiance_cache[surfel].state).samples, 1.0));
     let is_comparable = all(surface_albedo(surfaces[farther]) > vec3f(0.02));
-    return mix(near, far, f32(is_comparable) * SMOOTHING_SHARE * saturate(2.0 - contrast / noise)) + surface_emission(surfaces[surfel]);
+    return mix(near, far, f32(is_comparable) * SMOOTHING_SHARE * saturate(2.0 - contrast / noise)) + hit_emission(hit, surfel);
 }

@@ -229,7 +229,7 @@ fn emitted_light(found: Found, direction: vec3f) -> vec3f {
         let sky = sky_texel(direction);
         return sky.rgb * sky.w * found.weight;
     }
-    if lights.emitters != 0u && surfaces[found.surfel].emission != 0u {
+    if lights.emitters != 0u && surface_emits(surfaces[found.surfel]) {
         return found.weight * surface_emission(surfaces[found.surfel]) * mis_weight(bitcast<f32>(surfaces[found.surfel].emitter_area), found.distance);
     }
     return vec3f();

@@ -18,8 +18,7 @@ struct Crossing {
 
 // The lines of one link.
 fn link_lines(lines: Lines, hit: Hit) -> Lines {
-    let lateral = lateral_axes(hit.face / 2u);
-    let column = u32(dot(hit.node & vec3i(3), axis_step(lateral.x) + 4 * axis_step(lateral.y)));
+    let column = column_of(hit.node, hit.face / 2u);
     return Lines((lines.links >> column) & 1u, (lines.twins >> vec2u(column)) & vec2u(1u), lines.has_wall);
 }
 

@@ -45,3 +45,8 @@ fn hit_surfel(hit: Hit) -> u32 {
 fn surface_normal(surfel: u32) -> vec3f {
     return summed_normal(surfaces[surfel]);
 }
+
+// What the very face that a ray met emits, which keeps a panel's light off the ceiling around it.
+fn hit_emission(hit: Hit, surfel: u32) -> vec3f {
+    return emitter_radiance(surfaces[surfel]) * f32((surfaces[surfel].crossings >> column_of(hit.node, hit.face / 2u)) & 1u);
+}

@@ -27,7 +27,7 @@ fn transmittance_of(sheet: Sheet, normal: vec3f, direction: vec3f) -> vec3f {
 
 // By how much light a surfel gives of its own, against how much it passes.
 fn passing_chance(surfel: u32, transmittance: vec3f) -> f32 {
-    let own = dot(surface_albedo(surfaces[surfel]), vec3f(1.0)) + f32(surfaces[surfel].emission != 0u);
+    let own = dot(surface_albedo(surfaces[surfel]), vec3f(1.0)) + f32(surface_emits(surfaces[surfel]));
     let passed = dot(transmittance, vec3f(1.0));
     return passed / max(passed + own, 1e-9);
 }

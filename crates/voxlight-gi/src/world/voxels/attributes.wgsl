@@ -26,11 +26,22 @@ fn accumulate(cell: vec3i, surfel: u32, faces: vec2u, is_front: bool, look: Look
         add_plane(surfel, count, i32(round(f32(PLANE_STEPS) * plane)));
     }
     if look.emission != 0u && (is_front || (material_flags(look.material) & MATERIAL_DOUBLE_SIDED) != 0u) {
+        let axis = surfel_face(surfels[surfel]) / 2u;
         let node = vec3f(part_place(first_part(faces)) - 2);
-        let up = vec3f(axis_step(surfel_face(surfels[surfel]) / 2u));
+        let up = vec3f(axis_step(axis));
         let point = node + up * saturate((plane - dot(normal, node)) / dot(normal, up));
-        add_emission(surfel, count, look.emission, instance_tag(current.instance), point);
+        // Each wins by its share of the faces: Efraimidis and Spirakis 2006, "Weighted Random Sampling".
+        let random = unit_floats(hash3(vec3u(cell_address(current.level, cell), faces))).x;
+        add_emission(surfel, columns_of(faces, axis), look.emission, pow(random, 1.0 / f32(count)), instance_tag(current.instance), point);
     }
+}
+
+fn columns_of(faces: vec2u, axis: u32) -> u32 {
+    var columns = 0u;
+    for (var rest = faces; any_part(rest); rest &= ~part_bit(first_part(rest))) {
+        columns |= 1u << column_of(part_place(first_part(rest)), axis);
+    }
+    return columns;
 }
 
 // Every triangle counts, even one that blocks no link: it may close the gap between two that do.

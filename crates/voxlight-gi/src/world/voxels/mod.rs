@@ -54,12 +54,12 @@ shared_struct! {
         pub normal: [i32; 3],
         /// The plain triangles' planes, which neither emit nor transmit: see `local_plane`.
         pub plane: i32,
-        /// The faces that plain triangles cross, above 16 bits of those that emit.
+        /// The faces that plain triangles cross, above a bit for each column that emits.
         pub crossings: u32,
         /// Its `Lines`, and its number of faces: see `pack_lines`.
         pub lines: [u32; 2],
-        /// The brightest emission, as RGBE.
-        emission: u32,
+        /// One triangle's emission: each half of its RGBE, below the lot that it drew.
+        emission: [u32; 2],
         /// The bits of the largest area of an emitter in it, and a point on one: see `pack_point`.
         emitter_area: u32,
         emitter_point: u32,

@@ -99,13 +99,19 @@ fn lateral_axes(axis: u32) -> vec2u {
     return vec2u(u32(axis == 0u), 2u - u32(axis == 2u));
 }
 
+// Which of its cell's 4 × 4 columns along `axis` a node is in.
+fn column_of(node: vec3i, axis: u32) -> u32 {
+    let lateral = lateral_axes(axis);
+    return u32(dot(node & vec3i(3), axis_step(lateral.x) + 4 * axis_step(lateral.y)));
+}
+
 // The twins of the links in a row are this many voxels along it. Any 2^k successive rows are spread
 // evenly (van der Corput 1935), and every level's side is a multiple of the period.
 fn twin_offsets(rows: vec4i) -> vec4f {
     return (vec4f(reverseBits(vec4u(rows)) >> vec4u(26u)) - 31.5) / 64.0;
 }
 
-// A bit for each of the 4 × 4 columns of a cell's links along one axis, if a triangle meets that line.
+// A bit for each column of a cell's links along one axis, if a triangle meets that line.
 struct Lines {
     links: u32,
     // Offset along each of the `lateral_axes`.
@@ -154,10 +160,19 @@ fn ten_bit_fields(word: u32) -> vec3u {
     return (vec3u(word) >> vec3u(0u, 10u, 20u)) & vec3u(1023u);
 }
 
-// An emitter that lies on a thin wall crosses the same links, and must not show on the wall's far side.
-fn surface_emission(surface: Surface) -> vec3f {
-    let faces = max(surface_faces(surface), 1u);
+// That of the faces which emit. An emitter that lies on a thin wall crosses the same links, and must not
+// show on the wall's far side.
+fn emitter_radiance(surface: Surface) -> vec3f {
     let height = dot(local_plane(surface), vec4f(vec3f(ten_bit_fields(surface.emitter_point)) - 512.0, POINT_STEPS));
-    let is_covered = plain_crossings(surface) >= faces && height < -1.0;
-    return unpack_rgbe(surface.emission) * select(saturate(f32(surface.crossings & 0xffffu) / f32(faces)), 0.0, is_covered);
+    let is_covered = plain_crossings(surface) >= surface_faces(surface) && height < -1.0;
+    return select(unpack_rgbe((surface.emission[0] & 0xffffu) | (surface.emission[1] << 16u)), vec3f(), is_covered);
+}
+
+fn surface_emits(surface: Surface) -> bool {
+    return (surface.crossings & 0xffffu) != 0u;
+}
+
+// The mean over its faces.
+fn surface_emission(surface: Surface) -> vec3f {
+    return emitter_radiance(surface) * saturate(f32(countOneBits(surface.crossings & 0xffffu)) / f32(max(surface_faces(surface), 1u)));
 }

@@ -28,9 +28,13 @@ fn add_plane(surfel: u32, faces: u32, plane: i32) {
     atomicAdd(&surfaces[surfel].plane, i32(faces) * plane);
 }
 
-fn add_emission(surfel: u32, faces: u32, emission: u32, area: u32, point: vec3f) {
-    atomicAdd(&surfaces[surfel].crossings, faces);
-    atomicMax(&surfaces[surfel].emission, emission);
+// Radiance has too wide a range to sum in integers. So the triangle with the greatest `lot`, in [0, 1),
+// stands for all. Those that cross the same links draw the same lot, and each half takes the greater.
+fn add_emission(surfel: u32, columns: u32, emission: u32, lot: f32, area: u32, point: vec3f) {
+    let rank = u32(65535.0 * lot) << 16u;
+    atomicOr(&surfaces[surfel].crossings, columns);
+    atomicMax(&surfaces[surfel].emission[0], rank | (emission & 0xffffu));
+    atomicMax(&surfaces[surfel].emission[1], rank | (emission >> 16u));
     atomicMax(&surfaces[surfel].emitter_area, area);
     atomicMax(&surfaces[surfel].emitter_point, pack_point(point));
 }

@@ -23,7 +23,7 @@ shared_struct! {
         specular: u32,
         passed: [u32; 3],
         diffused: [u32; 3],
-        padding: [u32; 5],
+        padding: [u32; 6],
     }
 }
 const _: () = assert!(size_of::<SheetSums>() == size_of::<Surface>());
