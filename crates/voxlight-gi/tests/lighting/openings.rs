@@ -98,11 +98,13 @@ fn slit_light(width: f32, thickness: f32, degrees: f64, placing: u64) -> f32 {
     room.add(floor(0.0, SIDE), grey(0.5));
     let turn = DAffine3::from_rotation_y(degrees.to_radians());
     let mut room = transformed(room, turn);
-    room.lights.push(Light::directional(turn.transform_vector3(sun.as_dvec3()).as_vec3(), Vec3::ONE));
+    room.lights
+        .push(Light::directional(turn.transform_vector3(sun.as_dvec3()).as_vec3(), Vec3::ONE));
     let centre = 16.0 * DVec3::Y + placing_offset(placing) / 4.0;
     let bounds = Some(Bounds { min: centre - 32.0, max: centre + 32.0 });
     let voxel_size = VoxelSize::Exact(1.0);
-    let mut rig = Rig::with(room, Settings { cells: 32, bounds, voxel_size, ..Settings::default() });
+    let mut rig =
+        Rig::with(room, Settings { cells: 32, bounds, voxel_size, ..Settings::default() });
     let picture = rig.look([0.0, 20.0, 0.0], [0.0, 32.0, 0.0]).frames(48);
 
     // The beam's flux, and the form factors of its patch in a hundred pieces.

@@ -22,7 +22,7 @@ fn cell_face(level: u32, place: vec3u, face: u32) -> vec4f {
         return vec4f();
     }
     var sum = vec4f();
-    var index = cells[2u * address + (face & 1u)].w;
+    var index = chain_start(cells[2u * address + (face & 1u)].w);
     for (var i = 0u; i < MAX_CHAIN && index != 0u; i++) {
         let surfel = surfels[index];
         if surfel_face(surfel) == face {

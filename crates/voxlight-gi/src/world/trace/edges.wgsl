@@ -25,7 +25,9 @@ fn link_lines(lines: Lines, hit: Hit) -> Lines {
 // Whether a triangle, and not just the twin of one, blocks the step from `node` to its `side`.
 fn has_jamb(level: u32, node: vec3i, side: vec3i) -> bool {
     let link = Hit(true, u32(dot(abs(side), vec3i(0, 2, 4))), level, min(node, node + side));
-    return link_lines(unpack_lines(surfaces[hit_surfel(link)].lines), link).links != 0u;
+    let surfel = hit_surfel(link);
+    let lines = link_lines(unpack_lines(surfaces[surfel].lines), link);
+    return surfel != 0u && (lines.links != 0u || !lines.has_wall);
 }
 
 // Whether open links lead from `node` to its `side`, by the node that lies `away` from the wall.
@@ -75,6 +77,9 @@ fn glide(crossing: Crossing, plane: vec4f) -> RayStart {
 
 // Where a ray goes on that met a face at `point` on its way to `end`, or NO_START if it stops there.
 fn slip_past(hit: Hit, point: vec3f, end: vec3f) -> RayStart {
+    if hit_chain(hit) < CELL_HAS_EDGE {
+        return NO_START;
+    }
     let surfel = hit_surfel(hit);
     let all_lines = unpack_lines(surfaces[surfel].lines);
     if !all_lines.has_wall || (all_lines.links & all_lines.twins.x & all_lines.twins.y) == 0xffffu || !level_holds(hit.level, hit.node, 2) {

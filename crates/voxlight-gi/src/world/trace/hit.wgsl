@@ -29,9 +29,14 @@ fn hit_point(hit: Hit, origin: vec3f, direction: vec3f) -> vec3f {
     return saturate(start + direction * (dot(1.0 - start, up) / dot(direction, up)));
 }
 
+// The word of its cell that starts the chain with the face that a blocked ray met.
+fn hit_chain(hit: Hit) -> u32 {
+    return cells[2u * cell_address(hit.level, hit.node >> vec3u(2u)) + (hit.face & 1u)].w;
+}
+
 // The surfel that a blocked ray met, or 0, which is always black.
 fn hit_surfel(hit: Hit) -> u32 {
-    var index = cells[2u * cell_address(hit.level, hit.node >> vec3u(2u)) + (hit.face & 1u)].w;
+    var index = chain_start(hit_chain(hit));
     for (var i = 0u; i < clipmap.max_chain && index != 0u; i++) {
         let surfel = surfels[index];
         if surfel_face(surfel) == hit.face && has_part(surfel.links, part_index(hit.node)) {

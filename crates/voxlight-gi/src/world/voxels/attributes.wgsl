@@ -26,6 +26,7 @@ fn accumulate(cell: vec3i, surfel: u32, faces: vec2u, is_front: bool, look: Look
         add_plane(surfel, count, i32(round(f32(PLANE_STEPS) * plane)));
     }
     if look.emission != 0u && (is_front || (material_flags(look.material) & MATERIAL_DOUBLE_SIDED) != 0u) {
+        note_faces(surfel, surfels[surfel].links);
         let axis = surfel_face(surfels[surfel]) / 2u;
         let node = vec3f(part_place(first_part(faces)) - 2);
         let up = vec3f(axis_step(axis));
@@ -44,12 +45,45 @@ fn columns_of(faces: vec2u, axis: u32) -> u32 {
     return columns;
 }
 
+fn has_edge(address: u32) -> bool {
+    return cells[2u * address].w > CELL_HAS_EDGE;
+}
+
 // Every triangle counts, even one that blocks no link: it may close the gap between two that do.
-fn note_lines(cell: vec3i, side: u32) {
-    var index = cells[2u * cell_address(current.level, cell) + side].w;
-    for (var i = 0u; i < clipmap.max_chain && index != 0u; i++) {
-        let surfel = surfels[index];
-        add_lines(index, met_lines(cell, surfel_face(surfel) / 2u), surfel.links);
-        index = surfel_next(surfel);
+fn note_lines(address: u32) {
+    var words = array<vec2u, 3>();
+    for (var axis = 0u; axis < 3u; axis++) {
+        words[axis] = pack_lines(met_lines(cell_place(address), axis));
+    }
+    var indices = vec2u(chain_start(cells[2u * address].w), chain_start(cells[2u * address + 1u].w));
+    for (var i = 0u; i < clipmap.max_chain && any(indices != vec2u()); i++) {
+        for (var side = 0u; side < 2u; side++) {
+            let surfel = surfels[indices[side]];
+            add_lines(indices[side], words[surfel_face(surfel) / 2u] * u32(indices[side] != 0u));
+            indices[side] = surfel_next(surfel);
+        }
+    }
+}
+
+// Of three workgroups, two take the sides of some fragments and the third their lines.
+@compute @workgroup_size(FRAGMENT_THREADS)
+fn accumulate_fragments(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let first = folded_group(group) / 3u * FRAGMENT_THREADS;
+    let role = folded_group(group) % 3u;
+    if role < 2u {
+        accumulate_side(2u * first + role * FRAGMENT_THREADS + lane);
+    } else if first + lane < listed_count(fragments.counts.listed) {
+        let fragment = fragments.items[first + lane];
+        if has_edge(fragment.cell) {
+            make_current(fragment.item);
+            note_lines(fragment.cell);
+        }
+    }
+}
+
+fn visit_cell(item: vec2u, cell: vec3i) {
+    accumulate_sides(cell);
+    if has_edge(cell_address(current.level, cell)) {
+        note_lines(cell_address(current.level, cell));
     }
 }

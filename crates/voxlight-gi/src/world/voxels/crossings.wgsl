@@ -5,8 +5,15 @@ import self::FRAGMENT;
 import self::OVERFLOW;
 import voxlight_voxel::pool::PATCHES;
 
-fn blocked_in(cell: vec3i) -> Links {
-    return without_holes(cell, crossed_links(cell));
+struct Crossed {
+    links: Links,
+    // Whether it is a wall, and crosses a link but not both its twins, or a twin but not its link.
+    has_edge: bool,
+}
+
+fn blocked_in(cell: vec3i) -> Crossed {
+    let crossed = crossed_links(cell);
+    return Crossed(without_holes(cell, crossed.links), crossed.has_edge);
 }
 
 // The triangle's plane in whole numbers. Every link, whatever its axis or cell, then agrees on which
@@ -105,7 +112,7 @@ fn met_lines(cell: vec3i, axis: u32) -> Lines {
 
 // A link is crossed if its ends lie on two sides of the plane and its line meets the triangle, or the
 // line of a twin meets a wall. All 192 are worked out without a branch, as bit masks.
-fn crossed_links(cell: vec3i) -> Links {
+fn crossed_links(cell: vec3i) -> Crossed {
     let plane = node_plane(4 * cell);
     var behind = vec2u();
     for (var z = 0u; z < 4u; z++) {
@@ -114,6 +121,7 @@ fn crossed_links(cell: vec3i) -> Links {
 
     // One axis a turn. Unrolled, this runs slower.
     var found = Links();
+    var has_edge = false;
     for (var axis = 0u; axis < 3u; axis++) {
         let on_x = axis == 0u;
         let on_z = axis == 2u;
@@ -127,14 +135,17 @@ fn crossed_links(cell: vec3i) -> Links {
         let outline = outline_in(cell, axis);
         var layer = layer_missed(outline, vec2f(), stride);
         if current_is_wall() {
-            layer &= layer_missed(outline, vec2f(1.0, 0.0), stride) & layer_missed(outline, vec2f(0.0, 1.0), stride);
+            let first_twins = layer_missed(outline, vec2f(1.0, 0.0), stride);
+            let second_twins = layer_missed(outline, vec2f(0.0, 1.0), stride);
+            has_edge |= any(layer != first_twins) || any(layer != second_twins);
+            layer &= first_twins & second_twins;
         }
         // Multiplying copies a layer's bits to all four.
         let missed = select(layer, layer.xx, on_z) * select(select(0x1111u, 0xfu, on_x), 0x10001u, on_z);
         let crossed = straddling & ~missed;
         found = Links(found.low | (vec3u(axis_step(axis)) * crossed.x), found.high | (vec3u(axis_step(axis)) * crossed.y));
     }
-    return found;
+    return Crossed(found, has_edge);
 }
 
 // The barycentric weights of a point in the current triangle that is near `point`.

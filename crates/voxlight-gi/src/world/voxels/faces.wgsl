@@ -1,5 +1,5 @@
 // Gives the importer's `accumulate(cell, surfel, faces, is_front, look)` the faces that each triangle has
-// in each surfel, if the importer `takes_material`. Its `note_lines(cell, side)` gets every fragment.
+// in each surfel, if the importer `takes_material`.
 
 import self::CHAINS;
 import self::CROSSINGS;
@@ -27,22 +27,25 @@ fn mean_place(nodes: vec2u) -> vec3f {
 }
 
 // A thread takes one side of a fragment, which halves the longest search for surfels.
-@compute @workgroup_size(FRAGMENT_THREADS)
-fn accumulate_fragments(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let slot = (folded_group(group) * FRAGMENT_THREADS + lane) / 2u;
-    if slot < listed_count(fragments.counts.listed) {
-        let fragment = fragments.items[slot];
-        if cells[2u * fragment.cell + lane % 2u].w != 0u {
+fn accumulate_side(thread: u32) {
+    if thread / 2u < listed_count(fragments.counts.listed) {
+        let fragment = fragments.items[thread / 2u];
+        let links = Links(fragment.low, fragment.high);
+        if any_part(linked_nodes(links)) {
             make_current(fragment.item);
-            accumulate_faces(cell_place(fragment.cell), Links(fragment.low, fragment.high), vec2u(lane % 2u));
+            accumulate_faces(cell_place(fragment.cell), links, vec2u(thread % 2u));
         }
     }
 }
 
 const ROUNDING_MARGIN = 0.0;
 
-fn visit_cell(item: vec2u, cell: vec3i) {
-    accumulate_faces(cell, blocked_in(cell), vec2u(0u, 1u));
+// For the importer's `visit_cell`.
+fn accumulate_sides(cell: vec3i) {
+    let links = blocked_in(cell).links;
+    if any_part(linked_nodes(links)) {
+        accumulate_faces(cell, links, vec2u(0u, 1u));
+    }
 }
 
 fn look_in(cell: vec3i, nodes: vec2u, material: u32) -> Look {
@@ -81,17 +84,14 @@ fn in_steps(share: vec3f) -> vec3u {
 
 // `sides` are the first and the last to paint.
 fn accumulate_faces(cell: vec3i, links: Links, sides: vec2u) {
-    for (var side = sides.x; side <= sides.y; side++) {
-        note_lines(cell, side);
-    }
     let material = instance_material(current.instance);
-    if !any_part(linked_nodes(links)) || !takes_material(material) {
+    if !takes_material(material) {
         return;
     }
     let look = look_in(cell, linked_nodes(links), material);
     for (var side = sides.x; side <= sides.y; side++) {
         var faces_left = count_parts(axis_links(links, 0u)) + count_parts(axis_links(links, 1u)) + count_parts(axis_links(links, 2u));
-        var index = cells[2u * cell_address(current.level, cell) + side].w;
+        var index = chain_start(cells[2u * cell_address(current.level, cell) + side].w);
         for (var i = 0u; i < MAX_CHAIN && index != 0u && faces_left != 0u; i++) {
             let surfel = surfels[index];
             let axis = surfel_face(surfel) / 2u;

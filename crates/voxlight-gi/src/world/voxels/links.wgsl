@@ -15,10 +15,10 @@ fn link_fragments(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     if slot < listed_count(fragments.counts.listed) {
         let address = fragments.items[slot].cell;
         make_current(fragments.items[slot].item);
-        let links = blocked_in(cell_place(address));
-        fragments.items[slot].low = links.low;
-        fragments.items[slot].high = links.high;
-        block_links(address, links);
+        let crossed = blocked_in(cell_place(address));
+        fragments.items[slot].low = crossed.links.low;
+        fragments.items[slot].high = crossed.links.high;
+        block_links(address, crossed.links, crossed.has_edge);
     }
 }
 
@@ -26,5 +26,6 @@ fn link_fragments(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
 const ROUNDING_MARGIN = 7.0;
 
 fn visit_cell(item: vec2u, cell: vec3i) {
-    block_links(cell_address(current.level, cell), blocked_in(cell));
+    let crossed = blocked_in(cell);
+    block_links(cell_address(current.level, cell), crossed.links, crossed.has_edge);
 }

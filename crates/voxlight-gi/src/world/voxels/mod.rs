@@ -56,7 +56,7 @@ shared_struct! {
         pub plane: i32,
         /// The faces that plain triangles cross, above a bit for each column that emits.
         pub crossings: u32,
-        /// Its `Lines`, and its number of faces: see `pack_lines`.
+        /// See `pack_lines`. An emitter adds the number of faces.
         pub lines: [u32; 2],
         /// One triangle's emission: each half of its RGBE, below the lot that it drew.
         emission: [u32; 2],

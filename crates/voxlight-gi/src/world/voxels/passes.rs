@@ -169,7 +169,7 @@ impl Voxels {
         if let Some(baked) = baked {
             baked.merge(plan, &BAKED_ATTRIBUTES, &self.bindings());
         }
-        run(plan, &ACCUMULATE_ATTRIBUTES, Groups::folded(2 * fragments));
+        run(plan, &ACCUMULATE_ATTRIBUTES, Groups::folded(3 * fragments));
 
         plan.pass("gi.voxelize.skips");
         run(plan, &FIND_SKIPS, Groups::folded(8 * clipmap.brick_count() / SKIP_THREADS));

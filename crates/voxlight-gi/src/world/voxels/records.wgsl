@@ -41,6 +41,13 @@ struct Links {
     high: vec3u,
 }
 
+// Set in both of those w if the edge of a wall may cross the cell. Only then are its `Lines` kept.
+const CELL_HAS_EDGE = 0x80000000u;
+
+fn chain_start(word: u32) -> u32 {
+    return word & ~CELL_HAS_EDGE;
+}
+
 fn axis_links(links: Links, axis: u32) -> vec2u {
     let chosen = vec3u(axis_step(axis));
     return vec2u(dot(links.low, chosen), dot(links.high, chosen));
@@ -120,8 +127,8 @@ struct Lines {
     has_wall: bool,
 }
 
-fn pack_lines(lines: Lines, faces: u32) -> vec2u {
-    return vec2u(lines.twins.x | (lines.twins.y << 16u), lines.links | (faces << 16u) | select(0u, HAS_WALL, lines.has_wall));
+fn pack_lines(lines: Lines) -> vec2u {
+    return vec2u(lines.twins.x | (lines.twins.y << 16u), lines.links | select(0u, HAS_WALL, lines.has_wall));
 }
 
 fn unpack_lines(words: array<u32, 2>) -> Lines {

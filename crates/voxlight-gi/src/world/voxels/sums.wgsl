@@ -39,11 +39,14 @@ fn add_emission(surfel: u32, columns: u32, emission: u32, lot: f32, area: u32, p
     atomicMax(&surfaces[surfel].emitter_point, pack_point(point));
 }
 
-// `faces` are all the surfel's.
-fn add_lines(surfel: u32, lines: Lines, faces: vec2u) {
-    let words = pack_lines(lines, count_parts(faces));
-    if (words.x | lines.links) != 0u {
+// `words` are from `pack_lines`.
+fn add_lines(surfel: u32, words: vec2u) {
+    if (words.x | (words.y & 0xffffu)) != 0u {
         atomicOr(&surfaces[surfel].lines[0], words.x);
         atomicOr(&surfaces[surfel].lines[1], words.y);
     }
+}
+
+fn note_faces(surfel: u32, faces: vec2u) {
+    atomicOr(&surfaces[surfel].lines[1], count_parts(faces) << 16u);
 }

@@ -57,8 +57,8 @@ fn clear_bricks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
     let half = cells[2u * brick * BRICK_CELLS + lane];
     if any(half != vec4u()) {
         let entering = entry != brick;
-        free_chain(select(0u, half.w, entering));
-        cells[2u * brick * BRICK_CELLS + lane] = vec4u(0u, 0u, 0u, select(half.w, 0u, entering));
+        free_chain(select(0u, chain_start(half.w), entering));
+        cells[2u * brick * BRICK_CELLS + lane] = vec4u(0u, 0u, 0u, select(chain_start(half.w), 0u, entering));
     }
 }
 
@@ -167,7 +167,8 @@ fn build_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     let face = lane / BUILT_CELLS;
     let links = read_links(address);
     let faces = axis_links(links, face / 2u);
-    let old_chain = cells[2u * address + face % 2u].w;
+    let old_word = cells[2u * address + face % 2u].w;
+    let old_chain = chain_start(old_word);
     var in_front = links;
     if face % 2u == 1u && any_part(faces) {
         in_front = links_above(address, links, face / 2u);
@@ -195,6 +196,6 @@ fn build_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     }
     let chain = select(ends.x, next, ends.x == 0u);
     if wanted && face < 2u && chain != old_chain {
-        cells[2u * address + face].w = chain;
+        cells[2u * address + face].w = chain | (old_word & CELL_HAS_EDGE);
     }
 }

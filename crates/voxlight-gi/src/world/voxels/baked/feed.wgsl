@@ -5,7 +5,7 @@ import crate::world::voxels::passes::CHAINS;
 import self::MERGE;
 
 fn merge_record(baked: BakedSurfel) {
-    var index = cells[2u * baked.cell + (baked.face & 1u)].w;
+    var index = chain_start(cells[2u * baked.cell + (baked.face & 1u)].w);
     for (var i = 0u; i < MAX_CHAIN && index != 0u; i++) {
         let surfel = surfels[index];
         if surfel_face(surfel) == baked.face && any_part(surfel.links & baked.links) {

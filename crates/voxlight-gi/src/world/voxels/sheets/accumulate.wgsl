@@ -7,7 +7,14 @@ fn takes_material(material: u32) -> bool {
     return is_sheet(material) == (params.takes_sheets != 0u);
 }
 
-fn note_lines(cell: vec3i, side: u32) {}
+@compute @workgroup_size(FRAGMENT_THREADS)
+fn accumulate_sheets(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    accumulate_side(folded_group(group) * FRAGMENT_THREADS + lane);
+}
+
+fn visit_cell(item: vec2u, cell: vec3i) {
+    accumulate_sides(cell);
+}
 
 fn accumulate(cell: vec3i, surfel: u32, faces: vec2u, is_front: bool, look: Look) {
     if params.takes_sheets == 0u {

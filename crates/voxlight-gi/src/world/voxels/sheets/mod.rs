@@ -33,7 +33,7 @@ pub(super) static SHEET_SUMS: Module = wgsl!("sums.wgsl");
 static ACCUMULATING: Module = wgsl!("accumulate.wgsl");
 static PUBLISHING: Module = wgsl!("publish.wgsl");
 
-pub(super) static ACCUMULATE: Kernel = Kernel::new("accumulate_fragments", &ACCUMULATING);
+pub(super) static ACCUMULATE: Kernel = Kernel::new("accumulate_sheets", &ACCUMULATING);
 pub(super) static ACCUMULATE_OVERFLOW: Kernel = Kernel::new("walk_overflow", &ACCUMULATING);
 pub(super) static PUBLISH: Kernel = Kernel::new("publish_sheets", &PUBLISHING);
 pub(super) static COPY: Kernel = Kernel::new("copy_sheets", &PUBLISHING);
