@@ -38,7 +38,7 @@ fn has_detour(level: u32, node: vec3i, away: vec3i, side: vec3i) -> bool {
 // Goes on from `node`, if that is nearer the ray's end. So no ray circles.
 fn go_on(crossing: Crossing, node: vec3i, point: vec3f) -> RayStart {
     let gain = dot(vec3f(node - crossing.near), crossing.end - 0.5 * vec3f(node + crossing.near + 1));
-    return RayStart(point_in_voxel(point, node), select(NO_START.level, crossing.level, gain > 0.001));
+    return RayStart(point_in_voxel(point, node), select(NO_LEVEL, crossing.level, gain > 0.001));
 }
 
 // For a link whose twin on that `side` is clear. That is known as far as the cell goes, in which `depth`
@@ -59,7 +59,7 @@ fn follow_twin(crossing: Crossing, side: vec3i, depth: i32) -> RayStart {
     if (is_direct | (is_round & is_open(level, near - forward + side, forward))) & is_open(level, near + side, forward) {
         return go_on(crossing, far + side, crossing.point + vec3f(side));
     }
-    return NO_START;
+    return no_start();
 }
 
 // For a face that stands out from its true `plane`: a ray may get past the wall's end before meeting that.
@@ -72,25 +72,25 @@ fn glide(crossing: Crossing, plane: vec4f) -> RayStart {
     if any(side != vec3i()) && (is_open(crossing.level, crossing.near, side) & is_open(crossing.level, crossing.near + side, crossing.forward)) {
         return go_on(crossing, crossing.near + side, crossing.point);
     }
-    return NO_START;
+    return no_start();
 }
 
-// Where a ray goes on that met a face at `point` on its way to `end`, or NO_START if it stops there.
+// Where a ray goes on that met a face at `point` on its way to `end`, or `no_start` if it stops there.
 fn slip_past(hit: Hit, point: vec3f, end: vec3f) -> RayStart {
     if hit_chain(hit) < CELL_HAS_EDGE {
-        return NO_START;
+        return no_start();
     }
     let surfel = hit_surfel(hit);
     let all_lines = unpack_lines(surfaces[surfel].lines);
     if !all_lines.has_wall || (all_lines.links & all_lines.twins.x & all_lines.twins.y) == 0xffffu || !level_holds(hit.level, hit.node, 2) {
-        return NO_START;
+        return no_start();
     }
     let lines = link_lines(all_lines, hit);
     let up = axis_step(hit.face / 2u);
     let is_falling = hit.face % 2u == 1u;
     let crossing = Crossing(hit.level, hit.node + up * i32(is_falling), select(up, -up, is_falling), point, end);
     let lateral = lateral_axes(hit.face / 2u);
-    var onward = NO_START;
+    var onward = no_start();
     // Each twin that differs from its link.
     for (var rest = dot(lines.twins ^ vec2u(lines.links), vec2u(1u, 2u)); rest != 0u && onward.level != hit.level; rest &= rest - 1u) {
         let axes = select(lateral.yx, lateral, (rest & 1u) != 0u);

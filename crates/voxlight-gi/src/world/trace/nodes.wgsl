@@ -11,7 +11,11 @@ struct RayStart {
     level: u32,
 }
 
-const NO_START = RayStart(vec3f(0.0), ~0u);
+const NO_LEVEL = ~0u;
+
+fn no_start() -> RayStart {
+    return RayStart(vec3f(), NO_LEVEL);
+}
 
 // Voxels that a surface keeps from the edge of the level that lights it.
 const START_MARGIN = 4;
@@ -91,7 +95,7 @@ fn cube_is_open(level: u32, corner: vec3i) -> bool {
 // For a surface that the camera sees, in a level's coordinates. In a corner the nearest node may lie in
 // the next room. The line of sight is in the right one, so back along it to open air, then return along
 // open links. A surface that `is_voxelized` has air along its normal, which shortens the way. Any other
-// may face a wall, so it keeps to the line of sight. NO_START if that stays close to something.
+// may face a wall, so it keeps to the line of sight. `no_start` if that stays close to something.
 fn open_air_in_sight(level: u32, surface: vec3f, normal: vec3f, to_viewer: vec3f, is_voxelized: bool) -> RayStart {
     let height = staircase_height(normal);
     for (var back = 1.5; back < select(100.0, 13.0, is_voxelized); back *= 2.0) {
@@ -101,7 +105,7 @@ fn open_air_in_sight(level: u32, surface: vec3f, normal: vec3f, to_viewer: vec3f
             return approach(level, vec3i(floor(point)), start_above(surface, normal), max(16u, u32(back)));
         }
     }
-    return NO_START;
+    return no_start();
 }
 
 // The same, or failing that the nearest node.

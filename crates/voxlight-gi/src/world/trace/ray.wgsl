@@ -146,18 +146,18 @@ fn end_segment(segment: Segment, first_slipping: u32) -> SegmentEnd {
     if met != 0u {
         let hit = Hit(true, (met & 6u) + u32(dropped_onto != 0u), segment.level, vec3i(last ^ segment.flip));
         if first_slipping == NEVER_SLIPS || segment.level < first_slipping {
-            return SegmentEnd(hit, NO_START);
+            return SegmentEnd(hit, no_start());
         }
         let end = segment.origin + segment.direction;
         return SegmentEnd(hit, slip_past(hit, point, select(f32(MIRROR) - end, end, is_rising)));
     }
     if segment.level == clipmap.coarsest || (segment.leaving >= segment.stop && segment.stop == bitcast<u32>(1.0)) {
-        return SegmentEnd(Hit(false, 0u, segment.level, vec3i()), NO_START);
+        return SegmentEnd(Hit(false, 0u, segment.level, vec3i()), no_start());
     }
     let reached = vec3i(vec3u(clamp(mirrored, vec3f(last), segment.beyond - 0.5)) ^ segment.flip);
     let onward = coarser_start(segment.level, reached, point, segment.cube.span != 0u);
     if onward.level == 0u {
-        return SegmentEnd(Hit(true, NO_FACE, 0u, vec3i()), NO_START);
+        return SegmentEnd(Hit(true, NO_FACE, 0u, vec3i()), no_start());
     }
     return SegmentEnd(Hit(), onward);
 }
