@@ -33,7 +33,8 @@ use voxlight_plan::Kernel;
 pub use baked::{BakeError, Baked};
 pub use baker::Baker;
 pub use content::{InstanceId, LightId, MaterialId, MeshId, SceneIds};
-pub use effects::{FOG_VOLUME, is_sharpened};
+pub use effects::FOG_VOLUME;
+pub use gather::is_sharpened;
 pub use error::Error;
 pub use focus::Viewpoint;
 pub use frame::{

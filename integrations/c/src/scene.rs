@@ -226,6 +226,8 @@ pub(crate) unsafe fn read_material(
         },
         double_sided: material.double_sided,
         second_uvs,
+        // Only glass is known to have a specular lobe.
+        specular: (material.transmission > 0.0).into(),
         transmission: material.transmission,
         diffuse_transmission: material.diffuse_transmission,
         diffuse_transmission_color: material.diffuse_transmission_color.into(),

@@ -1,7 +1,6 @@
 //! What a view can have beside indirect light. Each effect is a folder, and a line in [`all`].
 
 mod fog;
-mod reflections;
 mod visibility;
 
 use std::fmt::Debug;
@@ -9,7 +8,6 @@ use std::fmt::Debug;
 use voxlight_plan::{Kernel, Plan};
 
 pub use self::fog::FOG_VOLUME;
-pub use self::reflections::is_sharpened;
 use crate::error::Error;
 use crate::frame::{Frame, Lighting};
 use crate::screen::Screen;
@@ -35,7 +33,6 @@ pub(crate) trait Effect: Debug + Send + Sync {
 /// Every effect, in the order that they run.
 pub(crate) fn all() -> Vec<Box<dyn Effect>> {
     vec![
-        Box::<reflections::Reflections>::default(),
         Box::<visibility::Visibility>::default(),
         Box::<fog::Scattering>::default(),
     ]

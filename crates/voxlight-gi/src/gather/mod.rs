@@ -2,16 +2,19 @@
 
 mod per_pixel;
 mod probes;
+mod reflections;
 
 use glam::UVec2;
 use voxlight_plan::{Binding, Format, Kernel, Plan, Texture};
 
 use self::probes::ProbeGather;
+use self::reflections::Reflections;
+pub use self::reflections::is_sharpened;
 use crate::frame::Lighting;
-use crate::screen::{History, Screen, Targets};
+use crate::screen::{History, Screen, Targets, ViewParams};
 use crate::settings::Gather;
 
-pub(crate) const KERNELS: [&[&Kernel]; 2] = [probes::KERNELS, per_pixel::KERNELS];
+pub(crate) const KERNELS: [&[&Kernel]; 3] = [probes::KERNELS, reflections::KERNELS, per_pixel::KERNELS];
 
 #[derive(Debug)]
 struct Results {
@@ -28,6 +31,12 @@ impl Results {
     }
 }
 
+/// How much of each tile's history still holds, and the probes that the tiles are of.
+struct BlendShares {
+    bindings: [Binding; 1],
+    view: ViewParams,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Shape {
     size: UVec2,
@@ -39,6 +48,7 @@ struct Shape {
 pub(crate) struct Gathering {
     results: Targets<Shape, Results>,
     probes: ProbeGather,
+    reflections: Reflections,
 }
 
 impl Gathering {
@@ -57,17 +67,19 @@ impl Gathering {
                 specular: result("specular", shape.has_reflections.then_some(shape.size)),
             }
         });
+        let sequence = screen.view.sequence;
+        let mut specular = shape.has_reflections.then(|| results.specular.current(sequence));
         match screen.settings.gather {
             Gather::Rays { probe_rows, rays, .. } => {
-                self.probes.plan(plan, screen, results, probe_rows, rays)
+                let shares = self.probes.plan(plan, screen, results, probe_rows, rays);
+                specular = self.reflections.sharpen(plan, screen, specular, shares);
             }
             Gather::Cones => per_pixel::trace_cones(plan, screen, results),
             Gather::Grid => per_pixel::look_up_grid(plan, screen, results),
         }
-        let sequence = screen.view.sequence;
         Lighting {
             diffuse: results.diffuse.current(sequence),
-            specular: shape.has_reflections.then(|| results.specular.current(sequence)),
+            specular,
             occlusion: None,
             shadows: None,
             fog: None,
@@ -76,11 +88,12 @@ impl Gathering {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.results.bytes() + self.probes.targets.bytes()
+        self.results.bytes() + self.probes.targets.bytes() + self.reflections.targets.bytes()
     }
 
     pub fn free(&mut self, plan: &mut Plan) {
         self.results.free(plan);
         self.probes.targets.free(plan);
+        self.reflections.targets.free(plan);
     }
 }

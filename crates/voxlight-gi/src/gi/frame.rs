@@ -41,6 +41,10 @@ impl Gi {
     pub fn gather(&mut self, view: &mut View, frame: &Frame) -> Result<Lighting, Error> {
         let Self { plan, content, cameras, world } = self;
         frame.validate()?;
+        require(
+            frame.effects.reflections.is_none() || world.settings.keeps_history(),
+            "the last picture is of use only to rays with history",
+        )?;
         view.effects.iter().try_for_each(|effect| effect.check(frame, &world.settings))?;
         world.open_to_view(content, cameras.focus_of(&frame.viewpoint()))?;
         let screen = view.screen.begin(plan, world, frame);

@@ -7,7 +7,12 @@ var linear_sampler: sampler;
 
 // The least share that this frame should have in each of the two signals.
 fn blend_shares_at(pixel: vec2u) -> vec2f {
-    let point = min((vec2f(pixel) + 0.5) / f32(params.view.probe_spacing), params.view.last_probe + 0.5);
+    return blend_shares_among(pixel, params.view.probe_spacing, params.view.last_probe);
+}
+
+// The same, by the probes of another stage.
+fn blend_shares_among(pixel: vec2u, spacing: u32, last_probe: vec2f) -> vec2f {
+    let point = min((vec2f(pixel) + 0.5) / f32(spacing), last_probe + 0.5);
     return textureSampleLevel(blend_shares, linear_sampler, point / vec2f(textureDimensions(blend_shares)), 0.0).xy;
 }
 

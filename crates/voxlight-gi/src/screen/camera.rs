@@ -32,7 +32,7 @@ shared_struct! {
         /// From a probe's index to those of the square that it is the first corner of.
         corner_steps: UVec4,
         /// The place of the last probe, and of the last that is such a first corner.
-        last_probe: Vec2,
+        pub last_probe: Vec2,
         last_corner: Vec2,
         motion_scale: Vec2,
         pub probe_spacing: u32,

@@ -6,7 +6,7 @@ use voxlight_plan::{
 };
 use voxlight_vrs::{SampledKernel, sampled_kernel};
 
-use super::Results;
+use super::{BlendShares, Results};
 use crate::screen::{Allocator, ChangeDetector, PackedProbe, Screen, TILE, Targets, ViewParams};
 
 /// A probe's rays of each kind come in rounds of this many.
@@ -121,7 +121,7 @@ impl ProbeGather {
         results: &Results,
         rows: u32,
         rays: u32,
-    ) {
+    ) -> BlendShares {
         let rounds = rays.div_ceil(PROBE_LANES);
         let most_rounds = rounds + u32::from(screen.keeps_history());
         let hit_words = (most_rounds + 1) * PROBE_LANES * (1 + u32::from(screen.has_sheets));
@@ -141,6 +141,7 @@ impl ProbeGather {
         targets.changes.detect(plan, screen, view);
         stages.filter(plan);
         stages.resolve(plan);
+        BlendShares { bindings: targets.changes.output(), view }
     }
 }
 

@@ -1,5 +1,6 @@
 // Gives each smooth pixel the reflections of the probes around it, accumulated with its own history.
 
+import crate::screen::BLEND_SHARES;
 import self::SHARPNESS;
 import struct self::ListCounts;
 
@@ -9,9 +10,9 @@ var previous_sharp: texture_2d<f32>;
 var sharp_out: texture_storage_2d<rgba16float, write>;
 var<storage, read_write> smooth_probes: ListCounts;
 
-// Light times weight, and the weight, from the probes around a pixel and from its history. That is no
-// longer than the blurred light's `frames`, whose rays see the same things change.
-fn sharp_sum(pixel: Pixel, frames: f32) -> vec4f {
+// Light times weight, and the weight, from the probes around a pixel and from its history. That holds as
+// far as the blurred light's does, whose rays see the same things change.
+fn sharp_sum(pixel: Pixel) -> vec4f {
     let grid = probe_grid_point(pixel.place);
     var sum = vec4f();
     var least = vec3f(MAX_HALF);
@@ -30,13 +31,16 @@ fn sharp_sum(pixel: Pixel, frames: f32) -> vec4f {
         }
     }
     if params.view.has_history != 0u {
-        let before = previous_value(previous_sharp, reproject(pixel, pixel_origin(pixel)));
+        let origin = pixel_origin(pixel);
+        let before = previous_value(previous_sharp, reproject(pixel, origin));
+        let shares = blend_shares_among(pixel.place, params.share_spacing, params.last_share);
+        let share = max(max(shares.x, shares.y), max(moving_share(pixel, origin), reflection_share(pixel)));
         var light = before.rgb * params.view.exposure_change;
         // A mirror's picture does not move with its surface, and has no noise to mistake for change.
-        if frames < STEADY_FRAMES && sum.w > 0.0 {
+        if share > 1.0 / STEADY_FRAMES && sum.w > 0.0 {
             light = mix(clamp(light, least, greatest), light, smoothstep(0.1, 0.25, pixel.roughness));
         }
-        sum += vec4f(light, 1.0) * (before.w * (1.0 - 1.0 / max(frames, 1.0)));
+        sum += vec4f(light, 1.0) * (before.w * (1.0 - share));
     }
     return sum;
 }
@@ -59,7 +63,7 @@ fn resolve_reflections(thread: SampleThread) {
         if pixel.size > 0.0 {
             // The blurred light counts for more toward the limit, and stands in where no probe fits.
             let weight = 1.0 / max(sharp, 0.01) - 0.9999;
-            let sum = sharp_sum(pixel, rough.a) + vec4f(result.rgb, 1.0) * weight;
+            let sum = sharp_sum(pixel) + vec4f(result.rgb, 1.0) * weight;
             result = dithered(vec4f(min(sum.rgb / sum.w, vec3f(MAX_HALF)), sum.w), own.pixel);
         }
     }

@@ -5,9 +5,9 @@ import crate::screen::PROBES;
 import const self::LIST_THREADS;
 import const self::SHARP_DIELECTRIC;
 import const self::SHARP_METAL;
-import struct crate::screen::ScreenParams;
+import struct self::ReflectionParams;
 
-var<uniform> params: ScreenParams;
+var<uniform> params: ReflectionParams;
 
 // A lobe that is narrower than this roughness's shows what it meets unblurred.
 const CLEAR_ROUGHNESS = 0.2;

@@ -1,14 +1,11 @@
 //! Reflections on smooth surfaces: a ray from nearly every pixel, lit from the screen where it can be.
 
-use glam::{UVec2, UVec3};
+use glam::{UVec2, UVec3, Vec2};
 use voxlight_plan::{Buffer, Format, Groups, Kernel, Module, Plan, Texture, shared_struct, wgsl};
 use voxlight_vrs::{SampledKernel, sampled_kernel};
 
-use super::Effect;
-use crate::error::{Error, require};
-use crate::frame::{Frame, Lighting};
-use crate::screen::{History, Screen, ScreenParams, TILE, Targets};
-use crate::settings::Settings;
+use super::BlendShares;
+use crate::screen::{History, Screen, TILE, Targets, ViewParams};
 
 /// Percentages of roughness. A dielectric reflects so little that a blur shows only when it is smoother.
 const SHARP_DIELECTRIC: u32 = 35;
@@ -17,6 +14,16 @@ const SHARP_METAL: u32 = 55;
 /// Whether [`Effects::sharpen`](crate::Effects::sharpen) does anything for such a material.
 pub fn is_sharpened(roughness: f32, metallic: f32) -> bool {
     100.0 * roughness < SHARP_DIELECTRIC as f32 + metallic * (SHARP_METAL - SHARP_DIELECTRIC) as f32
+}
+
+shared_struct! {
+    struct ReflectionParams {
+        view: ViewParams,
+        /// The `last_probe` and `probe_spacing` of the blend shares.
+        last_share: Vec2,
+        share_spacing: u32,
+        padding: u32,
+    }
 }
 
 /// Threads of a workgroup that takes listed probes.
@@ -71,7 +78,7 @@ static TRACE_SHEETS: SampledKernel =
 static SHADE: Kernel = Kernel::new("shade_reflections", &SHADING);
 static FILTER: Kernel = Kernel::new("filter_reflections", &FILTERING);
 static RESOLVE: SampledKernel = sampled_kernel!("resolve_reflections", RESOLVING);
-static KERNELS: &[&Kernel] = &[
+pub(super) const KERNELS: &[&Kernel] = &[
     &PLACE.every_pixel,
     &PLACE.listed,
     &TRACE.every_pixel,
@@ -85,7 +92,7 @@ static KERNELS: &[&Kernel] = &[
 ];
 
 #[derive(Debug)]
-struct Textures {
+pub(super) struct Textures {
     surfaces: Texture,
     list: Buffer,
     rays: Buffer,
@@ -94,32 +101,29 @@ struct Textures {
     sharp: History<Texture>,
 }
 
-/// Replaces the blurred specular light of the probes that gather indirect light, whose history's
-/// length it shares. Its textures are by the sizes of the view and of its probes.
 #[derive(Debug, Default)]
-pub(super) struct Reflections(Targets<[UVec2; 2], Textures>);
+pub(super) struct Reflections {
+    /// By the sizes of the view and of its probes.
+    pub targets: Targets<[UVec2; 2], Textures>,
+}
 
-impl Effect for Reflections {
-    fn kernels(&self) -> &'static [&'static Kernel] {
-        KERNELS
-    }
-
-    fn check(&self, frame: &Frame, settings: &Settings) -> Result<(), Error> {
-        require(
-            frame.effects.reflections.is_none() || settings.keeps_history(),
-            "the last picture is of use only to rays with history",
-        )
-    }
-
-    fn plan(&mut self, plan: &mut Plan, screen: &Screen, lighting: &mut Lighting) {
+impl Reflections {
+    /// The `blurred` specular light of the probes, replaced on smooth surfaces if the frame asks for that.
+    pub fn sharpen(
+        &mut self,
+        plan: &mut Plan,
+        screen: &Screen,
+        blurred: Option<Texture>,
+        shares: BlendShares,
+    ) -> Option<Texture> {
         let frame = screen.frame;
-        let is_wanted = frame.effects.sharpen && screen.settings.can_sharpen_reflections();
-        let Some(blurred) = lighting.specular.filter(|_| is_wanted) else {
-            return self.free(plan);
+        let Some(blurred) = blurred.filter(|_| frame.effects.sharpen && screen.keeps_history()) else {
+            self.targets.free(plan);
+            return blurred;
         };
         let (view, probes) =
             screen.probe_grid(frame.effects.rows.saturating_mul(2), 1, size_of::<Reflection>());
-        let textures = self.0.fit(plan, [frame.size, probes], |new| Textures {
+        let textures = self.targets.fit(plan, [frame.size, probes], |new| Textures {
             surfaces: new.image("reflection_surfaces", probes, Format::Rgba32Uint),
             // A row to spare holds the counts.
             list: new.buffer("smooth_probes", probes + UVec2::new(4, 1), size_of::<u32>()),
@@ -128,7 +132,8 @@ impl Effect for Reflections {
             filtered: new.image("filtered_reflections", probes, Format::Rgba16Float),
             sharp: new.history("sharp_reflections", Some(frame.size), Format::Rgba16Float, true),
         });
-        let params = ScreenParams { view };
+        let (share_spacing, last_share) = (shares.view.probe_spacing, shares.view.last_probe);
+        let params = ReflectionParams { view, last_share, share_spacing, padding: 0 };
         let sharp = textures.sharp.current(view.sequence);
         let listed = Groups::Indirect(textures.list, 0);
         plan.pass("gi.reflections.place");
@@ -158,20 +163,13 @@ impl Effect for Reflections {
         plan.pass("gi.reflections.resolve");
         (screen.dispatch_sampled(plan, &RESOLVE).params(&params))
             .bind("blurred", blurred)
+            .bind_all(&shares.bindings)
             .bind("probe_surfaces", textures.surfaces)
             .bind("filtered", textures.filtered)
             .bind("previous_sharp", textures.sharp.previous(view.sequence))
             .bind("sharp_out", sharp)
             .bind("smooth_probes", textures.list)
             .run(screen.pixels());
-        lighting.specular = Some(sharp);
-    }
-
-    fn bytes(&self) -> u64 {
-        self.0.bytes()
-    }
-
-    fn free(&mut self, plan: &mut Plan) {
-        self.0.free(plan);
+        Some(sharp)
     }
 }
