@@ -34,13 +34,13 @@ pub use baked::{BakeError, Baked};
 pub use baker::Baker;
 pub use content::{InstanceId, LightId, MaterialId, MeshId, SceneIds};
 pub use effects::FOG_VOLUME;
-pub use gather::is_sharpened;
 pub use error::Error;
 pub use focus::Viewpoint;
 pub use frame::{
     Effects, Fog, FogGrid, FogShape, Frame, Lighting, MAX_SHADOWS, MotionVectors, ScreenLight,
     SizedLight,
 };
+pub use gather::is_sharpened;
 pub use gi::{Gi, Overflow, Stats, View};
 pub use math::SAMPLING;
 pub use settings::{Cones, Gather, Quality, Revoxelize, Settings, VoxelSize};

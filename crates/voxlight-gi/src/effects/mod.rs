@@ -32,8 +32,5 @@ pub(crate) trait Effect: Debug + Send + Sync {
 
 /// Every effect, in the order that they run.
 pub(crate) fn all() -> Vec<Box<dyn Effect>> {
-    vec![
-        Box::<visibility::Visibility>::default(),
-        Box::<fog::Scattering>::default(),
-    ]
+    vec![Box::<visibility::Visibility>::default(), Box::<fog::Scattering>::default()]
 }

@@ -14,7 +14,8 @@ use crate::frame::Lighting;
 use crate::screen::{History, Screen, Targets, ViewParams};
 use crate::settings::Gather;
 
-pub(crate) const KERNELS: [&[&Kernel]; 3] = [probes::KERNELS, reflections::KERNELS, per_pixel::KERNELS];
+pub(crate) const KERNELS: [&[&Kernel]; 3] =
+    [probes::KERNELS, reflections::KERNELS, per_pixel::KERNELS];
 
 #[derive(Debug)]
 struct Results {

@@ -142,3 +142,21 @@ fn a_room_that_is_lit_through_a_slit_gets_its_light() {
 fn known_fault_a_slit_in_a_thick_slanted_wall_is_too_dark() {
     assert_near(slit_light(2.5, 2.5, 20.0, 0), 1.0, 0.1);
 }
+
+#[test]
+fn a_seam_between_ceiling_panels_casts_no_smudges() {
+    // Lengths are in voxels, and a row of links runs up through the seam.
+    for height in [0.0, 0.25, 0.5, 0.75] {
+        let panels = [[-20.0, 0.0], [0.6, 20.0]]
+            .map(|[from, to]| (block([from, height, -20.0], [to, height + 1.5, 20.0]), grey(0.0)));
+        let bounds = Some(Bounds { min: DVec3::splat(-24.0), max: DVec3::splat(24.0) });
+        let voxel_size = VoxelSize::Exact(1.0);
+        let settings = Settings { cells: 16, bounds, voxel_size, ..Settings::default() };
+        let mut rig = Rig::with(scene(panels), settings);
+        rig.gi.set_sky(Sky::uniform(Vec3::ONE));
+        let picture = rig.look([0.0, -8.0, 0.0], [0.0; 3]).frames(4);
+        for seen in picture.only(|seen| seen.normal.y < -0.9).0 {
+            assert_near(seen.diffuse.x, 1.0, 0.02);
+        }
+    }
+}

@@ -120,7 +120,11 @@ fn convert(
         emission: material.emissive.to_vec3() * glow,
         emission_texture,
         // Beside a texture, the factors say nothing.
-        metallic: if material.metallic_roughness_texture.is_some() { 0.0 } else { material.metallic },
+        metallic: if material.metallic_roughness_texture.is_some() {
+            0.0
+        } else {
+            material.metallic
+        },
         roughness: material.perceptual_roughness,
         specular: (2.0 * material.reflectance).powi(2).min(1.0),
         alpha_mode,

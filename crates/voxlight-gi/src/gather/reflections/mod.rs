@@ -117,7 +117,8 @@ impl Reflections {
         shares: BlendShares,
     ) -> Option<Texture> {
         let frame = screen.frame;
-        let Some(blurred) = blurred.filter(|_| frame.effects.sharpen && screen.keeps_history()) else {
+        let Some(blurred) = blurred.filter(|_| frame.effects.sharpen && screen.keeps_history())
+        else {
             self.targets.free(plan);
             return blurred;
         };

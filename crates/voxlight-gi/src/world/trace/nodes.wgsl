@@ -73,8 +73,12 @@ fn clearance(normal: vec3f) -> f32 {
     return clamp(40.0 * (parts.x + parts.y + parts.z - max(parts.x, max(parts.y, parts.z))), 0.03, 1.0);
 }
 
-fn start_above(surface: vec3f, normal: vec3f) -> vec3f {
-    return surface + staircase_height(normal) * clearance(normal) * normal;
+// Goes from `first` to a node in front of a surface, and starts as near that surface as it may. The
+// nearest node may lie behind it, which open links reach through any seam.
+fn start_on(level: u32, first: vec3i, surface: vec3f, normal: vec3f, rounds: u32) -> RayStart {
+    let lift = staircase_height(normal) * normal;
+    let node = vec3i(floor(approach(level, first, surface + lift, rounds).point));
+    return RayStart(point_in_voxel(surface + clearance(normal) * lift, node), level);
 }
 
 // The blocked links among the eight nodes from `corner` to `corner + 1`: along each axis, a bit for the
@@ -102,7 +106,7 @@ fn open_air_in_sight(level: u32, surface: vec3f, normal: vec3f, to_viewer: vec3f
         let lift = max(2.0 * height - back * dot(normal, to_viewer), 0.0) * f32(is_voxelized);
         let point = surface + back * to_viewer + lift * normal;
         if cube_is_open(level, vec3i(floor(point - 0.5))) {
-            return approach(level, vec3i(floor(point)), start_above(surface, normal), max(16u, u32(back)));
+            return start_on(level, vec3i(floor(point)), surface, normal, max(16u, u32(back)));
         }
     }
     return no_start();
@@ -114,8 +118,7 @@ fn air_in_sight(level: u32, surface: vec3f, normal: vec3f, to_viewer: vec3f, is_
     if start.level == level {
         return start;
     }
-    let wanted = start_above(surface, normal);
-    return approach(level, vec3i(floor(wanted + to_viewer)), wanted, 2u);
+    return start_on(level, vec3i(floor(surface + staircase_height(normal) * normal + to_viewer)), surface, normal, 2u);
 }
 
 // The same place in the next level, reached along open links: its nodes are this level's even ones.

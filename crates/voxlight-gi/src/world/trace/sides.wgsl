@@ -93,5 +93,5 @@ fn start_from_view(position: vec3f, normal: vec3f, to_viewer: vec3f) -> RayStart
         return start;
     }
     let in_sight = air_near(level, surface + GRAZING_VOXELS * to_viewer, vec3f());
-    return approach(level, vec3i(floor(in_sight.point)), start_above(surface, normal), 8u);
+    return start_on(level, vec3i(floor(in_sight.point)), surface, normal, 8u);
 }
