@@ -133,7 +133,7 @@ impl Default for Settings {
             bounds: None,
             revoxelize: Revoxelize::Changes,
             brick_budget: 4096,
-            relight_budget: 48_000,
+            relight_budget: 36_000,
             bounces: true,
             gather: Gather::Rays { probe_rows: 135, rays: 8, history: true },
             reflections: true,

@@ -8,6 +8,8 @@ pub(crate) static TUNING: Module = wgsl!("tuning.wgsl");
 pub const SETTLING_FRAMES: u32 = 120;
 /// Frames after the last change for which surfels are still relit. By then all have full histories.
 pub(crate) const AWAKE_FRAMES: u32 = 256;
+/// Frames in which a change spreads through the cache: nine tenths of it, at an albedo of 0.8.
+pub(crate) const SPREADING_FRAMES: u32 = 32;
 /// Bounces that a new radiance cache starts with. At an albedo of 0.8, 3% of the light is still to come.
 pub(crate) const FIRST_BOUNCES: u32 = 16;
 /// Frames after its last change for which a light has a shadow ray apart from the steady ones.

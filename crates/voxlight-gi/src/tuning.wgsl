@@ -67,13 +67,6 @@ const CONTACT_STEPS = 5.0;
 // How far behind its picture a surface is taken to be solid: as shares of the reach and of the way so far.
 const CONTACT_THICKNESS = vec2f(0.12, 0.3);
 
-// ---- The edges of walls: see world/trace/edges.wgsl.
-
-// The first level in which shadow rays, and rays that gather light, slip past them. In finer ones an
-// edge is at most half a voxel too wide. Slipping in all takes a seventh longer in Sponza.
-const FIRST_SLIPPING_SHADOWS = 0u;
-const FIRST_SLIPPING_BOUNCES = 2u;
-
 // ---- The radiance cache.
 
 // The longest history of a surfel. At 60 the picture is no better, and bounces are slower to build up.

@@ -50,9 +50,7 @@ impl Site {
 
         let Volume { clipmap, voxels, cache, .. } = &mut volume;
         voxels.ask_demand(plan, clipmap.batch.bricks.is_empty());
-        if is_changed || !clipmap.batch.bricks.is_empty() {
-            cache.wake();
-        }
+        cache.follow(is_changed, &clipmap.batch);
         cache.prepare(plan, settings, clipmap, voxels.surfel_capacity, &self.lights.stirred);
         self.lights.upload(plan, content, clipmap.reference());
         voxels.upload(plan, clipmap, extent.all, content);

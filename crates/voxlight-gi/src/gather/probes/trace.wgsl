@@ -54,7 +54,7 @@ fn trace_queue(first: u32, count: u32) {
     var segment = begin_segment(start_of(queue[slot]), bitcast<vec3f>(queue[slot].xyz));
     while slot < count {
         if !take_steps(&segment) {
-            let end = end_segment(segment, FIRST_SLIPPING_BOUNCES);
+            let end = end_segment(segment, true);
             var start = end.onward;
             if start.level > clipmap.coarsest {
                 queue[slot] = vec4u(pack_hit(end.hit), queue[slot].w);

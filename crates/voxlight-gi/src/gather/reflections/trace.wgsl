@@ -9,9 +9,8 @@ import struct self::Reflection;
 
 var<storage, read_write> reflections: array<Reflection>;
 
-// A highlight that is seen in a reflection is at least this rough, and this many times as rough as what
-// reflects it, or it would sparkle.
-const REFLECTED_ROUGHNESS = vec2f(0.25, 1.5);
+// A highlight that is seen in a reflection is at least this rough, or it would sparkle.
+const REFLECTED_ROUGHNESS = 0.25;
 // The share of a mirror's lobe that is left out. Its far tail would meet a bright window once in many
 // frames, and a filter that keeps its picture sharp cannot hide such specks.
 const MIRROR_TAIL = 0.1;
@@ -50,7 +49,9 @@ fn follow_reflection(pixel: Pixel, first: RayStart, direction: vec3f) -> Met {
         origin += (distance + OVERSHOOT * voxel) * direction;
         start = start_from_view(params.view.camera + origin, vec3f(), toward_viewer(origin));
     }
-    if found.pixel.size > 0.0 {
+    // A polished surface's picture has highlights that a wide lobe would find as specks.
+    let is_polished = found.pixel.roughness >= 0.0 && found.pixel.roughness < CLEAR_ROUGHNESS;
+    if found.pixel.size > 0.0 && !(is_polished && hit.blocked && pixel.roughness >= CLEAR_ROUGHNESS) {
         let previous = reproject(found.pixel, pixel_origin(found.pixel));
         if any(previous.weights > vec4f()) {
             return Met(found, weight * previous_light(previous), Passage(), vec3f());
@@ -61,13 +62,13 @@ fn follow_reflection(pixel: Pixel, first: RayStart, direction: vec3f) -> Met {
 }
 
 // What a white metal reflects of the punctual lights.
-fn highlight(pixel: Pixel, least_roughness: f32, start: RayStart, to_viewer: vec3f, random: vec2f) -> vec3f {
+fn highlight(pixel: Pixel, start: RayStart, to_viewer: vec3f, random: vec2f) -> vec3f {
     let position = params.view.camera + pixel.position;
     var reservoir = Reservoir(LightSample(), 0.0, random.x);
     offer_punctual(&reservoir, vec2u(0u, lights.punctual), position, pixel.normal, pixel.size, random.y);
     let to_light = reservoir.kept.direction;
     let across = cross(pixel.normal, normalize(to_viewer + to_light));
-    let roughness = max(pixel.roughness, least_roughness);
+    let roughness = max(pixel.roughness, REFLECTED_ROUGHNESS);
     let lobe = ggx_distribution(roughness * roughness, dot(across, across))
         * smith_visibility(roughness * roughness, dot(pixel.normal, to_viewer), dot(pixel.normal, to_light));
     return sanitized(params.view.exposure * PI * lobe * shadowed_light(reservoir, position, start));
@@ -89,7 +90,7 @@ fn trace_reflection(first: Pixel, place: vec2u) -> Reflection {
         let random = lattice_point(params.view.sequence, lattice_shift(place, bounce));
         let start = start_from_view(params.view.camera + pixel.position, pixel.normal, toward_viewer(pixel.position));
         if bounce == 1u {
-            light = highlight(pixel, max(REFLECTED_ROUGHNESS.x, REFLECTED_ROUGHNESS.y * first.roughness), start, to_viewer, random.zy);
+            light = highlight(pixel, start, to_viewer, random.zy);
         }
         let tail = MIRROR_TAIL * saturate(2.0 - 2.0 * pixel.roughness / CLEAR_ROUGHNESS);
         let direction = glossy_ray(pixel.normal, to_viewer, pixel.roughness, random.xy * vec2f(1.0 - tail, 1.0));

@@ -6,12 +6,12 @@
 //! temporal gradient, whatever caused it. Lighting a cache from itself, a bounce at a time, is as in
 //! AMD's GI-1.0 (Boissé et al. 2022) and EA's GIBS (Halén et al. 2021).
 
-use glam::Vec4;
+use glam::{UVec3, Vec4};
 use voxlight_plan::{Binding, Buffer, Groups, Kernel, Module, Plan, shared_struct, wgsl};
 
-use super::clipmap::Clipmap;
+use super::clipmap::{Batch, Clipmap};
 use super::lights::{MAX_STIRRED, Stirred};
-use crate::tuning::{AWAKE_FRAMES, FIRST_BOUNCES};
+use crate::tuning::{AWAKE_FRAMES, FIRST_BOUNCES, SPREADING_FRAMES};
 use crate::{Revoxelize, Settings};
 
 const SURFEL_THREADS: u32 = 256;
@@ -104,6 +104,9 @@ shared_struct! {
         bounces: u32,
         is_restart: u32,
         is_resting: u32,
+        padding: UVec3,
+        /// Whether witnesses differ only because levels have moved over a scene that is still.
+        is_only_scrolling: u32,
     }
 }
 
@@ -131,6 +134,9 @@ pub(crate) struct RadianceCache {
     params: CacheParams,
     /// Updates left until all surfels have full histories and relighting stops.
     awake_frames: u32,
+    /// Updates since the scene or its lights changed, and since a level scrolled.
+    unchanged_frames: u32,
+    unscrolled_frames: u32,
     /// Whether the next update starts with no light.
     is_empty: bool,
     has_sightings: bool,
@@ -149,6 +155,8 @@ impl RadianceCache {
             // So that a sighting of 0 is long ago.
             params: CacheParams { frame: 1 << 16, ..bytemuck::Zeroable::zeroed() },
             awake_frames: 0,
+            unchanged_frames: 0,
+            unscrolled_frames: 0,
             is_empty: true,
             has_sightings: false,
             light: empty("radiance_cache"),
@@ -168,9 +176,14 @@ impl RadianceCache {
         self.awake_frames > 0
     }
 
-    /// Keeps relighting going, after any change to the voxels or the lights.
-    pub fn wake(&mut self) {
-        self.awake_frames = AWAKE_FRAMES;
+    /// Keeps relighting going, after any change to the scene or its lights, or to the voxels.
+    pub fn follow(&mut self, is_changed: bool, batch: &Batch) {
+        if is_changed || !batch.bricks.is_empty() {
+            self.awake_frames = AWAKE_FRAMES;
+        }
+        let count = |frames: u32, restarts| if restarts { 0 } else { frames.saturating_add(1) };
+        self.unchanged_frames = count(self.unchanged_frames, is_changed);
+        self.unscrolled_frames = count(self.unscrolled_frames, batch.scrolled_levels != 0);
     }
 
     /// Has the next update light every surfel from nothing.
@@ -211,6 +224,10 @@ impl RadianceCache {
             bounces: settings.bounces.into(),
             is_restart: is_restart.into(),
             is_resting: (self.awake_frames + 1 < AWAKE_FRAMES).into(),
+            padding: UVec3::ZERO,
+            is_only_scrolling: (self.unscrolled_frames < SPREADING_FRAMES
+                && self.unchanged_frames >= SPREADING_FRAMES)
+                .into(),
         };
         let bytes = |count: u32, each: usize| (u64::from(count) * each as u64).next_multiple_of(16);
         for (label, buffer, bytes) in [

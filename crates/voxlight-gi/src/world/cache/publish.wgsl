@@ -17,7 +17,7 @@ fn publish_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
     let turn = relight_queue.turns[slot];
     let before = radiance_cache[turn.surfel];
     var gradient = 0.0;
-    if unpack_state(before.state).samples > 0.0 && params.is_restart == 0u {
+    if unpack_state(before.state).samples > 0.0 && (params.is_restart | params.is_only_scrolling) == 0u {
         gradient = strongest_change(unpack_rgbe(turn.witness) - unpack_rgbe(before.witness));
     }
     radiance_cache[turn.surfel] = CachedLight(turn.radiance, turn.witness, gradient, turn.state, turn.heading);

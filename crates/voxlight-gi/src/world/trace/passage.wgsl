@@ -39,7 +39,7 @@ fn trace_passage(first: RayStart, end: vec3f, gathers: bool) -> Passage {
     var last_distance = -1e30;
     var last_axis = 0u;
     for (var crossings = 0u; ; crossings++) {
-        let hit = trace_slipping(start, end, select(FIRST_SLIPPING_SHADOWS, FIRST_SLIPPING_BOUNCES, gathers));
+        let hit = trace_slipping(start, end, true);
         passage.hit = hit;
         if clipmap.has_sheets == 0u || !hit.blocked || hit.face == NO_FACE || crossings == MAX_CROSSINGS {
             break;

@@ -2,7 +2,6 @@
 // follows a ray from node to node, and skips empty cubes of every size.
 // Where it leaves a level it goes on in the next, and so widens like a cone.
 
-import crate::tuning::TUNING;
 import self::EDGES;
 import self::SIDES;
 
@@ -13,8 +12,6 @@ var<storage> bricks: array<vec4u>;
 // next. Its neighbours would otherwise all wait for it.
 const LEVEL_STEPS = 64u;
 const BURST_STEPS = 10u;
-// As the first level in which a ray may slip past edges. It leaves the code for that out of a kernel.
-const NEVER_SLIPS = 16u;
 // Coordinates are below this power of two, so flipping their bits mirrors them.
 const MIRROR = 1024u;
 // Adding this to a whole number leaves it in the float's low bits, for less than a conversion costs.
@@ -135,8 +132,9 @@ struct SegmentEnd {
     onward: RayStart,
 }
 
-// A ray slips past the edges of walls from the level `first_slipping` on.
-fn end_segment(segment: Segment, first_slipping: u32) -> SegmentEnd {
+// A ray that `slips` gets past the edges of walls as they truly lie. For others they are up to half a voxel
+// too wide, and a kernel is a tenth quicker.
+fn end_segment(segment: Segment, slips: bool) -> SegmentEnd {
     let last = segment.node & vec3u(MIRROR - 1u);
     let dropped_onto = segment.cube.blocked & segment.entered & ~segment.rising_axes;
     let met = select(dropped_onto, segment.cube.blocked & segment.leaving & segment.rising_axes, dropped_onto == 0u && segment.leaving < segment.stop);
@@ -145,7 +143,7 @@ fn end_segment(segment: Segment, first_slipping: u32) -> SegmentEnd {
     let point = select(f32(MIRROR) - mirrored, mirrored, is_rising);
     if met != 0u {
         let hit = Hit(true, (met & 6u) + u32(dropped_onto != 0u), segment.level, vec3i(last ^ segment.flip));
-        if first_slipping == NEVER_SLIPS || segment.level < first_slipping {
+        if !slips {
             return SegmentEnd(hit, no_start());
         }
         let end = segment.origin + segment.direction;
@@ -164,16 +162,16 @@ fn end_segment(segment: Segment, first_slipping: u32) -> SegmentEnd {
 
 // The first face between `start` and `end`, a position relative to the reference point.
 fn trace_ray(start: RayStart, end: vec3f) -> Hit {
-    return trace_slipping(start, end, NEVER_SLIPS);
+    return trace_slipping(start, end, false);
 }
 
 // The same, for a ray whose light depends on how wide openings are.
-fn trace_slipping(start: RayStart, end: vec3f, first_slipping: u32) -> Hit {
+fn trace_slipping(start: RayStart, end: vec3f, slips: bool) -> Hit {
     var so_far = SegmentEnd(Hit(), start);
     var segment = begin_segment(RayStart(start.point, min(start.level, clipmap.coarsest)), end);
     while so_far.onward.level <= clipmap.coarsest {
         if !take_steps(&segment) {
-            so_far = end_segment(segment, first_slipping);
+            so_far = end_segment(segment, slips);
             if so_far.onward.level <= clipmap.coarsest {
                 segment = begin_segment(so_far.onward, end);
             }
