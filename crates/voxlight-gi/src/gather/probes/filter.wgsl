@@ -62,9 +62,14 @@ fn steadiness_of(frames: f32) -> f32 {
     return smoothstep(NARROWING_FRAMES, 2.0 * NARROWING_FRAMES, frames);
 }
 
+// 1 where history is so long that it needs hardly any filter.
+fn settledness_of(frames: f32) -> f32 {
+    return smoothstep(SETTLING_FRAMES.x, SETTLING_FRAMES.y, frames);
+}
+
 fn tent_rows(centre: u32, own: Probe, frames: f32, layer: u32) -> Partial {
     let steadiness = steadiness_of(frames);
-    let narrow = 2.0 - smoothstep(SETTLING_FRAMES.x, SETTLING_FRAMES.y, frames);
+    let narrow = 2.0 - settledness_of(frames);
     let tile = tile_size(own.position);
     let radius = select(4, 2, steadiness == 1.0);
     // A narrow lobe shows detail, and has little noise to lose.
@@ -126,7 +131,7 @@ fn widely_lit(centre: vec2u, own: Probe) -> Values {
         wide = add_traced(wide, light, vec2f(weight));
     }
     let narrow = light_to_sum(centre);
-    let wide_share = select(WIDE_SHARE, 1.0, is_steady);
+    let wide_share = mix(WIDE_SHARE.x, WIDE_SHARE.y, settledness_of(probe_setup(centre).frames));
     let diffuse = narrow.near + mix(narrow.far, wide.far * (narrow.open / max(wide.open, 1e-3)), wide_share);
     let dominant = (wide.dominant - own.normal * dot(wide.dominant, own.normal)) / max(luminance(wide.near + wide.far), 1e-30);
     let specular = select(narrow.specular, diffuse, own.roughness >= ROUGH);
