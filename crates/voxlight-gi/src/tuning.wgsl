@@ -52,9 +52,9 @@ const RESTING_ROUNDS = 1u;
 const NARROWING_FRAMES = 4.0;
 // Light from this many tiles away counts as distant. At 48, shimmer is up to 5% less and error up to 0.001 more.
 const FAR_TILES = 96.0;
-// The share of distant light that is taken from the wide filter: at first, and once history has settled.
-// All of it then adds up to 0.003 to the error, and takes a third off shimmer.
-const WIDE_SHARE = vec2f(0.7, 0.3);
+// The share of distant light that is taken from the wide filter once history has settled. All of it,
+// as before then, adds up to 0.003 to the error.
+const WIDE_SHARE = 0.3;
 // Between these, the narrow filter fades away. That takes 0.002 off a still picture's error.
 const SETTLING_FRAMES = vec2f(12.0, 32.0);
 

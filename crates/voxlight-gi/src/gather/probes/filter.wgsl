@@ -131,7 +131,7 @@ fn widely_lit(centre: vec2u, own: Probe) -> Values {
         wide = add_traced(wide, light, vec2f(weight));
     }
     let narrow = light_to_sum(centre);
-    let wide_share = mix(WIDE_SHARE.x, WIDE_SHARE.y, settledness_of(probe_setup(centre).frames));
+    let wide_share = mix(1.0, WIDE_SHARE, settledness_of(probe_setup(centre).frames));
     let diffuse = narrow.near + mix(narrow.far, wide.far * (narrow.open / max(wide.open, 1e-3)), wide_share);
     let dominant = (wide.dominant - own.normal * dot(wide.dominant, own.normal)) / max(luminance(wide.near + wide.far), 1e-30);
     let specular = select(narrow.specular, diffuse, own.roughness >= ROUGH);

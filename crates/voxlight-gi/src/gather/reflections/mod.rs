@@ -158,6 +158,7 @@ impl Reflections {
         (screen.dispatch(plan, &FILTER).params(&params))
             .bind("probe_surfaces", textures.surfaces)
             .bind("traced", textures.traced)
+            .bind_all(&shares.bindings)
             .bind("filtered_out", textures.filtered)
             .bind("smooth_probes", textures.list)
             .run(listed);

@@ -49,9 +49,7 @@ fn follow_reflection(pixel: Pixel, first: RayStart, direction: vec3f) -> Met {
         origin += (distance + OVERSHOOT * voxel) * direction;
         start = start_from_view(params.view.camera + origin, vec3f(), toward_viewer(origin));
     }
-    // A polished surface's picture has highlights that a wide lobe would find as specks.
-    let is_polished = found.pixel.roughness >= 0.0 && found.pixel.roughness < CLEAR_ROUGHNESS;
-    if found.pixel.size > 0.0 && !(is_polished && hit.blocked && pixel.roughness >= CLEAR_ROUGHNESS) {
+    if found.pixel.size > 0.0 {
         let previous = reproject(found.pixel, pixel_origin(found.pixel));
         if any(previous.weights > vec4f()) {
             return Met(found, weight * previous_light(previous), Passage(), vec3f());
