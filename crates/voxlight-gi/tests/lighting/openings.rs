@@ -50,7 +50,7 @@ fn a_hut_keeps_its_light_in_each_placing_while_its_door_spans_eight_voxels() {
     (0..4).for_each(|placing| assert_near(hut_light(8.0, placing), 1.0, 0.1));
 }
 
-/// About one placing in six is up to 14% too bright.
+/// About one placing in six is a little too bright.
 #[test]
 #[should_panic = "is not within"]
 fn known_fault_a_hut_keeps_its_light_in_each_placing_while_its_door_spans_four_voxels() {

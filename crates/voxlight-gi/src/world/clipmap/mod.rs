@@ -54,7 +54,7 @@ shared_struct! {
         brick_bits: u32,
         /// Voxels along a side.
         side: i32,
-        unused: u32,
+        side_padding: u32,
         /// `MAX_CHAIN`. Given a constant, drivers unroll a loop that seldom takes three turns.
         max_chain: u32,
         /// Where the viewer is, as far as the world knows.
@@ -319,7 +319,7 @@ impl Clipmap {
             coarsest,
             brick_bits: lattice.bricks.ilog2(),
             side: (lattice.bricks * BRICK_VOXELS) as i32,
-            unused: 0,
+            side_padding: 0,
             max_chain: MAX_CHAIN,
             focus: (self.viewer - reference).as_vec3(),
             padding: UVec3::ZERO,

@@ -5,8 +5,10 @@ import self::HIT;
 
 // A point that is nearer a plane than this many voxels lies in it, and on neither side.
 const IN_PLANE = 1.5 / f32(PLANE_STEPS);
-// Voxels back along a line of sight that grazes a surface, by which it has left that surface.
+// Voxels back along a line of sight that grazes a surface, by which it has left that surface. Nearer
+// is less likely to be cut off by clutter; in coarse levels, farther is clear of a room's corner.
 const GRAZING_VOXELS = 4.0;
+const GRAZING_VOXELS_PER_LEVEL = 1.5;
 
 // The eight nodes around a point, as bits by their `corner_offset`.
 struct Surroundings {
@@ -92,6 +94,7 @@ fn start_from_view(position: vec3f, normal: vec3f, to_viewer: vec3f) -> RayStart
     if start.level == level {
         return start;
     }
-    let in_sight = air_near(level, surface + GRAZING_VOXELS * to_viewer, vec3f());
-    return start_on(level, vec3i(floor(in_sight.point)), surface, normal, 8u);
+    let back = min(GRAZING_VOXELS + GRAZING_VOXELS_PER_LEVEL * f32(level), 12.0);
+    let in_sight = air_near(level, surface + back * to_viewer, vec3f());
+    return start_on(level, vec3i(floor(in_sight.point)), surface, normal, u32(back) + 4u);
 }
