@@ -860,6 +860,8 @@ typedef struct VxEffects {
   uint32_t rows;
   // Rays that each of those pixels traces for each effect.
   uint32_t rays;
+  // Leaves reflections on smooth surfaces as blurred as the rest, which is quicker.
+  bool blurred_reflections;
 } VxEffects;
 
 // Two floats.
@@ -985,6 +987,14 @@ typedef struct VxLight {
   float outer_angle;
 } VxLight;
 
+// A camera, as far as it decides where detail is finest.
+typedef struct VxViewpoint {
+  // Its pose, as in `VxFrame`.
+  struct VxTransform world_from_view;
+  // Its projection. Only the axis and the field of view count.
+  struct VxMat4 clip_from_view;
+} VxViewpoint;
+
 // A camera and what it sees. The first row of its textures is where clip-space y is +1.
 typedef struct VxFrame {
   // The camera's pose, with no scale. It may mirror.
@@ -1007,7 +1017,7 @@ typedef struct VxFrame {
   uint32_t normals;
   // A filterable 3D texture, for fog from a grid.
   uint32_t fog_grid;
-  // The view's last frame in linear colour, which sharpens reflections, or 0.
+  // The view's last frame in linear colour, for contact shadows and what mirrors show, or 0.
   uint32_t earlier_color;
   // This frame's base colour and metalness, for reflections of mirrors, or 0.
   uint32_t metal;
@@ -1032,6 +1042,20 @@ typedef struct VxLighting {
   uint32_t fog;
 } VxLighting;
 
+// The limits that a world has met.
+typedef struct VxOverflow {
+  // The pool of surfels ran out, so some surfaces reflect no light until it has grown.
+  bool surfels;
+  // Some geometry lies beyond the coarsest level.
+  bool reach;
+  // A camera has no clipmap near it.
+  bool clipmaps;
+  // A level is out of date for want of `brick_budget`.
+  bool bricks;
+  // A texture has been kept coarse, as the atlas was full.
+  bool textures;
+} VxOverflow;
+
 // The state of a world after its last update.
 typedef struct VxStats {
   // The world position that `irradiance_at` and `trace_cone` measure from.
@@ -1050,6 +1074,10 @@ typedef struct VxStats {
   uint32_t pyramid;
   // Whether more frames of an unchanged scene would only remove the last noise.
   bool settled;
+  // What did not fit.
+  struct VxOverflow overflow;
+  // Clipmaps: one for each group of cameras that is far from the others.
+  uint32_t clipmaps;
 } VxStats;
 
 // How far a job has got.
@@ -1463,7 +1491,11 @@ VxStatus vx_gi_request_revoxelize(struct VxGi *gi);
 // Forgets all light, as after loading another level.
 VxStatus vx_gi_reset(struct VxGi *gi);
 
-// Plans one frame's work on the world. Detail is finest around `focus`, usually the camera.
+// Plans one frame's work on the world, for `count` cameras. Detail is finest around each, or around
+// what it looks at if it is orthographic or has a long lens. Keep their order from frame to frame.
+VxStatus vx_gi_update_for(struct VxGi *gi, const struct VxViewpoint *viewpoints, size_t count);
+
+// As `vx_gi_update_for`, with detail finest around one point that you choose.
 VxStatus vx_gi_update(struct VxGi *gi, const struct VxDVec3 *focus);
 
 // Plans the lighting of one view, after an update.

@@ -211,7 +211,13 @@ namespace Voxlight
         [DllImport(__DllName, EntryPoint = "vx_gi_reset", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_gi_reset(VxGi* gi);
         /// <summary>
-        ///  Plans one frame's work on the world. Detail is finest around `focus`, usually the camera.
+        ///  Plans one frame's work on the world, for `count` cameras. Detail is finest around each, or around
+        ///  what it looks at if it is orthographic or has a long lens. Keep their order from frame to frame.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_update_for", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_update_for(VxGi* gi, VxViewpoint* viewpoints, System.UIntPtr count);
+        /// <summary>
+        ///  As `vx_gi_update_for`, with detail finest around one point that you choose.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_gi_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_gi_update(VxGi* gi, VxDVec3* focus);
@@ -748,6 +754,10 @@ namespace Voxlight
         ///  Rays that each of those pixels traces for each effect.
         /// </summary>
         public uint Rays;
+        /// <summary>
+        ///  Leaves reflections on smooth surfaces as blurred as the rest, which is quicker.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool BlurredReflections;
     }
     /// <summary>
     ///  A camera and what it sees. The first row of its textures is where clip-space y is +1.
@@ -796,7 +806,7 @@ namespace Voxlight
         /// </summary>
         public uint FogGrid;
         /// <summary>
-        ///  The view's last frame in linear colour, which sharpens reflections, or 0.
+        ///  The view's last frame in linear colour, for contact shadows and what mirrors show, or 0.
         /// </summary>
         public uint EarlierColor;
         /// <summary>
@@ -855,6 +865,48 @@ namespace Voxlight
     {
     }
     /// <summary>
+    ///  A camera, as far as it decides where detail is finest.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VxViewpoint
+    {
+        /// <summary>
+        ///  Its pose, as in `VxFrame`.
+        /// </summary>
+        public VxTransform WorldFromView;
+        /// <summary>
+        ///  Its projection. Only the axis and the field of view count.
+        /// </summary>
+        public VxMat4 ClipFromView;
+    }
+    /// <summary>
+    ///  The limits that a world has met.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VxOverflow
+    {
+        /// <summary>
+        ///  The pool of surfels ran out, so some surfaces reflect no light until it has grown.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool Surfels;
+        /// <summary>
+        ///  Some geometry lies beyond the coarsest level.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool Reach;
+        /// <summary>
+        ///  A camera has no clipmap near it.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool Clipmaps;
+        /// <summary>
+        ///  A level is out of date for want of `brick_budget`.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool Bricks;
+        /// <summary>
+        ///  A texture has been kept coarse, as the atlas was full.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool Textures;
+    }
+    /// <summary>
     ///  The state of a world after its last update.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -892,6 +944,14 @@ namespace Voxlight
         ///  Whether more frames of an unchanged scene would only remove the last noise.
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool Settled;
+        /// <summary>
+        ///  What did not fit.
+        /// </summary>
+        public VxOverflow Overflow;
+        /// <summary>
+        ///  Clipmaps: one for each group of cameras that is far from the others.
+        /// </summary>
+        public uint Clipmaps;
     }
     /// <summary>
     ///  Where a grid sits. Voxel (i, j, k) has its least corner at `origin + voxel_size * (i, j, k)`.
