@@ -1,9 +1,9 @@
 //! Light follows the scene, quickly and at a cost that follows the change.
 
 use glam::{DAffine3, DVec3, UVec2, Vec3};
-use voxlight_gi::{Error, Revoxelize, Settings, Sky};
+use voxlight_gi::{Error, Revoxelize, Settings, Sky, VoxelSize};
 use voxlight_plan::Command;
-use voxlight_scene::{Image, Instance, Light, Material, Scene, Texture};
+use voxlight_scene::{Image, Instance, Light, Material, Mesh, Scene, Texture};
 
 use crate::rig::{Picture, Rig, assert_near};
 use crate::scenes::*;
@@ -222,4 +222,25 @@ fn the_surfel_pool_grows_for_a_scene_that_needs_more_than_expected() {
     let first_bytes = rig.gi.stats().bytes;
     assert_near(rig.frames(24).mean().x, 1.0, 0.02);
     assert!(rig.gi.stats().bytes > first_bytes);
+}
+
+#[test]
+fn the_list_of_fragments_grows_for_a_dense_mesh_that_keeps_moving_and_not_for_one_that_rests() {
+    let tile = floor(0.5, 0.1);
+    let dense = Mesh { triangles: tile.triangles.repeat(75_000), ..tile };
+    let settings = Settings { cells: 16, voxel_size: VoxelSize::Exact(0.1), ..Settings::default() };
+    let mut rig = Rig::with(scene([(floor(0.0, 2.0), grey(0.5)), (dense, grey(0.5))]), settings);
+    let mut bytes_after = |step: f64| {
+        for frame in 0..20 {
+            if step != 0.0 {
+                rig.place(1, at(0.0, step * f64::from(frame % 2), 0.0));
+            }
+            rig.gi.update(DVec3::Y).unwrap();
+            rig.gpu.run(rig.gi.plan()).unwrap();
+        }
+        rig.gi.stats().bytes
+    };
+    let [first, resting, moving] = [0.0, 0.0, 0.1].map(&mut bytes_after);
+    assert_eq!(resting, first);
+    assert!(moving > resting + (2 << 20), "{moving} after {resting}");
 }

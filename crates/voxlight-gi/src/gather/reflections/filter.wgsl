@@ -52,7 +52,8 @@ fn filter_reflections(@builtin(global_invocation_id) thread: vec3u) {
             }
         }
     }
-    let is_young = blend_shares_among(place * params.view.probe_spacing, params.share_spacing, params.last_share).y > 1.0 / STEADY_FRAMES;
+    let shares = blend_shares_among(place * params.view.probe_spacing, params.share_spacing, params.last_share);
+    let is_young = max(max(shares.x, shares.y), sliding_share()) > 1.0 / STEADY_FRAMES;
     if is_young && own.roughness >= CLEAR_ROUGHNESS && runner_up > 0.0 {
         sum -= vec4f(brightest.rgb, 0.0) * brightest.w * saturate(1.0 - FIREFLY_CONTRAST * runner_up / luminance(brightest.rgb));
     }

@@ -1,9 +1,11 @@
 //! The clipmap's GPU storage, and keeping it up to date.
 
 mod baked;
+mod fragments;
 mod passes;
 pub(crate) mod sheets;
 
+use self::fragments::FragmentList;
 use self::sheets::Sheets;
 use glam::{UVec2, UVec3};
 use voxlight_plan::{Binding, Buffer, Capabilities, Module, Plan, Readback, shared_struct, wgsl};
@@ -27,8 +29,6 @@ const HAS_WALL: u32 = 1 << 31;
 
 /// Bits in the index of a surfel.
 pub(crate) const SURFEL_BITS: u32 = 23;
-/// As many as any device can bind.
-const MAX_FRAGMENTS: u32 = 2_750_000;
 /// Updates between two looks at how full the surfel pool is.
 const DEMAND_INTERVAL: u32 = 16;
 
@@ -153,8 +153,7 @@ pub(crate) struct Voxels {
     dirty_bits: Buffer,
     dirty_bricks: Buffer,
     culled: Buffer,
-    fragments: Buffer,
-    fragment_capacity: u32,
+    fragments: FragmentList,
     large_triangles: WalkList,
     updates: u32,
     /// Updates since the pool's use was last asked for, and the answer.
@@ -171,8 +170,7 @@ impl Voxels {
 
     /// With `whole`, every batch is the whole clipmap, and its fragments get room to match.
     pub fn new(plan: &mut Plan, clipmap: &Clipmap, surfel_capacity: u32, whole: bool) -> Self {
-        let fragment_capacity = if whole { 2 * surfel_capacity } else { surfel_capacity / 4 }
-            .clamp(1 << 17, MAX_FRAGMENTS);
+        let fragment_capacity = if whole { 2 * surfel_capacity } else { surfel_capacity / 4 };
         let mut empty = |label| plan.create_buffer(label, 0);
         let mut voxels = Self {
             surfel_capacity: 0,
@@ -186,12 +184,7 @@ impl Voxels {
             surfaces: empty("surfaces"),
             surfel_changes: empty("surfel_changes"),
             surfel_pool: empty("surfel_pool"),
-            fragments: plan.create_buffer(
-                "fragments",
-                size_of::<FragmentCounts>() as u64
-                    + size_of::<Fragment>() as u64 * u64::from(fragment_capacity),
-            ),
-            fragment_capacity,
+            fragments: FragmentList::new(plan, fragment_capacity),
             sheets: Sheets::new(plan),
             uniform: plan.create_buffer("clipmap", size_of::<ClipmapUniform>() as u64),
             large_triangles: WalkList::new(plan, (surfel_capacity / 8).clamp(1 << 15, 1 << 18)),
@@ -249,7 +242,7 @@ impl Voxels {
             ("dirty_bits", self.dirty_bits),
             ("dirty_bricks", self.dirty_bricks),
             ("culled", self.culled),
-            ("fragments", self.fragments),
+            ("fragments", self.fragments.buffer),
         ]
     }
 
@@ -272,6 +265,11 @@ impl Voxels {
         self.buffers().into_iter().for_each(|(_, buffer)| plan.free(buffer));
         self.large_triangles.free(plan);
         self.sheets.free(plan);
+    }
+
+    /// Makes room for as many fragments as batches keep having.
+    pub fn fit_fragments(&mut self, plan: &mut Plan) {
+        self.fragments.follow_demand(plan);
     }
 
     /// The most surfels that were ever needed at once, when the GPU has answered.
@@ -317,11 +315,12 @@ impl Voxels {
         self.unchecked_updates += 1;
     }
 
-    /// Now and then, asks how full the updates so far have left the pool.
+    /// Now and then, asks how full the updates so far have left the pool and the list of fragments.
     pub fn ask_demand(&mut self, plan: &mut Plan, is_resting: bool) {
         let due = self.updates % DEMAND_INTERVAL == 1 || is_resting;
         if due && self.unchecked_updates > 0 && self.demand.is_none() {
             self.demand = Some(plan.read_buffer(self.surfel_pool, 0..4));
+            self.fragments.ask_demand(plan);
             self.unchecked_updates = 0;
         }
     }

@@ -114,7 +114,7 @@ impl Voxels {
             surfel_capacity: self.surfel_capacity,
             recycled_mask: self.surfel_capacity.next_power_of_two() - 1,
             turn: self.updates % 2,
-            fragment_capacity: self.fragment_capacity,
+            fragment_capacity: self.fragments.capacity,
             padding: UVec2::ZERO,
             // A bake does not say where it closes the gaps between triangles.
             least_wall_area: baked.map_or(clipmap.lattice.least_wall_area, |_| f32::MAX / 4.0),
@@ -130,9 +130,9 @@ impl Voxels {
         };
         let run = |plan: &mut Plan, kernel, groups| run_with(plan, kernel, &params, groups);
         let clusters = UVec3::new(params.cluster_groups, params.levels.ilog2() + 1, 1);
-        let fragments = self.fragment_capacity.div_ceil(FRAGMENT_THREADS);
+        let fragments = self.fragments.capacity.div_ceil(FRAGMENT_THREADS);
         let on_overflow =
-            Groups::Indirect(self.fragments, offset_of!(FragmentCounts, overflow_groups) as u64);
+            Groups::Indirect(self.fragments.buffer, offset_of!(FragmentCounts, overflow_groups) as u64);
 
         plan.pass("gi.voxelize.fragments");
         run(plan, &CULL_CLUSTERS, Groups::folded(cluster_slots.div_ceil(CULL_THREADS).max(1)));

@@ -1,0 +1,42 @@
+//! The list of a batch's fragments. Overflowing it loses nothing, but takes several times as long.
+
+use voxlight_plan::{Buffer, Plan, Readback};
+
+use super::{Fragment, FragmentCounts};
+
+const MIN_FRAGMENTS: u32 = 1 << 17;
+/// As many as any device can bind.
+const MAX_FRAGMENTS: u32 = 2_750_000;
+
+pub(super) struct FragmentList {
+    pub buffer: Buffer,
+    pub capacity: u32,
+    demand: Option<Readback>,
+    last_demand: u32,
+}
+
+impl FragmentList {
+    pub fn new(plan: &mut Plan, capacity: u32) -> Self {
+        let capacity = capacity.clamp(MIN_FRAGMENTS, MAX_FRAGMENTS);
+        let bytes = size_of::<FragmentCounts>() + size_of::<Fragment>() * capacity as usize;
+        let buffer = plan.create_buffer("fragments", bytes as u64);
+        Self { buffer, capacity, demand: None, last_demand: 0 }
+    }
+
+    /// Asks how many the last batch had.
+    pub fn ask_demand(&mut self, plan: &mut Plan) {
+        self.demand.get_or_insert_with(|| plan.read_buffer(self.buffer, 0..4));
+    }
+
+    /// Grows if two answers in a row did not fit. One may be of a whole new clipmap.
+    pub fn follow_demand(&mut self, plan: &mut Plan) {
+        let answered = self.demand.take_if(|readback| readback.bytes().is_some());
+        let Some(bytes) = answered.as_ref().and_then(Readback::bytes) else { return };
+        let demand: u32 = bytemuck::pod_read_unaligned(bytes);
+        let lasting = demand.min(std::mem::replace(&mut self.last_demand, demand));
+        if (self.capacity + 1..MAX_FRAGMENTS).contains(&lasting) {
+            plan.free(self.buffer);
+            *self = Self::new(plan, lasting + lasting / 2);
+        }
+    }
+}
