@@ -90,7 +90,7 @@ fn edge_stopping_weight(probe: Probe, position: vec3f, normal: vec3f, tile: f32)
 // It falls to 0 at `0.5 / falloff` metres off the plane.
 fn plane_weight(offset: vec3f, probe_normal: vec3f, normal: vec3f, falloff: f32) -> f32 {
     let in_plane = saturate(1.0 - abs(dot(offset, normal + probe_normal)) * falloff);
-    let alike = in_plane * saturate(4.0 * dot(probe_normal, normal) - 3.0);
+    let alike = in_plane * saturate(2.0 * dot(probe_normal, normal) - 1.0);
     return alike * alike;
 }
 
