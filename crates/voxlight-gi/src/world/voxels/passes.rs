@@ -131,8 +131,10 @@ impl Voxels {
         let run = |plan: &mut Plan, kernel, groups| run_with(plan, kernel, &params, groups);
         let clusters = UVec3::new(params.cluster_groups, params.levels.ilog2() + 1, 1);
         let fragments = self.fragments.capacity.div_ceil(FRAGMENT_THREADS);
-        let on_overflow =
-            Groups::Indirect(self.fragments.buffer, offset_of!(FragmentCounts, overflow_groups) as u64);
+        let on_overflow = Groups::Indirect(
+            self.fragments.buffer,
+            offset_of!(FragmentCounts, overflow_groups) as u64,
+        );
 
         plan.pass("gi.voxelize.fragments");
         run(plan, &CULL_CLUSTERS, Groups::folded(cluster_slots.div_ceil(CULL_THREADS).max(1)));
