@@ -17,6 +17,8 @@ pub struct Detail {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Quality {
+    /// Coarse voxels, few rays and a reduced picture: for handhelds and integrated GPUs
+    Low,
     /// Coarse voxels and no screen history
     Fast,
     /// The default
@@ -32,6 +34,7 @@ impl Detail {
 
     pub fn quality(&self) -> gi::Quality {
         match self.quality {
+            Quality::Low => gi::Quality::Low,
             Quality::Fast => gi::Quality::Fast,
             Quality::Balanced => gi::Quality::Balanced,
             Quality::High => gi::Quality::High,

@@ -10,6 +10,8 @@ pub(crate) const MAX_LEVELS: u32 = 12;
 /// A trade between time and accuracy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Quality {
+    /// Coarse voxels, few rays and a reduced picture: for handhelds, integrated GPUs and browsers.
+    Low,
     /// Coarse voxels, few rays and no screen history, so nothing trails: for headsets.
     Fast,
     /// The default.
@@ -113,6 +115,13 @@ pub struct Settings {
     pub bounces: bool,
     /// How pixels get their light.
     pub gather: Gather,
+    /// With screen history, light is worked out for no more than about this many rows of pixels, and
+    /// upsampled along the frame's edges. Fewer rows then have fewer probes. A frame that has
+    /// [`samples`](crate::Frame::samples) is lit at those instead.
+    pub max_rows: Option<u32>,
+    /// Milliseconds of GPU time for a frame, to hold by tracing fewer rays than these settings ask
+    /// for. It needs [`Gi::report_time`](crate::Gi::report_time).
+    pub time_budget: Option<f32>,
     /// Whether to gather specular light.
     pub reflections: bool,
     /// Builds the radiance pyramid for your own [`CONE`](crate::CONE) kernels even when gathering by rays.
@@ -136,6 +145,8 @@ impl Default for Settings {
             relight_budget: 36_000,
             bounces: true,
             gather: Gather::Rays { probe_rows: 135, rays: 8, history: true },
+            max_rows: None,
+            time_budget: None,
             reflections: true,
             pyramid: false,
             irradiance: false,
@@ -147,6 +158,15 @@ impl Default for Settings {
 impl From<Quality> for Settings {
     fn from(quality: Quality) -> Self {
         match quality {
+            Quality::Low => Self {
+                cells: 32,
+                voxel_size: VoxelSize::About(0.06),
+                brick_budget: 512,
+                relight_budget: 8_000,
+                gather: Gather::Rays { probe_rows: 68, rays: 8, history: true },
+                max_rows: Some(270),
+                ..Self::default()
+            },
             Quality::Fast => Self {
                 cells: 32,
                 voxel_size: VoxelSize::About(0.06),
@@ -210,6 +230,12 @@ impl Settings {
         require((1..=MAX_LEVELS).contains(&self.max_levels), "max_levels must be from 1 to 12")?;
         require(self.reach > 0.0 && reach > 0.0, "a reach must be positive")?;
         require(self.relight_budget > 0, "the relighting budget must be at least one surfel")?;
+        require(self.max_rows != Some(0), "max_rows must be at least 1")?;
+        let is_time = |ms: f32| ms.is_normal() && ms > 0.0;
+        require(
+            self.time_budget.is_none_or(is_time),
+            "the time budget must be positive and finite",
+        )?;
         let sound = |bounds: Bounds| !bounds.is_empty() && bounds.size().is_finite();
         require(self.bounds.is_none_or(sound), "the bounds must be finite and not empty")?;
         require((1..=64).contains(&count), "the cone count must be from 1 to 64")?;

@@ -35,6 +35,11 @@ impl Governor {
         Ok(Self { target_ms, range, coarseness: 1f32.clamp(least, most) })
     }
 
+    /// Aims at another time, from the coarseness that it has reached.
+    pub fn with_target(self, target_ms: f32) -> Result<Self, Error> {
+        Ok(Self { coarseness: self.coarseness, ..Self::new(target_ms, self.range)? })
+    }
+
     /// Takes the GPU time of a finished frame. One that is not a time above zero is ignored.
     pub fn update(&mut self, frame_ms: f32) {
         let ratio = (frame_ms / self.target_ms).clamp(WORST_RATIO.recip(), WORST_RATIO);

@@ -33,8 +33,12 @@ pub struct Shot {
 #[pyfunction]
 pub fn render(py: Python<'_>, source: Source<'_>, shot: Shot) -> Result<Py<PyAny>> {
     let size = UVec2::new(unsigned("size", shot.size[0])?, unsigned("size", shot.size[1])?);
-    let qualities =
-        [("fast", Quality::Fast), ("balanced", Quality::Balanced), ("high", Quality::High)];
+    let qualities = [
+        ("low", Quality::Low),
+        ("fast", Quality::Fast),
+        ("balanced", Quality::Balanced),
+        ("high", Quality::High),
+    ];
     let quality = choose("quality", &shot.quality, &qualities)?;
     let enough = if shot.gi { SETTLING_FRAMES } else { SMOOTHING_FRAMES };
     let frames = shot.frames.map_or(Ok(enough), |frames| unsigned("frames", frames))?;

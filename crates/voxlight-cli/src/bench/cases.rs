@@ -31,7 +31,7 @@ const RATES: Feature =
 const FEATURES: [Feature; 13] = [
     Feature { name: "gi-fast", options: "--reflections blurred --quality fast", ..GI },
     Feature { name: "gi-high", options: "--reflections blurred --quality high", ..GI },
-    Feature { name: "gi-grid", options: "--reflections blurred --gi grid", ..GI },
+    Feature { name: "gi-low", options: "--reflections blurred --quality low", ..GI },
     Feature { name: "gi-ao-fog", options: "--reflections blurred --ao 1 --fog 0.02", pixel_bytes: 44, is_scored: false, ..GI },
     Feature { name: "effect-blurred", options: "--reflections blurred", ..EFFECT },
     Feature { name: "effect-sharp", options: "--reflections sharp", is_scored: true, ..EFFECT },

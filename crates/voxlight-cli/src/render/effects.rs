@@ -94,7 +94,7 @@ impl EffectOptions {
         effects.reflections = self.reflections.is_none_or(|choice| choice == Reflections::Sharp);
         ensure!(
             settings.can_sharpen_reflections() || self.reflections != Some(Reflections::Sharp),
-            "sharp reflections need --gi on, at balanced or high quality"
+            "sharp reflections need --gi on, at any quality but fast"
         );
         if let Some(fog) = &mut effects.fog {
             let mut bounds = scene.bounds();

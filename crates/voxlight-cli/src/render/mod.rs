@@ -61,9 +61,10 @@ pub fn run(Args { output, options }: &Args) -> Result<Report> {
             "clipmap": studio.renderer.gi().map(|gi| gi.stats()).map(|stats| {
                 let Overflow { surfels, reach, textures, .. } = stats.overflow;
                 let overflow = json!({ "surfels": surfels, "reach": reach, "textures": textures });
-                json!({ "levels": stats.levels, "voxel_size": stats.voxel_size, "overflow": overflow })
+                json!({ "levels": stats.levels, "voxel_size": stats.voxel_size, "effort": stats.effort, "overflow": overflow })
             }),
             "gpu_bytes": { "gi": memory.gi, "total": memory.total },
+            "allocations": memory.by_label,
             "shaded_fraction": shaded.as_ref().map_or(1.0, |shaded| shaded.shaded_fraction),
             "rate_shares": shaded.map(|shaded| crate::rates::shares(&shaded.map)),
             "cpu_ms": timing.cpu_ms(),

@@ -8,7 +8,7 @@ use voxlight::{gi, render};
 
 use super::effects::EffectOptions;
 use super::rates::RateOptions;
-use crate::arguments::{finite, size, within};
+use crate::arguments::{factor, finite, size, within};
 use crate::detail::Detail;
 
 /// Past this many stops either way, every picture is black or white.
@@ -50,6 +50,9 @@ pub struct Options {
     pub gi: Gi,
     #[command(flatten)]
     pub detail: Detail,
+    /// Trace fewer rays as needed to keep lighting within this GPU time a frame
+    #[arg(long, value_name = "MS", value_parser = factor)]
+    pub time_budget: Option<f32>,
     /// The scene's still voxels, from `voxlight bake`
     #[arg(long, value_name = "FILE")]
     pub baked: Option<PathBuf>,
@@ -78,8 +81,6 @@ pub struct Options {
 pub enum Gi {
     /// Many bounces, by rays through a clipmap of voxels
     On,
-    /// As `on`, but pixels look their light up in a grid of probes: for phones
-    Grid,
     /// The baseline: the voxels and bounces of `on`, gathered by seven cones a pixel
     Cones,
     /// One bounce, by those cones through one 128³ volume that is made afresh each frame
@@ -156,7 +157,6 @@ impl Options {
         let effects = self.effects.chosen(self.shown_light());
         let settings = match self.gi {
             Gi::On => Some(self.detail.settings()),
-            Gi::Grid => Some(gi::Settings { gather: gi::Gather::Grid, ..self.detail.settings() }),
             Gi::Cones => Some(gi::Settings { gather: gi::Gather::Cones, ..self.detail.settings() }),
             Gi::Textbook => Some(self.detail.applied_to(gi::Settings::textbook())),
             Gi::Reference => None,
@@ -167,6 +167,7 @@ impl Options {
         Some(gi::Settings {
             reflections: indirect && self.effects.wants_specular(),
             irradiance: indirect && effects.fog.is_some(),
+            time_budget: self.time_budget,
             ..settings
         })
     }
@@ -194,7 +195,7 @@ impl Options {
     }
 
     pub fn builds_up(&self) -> bool {
-        matches!(self.gi, Gi::On | Gi::Grid | Gi::Cones) && !self.compares
+        matches!(self.gi, Gi::On | Gi::Cones) && !self.compares
     }
 
     pub fn frames(&self) -> u32 {

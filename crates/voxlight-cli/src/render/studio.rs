@@ -1,8 +1,9 @@
 //! A renderer that is set up as the options ask, and follows them when they change.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use voxlight::backend::{Gpu, PassTime, Profiler};
 use voxlight::gi::{Baked, FogGrid};
 use voxlight::glam::{Vec2, Vec3};
@@ -15,6 +16,7 @@ use voxlight::wgpu::DeviceType;
 
 use super::Options;
 use super::options::Brdf;
+use super::timing::{is_effect, is_gi};
 
 /// How the labels start of the renderer's memory, the rates', the back end's and sculpted volumes'.
 const OTHER_THAN_GI: [&str; 4] = ["render.", "rates.", "params", "volume"];
@@ -23,6 +25,7 @@ const OTHER_THAN_GI: [&str; 4] = ["render.", "rates.", "params", "volume"];
 pub struct Memory {
     pub gi: u64,
     pub total: u64,
+    pub by_label: BTreeMap<&'static str, u64>,
 }
 
 pub struct Studio {
@@ -118,7 +121,12 @@ impl Studio {
         let fit =
             |settings| new.effects.fitted(new.chosen_effects(), &settings, shot, self.fog_grid);
         let effects = settings.map(fit).transpose()?.unwrap_or_default();
-        let governor = new.rates.governor(gpu.backend.profiler.is_some())?;
+        let has_timestamps = gpu.backend.profiler.is_some();
+        let governor = new.rates.governor(has_timestamps)?;
+        ensure!(
+            has_timestamps || new.time_budget.is_none(),
+            "--time-budget needs an adapter that has timestamps"
+        );
         if let Some(profiler) = &mut gpu.backend.profiler {
             profiler.times_each_pass = new.time_each_pass;
         }
@@ -164,9 +172,14 @@ impl Studio {
         if self.is_software {
             finished.iter_mut().for_each(|passes| close_gaps(passes));
         }
-        if let Some(governor) = &mut self.governor {
-            for passes in &finished {
-                governor.update(passes.iter().map(PassTime::ms).sum::<f64>() as f32);
+        for passes in &finished {
+            let time = |counts: fn(&str) -> bool| {
+                let counted = passes.iter().filter(|pass| counts(pass.label));
+                counted.map(PassTime::ms).sum::<f64>() as f32
+            };
+            self.renderer.report_gi_time(time(|label| is_gi(label) || is_effect(label)));
+            if let Some(governor) = &mut self.governor {
+                governor.update(time(|_| true));
             }
         }
         Ok(finished)
@@ -207,13 +220,15 @@ impl Studio {
     }
 
     pub fn memory(&self, gpu: &Gpu) -> Memory {
-        let bytes = |counts: fn(&str) -> bool| -> u64 {
-            let counted = gpu.backend.allocations().filter(|(label, _)| counts(label));
-            counted.map(|(_, bytes)| bytes).sum()
-        };
+        let mut by_label = BTreeMap::new();
+        for (label, bytes) in gpu.backend.allocations() {
+            *by_label.entry(label).or_default() += bytes;
+        }
+        let is_gi = |label: &str| !OTHER_THAN_GI.iter().any(|start| label.starts_with(start));
         Memory {
-            gi: bytes(|label| !OTHER_THAN_GI.iter().any(|start| label.starts_with(start))),
-            total: bytes(|_| true) + self.renderer.imported_bytes(),
+            gi: by_label.iter().filter(|(label, _)| is_gi(label)).map(|(_, bytes)| bytes).sum(),
+            total: by_label.values().sum::<u64>() + self.renderer.imported_bytes(),
+            by_label,
         }
     }
 }

@@ -165,6 +165,7 @@ impl Default for Effects {
 impl From<Quality> for Effects {
     fn from(quality: Quality) -> Self {
         let (rows, rays) = match quality {
+            Quality::Low => (135, 1),
             Quality::Fast => (135, 4),
             Quality::Balanced => (270, 1),
             Quality::High => (540, 1),

@@ -52,6 +52,7 @@ impl Gi {
             screen.derive_normals(plan); // depth → normals, if the host has none
             let mut lighting = view.gathering.plan(plan, &screen); // cache → diffuse, specular
             view.effects.iter_mut().for_each(|effect| effect.plan(plan, &screen, &mut lighting));
+            view.enlargement.plan(plan, &screen, &mut lighting); // fewer pixels → the host's
             cameras.measure(plan, &screen); // depth → a long lens's next focus
             Ok(lighting)
         })

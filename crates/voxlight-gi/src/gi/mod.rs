@@ -52,6 +52,12 @@ impl Gi {
         Ok(())
     }
 
+    /// Tells how long the GPU took over one frame's `gi.*` and `fx.*` passes, for
+    /// [`Settings::time_budget`]. Call it once for each frame that was timed, however late.
+    pub fn report_time(&mut self, milliseconds: f32) {
+        self.world.pacer.follow(self.world.settings.time_budget, milliseconds);
+    }
+
     /// Under [`Revoxelize::OnRequest`], has the next update voxelize what has changed.
     pub fn request_revoxelize(&mut self) {
         self.world.is_revoxelize_requested = true;

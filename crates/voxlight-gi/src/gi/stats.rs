@@ -13,6 +13,9 @@ pub struct Stats {
     pub clipmaps: u32,
     /// Bricks that were voxelized.
     pub voxelized_bricks: u32,
+    /// The share of their rays that stages trace: 1, or down to an eighth under a
+    /// [time budget](crate::Settings::time_budget).
+    pub effort: f32,
     /// GPU memory in bytes, without that of views.
     pub bytes: u64,
     /// What did not fit.
@@ -45,6 +48,7 @@ impl Gi {
             voxel_size: world.voxel_size(),
             clipmaps: clipmaps().count() as u32,
             voxelized_bricks: clipmaps().map(|clipmap| clipmap.batch.bricks.len() as u32).sum(),
+            effort: world.effort().0,
             bytes: content.bytes() + world.bytes(),
             overflow: Overflow {
                 surfels: world.volumes().any(|volume| volume.lacks_surfels),

@@ -4,7 +4,7 @@ use voxlight_plan::Plan;
 
 use crate::effects::{self, Effect};
 use crate::gather::Gathering;
-use crate::screen::ScreenHistory;
+use crate::screen::{Enlargement, ScreenHistory};
 
 /// What one camera keeps from frame to frame. Any number share one [`Gi`](crate::Gi).
 #[derive(Debug)]
@@ -12,6 +12,7 @@ pub struct View {
     pub(super) screen: ScreenHistory,
     pub(super) gathering: Gathering,
     pub(super) effects: Vec<Box<dyn Effect>>,
+    pub(super) enlargement: Enlargement,
 }
 
 impl Default for View {
@@ -27,6 +28,7 @@ impl View {
             screen: ScreenHistory::default(),
             gathering: Gathering::default(),
             effects: effects::all(),
+            enlargement: Enlargement::default(),
         }
     }
 
@@ -38,13 +40,17 @@ impl View {
     /// GPU memory in bytes.
     pub fn bytes(&self) -> u64 {
         let effects = self.effects.iter().map(|effect| effect.bytes());
-        self.screen.bytes() + self.gathering.bytes() + effects.sum::<u64>()
+        self.screen.bytes()
+            + self.gathering.bytes()
+            + self.enlargement.0.bytes()
+            + effects.sum::<u64>()
     }
 
     /// Releases its textures through the plan of the [`Gi`](crate::Gi) that lit it.
     pub fn free(&mut self, plan: &mut Plan) {
         self.screen.free(plan);
         self.gathering.free(plan);
+        self.enlargement.0.free(plan);
         self.effects.iter_mut().for_each(|effect| effect.free(plan));
     }
 }

@@ -6,7 +6,7 @@ use voxlight_plan::shared_struct;
 use crate::frame::Frame;
 
 shared_struct! {
-    /// Positions are relative to the camera, on the world's axes.
+    /// Positions are relative to the camera, on the world's axes. Pixels are those that are lit.
     pub(crate) struct ViewParams {
         /// From a pixel's coordinates and depth.
         position_from_pixel: Mat4,
@@ -23,7 +23,8 @@ shared_struct! {
         pixel_size: f32,
         /// From the previous frame's camera.
         camera_travel: Vec3,
-        padding: u32,
+        /// The host's pixels from each of them to the next.
+        pub stride: u32,
         viewport: UVec2,
         previous_viewport: UVec2,
         pub probes: UVec2,
@@ -35,7 +36,11 @@ shared_struct! {
         pub last_probe: Vec2,
         last_corner: Vec2,
         motion_scale: Vec2,
+        padding: UVec2,
         pub probe_spacing: u32,
+        pub previous_probe_spacing: u32,
+        /// The same as `stride` for the host's normals, and 1 for derived ones.
+        pub normal_stride: u32,
         /// Counts frames where they are averaged, and is 0 elsewhere.
         pub sequence: u32,
         /// The radiance cache's own count.
@@ -61,8 +66,8 @@ shared_struct! {
 }
 
 impl ViewParams {
-    /// With a probe every `spacing` pixels.
-    pub fn with_probes(self, spacing: u32) -> Self {
+    /// With a probe every `spacing` pixels, where the last frame had one every `previous_spacing`.
+    pub fn with_probes(self, spacing: u32, previous_spacing: u32) -> Self {
         let probes = self.viewport.map(|side| side.div_ceil(spacing));
         let step = (probes - 1).min(UVec2::ONE);
         let below = step.y * probes.x;
@@ -70,6 +75,7 @@ impl ViewParams {
             probes,
             probe_offset: probe_offset(self.sequence, spacing),
             probe_spacing: spacing,
+            previous_probe_spacing: previous_spacing,
             corner_steps: UVec4::new(0, step.x, below, below + step.x),
             last_probe: (probes - 1).as_vec2(),
             last_corner: (probes - 1 - step).as_vec2(),
@@ -93,9 +99,10 @@ impl Frame {
     }
 
     /// Pixels count from the first one's centre.
-    fn pixel_from_clip(&self) -> DMat4 {
-        let half = self.viewport.as_dvec2() / 2.0;
-        DMat4::from_translation((half - 0.5).extend(0.0))
+    fn pixel_from_clip(&self, stride: u32) -> DMat4 {
+        let (half, step) = (self.viewport.as_dvec2() / 2.0, f64::from(stride).recip());
+        DMat4::from_scale(DVec3::new(step, step, 1.0))
+            * DMat4::from_translation((half - 0.5).extend(0.0))
             * DMat4::from_scale(DVec3::new(half.x, -half.y, 1.0))
     }
 
@@ -119,8 +126,14 @@ impl Frame {
             || self.clip_from_view != self.rejittered(previous)
     }
 
-    /// The camera's part of the parameters.
-    pub(super) fn view_params(&self, previous: &Self, reference: DVec3) -> ViewParams {
+    /// With the sizes that are left when only every `stride`th pixel is taken.
+    pub(super) fn reduced(&self, stride: u32) -> Self {
+        let reduce = |size: UVec2| size.map(|side| side.div_ceil(stride));
+        Self { size: reduce(self.size), viewport: reduce(self.viewport), ..*self }
+    }
+
+    /// The camera's part of the parameters, for every `stride`th pixel.
+    pub(super) fn view_params(&self, previous: &Self, stride: u32, reference: DVec3) -> ViewParams {
         let position = self.world_from_view.translation;
         let (view, previous_view) = (self.view_from(position), previous.view_from(position));
         let projection = self.clip_from_view.as_dmat4();
@@ -130,25 +143,28 @@ impl Frame {
         let perspective = projection.w_axis.w == 0.0;
         let forward = if perspective { distance(0.5).signum() } else { -1.0 };
         let reversed = forward * distance(0.25) > forward * distance(0.75);
-        let pixel_from_position = self.pixel_from_clip() * projection * view;
+        let pixel_from_position = self.pixel_from_clip(stride) * projection * view;
         ViewParams {
             position_from_pixel: pixel_from_position.inverse().as_mat4(),
             pixel_from_position: pixel_from_position.as_mat4(),
-            previous_pixel_from_position: (previous.pixel_from_clip()
+            previous_pixel_from_position: (previous.pixel_from_clip(stride)
                 * previous_clip_from_position)
                 .as_mat4(),
             eye: if perspective { DVec4::W } else { view.row(2) }.as_vec4(),
             ahead: view.row(2).as_vec4(),
             previous_ahead: previous_view.row(2).as_vec4(),
             camera: (position - reference).as_vec3(),
-            pixel_size: 2.0 / (self.clip_from_view.y_axis.y.abs() * self.viewport.y as f32),
-            viewport: self.viewport,
-            previous_viewport: previous.viewport,
+            pixel_size: 2.0 * stride as f32
+                / (self.clip_from_view.y_axis.y.abs() * self.viewport.y as f32),
+            stride,
+            normal_stride: if self.normals.is_some() { stride } else { 1 },
+            viewport: self.reduced(stride).viewport,
+            previous_viewport: previous.reduced(stride).viewport,
             far_depth: if reversed { 0.0 } else { 1.0 },
             has_camera_moved: self.has_moved_from(previous).into(),
             camera_travel: (position - previous.world_from_view.translation).as_vec3(),
             has_motion: self.motion.is_some().into(),
-            motion_scale: self.motion.map_or(Vec2::ZERO, |motion| motion.scale),
+            motion_scale: self.motion.map_or(Vec2::ZERO, |motion| motion.scale / stride as f32),
             ..bytemuck::Zeroable::zeroed()
         }
     }

@@ -49,8 +49,9 @@ fn previous_trend(place: vec2u, which: u32) -> Trend {
     let origin = origin_of(pixel, pixel_point(pixel));
     var trend = Trend();
     if params.view.has_history != 0u && was_within(origin, 1.0) {
-        let point = vec2f(place) + (origin.place - vec2f(pixel)) / f32(spacing);
-        let last = vec2i((params.view.previous_viewport - 1u) / spacing);
+        let middle = (vec2f(place) + 0.5) * f32(spacing) + origin.place - vec2f(pixel);
+        let point = middle / f32(params.view.previous_probe_spacing) - 0.5;
+        let last = vec2i((params.view.previous_viewport - 1u) / params.view.previous_probe_spacing);
         for (var i = 0; i < 4; i++) {
             let corner = clamp(vec2i(floor(point)) + vec2i(i & 1, i >> 1u), vec2i(), last);
             trend = add_trend(trend, previous_trends[trend_index(vec2u(corner), which)], bilinear_weights(fract(point))[i]);

@@ -3,6 +3,7 @@
 
 mod camera;
 mod changes;
+mod enlargement;
 mod targets;
 
 use glam::{UVec2, UVec4};
@@ -14,11 +15,12 @@ use voxlight_vrs::{SampledKernel, sampled_kernel};
 
 pub(crate) use camera::ViewParams;
 pub(crate) use changes::{BLEND_SHARES, ChangeDetector, SIGNALS};
+pub(crate) use enlargement::Enlargement;
 pub(crate) use targets::{Allocator, History, Targets};
 
 use crate::frame::Frame;
 use crate::settings::{Revoxelize, Settings};
-use crate::world::World;
+use crate::world::{Effort, World};
 
 /// The side of a workgroup of probes.
 pub(crate) const TILE: u32 = 8;
@@ -42,6 +44,7 @@ shared_struct! {
 }
 
 pub(crate) static PIXELS: Module = wgsl!("pixels.wgsl");
+static GEOMETRY: Module = wgsl!("geometry.wgsl");
 pub(crate) static PROBES: Module = wgsl!("probes.wgsl");
 pub(crate) static FILTERED: Module = wgsl!("filtered.wgsl");
 pub(crate) static UPSAMPLING: Module = wgsl!("upsampling.wgsl");
@@ -56,11 +59,13 @@ pub(crate) const KERNELS: &[&Kernel] = &[
     &NORMALS_FROM_DEPTH.listed,
     &changes::DETECT.every_pixel,
     &changes::DETECT.listed,
+    &enlargement::ENLARGE,
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Shape {
     size: UVec2,
+    stride: u32,
     keeps_history: bool,
     has_normals: bool,
 }
@@ -75,8 +80,8 @@ struct ScreenTargets {
 #[derive(Debug, Default)]
 pub(crate) struct ScreenHistory {
     targets: Targets<Shape, ScreenTargets>,
-    /// The last frame, and its exposure.
-    previous: Option<(Frame, f32)>,
+    /// The last frame, its exposure and its effort.
+    previous: Option<(Frame, f32, Effort)>,
     frames: u32,
     /// The world's count, as of that frame.
     restarts: u32,
@@ -84,7 +89,8 @@ pub(crate) struct ScreenHistory {
 
 /// One frame of one view.
 pub(crate) struct Screen<'a> {
-    pub frame: &'a Frame,
+    /// With the sizes of the pixels that are lit, which may be fewer than the host's.
+    pub frame: Frame,
     pub settings: &'a Settings,
     pub view: ViewParams,
     /// The frame before, if its results can be used.
@@ -95,29 +101,43 @@ pub(crate) struct Screen<'a> {
     pub has_sampled_lights: bool,
     /// Whether any surfel may transmit light.
     pub has_sheets: bool,
+    /// The host's own frame.
+    whole: &'a Frame,
+    /// This frame's, and the last one's.
+    efforts: [Effort; 2],
     world: &'a [Binding],
     inputs: [Binding; 7],
     derived_normals: Texture,
 }
 
+/// The rows of a picture of 16:9 with the same area, so that wide and tall views get as much work.
+fn rows_of(size: UVec2) -> f32 {
+    (size.as_vec2().element_product() * 9.0 / 16.0).sqrt()
+}
+
 impl ScreenHistory {
     pub fn begin<'a>(&mut self, plan: &mut Plan, world: &'a World, frame: &'a Frame) -> Screen<'a> {
         let keeps_history = world.settings.keeps_history();
-        let shape = Shape { size: frame.size, keeps_history, has_normals: frame.normals.is_some() };
+        let max_rows = world.settings.max_rows.filter(|_| keeps_history && frame.samples.is_none());
+        let stride = max_rows.map_or(1, |most| (rows_of(frame.size) as u32).div_ceil(most).max(1));
+        let lit = frame.reduced(stride);
+        let shape =
+            Shape { size: lit.size, stride, keeps_history, has_normals: frame.normals.is_some() };
         let is_afresh = world.settings.revoxelize == Revoxelize::EveryFrame;
         if std::mem::replace(&mut self.restarts, world.restarts) != world.restarts || is_afresh {
             self.reset();
         }
-        let follows = |(previous, _): &(Frame, f32)| {
+        let follows = |(previous, ..): &(Frame, f32, Effort)| {
             keeps_history
                 && self.targets.has_shape(&shape)
                 && frame.coverage().follows(&previous.coverage())
         };
-        let previous = self.previous.replace((*frame, world.exposure)).filter(follows);
-        let (previous_frame, previous_exposure) = previous.unwrap_or((*frame, world.exposure));
+        let now = (*frame, world.exposure, world.effort());
+        let previous = self.previous.replace(now).filter(follows);
+        let (previous_frame, previous_exposure, previous_effort) = previous.unwrap_or(now);
         let sequence = if keeps_history { self.frames } else { 0 };
         self.frames = self.frames.wrapping_add(1);
-        let mut view = frame.view_params(&previous_frame, world.reference());
+        let mut view = frame.view_params(&previous_frame, stride, world.reference());
         view.sequence = sequence;
         view.cache_frame = world.cache_frame();
         view.exposure = world.exposure;
@@ -147,10 +167,12 @@ impl ScreenHistory {
             ),
         });
         Screen {
-            frame,
+            frame: lit,
+            whole: frame,
+            efforts: [world.effort(), previous_effort],
             settings: &world.settings,
             view,
-            previous: previous.map(|(frame, _)| frame),
+            previous: previous.map(|(frame, ..)| frame),
             geometry_out: targets.geometry.current(sequence),
             has_sampled_lights: world.site().lights.has_sampled_lights(),
             has_sheets: world.has_sheets(),
@@ -215,19 +237,28 @@ impl Screen<'_> {
         self.view.reflections != 0
     }
 
-    /// The parameters for about `rows` rows of probes, and the size of their textures. Rows count by
-    /// area, so that wide and tall views get as many probes as one of 16:9. They are never so close
-    /// that `bytes` for each would overfill a buffer.
-    pub fn probe_grid(&self, rows: u32, least_spacing: u32, bytes: usize) -> (ViewParams, UVec2) {
-        let size = self.frame.size;
-        let height = (size.as_vec2().element_product() * 9.0 / 16.0).sqrt();
-        let mut spacing = ((height / rows as f32).round() as u32).max(least_spacing);
-        let grid = |spacing| size.map(|side| side.div_ceil(spacing));
+    /// The pixels between about `rows` rows of probes. They are never so close that `bytes` for each
+    /// would overfill a buffer.
+    pub fn probe_spacing(&self, rows: u32, least: u32, bytes: usize) -> u32 {
+        let mut spacing = ((rows_of(self.frame.size) / rows as f32).round() as u32).max(least);
         let bytes = bytes.max(ChangeDetector::PROBE_BYTES) as u64;
-        while grid(spacing).as_u64vec2().element_product() * bytes > MAX_BUFFER_BYTES {
+        while self.tiles(spacing).as_u64vec2().element_product() * bytes > MAX_BUFFER_BYTES {
             spacing += 1;
         }
-        (self.view.with_probes(spacing), grid(spacing))
+        spacing
+    }
+
+    /// The size of a texture with a texel every `spacing` pixels.
+    pub fn tiles(&self, spacing: u32) -> UVec2 {
+        self.frame.size.map(|side| side.div_ceil(spacing))
+    }
+
+    /// The parameters for probes at that spacing, or wider as the time budget needs, and the size of
+    /// their textures, which does not change with it.
+    pub fn probe_grid(&self, rows: u32, least_spacing: u32, bytes: usize) -> (ViewParams, UVec2) {
+        let spacing = self.probe_spacing(rows, least_spacing, bytes);
+        let [now, previous] = self.efforts.map(|effort| effort.spread(spacing));
+        (self.view.with_probes(now, previous), self.tiles(spacing))
     }
 
     /// Reads depth and writes normals, if the host has none.

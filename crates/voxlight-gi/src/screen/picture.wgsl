@@ -13,7 +13,7 @@ fn has_picture() -> bool {
 fn previous_light(previous: Reprojection) -> vec3f {
     var sum = vec3f();
     for (var i = 0; i < 4; i++) {
-        sum += sanitized(textureLoad(previous_picture, previous_texel(previous, i), 0).rgb) * previous.weights[i];
+        sum += sanitized(textureLoad(previous_picture, host_pixel(previous_texel(previous, i)), 0).rgb) * previous.weights[i];
     }
     return sum * params.view.picture_scale;
 }
@@ -23,5 +23,5 @@ fn metal_at(pixel: vec2u) -> vec4f {
     if params.view.has_metal == 0u {
         return vec4f();
     }
-    return textureLoad(metal, pixel, 0);
+    return textureLoad(metal, host_pixel(pixel), 0);
 }

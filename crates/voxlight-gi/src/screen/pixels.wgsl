@@ -20,6 +20,19 @@ struct Pixel {
     place: vec2u,
 }
 
+fn host_pixel(pixel: vec2u) -> vec2u {
+    return pixel * params.view.stride;
+}
+
+fn depth_at(pixel: vec2u) -> f32 {
+    return textureLoad(depth, host_pixel(pixel), 0).x;
+}
+
+// With the roughness in w.
+fn stored_normal(pixel: vec2u) -> vec4f {
+    return textureLoad(normals, pixel * params.view.normal_stride, 0);
+}
+
 // A homogeneous position.
 fn unproject(pixel: vec2u, depth_value: f32) -> vec4f {
     return params.view.position_from_pixel * vec4f(vec2f(pixel), depth_value, 1.0);
@@ -35,13 +48,13 @@ fn is_depth(value: f32) -> bool {
 
 // What a pixel shows, the sky included, as a homogeneous position.
 fn pixel_point(pixel: vec2u) -> vec4f {
-    let value = textureLoad(depth, pixel, 0).x;
+    let value = depth_at(pixel);
     return unproject(pixel, select(params.view.far_depth, value, is_depth(value)));
 }
 
 // The position, and in w the pixel's size.
 fn pixel_position(pixel: vec2u) -> vec4f {
-    let value = textureLoad(depth, pixel, 0).x;
+    let value = depth_at(pixel);
     let point = unproject(pixel, value);
     let drawn = is_depth(value) && value != params.view.far_depth && point.w > MIN_NEARNESS;
     return select(vec4f(), vec4f(point.xyz, params.view.pixel_size) / point.w, drawn);
@@ -68,7 +81,7 @@ fn is_glossy(pixel: Pixel) -> bool {
 
 fn read_pixel(pixel: vec2u) -> Pixel {
     let place = pixel_position(pixel);
-    let stored = textureLoad(normals, pixel, 0);
+    let stored = stored_normal(pixel);
     let squared = dot(stored.xyz, stored.xyz);
     var normal = stored.xyz * inverseSqrt(squared);
     if bitcast<u32>(squared) - bitcast<u32>(0.01) > bitcast<u32>(100.0) - bitcast<u32>(0.01) {

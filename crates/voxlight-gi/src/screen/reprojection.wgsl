@@ -1,18 +1,10 @@
 // Finds a surface in the previous frame, by the camera's motion and any motion vectors.
 
 import crate::tuning::TUNING;
-import self::PIXELS;
+import self::GEOMETRY;
 
 var motion: texture_2d<f32>;
 var previous_geometry: texture_2d<u32>;
-
-// A normal's parts take three bits each, below a spare one that lets all be compared at once.
-const NORMAL_DIGITS = vec3u(1u, 16u, 256u);
-const SPARE_BITS = 0x888u;
-// The most that two normals of one surface differ by, in each part.
-const NORMAL_SLACK = 0x111u;
-// Farther than any surface.
-const NO_GEOMETRY = 0x7f000000u;
 
 // A motion vector that is this near the camera's own is that of a still surface: in pixels, and as a
 // share of its length. Hosts round vectors to half floats.
@@ -39,17 +31,6 @@ struct Reprojection {
     weights: vec4f,
 }
 
-// The distance ahead of the camera, as a float whose last 12 bits are the normal.
-fn pack_geometry(pixel: Pixel) -> u32 {
-    let ahead = bitcast<u32>(dot(params.view.ahead.xyz, pixel.position)) & ~0xfffu;
-    return select(NO_GEOMETRY, ahead | normal_digits(pixel.normal), pixel.size > 0.0);
-}
-
-fn normal_digits(normal: vec3f) -> u32 {
-    // Adding 2^23 leaves a whole number in a float's low bits. Six steps keep the axes exact.
-    return dot(bitcast<vec3u>(3.0 * normal + 8388611.0), NORMAL_DIGITS) & 0xfffu;
-}
-
 // For a homogeneous point that does not move.
 fn still_origin(pixel: vec2u, point: vec4f) -> Origin {
     let previous = params.view.previous_pixel_from_position * point;
@@ -60,7 +41,7 @@ fn still_origin(pixel: vec2u, point: vec4f) -> Origin {
 fn origin_of(pixel: vec2u, point: vec4f) -> Origin {
     let still = still_origin(pixel, point);
     if params.view.has_motion != 0u {
-        let shift = textureLoad(motion, pixel, 0).xy * params.view.motion_scale;
+        let shift = textureLoad(motion, host_pixel(pixel), 0).xy * params.view.motion_scale;
         // Under dynamic resolution, the previous frame's pixels had another size.
         let place = (vec2f(pixel) + 0.5 + shift) * vec2f(params.view.previous_viewport) / vec2f(params.view.viewport) - 0.5;
         let own_travel = distance(place, still.place);
@@ -134,9 +115,7 @@ fn on_same_surface(pixel: Pixel, corners: Corners, nearness: vec4f, depth_slack:
     for (var i = 0; i < 4; i++) {
         geometry[i] = select(NO_GEOMETRY, textureLoad(previous_geometry, previous_texel(previous, i), 0).x, was_sample(previous_pixel(previous, i)));
     }
-    let digits = normal_digits(pixel.normal);
-    let slack = SPARE_BITS + NORMAL_SLACK;
-    let facing = ((geometry + (slack - digits)) & ((slack + digits) - geometry) & vec4u(SPARE_BITS)) == vec4u(SPARE_BITS);
+    let facing = faces_alike(geometry, normal_digits(pixel.normal));
     let near = abs(bitcast<vec4f>(geometry) - ahead) < vec4f(tolerance);
     let weights = select(vec4f(), nearness, near & facing);
     return Reprojection(corners, weights / max(dot(weights, vec4f(1.0)), 1e-30));

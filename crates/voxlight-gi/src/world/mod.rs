@@ -2,6 +2,7 @@
 
 pub(crate) mod cache;
 pub(crate) mod clipmap;
+mod effort;
 pub(crate) mod irradiance;
 pub(crate) mod lights;
 pub(crate) mod pyramid;
@@ -16,6 +17,8 @@ use voxlight_plan::{Buffer, Capabilities, Plan};
 use voxlight_scene::Bounds;
 
 pub(crate) use self::clipmap::Focus;
+pub(crate) use self::effort::Effort;
+use self::effort::Pacer;
 use self::lights::Sky;
 use self::sharing::{nearest_site, share_out};
 use self::site::Site;
@@ -30,6 +33,7 @@ use crate::tuning::{SETTLING_FRAMES, STEADY_GRID_PERIOD};
 pub(crate) struct World {
     pub settings: Settings,
     pub exposure: f32,
+    pub pacer: Pacer,
     pub is_revoxelize_requested: bool,
     /// Whether the last update had more distant foci than there can be sites.
     pub lacks_sites: bool,
@@ -53,6 +57,7 @@ impl World {
         Self {
             settings,
             exposure: 1.0,
+            pacer: Pacer::default(),
             is_revoxelize_requested: false,
             lacks_sites: false,
             sites: vec![Site::new(plan, &settings, Focus::default(), Sky::default())],
@@ -63,6 +68,10 @@ impl World {
             unchanged_frames: 0,
             restarts: 0,
         }
+    }
+
+    pub fn effort(&self) -> Effort {
+        self.pacer.effort(self.settings.time_budget)
     }
 
     /// What there is to light. The settings' bounds have no detail, so voxels grow to hold them.
@@ -90,6 +99,7 @@ impl World {
             extent.all = Bounds { min: DVec3::NEG_ONE, max: DVec3::ONE };
         }
         require(extent.all.size().max_element() < 1e15, "the scene is too large to light")?;
+        let effort = self.effort();
         let Self { settings, sites, capabilities, baked, .. } = self;
         let load =
             Load { settings, capabilities: *capabilities, extent, content, baked: baked.as_ref() };
@@ -99,7 +109,7 @@ impl World {
 
         let (mut is_restart, mut is_changed) = (true, false);
         for site in sites {
-            let outlook = site.prepare(plan, &load, is_held);
+            let outlook = site.prepare(plan, &load, effort, is_held);
             is_restart &= outlook.is_new;
             is_changed |= outlook.is_changed;
         }

@@ -3,11 +3,11 @@
 use voxlight_plan::{Binding, Plan, SUBMISSION_STEPS};
 use voxlight_voxel::pool::CLUSTER_TRIANGLES;
 
-use super::Focus;
 use super::irradiance::ProbeGrid;
 use super::lights::{Lights, Sky};
 use super::pyramid::Pyramid;
 use super::volume::{Load, Volume};
+use super::{Effort, Focus};
 use crate::content::Content;
 use crate::settings::{Revoxelize, Settings};
 
@@ -39,7 +39,13 @@ impl Site {
 
     /// Decides on the CPU what this frame voxelizes, and uploads all that its kernels need to know.
     /// `is_held` leaves changed shapes for later.
-    pub(super) fn prepare(&mut self, plan: &mut Plan, load: &Load, is_held: bool) -> Outlook {
+    pub(super) fn prepare(
+        &mut self,
+        plan: &mut Plan,
+        load: &Load,
+        effort: Effort,
+        is_held: bool,
+    ) -> Outlook {
         let Load { settings, content, extent, .. } = *load;
         let mut volume = Volume::fit(self.volume.take(), plan, load);
         let is_new = volume.clipmap.is_empty();
@@ -51,7 +57,14 @@ impl Site {
         let Volume { clipmap, voxels, cache, .. } = &mut volume;
         voxels.ask_demand(plan, clipmap.batch.bricks.is_empty());
         cache.follow(is_changed, &clipmap.batch);
-        cache.prepare(plan, settings, clipmap, voxels.surfel_capacity, &self.lights.stirred);
+        cache.prepare(
+            plan,
+            settings,
+            effort,
+            clipmap,
+            voxels.surfel_capacity,
+            &self.lights.stirred,
+        );
         self.lights.upload(plan, content, clipmap.reference());
         voxels.upload(plan, clipmap, extent.all, content);
         if let Some(pyramid) = &mut self.pyramid {

@@ -9,7 +9,7 @@ use crate::rig::{Picture, Rig, SIZE, assert_near};
 use crate::scenes::*;
 
 /// A black floor under one glowing half of a wide ceiling.
-fn half_lit(settings: Settings) -> Rig {
+pub fn half_lit(settings: Settings) -> Rig {
     let glow = voxlight_scene::Mesh::quad(vec3(3.0, 0.5, 0.0), Vec3::X * 3.0, Vec3::Z * 6.0);
     let mut rig =
         Rig::with(scene([(floor(0.0, 6.0), grey(0.0)), (glow, glowing(0.0, 1.0))]), settings);
@@ -18,7 +18,7 @@ fn half_lit(settings: Settings) -> Rig {
 }
 
 #[track_caller]
-fn assert_lit_by_a_half_plane(picture: &Picture) {
+pub fn assert_lit_by_a_half_plane(picture: &Picture) {
     let near = picture.only(|seen| seen.normal.y > 0.9 && seen.position.length() < 1.0);
     let expected = |x: f64| (0.5 + 0.5 * x / x.hypot(0.5)) as f32;
     let error: f32 =

@@ -53,9 +53,10 @@ fn no_wall_is_too_thin_to_stop_light() {
 #[test]
 fn every_quality_stops_light_at_any_slant() {
     let turn = DAffine3::from_axis_angle(DVec3::new(1.0, 2.0, 3.0).normalize(), 0.6);
-    for quality in [Quality::Fast, Quality::Balanced, Quality::High] {
+    for quality in [Quality::Low, Quality::Fast, Quality::Balanced, Quality::High] {
         assert_dark_room_is_dark(quality.into(), 0.0, turn);
     }
+    assert_dark_room_is_dark(crate::budgets::reduced(), 0.0, turn);
 }
 
 #[test]

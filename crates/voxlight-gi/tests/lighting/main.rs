@@ -1,6 +1,7 @@
 //! Lighting against closed forms, and the cases that break other voxel lighting.
 
 mod baking;
+mod budgets;
 mod changes;
 mod cones;
 mod effects;

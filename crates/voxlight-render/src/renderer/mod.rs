@@ -167,6 +167,13 @@ impl Renderer {
         self.illumination.as_ref().map(|illumination| &illumination.gi)
     }
 
+    /// As [`Gi::report_time`].
+    pub fn report_gi_time(&mut self, milliseconds: f32) {
+        if let Some(illumination) = &mut self.illumination {
+            illumination.gi.report_time(milliseconds);
+        }
+    }
+
     /// Given the scene that the renderer has, draws ground truth from the next frame on: each frame
     /// adds one path to each pixel, and any change starts the picture again. Effects and rates
     /// are left out. `None` goes back to real-time lighting.

@@ -16,7 +16,7 @@ def render(
     camera: int = 0,
     sky: tuple[float, float, float] | None = None,
     gi: bool = True,
-    quality: Literal["fast", "balanced", "high"] = "balanced",
+    quality: Literal["low", "fast", "balanced", "high"] = "balanced",
     frames: int | None = None,
     time: float = 0.0,
     exposure: float = 0.0,

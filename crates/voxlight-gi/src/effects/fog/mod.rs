@@ -168,11 +168,12 @@ impl Effect for Scattering {
     }
 
     fn plan(&mut self, plan: &mut Plan, screen: &Screen, lighting: &mut Lighting) {
-        let (frame, effects) = (screen.frame, &screen.frame.effects);
+        let (frame, effects) = (&screen.frame, &screen.frame.effects);
         let Some(fog) = &effects.fog else { return self.free(plan) };
-        let (mut view, probes) = screen.probe_grid(effects.rows - effects.rows / 3, 1, 0);
-        // Its history is that of its probes, so they stay put.
-        view.probe_offset = UVec2::splat(view.probe_spacing / 2);
+        let spacing = screen.probe_spacing(effects.rows - effects.rows / 3, 1, 0);
+        // Its history is that of its probes, so they stay put whatever the time budget.
+        let (mut view, probes) = (screen.view.with_probes(spacing, spacing), screen.tiles(spacing));
+        view.probe_offset = UVec2::splat(spacing / 2);
         let shape = ([frame.size, probes], [screen.keeps_history(), fog.at_any_depth]);
         let textures = self.0.fit(plan, shape, |new| Textures::new(new, screen, probes, fog));
         let medium = Medium::new(fog, frame.world_from_view.translation);

@@ -126,7 +126,8 @@ impl ProbeGather {
         let most_rounds = rounds + u32::from(screen.keeps_history());
         let hit_words = (most_rounds + 1) * PROBE_LANES * (1 + u32::from(screen.has_sheets));
         let hit_bytes = size_of::<u32>() * hit_words as usize;
-        let (view, probes) = screen.probe_grid(rows, 2, hit_bytes);
+        let least_spacing = screen.settings.max_rows.map_or(0, |most| most.div_ceil(rows)).max(2);
+        let (view, probes) = screen.probe_grid(rows, least_spacing, hit_bytes);
         let targets = self.targets.fit(plan, (probes, hit_bytes, screen.keeps_history()), |new| {
             ProbeTargets::new(new, screen, probes, hit_bytes)
         });

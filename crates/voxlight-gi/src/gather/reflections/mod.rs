@@ -116,7 +116,7 @@ impl Reflections {
         blurred: Option<Texture>,
         shares: BlendShares,
     ) -> Option<Texture> {
-        let frame = screen.frame;
+        let frame = &screen.frame;
         let Some(blurred) = blurred.filter(|_| frame.effects.sharpen && screen.keeps_history())
         else {
             self.targets.free(plan);

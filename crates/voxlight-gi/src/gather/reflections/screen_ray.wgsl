@@ -24,7 +24,7 @@ fn pixel_under(point: vec4f) -> vec2u {
 }
 
 fn is_hidden(point: vec4f) -> bool {
-    let drawn = textureLoad(depth, pixel_under(point), 0).x;
+    let drawn = depth_at(pixel_under(point));
     return drawn != params.view.far_depth && (point.z / point.w - drawn) * (params.view.far_depth - 0.5) > 0.0;
 }
 

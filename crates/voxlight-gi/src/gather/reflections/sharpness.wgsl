@@ -18,7 +18,7 @@ fn reflecting_pixel(probe: vec2u) -> vec2u {
 
 // 1 for a smooth surface, falling to 0 where the blurred light is as good.
 fn sharpness(place: vec2u) -> f32 {
-    let roughness = textureLoad(normals, place, 0).w;
+    let roughness = stored_normal(place).w;
     if !(roughness >= 0.0) {
         return 0.0;
     }

@@ -9,6 +9,7 @@
 use glam::{UVec3, Vec4};
 use voxlight_plan::{Binding, Buffer, Groups, Kernel, Module, Plan, shared_struct, wgsl};
 
+use super::Effort;
 use super::clipmap::{Batch, Clipmap};
 use super::lights::{MAX_STIRRED, Stirred};
 use crate::tuning::{AWAKE_FRAMES, FIRST_BOUNCES, SPREADING_FRAMES};
@@ -201,13 +202,19 @@ impl RadianceCache {
         &mut self,
         plan: &mut Plan,
         settings: &Settings,
+        effort: Effort,
         clipmap: &Clipmap,
         surfels: u32,
         stirred: &Stirred,
     ) {
         self.awake_frames = self.awake_frames.saturating_sub(1);
         let is_restart = std::mem::take(&mut self.is_empty);
-        let budget = if is_restart { surfels } else { settings.relight_budget.min(surfels) };
+        let [most, budget] = [Effort::FULL, effort].map(|effort| match is_restart {
+            true => surfels,
+            false => effort.of(settings.relight_budget).min(surfels),
+        });
+        // The last priority that fits is drawn by chance.
+        let with_room = |turns: u32| turns.saturating_add(turns / 16 + 64).min(surfels);
         let (stirred, stirred_count) = stirred.balls(clipmap.reference());
         self.params = CacheParams {
             stirred,
@@ -216,8 +223,7 @@ impl RadianceCache {
             zone_count: clipmap.brick_count() / ZONE_BRICKS,
             frame: self.params.frame.wrapping_add(1),
             budget,
-            // The last priority that fits is drawn by chance.
-            queue_capacity: budget.saturating_add(budget / 16 + 64).min(surfels),
+            queue_capacity: with_room(budget),
             voxelized_levels: clipmap.batch.levels,
             sample_count: if settings.revoxelize == Revoxelize::EveryFrame { 1 } else { 2 },
             has_sightings: std::mem::take(&mut self.has_sightings).into(),
@@ -240,8 +246,8 @@ impl RadianceCache {
                 plan.grow_buffer(label, buffer, bytes);
             }
         }
-        let queue_bytes = bytes(1, size_of::<QueueCounts>())
-            + bytes(self.params.queue_capacity, size_of::<Turn>());
+        let queue_bytes =
+            bytes(1, size_of::<QueueCounts>()) + bytes(with_room(most), size_of::<Turn>());
         if self.queue.size() != queue_bytes {
             plan.free(self.queue);
             self.queue = plan.create_buffer("relight_queue", queue_bytes);
