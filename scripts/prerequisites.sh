@@ -41,13 +41,25 @@ need_linters() {
         rustup component add rustfmt clippy
 }
 
-# The built program is asked, because only a driver that opens is of use.
+# The built program is asked, because only a driver that opens is of use. With no GPU, conda-forge's
+# Mesa is preferred: it runs these kernels several times faster than that of Debian 12.
 need_adapter() {
+    if has micromamba && [ "$(uname -sm)" = "Linux x86_64" ] && ! has_gpu; then
+        own="$PWD/target/mesa"
+        export VK_DRIVER_FILES="${VK_DRIVER_FILES:-$own/share/vulkan/icd.d/lvp_icd.x86_64.json}"
+        if [ ! -f "$VK_DRIVER_FILES" ]; then
+            echo "Installing Mesa's software Vulkan driver in $own" >&2
+            micromamba create --yes --quiet --prefix "$own" --channel conda-forge \
+                mesa-lavapipe=26.2.3 >&2
+        fi
+    fi
     "$voxlight" doctor >/dev/null 2>&1 && return
     install_packages "Mesa's software Vulkan driver" "mesa-vulkan-drivers libvulkan1" \
         "mesa-vulkan-drivers vulkan-loader" "vulkan-swrast vulkan-icd-loader"
     "$voxlight" doctor
 }
+
+has_gpu() { "$voxlight" doctor 2>/dev/null | grep -Eq "(discrete|integrated|virtual) GPU"; }
 
 # A virtual display, and the hands that work the viewer on it.
 need_display() {
