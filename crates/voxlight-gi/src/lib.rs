@@ -5,6 +5,7 @@
 
 // Each of these groups uses only those above it. `gi/frame.rs` has the order of a frame.
 mod baked;
+mod controls;
 mod error;
 mod frame;
 mod math;
@@ -33,8 +34,9 @@ use voxlight_plan::Kernel;
 pub use baked::{BakeError, Baked};
 pub use baker::Baker;
 pub use content::{InstanceId, LightId, MaterialId, MeshId, SceneIds};
+pub use controls::{Controls, InstanceControls, LightControls, Role};
 pub use effects::FOG_VOLUME;
-pub use error::Error;
+pub use error::{Error, Item};
 pub use focus::Viewpoint;
 pub use frame::{
     Effects, Fog, FogGrid, FogShape, Frame, Lighting, MAX_SHADOWS, MotionVectors, ScreenLight,

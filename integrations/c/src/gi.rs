@@ -477,7 +477,7 @@ pub unsafe extern "C" fn vx_gi_stats(gi: *mut VxGi, stats: *mut VxStats) -> VxSt
     give(stats, || {
         let VxGi { shared, gi, .. } = handle(gi)?;
         let (stats, (pyramid, bounds)) = (gi.stats(), gi.pyramid().unzip());
-        let Overflow { surfels, reach, clipmaps, bricks, textures } = stats.overflow;
+        let Overflow { surfels, reach, clipmaps, bricks, textures, .. } = stats.overflow;
         Ok(VxStats {
             reference: gi.reference().into(),
             pyramid_bounds: bounds.map(Into::into).unwrap_or_default(),

@@ -2,12 +2,14 @@
 
 use glam::{DAffine3, DMat3, Vec3};
 use voxlight_plan::Plan;
-use voxlight_scene::{Bounds, Pose};
-use voxlight_voxel::pool::{NO_PATCHES, Patches, Placement, PooledInstance, PooledMesh};
+use voxlight_scene::{Bounds, Pose, PoseError};
+use voxlight_voxel::pool::{NO_PATCHES, Patches, Placement, PoolError, PooledInstance, PooledMesh};
 
 use super::extent::is_backdrop;
+use super::roles::LeftOut;
 use super::{Content, InstanceId, MaterialId, MeshId};
-use crate::error::{Error, require};
+use crate::controls::InstanceControls;
+use crate::error::{Error, Item, require, require_or};
 use crate::math::luminance;
 
 pub(super) struct InstanceEntry {
@@ -29,6 +31,8 @@ pub(super) struct Edit {
     /// Whether it is new, or its mesh is.
     pub is_new: bool,
     is_posed: bool,
+    /// Whether the commit has come to it.
+    is_taken: bool,
     /// No vertex has moved farther within the instance.
     deformation: Vec3,
 }
@@ -64,8 +68,24 @@ impl Content {
         transform: DAffine3,
     ) -> Result<InstanceId, Error> {
         check_transform(&transform)?;
-        let mesh_entry = self.meshes.get_mut(mesh).ok_or(Error::Removed("mesh"))?;
-        let material_entry = self.materials.get_mut(material).ok_or(Error::Removed("material"))?;
+        require_or(self.meshes.contains_key(mesh), Error::Removed(Item::Mesh))?;
+        require_or(self.materials.contains_key(material), Error::Removed(Item::Material))?;
+        let id = self.instance_controls.insert(InstanceControls::default());
+        self.left_out.insert(id, LeftOut { mesh, material, transform, pose: None });
+        self.admit(plan, id).inspect_err(|_| _ = self.remove_instance(plan, id))?;
+        Ok(id)
+    }
+
+    /// Puts an instance in the geometry pool.
+    pub(super) fn place(
+        &mut self,
+        plan: &mut Plan,
+        id: InstanceId,
+        mesh: MeshId,
+        material: MaterialId,
+        transform: DAffine3,
+    ) -> Result<(), Error> {
+        let (mesh_entry, material_entry) = (&mut self.meshes[mesh], &mut self.materials[material]);
         let placement = Placement { transform, material: material_entry.pooled.address(), tag: 0 };
         let pooled = self.geometry.add_instance(plan, &mesh_entry.pooled, &placement)?;
         let entry = InstanceEntry {
@@ -78,17 +98,21 @@ impl Content {
             is_backdrop: false,
             edit: None,
         };
-        let id = self.instances.insert(entry);
+        self.instances.insert(id, entry);
         mesh_entry.instances.insert(id);
         material_entry.instances.insert(id);
         self.edit(id).is_new = true;
-        self.note_presence(id);
-        Ok(id)
+        self.emitters_stale |= self.emits(id);
+        Ok(())
     }
 
     pub fn set_transform(&mut self, id: InstanceId, transform: DAffine3) -> Result<(), Error> {
         check_transform(&transform)?;
-        let instance = self.instances.get_mut(id).ok_or(Error::Removed("instance"))?;
+        if let Some(left_out) = self.left_out.get_mut(&id) {
+            left_out.transform = transform;
+            return Ok(());
+        }
+        let instance = self.instances.get_mut(id).ok_or(Error::Removed(Item::Instance))?;
         if std::mem::replace(&mut instance.placement.transform, transform) != transform {
             self.edit(id);
         }
@@ -97,7 +121,14 @@ impl Content {
 
     pub fn set_pose(&mut self, plan: &mut Plan, id: InstanceId, pose: &Pose) -> Result<(), Error> {
         static REST: Pose = Pose { joints: Vec::new(), morph_weights: Vec::new() };
-        let instance = self.instances.get_mut(id).ok_or(Error::Removed("instance"))?;
+        if let Some(left_out) = self.left_out.get_mut(&id) {
+            let bounds = self.meshes[left_out.mesh].pooled.pose_bounds();
+            let checked = bounds.ok_or(PoseError::NotDeformable).and_then(|it| it.check(pose));
+            checked.map_err(PoolError::from)?;
+            left_out.pose.get_or_insert_default().clone_from(pose);
+            return Ok(());
+        }
+        let instance = self.instances.get_mut(id).ok_or(Error::Removed(Item::Instance))?;
         let (mesh, before) = (&self.meshes[instance.mesh].pooled, instance.pooled.pose());
         if before == Some(pose) {
             return Ok(());
@@ -122,7 +153,11 @@ impl Content {
     pub(super) fn commit_instances(&mut self, plan: &mut Plan) {
         self.refine_textures(plan);
         let mut edited = std::mem::take(&mut self.edited);
-        edited.retain(|&id| self.instances.contains_key(id));
+        // One that was left out and brought back is listed twice.
+        edited.retain(|&id| {
+            let edit = self.instances.get_mut(id).and_then(|instance| instance.edit.as_mut());
+            edit.is_some_and(|edit| !std::mem::replace(&mut edit.is_taken, true))
+        });
         edited.iter().for_each(|&id| self.measure(plan, id));
         let having = |wanted: fn(Edit) -> bool| {
             let entries = edited.iter().map(|&id| &self.instances[id]);
@@ -141,25 +176,30 @@ impl Content {
     }
 
     pub fn remove_instance(&mut self, plan: &mut Plan, id: InstanceId) -> Result<(), Error> {
-        if self.instances.contains_key(id) {
-            self.note_presence(id);
-        }
-        let instance = self.instances.remove(id).ok_or(Error::Removed("instance"))?;
-        self.meshes[instance.mesh].instances.remove(&id);
-        self.materials[instance.material].instances.remove(&id);
-        self.changes.note(instance.bounds);
-        self.geometry.remove_instance(plan, instance.pooled);
-        self.extent = None;
+        self.instance_controls.remove(id).ok_or(Error::Removed(Item::Instance))?;
+        self.left_out.remove(&id);
+        self.withdraw(plan, id);
         Ok(())
+    }
+
+    /// Takes an instance out of the geometry pool, if it is there.
+    pub(super) fn withdraw(&mut self, plan: &mut Plan, id: InstanceId) -> Option<LeftOut> {
+        self.emitters_stale |= self.instances.contains_key(id) && self.emits(id);
+        let InstanceEntry { pooled, mesh, material, placement, bounds, .. } =
+            self.instances.remove(id)?;
+        self.meshes[mesh].instances.remove(&id);
+        self.materials[material].instances.remove(&id);
+        let (original, pose) = (self.materials[material].original, pooled.pose().cloned());
+        self.release_variant(material);
+        self.changes.note(bounds);
+        self.geometry.remove_instance(plan, pooled);
+        self.extent.take_if(|_| !bounds.is_empty());
+        let material = original.unwrap_or(material);
+        Some(LeftOut { mesh, material, transform: placement.transform, pose })
     }
 
     pub(super) fn emits(&self, id: InstanceId) -> bool {
         luminance(self.materials[self.instances[id].material].emission) > 0.0
-    }
-
-    /// An instance has come or is going.
-    fn note_presence(&mut self, id: InstanceId) {
-        self.emitters_stale |= self.emits(id);
     }
 
     /// Has the next commit work out an instance's area anew.

@@ -4,7 +4,8 @@ use slotmap::{DenseSlotMap, SecondaryMap};
 use voxlight_scene::{Light, LightKind};
 
 use super::LightId;
-use crate::error::{Error, require};
+use crate::controls::LightControls;
+use crate::error::{Error, Item, require};
 
 /// A light that differs from what it was at the last update.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,8 +18,10 @@ pub(crate) struct LightChange {
 
 #[derive(Default)]
 pub(crate) struct LightList {
-    current: DenseSlotMap<LightId, Light>,
-    /// As of the last [`Self::commit`], and the commit that last changed each.
+    current: DenseSlotMap<LightId, (Light, LightControls)>,
+    /// The layers that the world leaves out.
+    hidden_layers: u32,
+    /// Those that count, at their strength, as of the last [`Self::commit`], and the commit that last changed each.
     committed: SecondaryMap<LightId, (Light, Option<u64>)>,
     commits: u64,
     /// Committed lights that have been removed since.
@@ -42,18 +45,34 @@ impl LightList {
     pub fn add(&mut self, light: &Light) -> Result<LightId, Error> {
         check_light(light)?;
         self.is_edited = true;
-        Ok(self.current.insert(*light))
+        Ok(self.current.insert((*light, LightControls::default())))
     }
 
     pub fn update(&mut self, id: LightId, light: &Light) -> Result<(), Error> {
         check_light(light)?;
-        let current = self.current.get_mut(id).ok_or(Error::Removed("light"))?;
+        let (current, _) = self.current.get_mut(id).ok_or(Error::Removed(Item::Light))?;
         self.is_edited |= std::mem::replace(current, *light) != *light;
         Ok(())
     }
 
+    pub fn set_controls(&mut self, id: LightId, controls: LightControls) -> Result<(), Error> {
+        controls.validate()?;
+        let (_, current) = self.current.get_mut(id).ok_or(Error::Removed(Item::Light))?;
+        self.is_edited |= std::mem::replace(current, controls) != controls;
+        Ok(())
+    }
+
+    pub fn clear_controls(&mut self) {
+        self.current.values_mut().for_each(|(_, controls)| *controls = LightControls::default());
+        self.is_edited = true;
+    }
+
+    pub fn set_layers(&mut self, layers: u32) {
+        (self.hidden_layers, self.is_edited) = (!layers, true);
+    }
+
     pub fn remove(&mut self, id: LightId) -> Result<(), Error> {
-        self.current.remove(id).ok_or(Error::Removed("light"))?;
+        self.current.remove(id).ok_or(Error::Removed(Item::Light))?;
         self.removed.extend(self.committed.remove(id).map(|(light, _)| light));
         self.is_edited = true;
         Ok(())
@@ -71,14 +90,9 @@ impl LightList {
         })
     }
 
-    /// In the order of [`Self::packed`].
+    /// A removal moves the last light into the gap.
     pub fn ids(&self) -> &[LightId] {
         self.current.keys_as_slice()
-    }
-
-    /// A removal moves the last light into the gap.
-    pub fn packed(&self) -> &[Light] {
-        self.current.values_as_slice()
     }
 
     /// The committed lights, in an order that removals keep, and the commits since each changed.
@@ -96,11 +110,17 @@ impl LightList {
         }
         let removed = self.removed.drain(..);
         changes.extend(removed.map(|light| LightChange { before: Some(light), after: None }));
-        for (id, &light) in &self.current {
+        let changed = Some(self.commits).filter(|&commit| commit > 1);
+        for (id, &(light, LightControls { layers, strength })) in &self.current {
+            let counts = layers & !self.hidden_layers != 0 && strength > 0.0;
+            let after = counts.then(|| Light { intensity: light.intensity * strength, ..light });
             let before = self.committed.get(id).map(|&(light, _)| light);
-            if before != Some(light) {
-                self.committed.insert(id, (light, Some(self.commits).filter(|&commit| commit > 1)));
-                changes.push(LightChange { before, after: Some(light) });
+            if before != after {
+                match after {
+                    Some(light) => self.committed.insert(id, (light, changed)),
+                    None => self.committed.remove(id),
+                };
+                changes.push(LightChange { before, after });
             }
         }
     }
@@ -137,7 +157,7 @@ mod tests {
         }
         assert_eq!(changes(&mut lights), [(Some(1.0), None), (Some(3.0), Some(7.0))]);
         assert_eq!(changes(&mut lights), []);
-        assert_eq!(lights.update(first, &lamp(0.0)), Err(Error::Removed("light")));
+        assert_eq!(lights.update(first, &lamp(0.0)), Err(Error::Removed(Item::Light)));
     }
 
     #[test]
@@ -148,6 +168,6 @@ mod tests {
         assert!(lights.replace_all(&[lamp(9.0), lamp(f64::NAN)]).is_err());
         lights.replace_all(&[lamp(1.0), lamp(4.0)]).unwrap();
         assert_eq!(changes(&mut lights), [(Some(3.0), None), (Some(2.0), Some(4.0))]);
-        assert_eq!(lights.packed(), [lamp(1.0), lamp(4.0)]);
+        assert!(lights.with_ages().map(|(light, _)| *light).eq([lamp(1.0), lamp(4.0)]));
     }
 }

@@ -4,12 +4,14 @@ mod changes;
 mod extent;
 mod instances;
 mod lights;
+mod roles;
 mod textures;
+mod variants;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
-use slotmap::{Key, SlotMap, new_key_type};
+use slotmap::{Key, SecondaryMap, SlotMap, new_key_type};
 use voxlight_plan::{Binding, Buffer, Capabilities, Plan};
 use voxlight_scene::{Instance, Material, Mesh, Scene};
 use voxlight_voxel::pool::{Atlas, AtlasMaterial, GeometryPool, Patches, PooledMesh};
@@ -20,7 +22,10 @@ use self::extent::triangle_side;
 use self::instances::InstanceEntry;
 pub(crate) use self::lights::LightChange;
 use self::lights::LightList;
-use crate::error::{Error, require};
+use self::roles::LeftOut;
+use self::variants::Variation;
+use crate::controls::{Controls, InstanceControls};
+use crate::error::{Error, Item, require};
 
 /// What a texture has until an instance needs more. A thousand materials fit in 22 MB.
 const ATLAS_SIDE: u32 = 64;
@@ -67,10 +72,14 @@ struct MaterialEntry {
     /// How often its emission map has changed.
     layouts: u32,
     instances: BTreeSet<InstanceId>,
+    variants: BTreeMap<MaterialId, Variation>,
+    /// What it is a variant of.
+    original: Option<MaterialId>,
 }
 
 pub(crate) struct Content {
     pub changes: Changes,
+    pub controls: Controls,
     pub lights: LightList,
     /// Whether any material has ever transmitted light.
     pub has_had_sheets: bool,
@@ -81,7 +90,10 @@ pub(crate) struct Content {
     atlas: Atlas,
     meshes: SlotMap<MeshId, MeshEntry>,
     materials: SlotMap<MaterialId, MaterialEntry>,
-    instances: SlotMap<InstanceId, InstanceEntry>,
+    /// Of every instance. Each is in one of the next two.
+    instance_controls: SlotMap<InstanceId, InstanceControls>,
+    instances: SecondaryMap<InstanceId, InstanceEntry>,
+    left_out: BTreeMap<InstanceId, LeftOut>,
     patches: BTreeMap<(MeshId, MaterialId), Patches>,
     /// Those that wait for the next commit.
     edited: Vec<InstanceId>,
@@ -110,6 +122,7 @@ impl Content {
     pub fn new(plan: &mut Plan, capabilities: Capabilities, voxel_size: f64) -> Self {
         Self {
             changes: Changes::default(),
+            controls: Controls::default(),
             lights: LightList::default(),
             has_had_sheets: false,
             capabilities,
@@ -118,7 +131,9 @@ impl Content {
             atlas: Atlas::new(plan, capabilities, ATLAS_SIDE),
             meshes: SlotMap::default(),
             materials: SlotMap::default(),
-            instances: SlotMap::default(),
+            instance_controls: SlotMap::default(),
+            instances: SecondaryMap::new(),
+            left_out: BTreeMap::new(),
             patches: BTreeMap::new(),
             edited: Vec::new(),
             extent: None,
@@ -150,6 +165,7 @@ impl Content {
             }
         }
         self.lights.replace_all(&scene.lights)?;
+        self.lights.clear_controls();
         let mut ids = SceneIds { lights: self.lights.ids().to_vec(), ..SceneIds::default() };
         let mut glows = vec![false; scene.meshes.len()];
         for instance in &scene.instances {
@@ -208,7 +224,7 @@ impl Content {
     }
 
     pub fn update_mesh(&mut self, plan: &mut Plan, id: MeshId, mesh: &Mesh) -> Result<(), Error> {
-        let entry = self.meshes.get_mut(id).ok_or(Error::Removed("mesh"))?;
+        let entry = self.meshes.get_mut(id).ok_or(Error::Removed(Item::Mesh))?;
         let pooled = self.geometry.add_mesh(plan, mesh)?;
         let placed = entry
             .instances
@@ -239,8 +255,9 @@ impl Content {
     }
 
     pub fn remove_mesh(&mut self, id: MeshId) -> Result<(), Error> {
-        if !self.meshes.get(id).ok_or(Error::Removed("mesh"))?.instances.is_empty() {
-            return Err(Error::InUse("mesh"));
+        let entry = self.meshes.get(id).ok_or(Error::Removed(Item::Mesh))?;
+        if !entry.instances.is_empty() || self.left_out.values().any(|it| it.mesh == id) {
+            return Err(Error::InUse(Item::Mesh));
         }
         self.drop_patches(|(mesh, _)| mesh == id);
         self.meshes
@@ -264,6 +281,8 @@ impl Content {
             detail: [0.0; 2],
             layouts: 0,
             instances: BTreeSet::new(),
+            variants: BTreeMap::new(),
+            original: None,
         }))
     }
 
@@ -279,7 +298,8 @@ impl Content {
         let old = std::mem::replace(&mut self.materials[id].emission, material.emission);
         self.emitters_stale |= old != material.emission;
         self.note_material(id);
-        Ok(())
+        let mut variants = self.materials[id].variants.clone().into_iter();
+        variants.try_for_each(|(variant, variation)| self.vary(plan, (id, variant), variation))
     }
 
     /// Outdates the voxels of a material's instances.
@@ -290,12 +310,26 @@ impl Content {
     }
 
     pub fn remove_material(&mut self, id: MaterialId) -> Result<(), Error> {
-        if !self.materials.get(id).ok_or(Error::Removed("material"))?.instances.is_empty() {
-            return Err(Error::InUse("material"));
+        let entry = self.materials.get(id).ok_or(Error::Removed(Item::Material))?;
+        let is_placed = !entry.instances.is_empty() || !entry.variants.is_empty();
+        if is_placed || self.left_out.values().any(|it| it.material == id) {
+            return Err(Error::InUse(Item::Material));
         }
+        self.free_material(id);
+        Ok(())
+    }
+
+    fn free_material(&mut self, id: MaterialId) {
         self.drop_patches(|(_, material)| material == id);
         self.materials.remove(id).into_iter().for_each(|entry| self.atlas.remove(entry.pooled));
-        Ok(())
+    }
+
+    /// What counts as a backdrop depends on it.
+    pub fn set_voxel_size(&mut self, voxel_size: f64) {
+        if std::mem::replace(&mut self.voxel_size, voxel_size) != voxel_size {
+            let placed: Vec<_> = self.instances.keys().collect();
+            placed.into_iter().for_each(|id| self.measure_again(id));
+        }
     }
 
     pub fn emitters(&self) -> &[[u32; 4]] {

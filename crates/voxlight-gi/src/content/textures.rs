@@ -7,7 +7,7 @@ use voxlight_scene::Mesh;
 use voxlight_voxel::pool::{Atlas, AtlasMaterial, Patches, TextureSlot};
 
 use super::{Content, InstanceId, MaterialId, MeshId};
-use crate::error::Error;
+use crate::error::{Error, Item};
 
 /// A texel spans at most this much of a surface: half of a cell at the default settings,
 const TEXEL_METRES: f64 = 1.0 / 16.0;
@@ -39,7 +39,8 @@ impl Content {
         plan.pass("gi.scene");
         self.restyle(id, |atlas, pooled| Ok(atlas.copy_texture(plan, pooled, slot, source)?))?;
         self.note_material(id);
-        Ok(())
+        let mut variants = self.materials[id].variants.clone().into_keys();
+        variants.try_for_each(|variant| self.copy_texture(plan, variant, slot, source))
     }
 
     /// Changes a material in the atlas, and drops the patches that this outdates.
@@ -48,7 +49,7 @@ impl Content {
         id: MaterialId,
         change: impl FnOnce(&mut Atlas, &mut AtlasMaterial) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let entry = self.materials.get_mut(id).ok_or(Error::Removed("material"))?;
+        let entry = self.materials.get_mut(id).ok_or(Error::Removed(Item::Material))?;
         let before = entry.pooled.emission_layout();
         change(&mut self.atlas, &mut entry.pooled)?;
         if before != entry.pooled.emission_layout() && entry.layouts <= MOST_LAYOUTS {

@@ -1,6 +1,7 @@
 //! What a view can have beside indirect light. Each effect is a folder, and a line in [`all`].
 
 mod fog;
+mod grading;
 mod visibility;
 
 use std::fmt::Debug;
@@ -32,5 +33,9 @@ pub(crate) trait Effect: Debug + Send + Sync {
 
 /// Every effect, in the order that they run.
 pub(crate) fn all() -> Vec<Box<dyn Effect>> {
-    vec![Box::<visibility::Visibility>::default(), Box::<fog::Scattering>::default()]
+    vec![
+        Box::<visibility::Visibility>::default(),
+        Box::<fog::Scattering>::default(),
+        Box::<grading::Grading>::default(),
+    ]
 }

@@ -4,7 +4,7 @@
 use glam::DVec3;
 
 use super::{Gi, View};
-use crate::error::{Error, require};
+use crate::error::{Error, require, require_or};
 use crate::focus::Viewpoint;
 use crate::frame::{Frame, Lighting};
 
@@ -23,7 +23,7 @@ impl Gi {
         require(!viewpoints.is_empty(), "there must be a viewpoint")?;
         let is_placed = |viewpoint: &Viewpoint| viewpoint.world_from_view.translation.is_finite();
         require(viewpoints.iter().all(is_placed), "the focus must be finite")?;
-        let Self { plan, content, cameras, world } = self;
+        let Self { plan, content, cameras, world, .. } = self;
         plan.overlapping("gi.*", |plan| {
             plan.pass("gi.scene");
             content.commit(plan); //                 edits → triangles
@@ -39,12 +39,10 @@ impl Gi {
 
     /// Plans the lighting of one view, after [`Self::update`].
     pub fn gather(&mut self, view: &mut View, frame: &Frame) -> Result<Lighting, Error> {
-        let Self { plan, content, cameras, world } = self;
+        let Self { plan, content, cameras, world, .. } = self;
         frame.validate()?;
-        require(
-            frame.effects.reflections.is_none() || world.settings.keeps_history(),
-            "the last picture is of use only to rays with history",
-        )?;
+        let takes_picture = frame.effects.reflections.is_none() || world.settings.keeps_history();
+        require_or(takes_picture, Error::NeedsHistory)?;
         view.effects.iter().try_for_each(|effect| effect.check(frame, &world.settings))?;
         world.open_to_view(content, cameras.focus_of(&frame.viewpoint()))?;
         let screen = view.screen.begin(plan, world, frame);

@@ -1,5 +1,6 @@
 //! The public face: a scene goes in, plans come out.
 
+mod controls;
 mod frame;
 mod scene;
 mod stats;
@@ -21,6 +22,7 @@ use crate::world::lights::Sky;
 /// Global illumination for one world.
 pub struct Gi {
     plan: Plan,
+    settings: Settings,
     content: Content,
     cameras: Cameras,
     world: World,
@@ -33,7 +35,7 @@ impl Gi {
         let mut plan = Plan::new();
         let content = Content::new(&mut plan, capabilities, settings.voxel_size.metres());
         let world = World::new(&mut plan, settings, capabilities);
-        Ok(Self { plan, content, cameras: Cameras::default(), world })
+        Ok(Self { plan, settings, content, cameras: Cameras::default(), world })
     }
 
     /// Replaces the sky, which starts black.

@@ -4,6 +4,7 @@ use super::Gi;
 
 /// Figures about the last update.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Stats {
     /// Levels in a clipmap.
     pub levels: u32,
@@ -24,6 +25,7 @@ pub struct Stats {
 
 /// The limits that a world has met.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Overflow {
     /// The pool of surfels ran out, so some surfaces block light but reflect none. This ends within
     /// a few frames if the device lets the pool grow.

@@ -105,6 +105,8 @@ pub(crate) struct Screen<'a> {
     whole: &'a Frame,
     /// This frame's, and the last one's.
     efforts: [Effort; 2],
+    /// Whether results get a strength or an ambient floor.
+    pub is_graded: bool,
     world: &'a [Binding],
     inputs: [Binding; 7],
     derived_normals: Texture,
@@ -148,8 +150,10 @@ impl ScreenHistory {
         view.keeps_history = keeps_history.into();
         // With no history, the last picture may be of another place or other light.
         let picture = frame.effects.reflections;
+        // The picture has the artist's strength in it already, which must not compound.
+        let exposure = world.exposure / world.controls.strength.max(1.0);
         view.picture_scale =
-            previous.and(picture).map_or(0.0, |picture| world.exposure / picture.exposure);
+            previous.and(picture).map_or(0.0, |picture| exposure / picture.exposure);
         let metal = picture.and_then(|picture| picture.metal);
         view.has_metal = metal.is_some().into();
 
@@ -176,6 +180,7 @@ impl ScreenHistory {
             geometry_out: targets.geometry.current(sequence),
             has_sampled_lights: world.site().lights.has_sampled_lights(),
             has_sheets: world.has_sheets(),
+            is_graded: world.controls.is_graded(),
             world: &world.site().bindings,
             inputs: [
                 ("depth", frame.depth.into()),

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat4, Mat4, UVec2, Vec3};
 use voxlight_plan::{Groups, Kernel, Module, Plan, Texture, shared_struct, wgsl};
 
-use crate::error::require;
+use crate::error::require_or;
 use crate::{Error, Gi};
 
 const TILE: u32 = 8;
@@ -63,7 +63,7 @@ impl VoxelView {
         (world_from_view, clip_from_view): (DAffine3, Mat4),
         (target, size): (Texture, UVec2),
     ) -> Result<(), Error> {
-        require(gi.stats().levels > 0, "call update before drawing voxels")?;
+        require_or(gi.stats().levels > 0, Error::NotUpdated)?;
         let rotation = world_from_view.matrix3;
         let position_from_clip = DMat4::from_mat3(rotation) * clip_from_view.as_dmat4().inverse();
         let is_perspective = clip_from_view.w_axis.w == 0.0;

@@ -6,6 +6,7 @@ mod effort;
 pub(crate) mod irradiance;
 pub(crate) mod lights;
 pub(crate) mod pyramid;
+mod settings;
 mod sharing;
 mod site;
 pub(crate) mod trace;
@@ -26,7 +27,8 @@ use self::volume::{Load, Volume};
 use self::voxels::BakedStore;
 use crate::baked::Baked;
 use crate::content::{Content, Extent};
-use crate::error::{Error, require};
+use crate::controls::Controls;
+use crate::error::{Error, require_or};
 use crate::settings::{Gather, Revoxelize, Settings};
 use crate::tuning::{SETTLING_FRAMES, STEADY_GRID_PERIOD};
 
@@ -34,6 +36,8 @@ pub(crate) struct World {
     pub settings: Settings,
     pub exposure: f32,
     pub pacer: Pacer,
+    /// As of the last update.
+    pub controls: Controls,
     pub is_revoxelize_requested: bool,
     /// Whether the last update had more distant foci than there can be sites.
     pub lacks_sites: bool,
@@ -58,6 +62,7 @@ impl World {
             settings,
             exposure: 1.0,
             pacer: Pacer::default(),
+            controls: Controls::default(),
             is_revoxelize_requested: false,
             lacks_sites: false,
             sites: vec![Site::new(plan, &settings, Focus::default(), Sky::default())],
@@ -98,7 +103,7 @@ impl World {
         if extent.all.is_empty() {
             extent.all = Bounds { min: DVec3::NEG_ONE, max: DVec3::ONE };
         }
-        require(extent.all.size().max_element() < 1e15, "the scene is too large to light")?;
+        require_or(extent.all.size().max_element() < 1e15, Error::TooLarge)?;
         let effort = self.effort();
         let Self { settings, sites, capabilities, baked, .. } = self;
         let load =
@@ -114,6 +119,7 @@ impl World {
             is_changed |= outlook.is_changed;
         }
         content.changes.finish(is_held);
+        self.controls = content.controls;
         self.restarts = self.restarts.wrapping_add(is_restart.into());
         self.unchanged_frames =
             if is_changed { 0 } else { self.unchanged_frames.saturating_add(1) };
@@ -132,7 +138,7 @@ impl World {
     pub fn open_to_view(&mut self, content: &Content, focus: DVec3) -> Result<(), Error> {
         self.current = nearest_site(&self.sites, focus);
         let site = &mut self.sites[self.current];
-        let volume = site.volume.as_mut().ok_or(Error::Invalid("call update before gather"))?;
+        let volume = site.volume.as_mut().ok_or(Error::NotUpdated)?;
         if matches!(self.settings.gather, Gather::Rays { .. }) {
             volume.cache.note_sightings();
         }

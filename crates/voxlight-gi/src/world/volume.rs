@@ -117,6 +117,16 @@ impl Volume {
         }
     }
 
+    /// Adds or frees the probe grid. A new one is filled as the bricks are voxelized again.
+    pub(super) fn keep_grid(&mut self, plan: &mut Plan, is_wanted: bool) {
+        if let Some(grid) = self.grid.take_if(|_| !is_wanted) {
+            grid.free(plan);
+        } else if is_wanted && self.grid.is_none() {
+            self.grid = Some(ProbeGrid::new(plan, &self.clipmap));
+            self.clipmap.mark(self.clipmap.outer_bounds());
+        }
+    }
+
     pub fn bytes(&self) -> u64 {
         self.voxels.bytes() + self.cache.bytes() + self.grid.as_ref().map_or(0, ProbeGrid::bytes)
     }

@@ -1,7 +1,7 @@
 //! Light follows the scene, quickly and at a cost that follows the change.
 
 use glam::{DAffine3, DVec3, UVec2, Vec3};
-use voxlight_gi::{Error, Revoxelize, Settings, Sky, VoxelSize};
+use voxlight_gi::{Error, Item, Revoxelize, Settings, Sky, VoxelSize};
 use voxlight_plan::Command;
 use voxlight_scene::{Image, Instance, Light, Material, Mesh, Scene, Texture};
 
@@ -94,9 +94,12 @@ fn moved_deformed_and_repainted_things_light_as_if_loaded_so() {
     let difference = rig.frames(64).difference(&fresh.frames(64));
     assert!(difference < 0.03, "{difference}");
 
-    assert_eq!(rig.gi.remove_mesh(mesh), Err(Error::InUse("mesh")));
+    assert_eq!(rig.gi.remove_mesh(mesh), Err(Error::InUse(Item::Mesh)));
     rig.gi.remove_instance(instance).unwrap();
-    assert_eq!(rig.gi.set_transform(instance, DAffine3::IDENTITY), Err(Error::Removed("instance")));
+    assert_eq!(
+        rig.gi.set_transform(instance, DAffine3::IDENTITY),
+        Err(Error::Removed(Item::Instance))
+    );
     assert_eq!((rig.gi.remove_mesh(mesh), rig.gi.remove_material(material)), (Ok(()), Ok(())));
 }
 

@@ -198,7 +198,9 @@ fn a_full_pool_of_surfels_and_a_full_atlas_show_in_the_stats() {
     };
     let floors = |count| scene((0..count).map(|i| (floor(i as f32 / 16.0, 1.0), grey(0.5))));
     assert_eq!(overflow_with(floors(2)), Overflow::default());
-    assert_eq!(overflow_with(floors(30)), Overflow { surfels: true, ..Overflow::default() });
+    let mut lacking_surfels = Overflow::default();
+    lacking_surfels.surfels = true;
+    assert_eq!(overflow_with(floors(30)), lacking_surfels);
     let image = Image { size: UVec2::splat(512), texels: vec![[255; 4]; 512 * 512] };
     let poster = Material { emission_texture: Some(Texture::new(image)), ..glowing(0.5, 1.0) };
     assert!(overflow_with(scene([(floor(0.5, 1.0), poster)])).textures);

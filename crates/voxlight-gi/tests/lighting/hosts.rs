@@ -131,7 +131,7 @@ fn a_change_of_exposure_keeps_the_light() {
 #[test]
 fn bad_input_is_refused_or_does_not_stay() {
     let mut rig = half_lit(Settings::default());
-    assert!(matches!(rig.gi.gather(&mut rig.view, &rig.frame), Err(Error::Invalid(_))));
+    assert!(matches!(rig.gi.gather(&mut rig.view, &rig.frame), Err(Error::NotUpdated)));
     assert!(matches!(rig.gi.update(DVec3::NAN), Err(Error::Invalid(_))));
     assert!(rig.gi.set_lights(&[Light::point(DVec3::NAN, Vec3::ONE)]).is_err());
     assert!(

@@ -4,6 +4,7 @@ mod baking;
 mod budgets;
 mod changes;
 mod cones;
+mod controls;
 mod effects;
 mod endurance;
 mod energy;

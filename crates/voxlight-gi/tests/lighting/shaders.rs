@@ -24,10 +24,10 @@ fn cone(@builtin(workgroup_id) id: vec3u) {
 }",
 )
 .imports(&[&IRRADIANCE, &CONE]);
-static LIGHT: Kernel = Kernel::new("light", &OWN);
+pub static LIGHT: Kernel = Kernel::new("light", &OWN);
 static TRACE: Kernel = Kernel::new("cone", &OWN);
 
-fn ask(rig: &mut Rig, kernel: &'static Kernel, queries: &[(DVec3, Vec3)]) -> Vec<Vec4> {
+pub fn ask(rig: &mut Rig, kernel: &'static Kernel, queries: &[(DVec3, Vec3)]) -> Vec<Vec4> {
     let (reference, bindings) = (rig.gi.reference(), rig.gi.bindings().to_vec());
     let pair = |&(position, direction): &(DVec3, Vec3)| {
         [(position - reference).as_vec3().extend(0.0), direction.extend(0.0)]

@@ -133,6 +133,11 @@ impl AtlasMaterial {
         self.range.start
     }
 
+    /// The material, with means in place of its metallic-roughness map, and no normal map.
+    pub fn source(&self) -> &Material {
+        &self.source
+    }
+
     /// It changes when the material's [`Patches`] go out of date, and is `None` if it can have none.
     pub fn emission_layout(&self) -> Option<impl PartialEq + use<>> {
         let (key, texture) = self.images[1].zip(self.source.emission_texture.as_ref())?;

@@ -9,7 +9,7 @@ use voxlight_plan::{
 use voxlight_vrs::{Coverage, EVERY_PIXEL, LISTED_PIXELS, SampledKernel};
 
 use super::Effect;
-use crate::error::{Error, require};
+use crate::error::{Error, require_or};
 use crate::frame::{Fog, FogGrid, FogShape, Frame, Lighting};
 use crate::screen::{Allocator, ChangeDetector, History, Screen, TILE, Targets, ViewParams};
 use crate::settings::Settings;
@@ -161,9 +161,9 @@ impl Effect for Scattering {
     }
 
     fn check(&self, frame: &Frame, settings: &Settings) -> Result<(), Error> {
-        require(
+        require_or(
             settings.wants_irradiance() || !frame.effects.fog.is_some_and(|fog| fog.indirect),
-            "fog with indirect light needs Settings::irradiance",
+            Error::NeedsIrradiance,
         )
     }
 

@@ -12,6 +12,12 @@ import struct self::LevelWindow;
 
 var<uniform> clipmap: ClipmapUniform;
 
+// Light that is `exposure` times radiance, with the artist's strength and ambient floor. It is for
+// results only: nothing that bounces may read it.
+fn graded(light: vec3f, exposure: f32) -> vec3f {
+    return max(light * clipmap.strength, clipmap.ambient * exposure);
+}
+
 // From a position relative to the reference point, to a level's coordinates.
 fn level_point(level: u32, position: vec3f) -> vec3f {
     return position * clipmap.levels[level].scale + clipmap.levels[level].offset;

@@ -6,7 +6,7 @@ mod level;
 use std::ops::RangeInclusive;
 
 use bytemuck::Zeroable;
-use glam::{DVec3, I64Vec3, IVec3, IVec4, UVec3, Vec3};
+use glam::{DVec3, I64Vec3, IVec3, IVec4, Vec3};
 use voxlight_plan::{Module, shared_struct, wgsl};
 use voxlight_scene::Bounds;
 use voxlight_voxel::pool::FarPoint;
@@ -15,6 +15,7 @@ pub(crate) use lattice::Lattice;
 use lattice::MARGIN_VOXELS;
 use level::Level;
 
+use crate::controls::Controls;
 use crate::settings::MAX_LEVELS;
 use crate::tuning::LEAD;
 
@@ -54,14 +55,15 @@ shared_struct! {
         brick_bits: u32,
         /// Voxels along a side.
         side: i32,
-        side_padding: u32,
+        /// With `ambient`, as in [`Controls`].
+        strength: f32,
         /// `MAX_CHAIN`. Given a constant, drivers unroll a loop that seldom takes three turns.
         max_chain: u32,
         /// Where the viewer is, as far as the world knows.
         focus: Vec3,
         /// Whether any surfel may transmit light.
         has_sheets: u32,
-        padding: UVec3,
+        ambient: Vec3,
         /// From this level on, a grazing ray takes all the steps that it needs.
         first_unhurried: u32,
         levels: [LevelWindow; MAX_LEVELS as usize],
@@ -294,7 +296,7 @@ impl Clipmap {
         self.bounds(self.coarsest_usable() as u32)
     }
 
-    pub fn uniform(&self, region: Bounds, has_sheets: bool) -> ClipmapUniform {
+    pub fn uniform(&self, region: Bounds, has_sheets: bool, controls: Controls) -> ClipmapUniform {
         let (lattice, reference) = (&self.lattice, self.reference());
         let base_of = |level| base(self.origin(level), lattice.bricks);
         let levels = std::array::from_fn(|level| {
@@ -319,10 +321,10 @@ impl Clipmap {
             coarsest,
             brick_bits: lattice.bricks.ilog2(),
             side: (lattice.bricks * BRICK_VOXELS) as i32,
-            side_padding: 0,
+            strength: controls.strength,
             max_chain: MAX_CHAIN,
             focus: (self.viewer - reference).as_vec3(),
-            padding: UVec3::ZERO,
+            ambient: controls.ambient,
             has_sheets: has_sheets.into(),
             first_unhurried: self.resting_top.min(coarsest),
             levels,

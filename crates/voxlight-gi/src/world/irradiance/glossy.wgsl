@@ -17,5 +17,5 @@ fn glossy_at(position: vec3f, normal: vec3f, to_viewer: vec3f, roughness: f32) -
     if blur > 0.0 {
         light += blur * grid_lights(position, normal, to_viewer, lobe_axis(normal, to_viewer, roughness), false)[1];
     }
-    return light;
+    return graded(light, 1.0);
 }

@@ -112,7 +112,7 @@ fn irradiance_at(position: vec3f, normal: vec3f) -> vec3f {
 }
 
 fn irradiance_seen(position: vec3f, normal: vec3f, to_viewer: vec3f) -> vec3f {
-    return grid_lights(position, normal, to_viewer, vec3f(), false)[0];
+    return graded(grid_lights(position, normal, to_viewer, vec3f(), false)[0], 1.0);
 }
 
 // The light around `normal`, and around `second` unless that is zero, for the price of one search.

@@ -135,7 +135,7 @@ impl Lights {
             first_emitter,
             emitters: content.emitters().len() as u32,
             first_punctual,
-            punctual: content.lights.packed().len() as u32,
+            punctual: lights.clone().count() as u32,
             sky_change: self.sky.mean - std::mem::replace(&mut self.previous_sky, self.sky.mean),
             steady_punctual: steady_punctual as u32,
             sky_detail_size: self.sky.detail_size,

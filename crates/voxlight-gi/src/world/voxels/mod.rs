@@ -300,7 +300,8 @@ impl Voxels {
         if content.has_had_sheets {
             self.sheets.fit(plan, self.surfel_capacity);
         }
-        plan.write_buffer(self.uniform, 0, &[clipmap.uniform(region, self.has_sheets())]);
+        let uniform = clipmap.uniform(region, self.has_sheets(), content.controls);
+        plan.write_buffer(self.uniform, 0, &[uniform]);
         if batch.bricks.is_empty() {
             return;
         }

@@ -1,0 +1,146 @@
+//! Layers, roles, strengths, the ambient floor, and settings that change while it runs.
+
+use std::f32::consts::PI;
+
+use glam::{DVec3, Vec3};
+use voxlight_gi::{
+    Controls, Error, InstanceControls, Item, LightControls, Role, Settings, Sky, VoxelSize,
+};
+use voxlight_scene::{Light, Material, Mesh};
+
+use crate::rig::{Rig, assert_near};
+use crate::scenes::*;
+use crate::shaders::{LIGHT, ask};
+
+fn small() -> Settings {
+    Settings { cells: 16, voxel_size: VoxelSize::About(0.06), ..Settings::default() }
+}
+
+fn changed<T: Default>(change: impl FnOnce(&mut T)) -> T {
+    let mut controls = T::default();
+    change(&mut controls);
+    controls
+}
+
+/// The mean light once nothing from before is left.
+fn afresh(rig: &mut Rig) -> f32 {
+    rig.gi.reset();
+    rig.frames(8).mean().x
+}
+
+#[test]
+fn roles_and_layers_decide_what_a_floor_gives_a_wall_under_the_sky() {
+    let wall = Mesh::quad(Vec3::Y * 0.3, Vec3::X * 0.1, Vec3::Y * 0.1);
+    let mut rig = Rig::with(scene([(floor(0.0, 30.0), grey(0.6)), (wall, grey(0.0))]), small());
+    rig.gi.set_sky(Sky::uniform(Vec3::ONE));
+    rig.look([0.0, 0.3, 0.3], [0.0, 0.3, 0.0]);
+    let (floor, material) = (rig.ids.instances[0], rig.ids.materials[0]);
+    // The wall sees half the sky, and below it the floor, or through that the other half.
+    let expect = |rig: &mut Rig, below: f32| {
+        let wall = rig.frames(24).only(|seen| seen.normal.z > 0.9);
+        assert_near(wall.mean().x, 0.5 + 0.5 * below, 0.08);
+    };
+    let cast = |rig: &mut Rig, role, layers| {
+        let controls = changed(|it: &mut InstanceControls| (it.role, it.layers) = (role, layers));
+        rig.gi.set_instance_controls(floor, controls).unwrap();
+    };
+    for (role, below) in [(Role::Blocks, 0.0), (Role::Receives, 1.0), (Role::Bounces, 0.6)] {
+        cast(&mut rig, role, 0b110);
+        assert_eq!(rig.gi.remove_material(material), Err(Error::InUse(Item::Material)));
+        assert_eq!(rig.gi.remove_mesh(rig.ids.meshes[0]), Err(Error::InUse(Item::Mesh)));
+        expect(&mut rig, below);
+    }
+    rig.gi.set_controls(changed(|it: &mut Controls| it.layers = 0b001)).unwrap();
+    expect(&mut rig, 1.0);
+
+    // What happens to it while it is left out holds when it is back.
+    rig.gi.set_transform(floor, at(0.0, 0.1, 0.0)).unwrap();
+    rig.gi.update_material(material, &grey(0.3)).unwrap();
+    rig.gi.set_controls(changed(|it: &mut Controls| it.layers = 0b101)).unwrap();
+    expect(&mut rig, 0.3);
+    assert_eq!(rig.gi.subject().min.y, 0.1);
+
+    // Glass that only blocks still passes its tint.
+    cast(&mut rig, Role::Blocks, 1);
+    rig.gi.update_material(material, &Material { transmission: 0.5, ..grey(0.8) }).unwrap();
+    expect(&mut rig, 0.4);
+    rig.gi.remove_instance(floor).unwrap();
+    rig.gi.remove_material(material).unwrap();
+}
+
+#[test]
+fn each_light_and_emitter_has_its_strength_and_layers() {
+    let material = Material { double_sided: true, ..glowing(0.5, 0.1) };
+    let mut sphere = scene([(Mesh::sphere(Vec3::ZERO, 2.0, 12), material)]);
+    sphere.lights.push(Light::point(DVec3::ZERO, Vec3::splat(4.0)));
+    let mut rig = Rig::with(sphere, small());
+    rig.look([0.0, 0.0, 1.0], [0.0; 3]);
+    // The integrating sphere's light, and emission over one less albedo.
+    let (lamp, glow) = (1.0 / PI, 0.2);
+    for (strength, layers, emission, expected) in
+        [(3.0, 1, 0.0, 3.0 * lamp), (3.0, 2, 4.0, 4.0 * glow), (0.5, 3, 1.0, 0.5 * lamp + glow)]
+    {
+        rig.gi.set_controls(changed(|it: &mut Controls| it.layers = 1)).unwrap();
+        let light = changed(|it: &mut LightControls| (it.strength, it.layers) = (strength, layers));
+        rig.gi.set_light_controls(rig.gi.light_ids()[0], light).unwrap();
+        let emitter = changed(|it: &mut InstanceControls| it.emission = emission);
+        rig.gi.set_instance_controls(rig.ids.instances[0], emitter).unwrap();
+        assert_near(afresh(&mut rig), expected, 0.08);
+    }
+}
+
+fn furnace(settings: Settings) -> Rig {
+    let mut rig = Rig::with(scene([(room([-1.5; 3], [1.5; 3]), glowing(0.5, 1.0))]), settings);
+    rig.look([0.0, 0.0, 1.0], [1.0, -1.0, -2.0]);
+    rig
+}
+
+#[test]
+fn strength_and_the_ambient_floor_hold_for_every_result_and_feed_no_bounce() {
+    let mut rig = furnace(Settings { irradiance: true, ..small() });
+    (rig.roughness, rig.exposure) = (0.6, 0.25);
+    let controls = changed(|it: &mut Controls| (it.strength, it.ambient) = (3.0, Vec3::Y * 10.0));
+    for (controls, frames, [red, green]) in
+        [(controls, 16, [6.0, 10.0]), (Controls::default(), 1, [2.0; 2])]
+    {
+        rig.gi.set_controls(controls).unwrap();
+        let picture = rig.frames(frames);
+        let in_air = ask(&mut rig, &LIGHT, &[(DVec3::ZERO, Vec3::Y)])[0];
+        for (channel, expected) in [red, green].into_iter().enumerate() {
+            assert_near(picture.mean()[channel], expected, 0.05);
+            assert_near(picture.mean_of(|seen| seen.specular[channel]), expected, 0.05);
+            assert_near(in_air[channel], expected, 0.1);
+        }
+    }
+    let negative = changed(|it: &mut Controls| it.strength = -1.0);
+    assert!(matches!(rig.gi.set_controls(negative), Err(Error::Invalid(_))));
+    assert_eq!(rig.gi.controls(), Controls::default());
+}
+
+#[test]
+fn new_settings_keep_the_scene_and_where_they_can_the_light() {
+    let mut rig = furnace(small());
+    assert_near(rig.frames(16).mean().x, 2.0, 0.05);
+    let allocated =
+        |rig: &Rig| rig.gpu.backend.allocations().filter(|it| it.0 != "queries").count();
+    let before = allocated(&rig);
+
+    rig.gi.set_settings(Settings { reflections: false, brick_budget: 64, ..small() }).unwrap();
+    assert_near(rig.frames(1).mean().x, 2.0, 0.05);
+    assert_eq!(rig.gi.stats().voxelized_bricks, 0);
+
+    rig.gi.set_settings(Settings { irradiance: true, ..small() }).unwrap();
+    assert_near(rig.frames(1).mean().x, 2.0, 0.05);
+    rig.frames(4);
+    assert_near(ask(&mut rig, &LIGHT, &[(DVec3::ZERO, Vec3::Y)])[0].x, 2.0, 0.1);
+
+    let voxel_size = VoxelSize::Exact(0.1);
+    rig.gi.set_settings(Settings { bounces: false, voxel_size, ..small() }).unwrap();
+    assert_near(rig.frames(8).mean().x, 1.5, 0.05);
+    assert_eq!(rig.gi.stats().voxel_size, 0.1);
+
+    assert!(rig.gi.set_settings(Settings { cells: 17, ..small() }).is_err());
+    rig.gi.set_settings(small()).unwrap();
+    assert_near(rig.frames(16).mean().x, 2.0, 0.05);
+    assert_eq!(allocated(&rig), before);
+}
