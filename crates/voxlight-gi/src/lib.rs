@@ -65,3 +65,9 @@ pub static KERNELS: LazyLock<Vec<&Kernel>> = LazyLock::new(|| {
     let lists = world.into_iter().chain([screen::KERNELS]).chain(gather::KERNELS).chain(effects);
     lists.flatten().copied().chain([&focus::FIND_RANGES, &voxel_view::DRAW_VOXELS]).collect()
 });
+
+/// What a back end should warm up: all that a [`Gi`] can plan, but under [`Frame::samples`].
+pub fn kernels() -> impl Iterator<Item = &'static Kernel> {
+    let all = KERNELS.iter().chain(&voxlight_voxel::pool::KERNELS).chain(voxlight_plan::KERNELS);
+    all.copied().filter(|kernel| !kernel.module.includes(&voxlight_vrs::LISTED_PIXELS))
+}

@@ -4,6 +4,16 @@ use std::collections::HashSet;
 
 use crate::Layout;
 
+const OWN_CRATES: [&str; 7] = [
+    "voxlight",
+    "voxlight_brdf",
+    "voxlight_gi",
+    "voxlight_plan",
+    "voxlight_render",
+    "voxlight_voxel",
+    "voxlight_vrs",
+];
+
 /// A piece of WGSL and what it depends on. [`wgsl!`](crate::wgsl) makes one from a file.
 ///
 /// Declare each resource on one line with no `@group` or `@binding`: the linker numbers them, and
@@ -16,12 +26,14 @@ pub struct Module {
     structs: &'static [Layout],
     atomic_structs: &'static [Layout],
     constants: &'static [(&'static str, u32)],
+    /// The Rust module whose [`wgsl!`](crate::wgsl) made it, if any.
+    home: &'static str,
 }
 
 impl Module {
     /// A module with no dependencies.
     pub const fn new(source: &'static str) -> Self {
-        Self { source, imports: &[], structs: &[], atomic_structs: &[], constants: &[] }
+        Self { source, imports: &[], structs: &[], atomic_structs: &[], constants: &[], home: "" }
     }
 
     /// Links these modules in too, each once.
@@ -46,6 +58,21 @@ impl Module {
     pub const fn constants(mut self, constants: &'static [(&'static str, u32)]) -> Self {
         self.constants = constants;
         self
+    }
+
+    #[doc(hidden)]
+    pub const fn at_home_in(mut self, module_path: &'static str) -> Self {
+        self.home = module_path;
+        self
+    }
+
+    /// Whether it or an import may have a loop that is not voxlight's own, and so might never end.
+    pub fn has_foreign_loops(&'static self) -> bool {
+        self.with_imports().into_iter().any(|Module { source, home, .. }| {
+            let mut words = source.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+            !home.split("::").next().is_some_and(|name| OWN_CRATES.contains(&name))
+                && words.any(|word| ["for", "loop", "while"].contains(&word))
+        })
     }
 
     /// One plain WGSL program with every import, its resources numbered in group 0.
@@ -159,6 +186,16 @@ mod tests {
     static LEFT: Module = Module::new("var image: texture_2d<f32>;").imports(&[&BASE]);
     static TOP: Module = Module::new("var<workgroup> sum: u32;\nfn f() {\n    var x = 1;\n}")
         .imports(&[&LEFT, &BASE]);
+
+    #[test]
+    fn only_loops_from_elsewhere_are_foreign() {
+        static OWN: Module = Module::new("loop {}").at_home_in("voxlight_gi::world");
+        static PLAIN: Module = Module::new("fn before() {}").imports(&[&OWN]);
+        static LOOPING: Module = Module::new("for(;;){}").at_home_in("voxlight_game");
+        static IMPORTING: Module = Module::new("").at_home_in("voxlight").imports(&[&LOOPING]);
+        assert!(!PLAIN.has_foreign_loops());
+        assert!(LOOPING.has_foreign_loops() && IMPORTING.has_foreign_loops());
+    }
 
     #[test]
     fn links_a_shared_import_once_and_numbers_only_resources() {

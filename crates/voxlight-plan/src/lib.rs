@@ -39,7 +39,7 @@ macro_rules! wgsl {
         // The caller may know this crate only by another's re-export.
         #[allow(unused_imports, reason = "a file may import no struct")]
         use $crate::{Module, Shared};
-        $crate::read_wgsl!($file)
+        $crate::read_wgsl!($file).at_home_in(module_path!())
     }};
 }
 

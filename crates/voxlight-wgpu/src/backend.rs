@@ -1,17 +1,19 @@
 //! Records plans into a wgpu encoder.
 
 use voxlight_plan::{
-    Buffer, Capabilities, Command, Dispatch, Groups, PARAMS_MAX_BYTES, Plan, Resource, Texture,
+    Buffer, Capabilities, Command, Dispatch, Groups, Kernel, PARAMS_MAX_BYTES, Plan, Resource,
+    Texture,
 };
 
 use crate::bind_groups::BindGroups;
+use crate::compiler::Compiler;
+use crate::health::Heartbeat;
 use crate::passes::Passes;
-use crate::pipeline::Pipelines;
 use crate::reflect::PARAMS;
 use crate::resources::Resources;
 use crate::transfer::{Downloads, Uploads};
 use crate::waves::Access;
-use crate::{Error, Profiler, Slot, health};
+use crate::{Error, Profiler, Slot};
 
 /// Keeps the resources and pipelines that plans name, on a device that the host owns.
 pub struct Backend {
@@ -20,7 +22,8 @@ pub struct Backend {
     device: wgpu::Device,
     capabilities: Capabilities,
     resources: Resources,
-    pipelines: Pipelines,
+    compiler: Compiler,
+    heartbeat: Heartbeat,
     bind_groups: BindGroups,
     passes: Passes,
     uploads: Uploads,
@@ -42,7 +45,8 @@ impl Backend {
                 subgroups: device.features().contains(wgpu::Features::SUBGROUP),
             },
             resources: Resources::new(device),
-            pipelines: Pipelines::default(),
+            compiler: Compiler::new(device),
+            heartbeat: Heartbeat::new(device),
             bind_groups: BindGroups::default(),
             passes: Passes::default(),
             uploads: Uploads::default(),
@@ -54,6 +58,29 @@ impl Backend {
     /// What planners may use on this device.
     pub fn capabilities(&self) -> Capabilities {
         self.capabilities
+    }
+
+    /// Compiles through `cache` from now on. Save its data between runs: some drivers, as on Android,
+    /// keep no cache of their own.
+    pub fn set_pipeline_cache(&mut self, cache: wgpu::PipelineCache) {
+        self.compiler.cache = Some(cache);
+    }
+
+    /// Starts compiling `kernels` on half of the cores, and returns at once. One that does not
+    /// compile is an error when a plan uses it.
+    pub fn warm_up(&mut self, kernels: impl IntoIterator<Item = &'static Kernel>) {
+        self.compiler.start(kernels, 0.5);
+    }
+
+    /// Whether plans of the kernels that were [warmed up](Self::warm_up) can be recorded with no
+    /// wait. Ask once a frame: on the web, which has no threads, each call compiles one.
+    pub fn is_warm(&self) -> bool {
+        self.compiler.is_idle()
+    }
+
+    /// Waits until [`Self::is_warm`], as a loading screen or a tool may.
+    pub fn finish_warm_up(&mut self) {
+        self.compiler.finish();
     }
 
     /// Makes `texture` stand for one of the host's views. Repeating a call costs nothing.
@@ -93,6 +120,7 @@ impl Backend {
     }
 
     /// Records all of `plan` into `encoder` and empties it. The host must submit the encoder.
+    /// It waits for any kernel that has not been [compiled](Self::warm_up).
     ///
     /// After an error part of the plan is lost, so whatever planned it has to be made anew.
     pub fn record(
@@ -134,8 +162,8 @@ impl Backend {
         encoder: &mut wgpu::CommandEncoder,
         mut parts: Option<&mut Vec<wgpu::CommandBuffer>>,
     ) -> Result<(), Error> {
-        health::check_alive(&self.device)?;
-        self.pipelines.prepare(&self.device, plan)?;
+        self.heartbeat.check(&self.device)?;
+        self.compiler.prepare(plan)?;
         self.upload_params(plan.params(), encoder)?;
         let mut label = "voxlight";
         for (index, command) in plan.commands().iter().enumerate() {
@@ -209,7 +237,7 @@ impl Backend {
     }
 
     fn end_pass(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<(), Error> {
-        self.passes.record(encoder, &self.pipelines, &self.resources, self.profiler.as_mut())
+        self.passes.record(encoder, &self.compiler, &self.resources, self.profiler.as_mut())
     }
 
     fn dispatch(
@@ -226,7 +254,7 @@ impl Backend {
             self.end_pass(encoder)?;
         }
         let kernel = dispatch.kernel;
-        let pipeline = self.pipelines.get(kernel);
+        let pipeline = self.compiler.get(kernel)?;
         if pipeline.takes_params && dispatch.params.is_empty() {
             return Err(Error::Kernel {
                 kernel: kernel.name,

@@ -5,15 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use voxlight_plan::Plan;
 
-use crate::{Backend, Error, health};
-
-/// What to install on a machine that has no adapter.
-pub const NO_ADAPTER_ADVICE: &str = if cfg!(target_os = "linux") {
-    "install your GPU's Vulkan driver, or Mesa's software one (apt install mesa-vulkan-drivers, \
-     dnf install mesa-vulkan-drivers or pacman -S vulkan-swrast)"
-} else {
-    "install or update your GPU's driver"
-};
+use crate::{Backend, DeviceFault, Error, health};
 
 /// The instance that [`adapters`] looks in. A program with a window makes its surface on one of these.
 pub fn instance() -> wgpu::Instance {
@@ -135,7 +127,7 @@ impl Gpu {
         let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(wait)));
         self.check()?;
         let polled = polled.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        polled.map(drop).map_err(|error| Error::Device(error.to_string()))
+        polled.map(drop).map_err(|error| DeviceFault::Other(error.to_string()).into())
     }
 
     /// Submits `plan` and waits for it.
@@ -154,6 +146,8 @@ impl Gpu {
 
     fn check(&self) -> Result<(), Error> {
         health::check_alive(&self.device)?;
-        self.first_failure.get().map_or(Ok(()), |reason| Err(Error::Device(reason.clone())))
+        self.first_failure
+            .get()
+            .map_or(Ok(()), |reason| Err(DeviceFault::Other(reason.clone()).into()))
     }
 }

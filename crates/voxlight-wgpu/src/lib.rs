@@ -1,11 +1,13 @@
 //! Runs voxlight's plans on wgpu.
 //!
 //! A host that has a device makes a [`Backend`] and records plans into its own encoder. A tool
-//! that has none opens a [`Gpu`].
+//! that has none opens a [`Gpu`], which waits for its device and so is not there on the web.
 
 mod backend;
 mod bind_groups;
+mod compiler;
 mod error;
+#[cfg(not(target_family = "wasm"))]
 mod gpu;
 mod health;
 mod old_lavapipe;
@@ -18,7 +20,8 @@ mod transfer;
 mod waves;
 
 pub use backend::Backend;
-pub use error::Error;
-pub use gpu::{Gpu, NO_ADAPTER_ADVICE, adapters, adapters_of, instance};
+pub use error::{DeviceFault, Error, NO_ADAPTER_ADVICE};
+#[cfg(not(target_family = "wasm"))]
+pub use gpu::{Gpu, adapters, adapters_of, instance};
 pub use profiler::{PassTime, Profiler};
 pub use reflect::{Reflection, Slot, reflect};

@@ -2,7 +2,7 @@
 
 use voxlight_plan::{Dispatch, Groups};
 
-use crate::pipeline::Pipelines;
+use crate::compiler::Compiler;
 use crate::resources::Resources;
 use crate::waves::{Access, Waves};
 use crate::{Error, Profiler};
@@ -53,7 +53,7 @@ impl Passes {
     pub fn record(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        pipelines: &Pipelines,
+        compiler: &Compiler,
         resources: &Resources,
         profiler: Option<&mut Profiler>,
     ) -> Result<(), Error> {
@@ -80,7 +80,7 @@ impl Passes {
             let desc = wgpu::ComputePassDescriptor { label: Some(self.label), timestamp_writes };
             let mut pass = encoder.begin_compute_pass(&desc);
             for queued in &rest[..count] {
-                queued.record(&mut pass, pipelines, resources)?;
+                queued.record(&mut pass, compiler, resources)?;
             }
             rest = &rest[count..];
         }
@@ -98,10 +98,10 @@ impl Queued {
     fn record(
         &self,
         pass: &mut wgpu::ComputePass<'_>,
-        pipelines: &Pipelines,
+        compiler: &Compiler,
         resources: &Resources,
     ) -> Result<(), Error> {
-        let pipeline = pipelines.get(self.dispatch.kernel);
+        let pipeline = compiler.get(self.dispatch.kernel)?;
         let offset = pipeline.takes_params.then_some(self.dispatch.params.start as u32);
         pass.set_pipeline(&pipeline.compute);
         pass.set_bind_group(0, &self.group, offset.as_slice());

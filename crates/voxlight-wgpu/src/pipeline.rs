@@ -1,10 +1,11 @@
-//! Compute pipelines, built the first time that a plan names their kernel.
+//! A kernel as a compute pipeline.
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
-use voxlight_plan::{Command, Kernel, Plan};
+use voxlight_plan::Kernel;
+use wgpu::ErrorFilter;
 
+use crate::health::{IS_WEB, catch};
 use crate::reflect::PARAMS;
 use crate::{Error, Reflection, Slot, old_lavapipe, reflect};
 
@@ -15,54 +16,43 @@ pub(crate) struct Pipeline {
     pub takes_params: bool,
 }
 
-#[derive(Default)]
-pub(crate) struct Pipelines(FxHashMap<usize, Pipeline>);
-
-impl Pipelines {
-    /// Builds the pipelines that `plan` lacks, a thread each: drivers compile slowly.
-    pub fn prepare(&mut self, device: &wgpu::Device, plan: &Plan) -> Result<(), Error> {
-        let mut missing = FxHashMap::default();
-        for command in plan.commands() {
-            if let Command::Dispatch(dispatch) = command
-                && !self.0.contains_key(&dispatch.kernel.address())
-            {
-                missing.insert(dispatch.kernel.address(), dispatch.kernel);
-            }
-        }
-        if missing.is_empty() {
-            return Ok(());
-        }
-        std::thread::scope(|scope| {
-            let builds: Vec<_> = (missing.into_iter())
-                .map(|(key, kernel)| (key, scope.spawn(move || build(device, kernel))))
-                .collect();
-            for (key, build) in builds {
-                let built = build.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                self.0.insert(key, built?);
-            }
-            Ok(())
-        })
-    }
-
-    /// The pipeline of a kernel in a prepared plan.
-    pub fn get(&self, kernel: &'static Kernel) -> &Pipeline {
-        &self.0[&kernel.address()]
+impl Pipeline {
+    /// Fails with the reason.
+    pub fn new(
+        device: &wgpu::Device,
+        cache: Option<&wgpu::PipelineCache>,
+        kernel: &Kernel,
+    ) -> Result<Self, String> {
+        let reflection = reflect(kernel).map_err(|error| match error {
+            Error::Kernel { reason, .. } => reason,
+            other => other.to_string(),
+        })?;
+        let build = || build(device, cache, kernel, reflection);
+        let ((pipeline, internal), invalid) =
+            catch(device, ErrorFilter::Validation, || catch(device, ErrorFilter::Internal, build));
+        internal.or(invalid).map_or(Ok(pipeline), |error| Err(error.to_string()))
     }
 }
 
-fn build(device: &wgpu::Device, kernel: &Kernel) -> Result<Pipeline, Error> {
-    let Reflection { mut module, mut slots, .. } = reflect(kernel)?;
+fn build(
+    device: &wgpu::Device,
+    cache: Option<&wgpu::PipelineCache>,
+    kernel: &Kernel,
+    Reflection { mut module, mut slots, .. }: Reflection,
+) -> Pipeline {
     old_lavapipe::avoid_uniforms(device, &mut module, &mut slots);
     let label = Some(kernel.name);
-    let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
-        .map(|filter| device.push_error_scope(filter));
-    let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
+    // A browser takes text, which naga would only have to write again.
+    let source = match IS_WEB {
+        true => wgpu::ShaderSource::Wgsl(kernel.module.link().into()),
+        false => wgpu::ShaderSource::Naga(Cow::Owned(module)),
+    };
     let checks = wgpu::ShaderRuntimeChecks {
-        force_loop_bounding: false,
+        force_loop_bounding: kernel.module.has_foreign_loops(),
         ..wgpu::ShaderRuntimeChecks::checked()
     };
-    // SAFETY: bounds checks stay on. Only the counter that wgpu would add to every loop is left
-    // out, and kernels bound their own loops.
+    // SAFETY: bounds checks stay on. The counter that wgpu adds to every loop is left out only where
+    // all loops are voxlight's own, which end.
     let module = unsafe {
         device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label, source }, checks)
     };
@@ -91,12 +81,8 @@ fn build(device: &wgpu::Device, kernel: &Kernel) -> Result<Pipeline, Error> {
             zero_initialize_workgroup_memory: false,
             ..Default::default()
         },
-        cache: None,
+        cache,
     });
-    let errors = scopes.into_iter().rev().map(|scope| pollster::block_on(scope.pop()));
-    if let Some(error) = errors.fold(None, Option::or) {
-        return Err(Error::Kernel { kernel: kernel.name, reason: error.to_string() });
-    }
     let takes_params = slots.iter().any(|slot| slot.name == PARAMS);
-    Ok(Pipeline { compute, layout, slots, takes_params })
+    Pipeline { compute, layout, slots, takes_params }
 }

@@ -4,7 +4,7 @@ use voxlight_plan::{
     Buffer, Format, Groups, Kernel, Module, Plan, Readback, Resource, SUBMISSION_STEPS, Shared,
     TextureDesc, shared_struct,
 };
-use voxlight_wgpu::{Error, Gpu, Profiler, reflect};
+use voxlight_wgpu::{Backend, DeviceFault, Error, Gpu, Profiler, reflect};
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
 shared_struct! {
@@ -210,8 +210,8 @@ fn running_out_of_memory_is_an_error_and_the_device_goes_on() {
     let (mut gpu, mut plan) = (Gpu::open_portable().unwrap(), Plan::new());
     let desc = TextureDesc::volume(glam::UVec3::splat(2048), 12, Format::Rgba32Float);
     plan.create_texture("vast", desc);
-    let error = gpu.run(&mut plan).unwrap_err().to_string();
-    assert!(error.contains("out of memory for \"vast\""), "{error}");
+    let Err(Error::Device(fault)) = gpu.run(&mut plan) else { panic!("it had room") };
+    assert_eq!(fault, DeviceFault::OutOfMemory { label: "vast".into(), bytes: desc.bytes() });
     let result = add_twice(&mut plan);
     gpu.run(&mut plan).unwrap();
     assert_eq!(words(&result), [0, 4, 5, 6]);
@@ -219,7 +219,7 @@ fn running_out_of_memory_is_an_error_and_the_device_goes_on() {
 
 #[test]
 fn a_lost_device_is_an_error_whenever_it_goes() {
-    let is_lost = |error: Error| error.to_string() == "the graphics device failed: it was lost";
+    let is_lost = |error| matches!(error, Error::Device(DeviceFault::Lost));
     let (mut gpu, mut plan) = (Gpu::open_portable().unwrap(), Plan::new());
     gpu.backend.profiler = Profiler::new(&gpu.device, &gpu.queue);
     add_twice(&mut plan);
@@ -236,4 +236,43 @@ fn a_lost_device_is_an_error_whenever_it_goes() {
     assert!(is_lost(gpu.wait().unwrap_err()) && unfinished.bytes().is_none());
     add_twice(&mut plan);
     assert!(is_lost(gpu.run(&mut plan).unwrap_err()));
+}
+
+#[test]
+fn a_host_that_polls_a_lost_device_gets_an_error_from_its_next_frame() {
+    // It is lost with a heartbeat under way, and with none.
+    for is_idle in [false, true] {
+        let (mut gpu, mut plan) = (Gpu::open_portable().unwrap(), Plan::new());
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        for _ in 0..3 {
+            add_twice(&mut plan);
+            gpu.run(&mut plan).unwrap();
+        }
+        if !is_idle {
+            gpu.backend.record(&mut plan, &mut encoder).unwrap();
+        }
+        gpu.device.destroy();
+        gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        for backend in [&mut gpu.backend, &mut Backend::new(&gpu.device)] {
+            add_twice(&mut plan);
+            let recorded = backend.record(&mut plan, &mut encoder);
+            assert!(matches!(recorded, Err(Error::Device(DeviceFault::Lost))));
+        }
+    }
+}
+
+#[test]
+fn kernels_warm_up_in_the_background_and_a_bad_one_fails_only_when_used() {
+    static GARBLED: Module = Module::new("fn (");
+    static BAD: Kernel = Kernel::new("bad", &GARBLED);
+    let (mut gpu, mut plan) = (Gpu::open_portable().unwrap(), Plan::new());
+    gpu.backend.warm_up([&BAD, &ADD]);
+    while !gpu.backend.is_warm() {
+        std::thread::yield_now();
+    }
+    let result = add_twice(&mut plan);
+    gpu.run(&mut plan).unwrap();
+    assert_eq!(words(&result), [0, 4, 5, 6]);
+    plan.dispatch(&BAD).run(Groups::folded(1));
+    assert!(matches!(gpu.run(&mut plan), Err(Error::Kernel { kernel: "bad", .. })));
 }

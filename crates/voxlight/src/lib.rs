@@ -11,9 +11,11 @@
 //! | `render` | A small renderer, for programs that have none of their own |
 //! | `vulkan` | Hardware shading rates on Vulkan |
 
+#[cfg(not(target_family = "wasm"))]
 mod grid_maker;
 
 pub use glam;
+#[cfg(not(target_family = "wasm"))]
 pub use grid_maker::{GridError, GridMaker, Progress};
 pub use voxlight_brdf as brdf;
 pub use voxlight_gi as gi;

@@ -25,6 +25,10 @@ pub use mesh::{CLUSTER_TRIANGLES, PooledMesh};
 pub use patches::{NO_PATCHES, PATCHES, Patches};
 pub use poser::{POSE, POSE_THREADS, PoseBatch, Posed, Poser, Rig};
 
+/// The kernels that the pools plan.
+pub static KERNELS: [&voxlight_plan::Kernel; 5] =
+    [&SCATTER_RECORDS, &POSE_VERTICES, &REFIT_CLUSTERS, &COPY_LIVE, &MIPMAP_LIVE];
+
 /// Why something cannot go into a pool.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PoolError {
