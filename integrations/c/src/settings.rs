@@ -125,6 +125,8 @@ impl From<VxSettings> for Settings {
                 VxGather::Cones => Gather::Cones,
                 VxGather::Grid => Gather::Grid,
             },
+            max_rows: None,
+            time_budget: None,
             reflections: given.reflections,
             pyramid: given.pyramid,
             irradiance: given.irradiance,
