@@ -158,7 +158,9 @@ fn has_sampled_lights() -> bool {
 
 // Emitters and spots of the sky: the lights that a host does not draw itself.
 fn offer_sampled(reservoir: ptr<function, Reservoir>, position: vec3f, normal: vec3f, random: vec3f) {
-    for (var i = 0u; i < select(0u, EMITTER_CANDIDATES, lights.emitters != 0u); i++) {
+    // Lavapipe 26.2 crashes if a kernel's first read of a uniform is in the condition of a loop.
+    let candidates = select(0u, EMITTER_CANDIDATES, lights.emitters != 0u);
+    for (var i = 0u; i < candidates; i++) {
         let share = 1.0 / f32(EMITTER_CANDIDATES);
         var candidate = emitter_sample(position, normal, vec3f((random.x + f32(i)) * share, fract(random.yz + f32(i) * vec2f(0.75, 0.25))));
         candidate.light *= share;
