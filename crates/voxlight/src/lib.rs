@@ -1,7 +1,9 @@
 //! Real-time lighting and voxelizing on wgpu, with no ray-tracing hardware.
 //!
-//! The core ([`voxel`], [`gi`], [`vrs`], [`brdf`]) calls no graphics API. It takes [`scene`] data and
-//! writes its GPU work into a [`plan`], which the [`backend`] records into your wgpu encoder.
+//! For global illumination in a wgpu engine, start at [`Voxlight`].
+//!
+//! Beneath it, the core ([`voxel`], [`gi`], [`vrs`], [`brdf`]) calls no graphics API. It takes [`scene`]
+//! data and writes its GPU work into a [`plan`], which the [`backend`] records into your wgpu encoder.
 //!
 //! No Cargo feature is on by default.
 //!
@@ -13,10 +15,12 @@
 
 #[cfg(not(target_family = "wasm"))]
 mod grid_maker;
+mod lighting;
 
 pub use glam;
 #[cfg(not(target_family = "wasm"))]
 pub use grid_maker::{GridError, GridMaker, Progress};
+pub use lighting::{Error, Input, LastPicture, TextureFault, ViewInput, ViewLight, Voxlight};
 pub use voxlight_brdf as brdf;
 pub use voxlight_gi as gi;
 #[cfg(feature = "io")]

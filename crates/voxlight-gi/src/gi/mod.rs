@@ -93,7 +93,7 @@ impl Gi {
     }
 
     /// What your own kernels bind to use this crate's WGSL modules: the voxels around the view that
-    /// gathered last, or after an update those around the first viewpoint.
+    /// gathered last, or after an update those around the first viewpoint. A reset leaves none.
     pub fn bindings(&self) -> &[Binding] {
         &self.world.site().bindings
     }

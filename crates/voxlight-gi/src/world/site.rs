@@ -86,6 +86,7 @@ impl Site {
     }
 
     pub fn reset(&mut self, plan: &mut Plan) {
+        self.bindings.clear();
         if let Some(volume) = self.volume.take() {
             volume.free(plan);
         }

@@ -166,6 +166,12 @@ impl Host {
         pass.dispatch_workgroups(SIZE.x / 8, SIZE.y / 8, 1);
     }
 
+    /// Submits a frame. With no window to pace it, it waits for the GPU.
+    pub fn present(&self, encoder: wgpu::CommandEncoder) -> Result<(), wgpu::PollError> {
+        self.queue.submit([encoder.finish()]);
+        self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop)
+    }
+
     pub fn save(&self, path: &str) -> Result<(), Box<dyn Error>> {
         let (sender, receiver) = std::sync::mpsc::channel();
         wgpu::util::DownloadBuffer::read_buffer(

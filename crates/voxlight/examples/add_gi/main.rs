@@ -1,38 +1,33 @@
 //! Adds global illumination to a wgpu program that has its own device and G-buffer (`host.rs`).
-//! `cargo run --release --example add_gi` writes `add_gi.png`.
+//! `cargo run --release --features io --example add_gi` writes `add_gi.png`.
 
 mod host;
 
-use voxlight::backend::Backend;
-use voxlight::gi::{Frame, Gi, SETTLING_FRAMES, Settings, View};
-use voxlight::plan::Texture;
+use std::error::Error;
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+use voxlight::{ViewInput, Voxlight};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    draw(64, "add_gi.png")
+}
+
+/// Lights this many frames, and saves the last.
+pub fn draw(mut frames: u32, path: &str) -> Result<(), Box<dyn Error>> {
     let host = host::Host::new()?;
-
-    // Once: a back end on the host's device, and the scene.
-    let mut backend = Backend::new(&host.device);
-    let mut gi = Gi::new(Settings::default(), backend.capabilities())?;
+    let mut gi = Voxlight::new(&host.device, &host.queue, Default::default())?;
     gi.add_scene(&host.scene)?;
 
-    // Once for each camera: its history, and handles for the host's textures.
-    let mut view = View::new();
-    let (depth, normals) = (Texture::external(), Texture::external());
-    backend.import_texture(depth, &host.depth);
-    backend.import_texture(normals, &host.normals);
-
-    for _ in 0..SETTLING_FRAMES {
+    while frames > 0 {
         let mut encoder = host.device.create_command_encoder(&Default::default());
         host.draw_g_buffer(&mut encoder);
 
-        // Each frame: plan the light, and record it into the host's encoder.
-        let frame = Frame::new(host::SIZE, depth, host.world_from_view, host.clip_from_view);
-        gi.update_for(&[frame.viewpoint()])?;
-        let lighting = gi.gather(&mut view, &Frame { normals: Some(normals), ..frame })?;
-        backend.record(gi.plan(), &mut encoder)?;
-
-        host.shade(&mut encoder, backend.view(lighting.diffuse)?);
-        host.queue.submit([encoder.finish()]);
+        let mut view = ViewInput::new(&host.depth, host.world_from_view, host.clip_from_view);
+        view.normals = Some(&host.normals);
+        if let Some(light) = gi.light(&mut encoder, &view)? {
+            host.shade(&mut encoder, &light.diffuse);
+            frames -= 1;
+        }
+        host.present(encoder)?;
     }
-    host.save("add_gi.png")
+    host.save(path)
 }
