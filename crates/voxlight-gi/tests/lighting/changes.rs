@@ -228,22 +228,22 @@ fn the_surfel_pool_grows_for_a_scene_that_needs_more_than_expected() {
 }
 
 #[test]
-fn the_list_of_fragments_grows_for_a_dense_mesh_that_keeps_moving_and_not_for_one_that_rests() {
+fn the_list_of_fragments_is_large_only_while_a_dense_mesh_keeps_moving() {
     let tile = floor(0.5, 0.1);
     let dense = Mesh { triangles: tile.triangles.repeat(75_000), ..tile };
     let settings = Settings { cells: 16, voxel_size: VoxelSize::Exact(0.1), ..Settings::default() };
-    let mut rig = Rig::with(scene([(floor(0.0, 2.0), grey(0.5)), (dense, grey(0.5))]), settings);
-    let mut bytes_after = |step: f64| {
-        for frame in 0..20 {
-            if step != 0.0 {
-                rig.place(1, at(0.0, step * f64::from(frame % 2), 0.0));
-            }
+    let far_cube = Mesh::cuboid(Vec3::splat(1.8), Vec3::splat(1.9));
+    let parts = [floor(0.0, 2.0), dense, far_cube].map(|mesh| (mesh, grey(0.5)));
+    let mut rig = Rig::with(scene(parts), settings);
+    let mut bytes_after = |mover: Option<usize>| {
+        for frame in 0..34 {
+            mover.inspect(|&it| rig.place(it, at(0.0, 0.1 * f64::from(frame % 2), 0.0)));
             rig.gi.update(DVec3::Y).unwrap();
             rig.gpu.run(rig.gi.plan()).unwrap();
         }
         rig.gi.stats().bytes
     };
-    let [first, resting, moving] = [0.0, 0.0, 0.1].map(&mut bytes_after);
-    assert_eq!(resting, first);
+    let [resting, moving, later] = [None, Some(1), Some(2)].map(&mut bytes_after);
+    assert_eq!(later, resting);
     assert!(moving > resting + (2 << 20), "{moving} after {resting}");
 }

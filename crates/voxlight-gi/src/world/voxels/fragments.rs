@@ -11,6 +11,7 @@ const MAX_FRAGMENTS: u32 = 2_750_000;
 pub(super) struct FragmentList {
     pub buffer: Buffer,
     pub capacity: u32,
+    first_capacity: u32,
     demand: Option<Readback>,
     last_demand: u32,
 }
@@ -20,7 +21,7 @@ impl FragmentList {
         let capacity = capacity.clamp(MIN_FRAGMENTS, MAX_FRAGMENTS);
         let bytes = size_of::<FragmentCounts>() + size_of::<Fragment>() * capacity as usize;
         let buffer = plan.create_buffer("fragments", bytes as u64);
-        Self { buffer, capacity, demand: None, last_demand: 0 }
+        Self { buffer, capacity, first_capacity: capacity, demand: None, last_demand: capacity }
     }
 
     /// Asks how many the last batch had.
@@ -28,15 +29,24 @@ impl FragmentList {
         self.demand.get_or_insert_with(|| plan.read_buffer(self.buffer, 0..4));
     }
 
-    /// Grows if two answers in a row did not fit. One may be of a whole new clipmap.
+    /// Grows if two answers in a row did not fit, since one may be of a whole new clipmap. Shrinks
+    /// again if two needed far less.
     pub fn follow_demand(&mut self, plan: &mut Plan) {
         let answered = self.demand.take_if(|readback| readback.bytes().is_some());
         let Some(bytes) = answered.as_ref().and_then(Readback::bytes) else { return };
         let demand: u32 = bytemuck::pod_read_unaligned(bytes);
-        let lasting = demand.min(std::mem::replace(&mut self.last_demand, demand));
-        if (self.capacity + 1..MAX_FRAGMENTS).contains(&lasting) {
+        let last = std::mem::replace(&mut self.last_demand, demand);
+        let (least, most) = (demand.min(last), demand.max(last));
+        let capacity = if (self.capacity + 1..MAX_FRAGMENTS).contains(&least) {
+            least + least / 2
+        } else if most < self.capacity / 4 {
+            (2 * most).max(self.first_capacity)
+        } else {
+            return;
+        };
+        if capacity != self.capacity {
             plan.free(self.buffer);
-            *self = Self::new(plan, lasting + lasting / 2);
+            *self = Self { first_capacity: self.first_capacity, ..Self::new(plan, capacity) };
         }
     }
 }
