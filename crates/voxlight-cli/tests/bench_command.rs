@@ -44,6 +44,11 @@ fn each_kind_of_case_has_a_time_a_limit_and_its_baseline() {
     let is_share =
         |case: &Value, field| case[field].as_f64().is_some_and(|it| 0.0 < it && it < 1.0);
     assert!(["flip", "shimmer"].iter().all(|it| is_share(&cases[0], it) && cases[1][it].is_null()));
+    // 240 × 135 pixels have 120 × 68 probes, of which those on the sky trace nothing.
+    let count = |field| cases[0]["counts"][field].as_u64().unwrap();
+    assert!((4 * 120 * 68..1_000_000).contains(&count("rays")), "{}", cases[0]);
+    assert!((2 * count("rays")..100 * count("rays")).contains(&count("steps")));
+    assert!(count("bytes_read") > 16 * count("steps") && count("bytes_written") > 16 * 240 * 135);
     let details = &cases[0]["details"];
     let passes = ["raster", "pose", "motion", "gi.cache.trace"];
     assert!(passes.iter().all(|pass| details["passes"][pass].is_f64()), "{details}");
@@ -61,7 +66,8 @@ fn a_file_takes_the_place_of_the_generated_scenes() {
     .unwrap();
     let (names, _) = cases(&folder, "--scene sheet.obj --list");
     assert!(names.len() > 10 && names.iter().all(|name| name.as_str().unwrap().contains("/file/")));
-    let (cases, _) = cases(&folder, "--scene sheet.obj --scale small voxelize/file/32 reference");
+    let (cases, _) =
+        cases(&folder, "--scene sheet.obj --scale small --times-only voxelize/file/32 reference");
     assert!(cases.iter().all(|case| case["details"]["triangles"] == 2), "{cases:?}");
     assert_eq!(cases[1]["details"]["voxels"], 32 * 32);
     for wrong in ["no-such-case", "--scene missing.glb"] {

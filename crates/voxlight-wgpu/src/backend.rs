@@ -6,6 +6,7 @@ use voxlight_plan::{
 };
 
 use crate::bind_groups::BindGroups;
+use crate::census::Census;
 use crate::compiler::Compiler;
 use crate::health::Heartbeat;
 use crate::passes::Passes;
@@ -25,6 +26,7 @@ pub struct Backend {
     compiler: Compiler,
     heartbeat: Heartbeat,
     bind_groups: BindGroups,
+    census: Option<Census>,
     passes: Passes,
     uploads: Uploads,
     downloads: Downloads,
@@ -48,6 +50,7 @@ impl Backend {
             compiler: Compiler::new(device),
             heartbeat: Heartbeat::new(device),
             bind_groups: BindGroups::default(),
+            census: None,
             passes: Passes::default(),
             uploads: Uploads::default(),
             downloads: Downloads::default(),
@@ -141,6 +144,14 @@ impl Backend {
     ) -> Result<Vec<wgpu::CommandBuffer>, Error> {
         let mut parts = Vec::new();
         self.record_with(plan, encoder, Some(&mut parts)).map(|()| parts)
+    }
+
+    /// Puts `compiler`'s pipelines in the place of those so far, and `census` in that of any other.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn swap_kernels(&mut self, compiler: &mut Compiler, census: &mut Option<Census>) {
+        std::mem::swap(&mut self.compiler, compiler);
+        std::mem::swap(&mut self.census, census);
+        self.bind_groups = BindGroups::default();
     }
 
     fn record_with(
@@ -262,6 +273,10 @@ impl Backend {
             });
         }
         let bindings = &plan.bindings()[dispatch.bindings.clone()];
+        let enrolled = (self.census.as_mut())
+            .map(|it| it.enrol(&self.device, &mut self.resources, (pass, pipeline), bindings))
+            .transpose()?;
+        let bindings = enrolled.as_deref().unwrap_or(bindings);
         let (group, bound) = self.bind_groups.get(
             &self.device,
             &self.resources,

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use voxlight_plan::{Command, Kernel, Plan};
 
 use crate::Error;
+use crate::census::Functions;
 use crate::pipeline::Pipeline;
 use crate::transfer::lock;
 
@@ -16,12 +17,13 @@ struct Job {
     kernel: &'static Kernel,
     device: wgpu::Device,
     cache: Option<wgpu::PipelineCache>,
+    counted: Option<Functions>,
     built: OnceLock<Result<Pipeline, String>>,
 }
 
 impl Job {
     fn run(&self) -> Result<&Pipeline, Error> {
-        let build = || Pipeline::new(&self.device, self.cache.as_ref(), self.kernel);
+        let build = || Pipeline::new(&self.device, self.cache.as_ref(), self.kernel, self.counted);
         let fail =
             |reason: &String| Error::Kernel { kernel: self.kernel.name, reason: reason.clone() };
         self.built.get_or_init(build).as_ref().map_err(fail)
@@ -54,6 +56,8 @@ impl Backlog {
 
 pub(crate) struct Compiler {
     pub cache: Option<wgpu::PipelineCache>,
+    /// Has its kernels count their work, and their calls of these.
+    pub counted: Option<Functions>,
     device: wgpu::Device,
     jobs: FxHashMap<usize, Arc<Job>>,
     backlog: Backlog,
@@ -62,8 +66,8 @@ pub(crate) struct Compiler {
 
 impl Compiler {
     pub fn new(device: &wgpu::Device) -> Self {
-        let (cache, jobs, backlog, threads) = Default::default();
-        Self { cache, device: device.clone(), jobs, backlog, threads }
+        let (cache, counted, jobs, backlog, threads) = Default::default();
+        Self { cache, counted, device: device.clone(), jobs, backlog, threads }
     }
 
     /// Starts on those of `kernels` that are new, and leaves the host `spared` of the cores.
@@ -71,8 +75,9 @@ impl Compiler {
         let known = self.jobs.len();
         for kernel in kernels {
             self.jobs.entry(kernel.address()).or_insert_with(|| {
-                let (device, cache) = (self.device.clone(), self.cache.clone());
-                let job = Arc::new(Job { kernel, device, cache, built: OnceLock::new() });
+                let (device, cache, counted) =
+                    (self.device.clone(), self.cache.clone(), self.counted);
+                let job = Arc::new(Job { kernel, device, cache, counted, built: OnceLock::new() });
                 lock(&self.backlog.0).push_back(job.clone());
                 job
             });

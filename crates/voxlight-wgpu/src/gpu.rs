@@ -5,6 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use voxlight_plan::Plan;
 
+use crate::census::{Census, Work};
+use crate::compiler::Compiler;
 use crate::{Backend, DeviceFault, Error, health};
 
 /// The instance that [`adapters`] looks in. A program with a window makes its surface on one of these.
@@ -142,6 +144,24 @@ impl Gpu {
         let ran = self.run(plan);
         self.backend.profiler = profiler;
         ran
+    }
+
+    /// What each dispatch of `job` does, with its calls of these WGSL functions. Its kernels are
+    /// compiled again to count that, run far more slowly, and take one more storage buffer.
+    pub fn count_work<E: From<Error>>(
+        &mut self,
+        functions: &'static [&'static str],
+        job: impl FnOnce(&mut Self) -> Result<(), E>,
+    ) -> Result<Vec<Work>, E> {
+        let (mut compiler, mut census) =
+            (Compiler::new(&self.device), Some(Census::new(functions)));
+        compiler.counted = Some(functions);
+        self.backend.swap_kernels(&mut compiler, &mut census);
+        let done = job(self);
+        self.backend.swap_kernels(&mut compiler, &mut census);
+        let works = census.map(|census| census.collect(|plan| self.run_untimed(plan)));
+        done?;
+        Ok(works.transpose()?.unwrap_or_default())
     }
 
     fn check(&self) -> Result<(), Error> {

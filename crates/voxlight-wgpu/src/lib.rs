@@ -5,6 +5,8 @@
 
 mod backend;
 mod bind_groups;
+#[cfg_attr(target_family = "wasm", expect(dead_code, reason = "only a `Gpu` starts one"))]
+mod census;
 mod compiler;
 mod error;
 #[cfg(not(target_family = "wasm"))]
@@ -20,6 +22,7 @@ mod transfer;
 mod waves;
 
 pub use backend::Backend;
+pub use census::Work;
 pub use error::{DeviceFault, Error, NO_ADAPTER_ADVICE};
 #[cfg(not(target_family = "wasm"))]
 pub use gpu::{Gpu, adapters, adapters_of, instance};

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use voxlight_plan::Kernel;
 use wgpu::ErrorFilter;
 
+use crate::census::{Functions, instrument};
 use crate::health::{IS_WEB, catch};
 use crate::reflect::PARAMS;
 use crate::{Error, Reflection, Slot, old_lavapipe, reflect};
@@ -22,11 +23,15 @@ impl Pipeline {
         device: &wgpu::Device,
         cache: Option<&wgpu::PipelineCache>,
         kernel: &Kernel,
+        counted: Option<Functions>,
     ) -> Result<Self, String> {
-        let reflection = reflect(kernel).map_err(|error| match error {
+        let mut reflection = reflect(kernel).map_err(|error| match error {
             Error::Kernel { reason, .. } => reason,
             other => other.to_string(),
         })?;
+        if let Some(functions) = counted {
+            instrument(&mut reflection, functions);
+        }
         let build = || build(device, cache, kernel, reflection);
         let ((pipeline, internal), invalid) =
             catch(device, ErrorFilter::Validation, || catch(device, ErrorFilter::Internal, build));

@@ -12,6 +12,7 @@ use voxlight::scene::Camera;
 
 use super::Args;
 use super::cases::Scale;
+use super::counts::Counts;
 use super::row::Measurement;
 use super::scores::{Scores, flip};
 use super::subject::Subject;
@@ -38,6 +39,15 @@ pub enum Counted {
     Lighting,
     /// All but rasterising.
     Frame,
+}
+
+impl Counted {
+    fn has(self, label: &str) -> bool {
+        match self {
+            Self::Lighting => is_gi(label) || is_effect(label),
+            Self::Frame => !is_raster(label),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -82,10 +92,7 @@ pub struct Runner<'a> {
 
 impl Times {
     fn of(&self, counted: Counted) -> impl Iterator<Item = f64> {
-        self.timing.sums(move |label| match counted {
-            Counted::Lighting => is_gi(label) || is_effect(label),
-            Counted::Frame => !is_raster(label),
-        })
+        self.timing.sums(move |label| counted.has(label))
     }
 }
 
@@ -110,7 +117,8 @@ impl<'a> Runner<'a> {
         let Feature { options, baseline, counted, pixel_bytes, is_scored, .. } = run.feature;
         let (key, is_scored) =
             (|options| (options, run.size, run.eyes), is_scored && !self.args.times_only);
-        if is_scored || self.args.pictures.is_some() || !self.times.contains_key(&key(options)) {
+        let is_counted = !self.args.times_only;
+        if is_counted || self.args.pictures.is_some() || !self.times.contains_key(&key(options)) {
             let times = self.play(gpu, subject, options, run, 0)?;
             self.times.insert(key(options), times);
         }
@@ -118,6 +126,7 @@ impl<'a> Runner<'a> {
             studio.write_picture(gpu, &folder.join(name.replace('/', "-") + ".png"))?;
         }
         let scores = is_scored.then(|| self.score(gpu, subject, run)).transpose()?;
+        let counts = is_counted.then(|| self.count(gpu, subject, run)).transpose()?;
         if let Some(options) = baseline.filter(|&options| !self.times.contains_key(&key(options))) {
             let times = self.play(gpu, subject, options, run, 0)?;
             self.times.insert(key(options), times);
@@ -132,6 +141,7 @@ impl<'a> Runner<'a> {
             ms: median(times.of(counted)).context("no frame was timed")?,
             worst_ms: times.of(counted).reduce(f64::max),
             scores,
+            counts,
             baseline: baseline.and_then(|(name, it)| Some((name, median(it.of(counted))?))),
             bytes: run.size.as_u64vec2().element_product() * u64::from(pixel_bytes * run.eyes),
             details,
@@ -155,6 +165,20 @@ impl<'a> Runner<'a> {
             Ok(LinearPicture::read(gpu, &self.studio()?.renderer)?)
         };
         Ok(Scores { flip, shimmer: last_picture(0)?.shimmer(&last_picture(SHIMMER_FRAMES)?) })
+    }
+
+    /// Goes on with the run that has just been played. Levels take turns, so it takes several frames.
+    fn count(&mut self, gpu: &mut Gpu, subject: &mut Subject, run: &Run) -> Result<Counts> {
+        let (frames, start) = (self.scale.choose(1, 8), self.seconds);
+        let studio = self.studio()?;
+        let draw = |gpu: &mut Gpu| {
+            (1..=frames).try_for_each(|frame| {
+                studio.pace(gpu)?;
+                subject.pose(start + f64::from(frame) * SECONDS_PER_FRAME);
+                draw_eyes(gpu, studio, subject, run.eyes)
+            })
+        };
+        Counts::measure(gpu, frames, |label| run.feature.counted.has(label), draw)
     }
 
     /// The path tracer's picture of the subject as it is now.
@@ -242,10 +266,8 @@ impl<'a> Runner<'a> {
             if frame == warming {
                 studio.follow(gpu, &options, (subject.scene(), &camera))?;
             }
-            let eyes: Vec<_> = (0..run.eyes).map(|index| eye(camera, index)).collect();
             let start = Instant::now();
-            studio.renderer.update(subject.scene(), &[])?;
-            studio.draw(gpu, &eyes, subject.lights(), None)?;
+            draw_eyes(gpu, studio, subject, run.eyes)?;
             timing.add_cpu(start.elapsed());
         }
         gpu.wait()?;
@@ -264,6 +286,12 @@ impl<'a> Runner<'a> {
         });
         Ok(Times { timing, details })
     }
+}
+
+fn draw_eyes(gpu: &mut Gpu, studio: &mut Studio, subject: &Subject, count: u32) -> Result<()> {
+    let eyes: Vec<_> = (0..count).map(|index| eye(subject.camera(), index)).collect();
+    studio.renderer.update(subject.scene(), &[])?;
+    studio.draw(gpu, &eyes, subject.lights(), None)
 }
 
 fn eye(mut camera: Camera, index: u32) -> Camera {

@@ -64,6 +64,7 @@ pub fn grid(
         ms,
         worst_ms: None,
         scores: None,
+        counts: None,
         baseline: baseline.map(|ms| ("a thread a triangle", ms)),
         bytes: read as u64 + written,
         details: json!({ "triangles": scene.triangle_count(), "dims": layout.dims.to_array(), "voxels": voxels }),
@@ -94,6 +95,7 @@ pub fn dig(gpu: &mut Gpu, side: u32, scale: Scale) -> Result<Measurement> {
         ms: local?,
         worst_ms: None,
         scores: None,
+        counts: None,
         baseline: whole.ok().map(|ms| ("meshing it all", ms)),
         // The distances around the ball are read, written and read again.
         bytes: 3 * 4 * (2.0 * DIG_RADIUS).powi(3) as u64,

@@ -2,6 +2,7 @@
 //! the least that memory allows.
 
 mod cases;
+mod counts;
 mod frames;
 mod game;
 mod grids;
@@ -45,7 +46,7 @@ pub struct Args {
     /// How large the inputs are [default: small on a software adapter, else full]
     #[arg(long, value_enum)]
     scale: Option<Scale>,
-    /// Leave out error and shimmer, which take most of the time
+    /// Leave out error, shimmer and counts, which take most of the time
     #[arg(long)]
     times_only: bool,
     /// Time each pass under its own label in the JSON, which keeps passes from overlapping

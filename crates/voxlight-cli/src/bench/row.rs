@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::counts::Counts;
 use super::scores::Scores;
 
 /// Below this share of the full clock, the table says that a figure is too high.
@@ -15,6 +16,7 @@ pub struct Measurement {
     pub ms: f64,
     pub worst_ms: Option<f64>,
     pub scores: Option<Scores>,
+    pub counts: Option<Counts>,
     /// What else does the job, and its median.
     pub baseline: Option<(&'static str, f64)>,
     /// What any method has to read and write.
@@ -49,6 +51,7 @@ impl Row<'_> {
             "worst_ms": measured.worst_ms,
             "flip": measured.scores.map(|scores| scores.flip),
             "shimmer": measured.scores.map(|scores| scores.shimmer),
+            "counts": measured.counts.map(Counts::json),
             "limit_ms": self.limit_ms(measured),
             "baseline": baseline,
             "baseline_ms": baseline_ms,
@@ -70,8 +73,13 @@ impl Row<'_> {
         let [ms, worst, limit, base] = times.map(|ms| ms.map(|ms| format!("{ms:.3}")));
         let flip = measured.scores.map(|scores| format!("{:.3}", scores.flip));
         let shimmer = measured.scores.map(|scores| format!("{:.4}", scores.shimmer));
-        let cells =
-            [ms, worst, flip, shimmer, limit, base, gain].map(|cell| cell.unwrap_or("-".into()));
+        let millions = |count: fn(Counts) -> u64, decimals: usize| {
+            measured.counts.map(|counts| format!("{:.decimals$}", count(counts) as f64 / 1e6))
+        };
+        let (rays, steps) = (millions(|it| it.rays, 3), millions(|it| it.steps, 2));
+        let (read, written) = (millions(|it| it.bytes_read, 0), millions(|it| it.bytes_written, 1));
+        let cells = [ms, worst, flip, shimmer, rays, steps, read, written, limit, base, gain]
+            .map(|cell| cell.unwrap_or("-".into()));
         let slow = self.clock.filter(|&clock| clock < SLOW_CLOCK);
         let warning = slow.map(|clock| format!("  (the clock fell to {:.0}%)", 100.0 * clock));
         columns(&cells, baseline.unwrap_or_default()) + &warning.unwrap_or_default()
@@ -87,7 +95,13 @@ pub fn table(rows: &[Row]) -> String {
     let width = rows.iter().map(|row| row.name.len()).max().unwrap_or(0);
     let heading = (
         "case",
-        columns(&["median", "worst", "flip", "shimmer", "limit", "baseline", "gain"], "over"),
+        columns(
+            &[
+                "median", "worst", "flip", "shimmer", "Mrays", "Msteps", "MB read", "written",
+                "limit", "baseline", "gain",
+            ],
+            "over",
+        ),
     );
     let lines = [heading].into_iter().chain(rows.iter().map(|row| (row.name, row.cells())));
     lines.map(|(name, cells)| format!("{name:width$}{cells}\n")).collect()
