@@ -1,15 +1,14 @@
-//! What an app puts on its cameras and entities.
+//! What an app puts on its cameras.
 
 use bevy::camera::Hdr;
-use bevy::core_pipeline::prepass::{DepthPrepass, MotionVectorPrepass, NormalPrepass};
 use bevy::prelude::*;
-use voxlight::gi::{Effects, Fog, FogShape, Quality, Settings, Sky};
+use voxlight::gi::{Fog, FogShape};
 use voxlight::vrs::Acuity;
 
-/// Gives a 3D camera global illumination, in place of Bevy's ambient and environment light.
+/// Gives a 3D camera global illumination, in place of Bevy's ambient and environment light. The
+/// camera has the depth, normal and motion vector prepasses for as long as it has this.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
-#[require(DepthPrepass, NormalPrepass, MotionVectorPrepass)]
 pub struct Voxlight {
     cuts: u32,
 }
@@ -30,7 +29,7 @@ impl Voxlight {
 pub struct VoxlightReflections;
 
 /// Darkens a [`Voxlight`] camera's diffuse indirect light in corners. That light is occluded
-/// already, so this is for a look, or for adding detail to `Gather::Grid`.
+/// already, so this is for a look.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
 pub struct VoxlightOcclusion {
@@ -117,43 +116,21 @@ impl Default for VoxlightRates {
     }
 }
 
-/// Leaves an entity's mesh or light out of the voxels. The mesh still receives light, but does not
-/// block, bounce or emit it. Children need their own.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+/// Has a [`Voxlight`] camera show what the lighting works with, in place of its picture.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Default, Clone)]
-pub struct VoxlightIgnore;
-
-/// What a mesh looks like to the voxels, in place of its own material. A mesh with a custom or
-/// extended material needs one to block and bounce light.
-#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
-#[reflect(Component, Default, Clone)]
-pub struct VoxlightMaterial(pub Handle<StandardMaterial>);
-
-/// The quality of all lighting. A change to `lighting` makes the voxels and their light anew.
-#[derive(Resource, Clone, Copy, Debug, PartialEq)]
-pub struct VoxlightSettings {
-    /// The voxels, and how pixels gather light from them.
-    pub lighting: Settings,
-    /// As [`Effects::rows`].
-    pub effect_rows: u32,
-    /// As [`Effects::rays`].
-    pub effect_rays: u32,
+pub enum VoxlightDebug {
+    /// The picture as usual.
+    #[default]
+    Off,
+    /// The diffuse light that arrives, before materials take their share.
+    Diffuse,
+    /// The specular light, likewise.
+    Specular,
+    /// The voxels, in the colours that they reflect. What is missing here neither blocks nor bounces.
+    Voxels,
+    /// The voxels by their size: red for the finest, and on round the colour wheel.
+    Levels,
+    /// The light that the voxels send out.
+    Radiance,
 }
-
-impl From<Quality> for VoxlightSettings {
-    fn from(quality: Quality) -> Self {
-        let Effects { rows, rays, .. } = quality.into();
-        Self { lighting: quality.into(), effect_rows: rows, effect_rays: rays }
-    }
-}
-
-impl Default for VoxlightSettings {
-    fn default() -> Self {
-        Quality::default().into()
-    }
-}
-
-/// The sky's radiance in cd/m², in place of the one that Bevy's ambient light and the camera's
-/// `EnvironmentMapLight` add up to.
-#[derive(Resource, Clone, Debug, PartialEq)]
-pub struct VoxlightSky(pub Sky);

@@ -4,19 +4,30 @@
 //! are followed as they come, change and go, and whatever Bevy shades receives the light.
 
 mod components;
+mod controls;
 mod diagnostics;
+mod prepasses;
 mod runner;
 mod scene;
+mod settings;
 mod shading;
+mod stand_ins;
 mod view;
 mod volume;
 
 use bevy::prelude::*;
+use bevy::render::RenderApp;
+use bevy::render::renderer::RenderDevice;
 
 pub use components::{
-    Voxlight, VoxlightFog, VoxlightIgnore, VoxlightMaterial, VoxlightOcclusion, VoxlightRates,
-    VoxlightReflections, VoxlightSettings, VoxlightSky,
+    Voxlight, VoxlightDebug, VoxlightFog, VoxlightOcclusion, VoxlightRates, VoxlightReflections,
 };
+pub use controls::{
+    VoxlightControls, VoxlightFocus, VoxlightIgnore, VoxlightMaterial, VoxlightRole, VoxlightSky,
+    VoxlightStrength,
+};
+pub use settings::VoxlightSettings;
+pub use stand_ins::VoxlightMaterialPlugin;
 pub use volume::{VoxelChunk, VoxelVolume};
 pub use voxlight;
 
@@ -25,8 +36,10 @@ pub mod prelude {
     pub use voxlight::gi::Quality;
 
     pub use crate::{
-        VoxelVolume, Voxlight, VoxlightFog, VoxlightIgnore, VoxlightMaterial, VoxlightOcclusion,
-        VoxlightPlugin, VoxlightRates, VoxlightReflections, VoxlightSettings, VoxlightSky,
+        VoxelVolume, Voxlight, VoxlightControls, VoxlightDebug, VoxlightFocus, VoxlightFog,
+        VoxlightIgnore, VoxlightMaterial, VoxlightMaterialPlugin, VoxlightOcclusion,
+        VoxlightPlugin, VoxlightRates, VoxlightReflections, VoxlightRole, VoxlightSettings,
+        VoxlightSky, VoxlightStrength,
     };
 }
 
@@ -37,10 +50,11 @@ pub struct VoxlightPlugin;
 
 impl Plugin for VoxlightPlugin {
     fn build(&self, app: &mut App) {
-        app.init_resource::<VoxlightSettings>();
-        if app.get_sub_app(bevy::render::RenderApp).is_some() {
+        app.init_resource::<VoxlightSettings>().init_resource::<VoxlightControls>();
+        if app.get_sub_app(RenderApp).is_some() {
             app.add_plugins((
                 diagnostics::plugin,
+                prepasses::plugin,
                 runner::plugin,
                 scene::plugin,
                 shading::plugin,
@@ -49,7 +63,28 @@ impl Plugin for VoxlightPlugin {
             ));
         }
     }
+
+    fn finish(&self, app: &mut App) {
+        if app.get_sub_app(RenderApp).is_none() {
+            return;
+        }
+        if !app.world().contains_resource::<runner::Outbox>() {
+            return error!("voxlight is off: add VoxlightPlugin after DefaultPlugins");
+        }
+        if !runner::is_capable(app.world().resource::<RenderDevice>().wgpu_device()) {
+            warn!(
+                "voxlight is off, and Bevy's ambient light stays: it needs compute shaders within \
+                 WebGPU's default limits, which this device lacks, as WebGL2 does"
+            );
+            app.insert_resource(Unsupported);
+        }
+        view::finish(app);
+    }
 }
+
+/// The device or Bevy's shaders rule global illumination out, so cameras are left as they are.
+#[derive(Resource)]
+struct Unsupported;
 
 /// Logs the first error of one call site, since a frame's mistake is made again in the next.
 macro_rules! or_warn {

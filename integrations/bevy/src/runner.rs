@@ -8,15 +8,20 @@ use bevy::render::diagnostic::DiagnosticsRecorder;
 use bevy::render::renderer::{
     PendingCommandBuffers, RenderDevice, RenderGraphSystems, RenderQueue,
 };
-use bevy::render::{GpuResourceAppExt, RenderApp};
-use voxlight::backend::{Backend, Profiler};
-use voxlight::plan::Plan;
+use bevy::render::{GpuResourceAppExt, RenderApp, RenderPlugin};
+use voxlight::backend::{Backend, PassTime, Profiler};
+use voxlight::plan::{Kernel, Plan};
+use voxlight::{gi, vrs};
 
 use crate::diagnostics::Timings;
-use crate::or_warn;
-use crate::scene::Illumination;
+use crate::scene::{self, Illumination};
+use crate::{or_warn, view};
 
 pub(crate) fn plugin(app: &mut App) {
+    if app.get_added_plugins::<RenderPlugin>().iter().any(|it| it.synchronous_pipeline_compilation)
+    {
+        app.sub_app_mut(RenderApp).insert_resource(Synchronous);
+    }
     let (sender, receiver) = channel();
     let between = end_frame.after(RenderGraphSystems::Render).before(RenderGraphSystems::Submit);
     app.insert_resource(Outbox(sender.clone()))
@@ -41,32 +46,76 @@ impl Outbox {
 #[derive(Resource)]
 struct Inbox(SyncCell<Receiver<Plan>>);
 
+/// The app has asked Bevy to wait for its pipelines, so kernels are compiled as they are needed too.
+#[derive(Resource)]
+struct Synchronous;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Kernels {
+    Lighting,
+    /// What shading rates need beside those.
+    Rates,
+}
+
+impl Kernels {
+    fn list(self) -> Vec<&'static Kernel> {
+        match self {
+            Self::Lighting => gi::kernels().chain(scene::KERNELS).chain(view::kernels()).collect(),
+            Self::Rates => gi::KERNELS.iter().chain(vrs::KERNELS).copied().collect(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum WarmUp {
+    Cold,
+    Started,
+    Done,
+}
+
 #[derive(Resource)]
 pub(crate) struct Runner {
     pub backend: Backend,
-    pub is_capable: bool,
+    is_capable: bool,
+    /// For each of [`Kernels`].
+    warm_ups: [WarmUp; 2],
     device: wgpu::Device,
 }
 
 impl FromWorld for Runner {
     fn from_world(world: &mut World) -> Self {
         let device = world.resource::<RenderDevice>().wgpu_device().clone();
-        let (has, needs) = (device.limits(), wgpu::Limits::default());
-        let is_capable = [
-            |limits: &wgpu::Limits| limits.max_compute_invocations_per_workgroup,
-            |limits: &wgpu::Limits| limits.max_storage_buffers_per_shader_stage,
-            |limits: &wgpu::Limits| limits.max_storage_textures_per_shader_stage,
-        ]
-        .iter()
-        .all(|limit| limit(&has) >= limit(&needs));
-        if !is_capable {
-            warn!("voxlight is off: it needs compute shaders within WebGPU's default limits");
-        }
-        Self { backend: Backend::new(&device), is_capable, device }
+        let is_synchronous = world.contains_resource::<Synchronous>();
+        let warm_ups = [if is_synchronous { WarmUp::Done } else { WarmUp::Cold }; 2];
+        Self { backend: Backend::new(&device), is_capable: is_capable(&device), warm_ups, device }
     }
 }
 
+pub(crate) fn is_capable(device: &wgpu::Device) -> bool {
+    let (has, needs) = (device.limits(), wgpu::Limits::default());
+    [
+        |limits: &wgpu::Limits| limits.max_compute_invocations_per_workgroup,
+        |limits: &wgpu::Limits| limits.max_storage_buffers_per_shader_stage,
+        |limits: &wgpu::Limits| limits.max_storage_textures_per_shader_stage,
+    ]
+    .iter()
+    .all(|limit| limit(&has) >= limit(&needs))
+}
+
 impl Runner {
+    /// Whether these kernels are ready. The first call starts compiling them in the background.
+    pub fn is_ready(&mut self, kernels: Kernels) -> bool {
+        let state = &mut self.warm_ups[kernels as usize];
+        if *state == WarmUp::Cold {
+            self.backend.warm_up(kernels.list());
+            *state = WarmUp::Started;
+        }
+        if *state == WarmUp::Started && self.backend.is_warm() {
+            *state = WarmUp::Done;
+        }
+        *state == WarmUp::Done
+    }
+
     /// An encoder apart from Bevy's, so that finishing it counts as the plugin's time.
     pub fn encoder(&self) -> wgpu::CommandEncoder {
         self.device
@@ -93,14 +142,25 @@ fn end_frame(
     pending.push(illumination.has_leftovers().then(|| illumination.record(runner, &timings)));
     drop(stopwatch);
 
-    if recorder.is_some() && runner.backend.profiler.is_none() {
+    let budgeted = illumination.scene.as_mut().filter(|scene| scene.settings.time_budget.is_some());
+    if (recorder.is_some() || budgeted.is_some()) && runner.backend.profiler.is_none() {
         runner.backend.profiler = Profiler::new(&runner.device, &queue);
     }
     let Runner { backend, device, .. } = runner;
-    timings.end_frame(backend.profiler.as_mut().and_then(|profiler| {
+    let passes = backend.profiler.as_mut().and_then(|profiler| {
         let mut encoder = device.create_command_encoder(&default());
         profiler.end_frame(&mut encoder);
         pending.push([encoder.finish()]);
         std::iter::from_fn(|| profiler.take_frame()).last()
-    }));
+    });
+    match (budgeted, &passes) {
+        (Some(_), _) if backend.profiler.is_none() => {
+            warn_once!("The time budget is ignored: this device has no timestamps");
+        }
+        (Some(scene), Some(passes)) if !passes.is_empty() => {
+            scene.gi.report_time(passes.iter().map(PassTime::ms).sum::<f64>() as f32);
+        }
+        _ => {}
+    }
+    timings.end_frame(passes);
 }

@@ -11,14 +11,14 @@ use bevy::render::texture::GpuImage;
 use voxlight::backend::Backend;
 use voxlight::plan::{DispatchBuilder, Groups, Kernel, Module, Plan, Readback, Texture, wgsl};
 use voxlight::scene::{self, Wrap};
-use wgpu::{TextureDimension, TextureSampleType};
+use wgpu::{TextureDimension, TextureSampleType, TextureUsages};
 
 /// Twice what the voxels keep, so that each of their texels has four samples of an alpha mask.
 const MAX_SIDE: u32 = 128;
 pub(super) const READ_GROUP: u32 = 8;
 
 static MODULE: Module = wgsl!("images.wgsl");
-static SHRINK_IMAGE: Kernel = Kernel::new("shrink_image", &MODULE);
+pub(super) static SHRINK_IMAGE: Kernel = Kernel::new("shrink_image", &MODULE);
 
 /// Where the main world has its images, and the sampler of those that have none.
 #[derive(Clone, Copy)]
@@ -87,14 +87,8 @@ impl Images {
             let Some(image) = gpu.get(id).filter(|_| !self.reading.contains_key(&id)) else {
                 return true;
             };
-            let texture = &image.texture;
-            let sample_type = texture.format().sample_type(None, None);
-            if texture.dimension() == TextureDimension::D2
-                && texture.depth_or_array_layers() == 1
-                && matches!(sample_type, Some(TextureSampleType::Float { .. }))
-            {
-                let size =
-                    UVec2::new(texture.width(), texture.height()).min(UVec2::splat(MAX_SIDE));
+            if is_picture(image) {
+                let size = image.size_2d().min(UVec2::splat(MAX_SIDE));
                 let readback = read_image(plan, backend, &image.texture_view, (size, 4), |plan| {
                     plan.dispatch(&SHRINK_IMAGE).params(&size)
                 });
@@ -103,6 +97,19 @@ impl Images {
             false
         });
     }
+}
+
+pub(super) fn is_picture(GpuImage { texture, .. }: &GpuImage) -> bool {
+    let sample_type = texture.format().sample_type(None, None);
+    texture.dimension() == TextureDimension::D2
+        && texture.depth_or_array_layers() == 1
+        && matches!(sample_type, Some(TextureSampleType::Float { .. }))
+}
+
+/// Whether the GPU can draw into it, which no event tells of.
+pub(super) fn is_live(image: &GpuImage) -> bool {
+    let writable = TextureUsages::RENDER_ATTACHMENT | TextureUsages::STORAGE_BINDING;
+    image.texture.usage().intersects(writable)
 }
 
 /// Runs a kernel that turns `image` into `size` texels in `texels`, and asks for those.

@@ -1,23 +1,27 @@
 //! Bevy's lights, in lux and lumens, as voxlight's.
 
-use std::f32::consts::{FRAC_PI_2, PI};
+use std::f32::consts::PI;
 
+use bevy::light::SunDisk;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::Extract;
-use voxlight::gi::{Error, Gi, LightId};
+use voxlight::gi::{Error, Gi, LightControls, LightId};
 use voxlight::scene::{Light, LightKind};
 
 use super::Illumination;
+use super::atmosphere::Atmospheres;
+use super::roles::Roles;
 use crate::diagnostics::Timings;
-use crate::{VoxlightIgnore, or_warn};
+use crate::or_warn;
 
 /// Bevy fades a light by the square of glTF's window. Over this share of the range, the plain window
 /// encloses the same area.
 const RANGE_SHARE: f32 = 8.0 / 9.0;
 
 type AnyLight<'a> = AnyOf<(&'a DirectionalLight, &'a PointLight, &'a SpotLight, &'a RectLight)>;
-type Placed<'a> = (Entity, &'a GlobalTransform, &'a InheritedVisibility, AnyLight<'a>);
+type Placed<'a> =
+    (Entity, &'a GlobalTransform, &'a InheritedVisibility, AnyLight<'a>, Option<&'a SunDisk>);
 
 /// An entity, and which of the components in [`AnyLight`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,18 +40,29 @@ pub(super) struct Lights(HashMap<Source, Followed>);
 
 pub(super) fn follow(
     mut illumination: ResMut<Illumination>,
-    placed: Extract<Query<Placed<'static>, Without<VoxlightIgnore>>>,
+    placed: Extract<Query<Placed<'static>>>,
+    roles: Extract<Roles<'static, 'static>>,
+    atmospheres: Extract<Atmospheres<'static, 'static>>,
     timings: Res<Timings>,
 ) {
     let _stopwatch = timings.stopwatch();
     let Some(scene) = &mut illumination.scene else { return };
-    for (entity, transform, _, (sun, point, spot, rect)) in placed.iter().filter(|it| it.2.get()) {
+    let air = atmospheres.around(scene.cameras.lead());
+    for (entity, transform, _, (sun, point, spot, rect), disk) in
+        placed.iter().filter(|it| it.2.get())
+    {
+        let Some(part) = roles.of(entity, &scene.cameras.layers) else { continue };
         let position = transform.translation().as_dvec3();
         let direction = transform.affine().transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Z);
         let times = |color: Color, amount: f32| color.to_linear().to_vec3() * amount;
         let lamp = |kind, intensity, range| Light { kind, intensity, position, direction, range };
         let all = [
-            sun.map(|sun| Light::directional(direction, times(sun.color, sun.illuminance))),
+            sun.map(|it| {
+                let passed = air
+                    .as_ref()
+                    .map_or(Vec3::ONE, |air| air.sunlight(-direction, disk.unwrap_or_default()));
+                Light::directional(direction, times(it.color, it.illuminance) * passed)
+            }),
             point.map(|it| {
                 lamp(LightKind::Point, times(it.color, it.intensity / (4.0 * PI)), it.range)
             }),
@@ -57,16 +72,25 @@ pub(super) fn follow(
                     LightKind::Spot { inner_angle: it.inner_angle, outer_angle: it.outer_angle };
                 lamp(cone, times(it.color, it.intensity / (4.0 * PI)), it.range)
             }),
-            // A cone of cos² over the hemisphere, which takes up 2π/3 steradians.
             rect.map(|it| {
-                let cone = LightKind::Spot { inner_angle: 0.0, outer_angle: FRAC_PI_2 };
-                lamp(cone, times(it.color, it.intensity * 1.5 / PI), it.range)
+                let half_sides = [Vec3::X * it.width, Vec3::Y * it.height]
+                    .map(|side| transform.affine().transform_vector3(side / 2.0));
+                lamp(
+                    LightKind::Rectangle { half_sides },
+                    times(it.color, it.intensity / PI),
+                    it.range,
+                )
             }),
         ];
         for (component, light) in all.into_iter().enumerate() {
             if let Some(light) = light.filter(|it| it.position.is_finite() && it.range > 0.0) {
                 let light = Light { range: light.range * RANGE_SHARE, ..light };
-                let shown = scene.lights.show(&mut scene.gi, Source { entity, component }, &light);
+                let shown = scene.lights.show(
+                    &mut scene.gi,
+                    Source { entity, component },
+                    &light,
+                    part.strength,
+                );
                 or_warn!(shown, "A light is left out");
             }
         }
@@ -75,13 +99,21 @@ pub(super) fn follow(
 }
 
 impl Lights {
-    fn show(&mut self, gi: &mut Gi, source: Source, light: &Light) -> Result<(), Error> {
+    fn show(
+        &mut self,
+        gi: &mut Gi,
+        source: Source,
+        light: &Light,
+        strength: f32,
+    ) -> Result<(), Error> {
         let id = match self.0.get(&source) {
             Some(known) => gi.update_light(known.id, light).map(|()| known.id)?,
             None => gi.add_light(light)?,
         };
         self.0.insert(source, Followed { id, is_shown: true });
-        Ok(())
+        let mut controls = LightControls::default();
+        controls.strength = strength;
+        gi.set_light_controls(id, controls)
     }
 
     /// Takes out those that have not been shown since the last call.

@@ -1,18 +1,15 @@
 //! Bevy's meshes as voxlight's.
 
-use std::borrow::Cow;
-
-use bevy::asset::RenderAssetUsages;
 use bevy::mesh::{PrimitiveTopology, VertexAttributeValues};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use voxlight::gi::{Gi, MeshId};
 use voxlight::scene::{self, Influences, MorphTarget};
 
-use crate::diagnostics::Timings;
+use super::uploaded::UploadedMeshes;
 use crate::or_warn;
 
-/// What lighting needs of a mesh. `None` for points and lines, and once Bevy has taken the vertices away.
+/// What lighting needs of a mesh. `None` for points and lines.
 fn convert(mesh: &Mesh) -> Option<scene::Mesh> {
     use VertexAttributeValues::{Float32x2, Float32x4, Uint16x4, Unorm8x4};
     let positions = mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).ok()?.as_float3()?;
@@ -65,44 +62,9 @@ fn strip_triangles(indices: &[u32], vertices: usize) -> Vec<[u32; 3]> {
     triangles.map(|(i, three)| [three[i % 2], three[1 - i % 2], three[2]]).collect()
 }
 
-/// Copies of the meshes that Bevy drops from the main world as it uploads them.
-#[derive(Resource, Default)]
-pub(super) struct KeptMeshes(HashMap<AssetId<Mesh>, scene::Mesh>);
-
-pub(super) fn keep(
-    mut kept: ResMut<KeptMeshes>,
-    mut events: MessageReader<AssetEvent<Mesh>>,
-    assets: Res<Assets<Mesh>>,
-    timings: Res<Timings>,
-) {
-    let _stopwatch = timings.stopwatch();
-    let is_leaving = |mesh: &&Mesh| !mesh.asset_usage.contains(RenderAssetUsages::MAIN_WORLD);
-    for event in events.read() {
-        match *event {
-            AssetEvent::Added { id } | AssetEvent::Modified { id } => {
-                match assets.get(id).filter(is_leaving).and_then(convert) {
-                    Some(mesh) => kept.0.insert(id, mesh),
-                    None => kept.0.remove(&id),
-                }
-            }
-            AssetEvent::Unused { id } => kept.0.remove(&id),
-            _ => None,
-        };
-    }
-}
-
-/// Where the main world has its meshes.
-#[derive(Clone, Copy)]
-pub(super) struct MeshAssets<'a> {
-    pub assets: &'a Assets<Mesh>,
-    pub kept: &'a KeptMeshes,
-}
-
-impl<'a> MeshAssets<'a> {
-    fn get(self, id: AssetId<Mesh>) -> Option<Cow<'a, scene::Mesh>> {
-        let kept = self.kept.0.get(&id).map(Cow::Borrowed);
-        kept.or_else(|| convert(self.assets.get(id)?).map(Cow::Owned))
-    }
+/// False once Bevy has moved them to the render world.
+fn has_vertices(mesh: &Mesh) -> bool {
+    mesh.try_indices_option().is_ok()
 }
 
 /// A mesh that lighting has.
@@ -119,28 +81,55 @@ impl LitMesh {
     }
 }
 
-/// The meshes that entities have used, or `None` for those that were refused.
 #[derive(Default)]
-pub(super) struct Meshes(HashMap<AssetId<Mesh>, Option<LitMesh>>);
+pub(super) struct Meshes {
+    /// The meshes that entities have used, or `None` for those that were refused.
+    known: HashMap<AssetId<Mesh>, Option<LitMesh>>,
+    pub uploaded: UploadedMeshes,
+}
 
 impl Meshes {
-    pub fn get(&mut self, gi: &mut Gi, assets: MeshAssets, id: AssetId<Mesh>) -> Option<LitMesh> {
-        if let Some(&known) = self.0.get(&id) {
+    pub fn get(
+        &mut self,
+        gi: &mut Gi,
+        assets: &Assets<Mesh>,
+        id: AssetId<Mesh>,
+    ) -> Option<LitMesh> {
+        if let Some(&known) = self.known.get(&id) {
             return known;
         }
         let mesh = assets.get(id)?;
-        let added = or_warn!(gi.add_mesh(&mesh), "A mesh is left out of the voxels");
-        let added = added.map(|added| LitMesh::new(added, &mesh));
-        self.0.insert(id, added);
+        if !has_vertices(mesh) {
+            self.uploaded.want(id);
+            return None;
+        }
+        self.add(gi, id, mesh)
+    }
+
+    fn add(&mut self, gi: &mut Gi, id: AssetId<Mesh>, mesh: &Mesh) -> Option<LitMesh> {
+        let added = convert(mesh).and_then(|mesh| {
+            let added = or_warn!(gi.add_mesh(&mesh), "A mesh is left out of the voxels")?;
+            Some(LitMesh::new(added, &mesh))
+        });
+        self.known.insert(id, added);
         added
     }
 
-    pub fn update(&mut self, gi: &mut Gi, assets: MeshAssets, id: AssetId<Mesh>) {
-        let Some(Some(lit)) = self.0.get_mut(&id) else {
-            self.0.remove(&id);
+    /// Adds those that have come back from the GPU. False if there were none.
+    pub fn add_arrived(&mut self, gi: &mut Gi) -> bool {
+        let arrived = self.uploaded.take_arrived();
+        arrived.iter().for_each(|(id, mesh)| _ = self.add(gi, *id, mesh));
+        !arrived.is_empty()
+    }
+
+    pub fn update(&mut self, gi: &mut Gi, assets: &Assets<Mesh>, id: AssetId<Mesh>) {
+        let Some(mesh) = assets.get(id).filter(|mesh| has_vertices(mesh)) else { return };
+        self.uploaded.forget(id);
+        let Some(Some(lit)) = self.known.get_mut(&id) else {
+            self.known.remove(&id);
             return;
         };
-        let updated = assets.get(id).filter(|mesh| {
+        let updated = convert(mesh).filter(|mesh| {
             or_warn!(gi.update_mesh(lit.id, mesh), "A changed mesh is left out").is_some()
         });
         if updated.is_none() {
@@ -151,10 +140,11 @@ impl Meshes {
 
     /// False if it still has instances.
     pub fn remove(&mut self, gi: &mut Gi, id: AssetId<Mesh>) -> bool {
-        let lit = self.0.get(&id).copied().flatten();
+        self.uploaded.forget(id);
+        let lit = self.known.get(&id).copied().flatten();
         let removed = lit.is_none_or(|lit| gi.remove_mesh(lit.id).is_ok());
         if removed {
-            self.0.remove(&id);
+            self.known.remove(&id);
         }
         removed
     }

@@ -1,41 +1,50 @@
 //! Keeps a [`Gi`] in step with Bevy's world, for as long as a camera wants its light.
 
+mod atmosphere;
+mod cameras;
 mod images;
 mod instances;
 mod lights;
 mod materials;
 mod meshes;
+mod notices;
 mod pose;
+mod roles;
 mod sky;
+mod uploaded;
 
-use bevy::camera::Exposure;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
-use bevy::render::render_asset::RenderAssets;
+use bevy::render::render_asset::{AssetExtractionSystems, RenderAssets};
 use bevy::render::texture::GpuImage;
 use bevy::render::{Extract, GpuResourceAppExt, Render, RenderApp, RenderSystems};
-use voxlight::gi::{Gi, Settings, Viewpoint};
-use voxlight::plan::Plan;
+use voxlight::gi::{Controls, Gi, Settings, Viewpoint};
+use voxlight::plan::{Kernel, Plan};
 
+use self::cameras::{Cameras, Shots};
 use self::images::Images;
 use self::instances::Instances;
 use self::lights::Lights;
 use self::materials::Materials;
 use self::meshes::Meshes;
 use self::sky::SkyLight;
+use self::uploaded::GpuMeshes;
 use crate::diagnostics::Timings;
-use crate::runner::{Outbox, Runner};
+use crate::runner::{Kernels, Outbox, Runner};
 use crate::view::{self, LitView};
-use crate::{Voxlight, VoxlightFog, VoxlightSettings, or_warn};
+use crate::{Unsupported, VoxlightControls, VoxlightFog, VoxlightSettings, or_warn};
+
+pub(crate) const KERNELS: [&Kernel; 2] = [&images::SHRINK_IMAGE, &sky::UNWRAP_SKY];
 
 pub(crate) fn plugin(app: &mut App) {
     let follow = (instances::follow, lights::follow, sky::follow, view::follow);
-    app.init_resource::<meshes::KeptMeshes>()
-        .add_systems(Last, meshes::keep)
-        .sub_app_mut(RenderApp)
+    // Bevy takes the vertices of render-world meshes away as it extracts them.
+    let extract = (open_or_close, cameras::follow, follow).chain().before(AssetExtractionSystems);
+    crate::stand_ins::init(app);
+    app.sub_app_mut(RenderApp)
         .init_gpu_resource::<Illumination>()
-        .add_systems(ExtractSchedule, (open_or_close, follow).chain())
-        .add_systems(Render, prepare.in_set(RenderSystems::PrepareResources));
+        .add_systems(ExtractSchedule, extract)
+        .add_systems(Render, (prepare, notices::give).in_set(RenderSystems::PrepareResources));
 }
 
 #[derive(Resource, Default)]
@@ -48,11 +57,10 @@ pub(crate) struct Illumination {
 pub(crate) struct LitScene {
     pub gi: Gi,
     pub settings: Settings,
+    pub cameras: Cameras,
     /// By the camera's entity in the render world.
     pub views: EntityHashMap<LitView>,
-    /// The camera that draws first decides the exposure and the sky.
-    first_camera: Entity,
-    /// The cameras in the order that they draw, until the frame's work on the voxels has been planned.
+    /// Where detail is needed, until the frame's work on the voxels has been planned.
     pub viewpoints: Vec<Viewpoint>,
     pub exposure: f32,
     /// Whether views gather light in this frame.
@@ -93,8 +101,8 @@ impl LitScene {
         Self {
             gi,
             settings,
+            cameras: default(),
             views: default(),
-            first_camera: Entity::PLACEHOLDER,
             viewpoints: Vec::new(),
             exposure: 1.0,
             is_lit: false,
@@ -107,57 +115,66 @@ impl LitScene {
         }
     }
 
+    /// Has the world keep its probe grid from now on, so that fog and transparent surfaces find
+    /// it lit when they come back.
+    pub fn need_irradiance(&mut self) {
+        let settings = Settings { irradiance: true, ..self.gi.settings() };
+        if settings != self.gi.settings() {
+            or_warn!(self.gi.set_settings(settings), "Fog and transparent surfaces get no light");
+        }
+    }
+
+    /// False if they are refused.
+    fn adopt(&mut self, settings: Settings) -> bool {
+        if std::mem::replace(&mut self.settings, settings) == settings {
+            return true;
+        }
+        let irradiance = settings.irradiance || self.gi.settings().irradiance;
+        self.gi.set_settings(Settings { irradiance, ..settings }).is_ok()
+    }
+
     fn free(mut self) -> Plan {
         self.views.values_mut().for_each(|view| view.free(self.gi.plan()));
         self.gi.free()
     }
 }
 
-type Cameras<'w, 's, Data> = Query<'w, 's, Data, (With<Camera3d>, With<Voxlight>)>;
-type Shot<'a> = (Entity, &'a Camera, &'a GlobalTransform, Option<&'a Exposure>);
+type Wishes<'w> =
+    (Res<'w, VoxlightSettings>, Res<'w, VoxlightControls>, Option<Res<'w, Unsupported>>);
 
-/// Makes the scene when a camera first wants it or the settings change, and frees it when none does.
+/// Makes the scene when a camera first wants it and the kernels are ready, and frees it when none does.
 fn open_or_close(
     mut illumination: ResMut<Illumination>,
-    (runner, outbox, timings): (Res<Runner>, Res<Outbox>, Res<Timings>),
-    settings: Extract<Res<VoxlightSettings>>,
-    cameras: Extract<Cameras<Shot<'static>>>,
-    fogs: Extract<Cameras<&VoxlightFog>>,
+    (mut runner, outbox, timings): (ResMut<Runner>, Res<Outbox>, Res<Timings>),
+    wishes: Extract<Wishes<'static>>,
+    cameras: Extract<Shots<'static, 'static>>,
+    fogs: Extract<Query<&VoxlightFog>>,
 ) {
     let _stopwatch = timings.stopwatch();
-    let Illumination { scene, refused } = &mut *illumination;
-    let mut active: Vec<_> = cameras.iter().filter(|(_, camera, ..)| camera.is_active).collect();
-    active.sort_unstable_by_key(|&(entity, camera, ..)| (camera.order, entity));
-    let first = active.first().copied();
+    let (Illumination { scene, refused }, (settings, controls, unsupported)) =
+        (&mut *illumination, &*wishes);
+    let is_ready =
+        unsupported.is_none() && !cameras.is_empty() && runner.is_ready(Kernels::Lighting);
+    let is_wanted = is_ready
+        && cameras.iter().any(|shot| shot.camera.is_active)
+        && *refused != Some(settings.lighting);
 
-    // The probe grid stays once fog has needed it, so that fog can be switched with no new start.
-    let with_grid = Settings { irradiance: true, ..settings.lighting };
-    let has_grid = scene.as_ref().is_some_and(|scene| scene.settings == with_grid);
-    let wants_grid = has_grid || fogs.iter().any(|fog| fog.indirect);
-    let wanted = if wants_grid { with_grid } else { settings.lighting };
-    let is_wanted = first.is_some() && runner.is_capable && *refused != Some(wanted);
-    let wanted = is_wanted.then_some(wanted);
-
-    if let Some(old) = scene.take_if(|scene| Some(scene.settings) != wanted) {
+    if let Some(old) = scene.take_if(|scene| !is_wanted || !scene.adopt(settings.lighting)) {
         outbox.send(old.free());
     }
-    if let (None, Some(wanted)) = (&scene, wanted) {
-        let gi = Gi::new(wanted, runner.backend.capabilities());
+    if is_wanted && scene.is_none() {
+        let gi = Gi::new(settings.lighting, runner.backend.capabilities());
         let gi = or_warn!(gi, "Global illumination is off, for its settings");
-        *scene = gi.map(|gi| LitScene::new(gi, wanted));
+        *scene = gi.map(|gi| LitScene::new(gi, settings.lighting));
     }
-    if let (Some(scene), Some((entity, _, _, exposure))) = (scene, first) {
-        scene.first_camera = entity;
-        scene.viewpoints.clear();
-        scene.viewpoints.extend(active.iter().map(|(_, camera, transform, _)| Viewpoint {
-            world_from_view: transform.affine().as_daffine3(),
-            clip_from_view: camera.clip_from_view(),
-        }));
-        let exposure = exposure.copied().unwrap_or_default().exposure();
-        if or_warn!(scene.gi.set_exposure(exposure), "A camera's exposure is ignored").is_some() {
-            scene.exposure = exposure;
-        }
+    let Some(scene) = scene else { return };
+    if fogs.iter().any(|fog| fog.indirect) {
+        scene.need_irradiance();
     }
+    let mut look = Controls::default();
+    look.strength = controls.strength;
+    look.ambient = controls.floor_color.to_linear().to_vec3() * controls.floor_brightness;
+    or_warn!(scene.gi.set_controls(look), "VoxlightControls are ignored");
 }
 
 /// Plans the frame's work on the voxels, unless that is done. It overlaps with the work of a view that
@@ -169,21 +186,25 @@ pub(crate) fn update_voxels(gi: &mut Gi, viewpoints: &mut Vec<Viewpoint>) {
     }
 }
 
-/// Reads images, and decides whether there is light in this frame.
+/// Reads what only the GPU has, and decides whether there is light in this frame.
 pub(crate) fn prepare(
     mut illumination: ResMut<Illumination>,
     mut runner: ResMut<Runner>,
-    gpu_images: Res<RenderAssets<GpuImage>>,
+    (gpu_images, gpu_meshes): (Res<RenderAssets<GpuImage>>, GpuMeshes),
     timings: Res<Timings>,
 ) {
     let _stopwatch = timings.stopwatch();
     let Some(scene) = &mut illumination.scene else { return };
-    scene.images.read(scene.gi.plan(), &mut runner.backend, &gpu_images);
-    scene.sky.read(&mut scene.gi, &mut runner.backend, &gpu_images);
+    let (gi, backend) = (&mut scene.gi, &mut runner.backend);
+    scene.meshes.uploaded.read(gi.plan(), backend, &gpu_meshes);
+    scene.images.read(gi.plan(), backend, &gpu_images);
+    scene.materials.copy_live_images(gi, backend, &gpu_images);
+    scene.sky.read(gi, backend, &gpu_images);
     // The voxels are fitted to what they first see, and light builds up fastest from a fresh start.
-    // So an empty world, or one whose textures are a frame or two away, is left to Bevy.
-    let is_loading = !scene.is_lit && (scene.images.is_behind() || scene.sky.is_behind());
-    scene.is_lit = !scene.instances.is_empty() && !is_loading;
+    // So an empty world, or one whose assets are a frame or two away, is left to Bevy.
+    let is_behind =
+        || scene.images.is_behind() || scene.sky.is_behind() || scene.meshes.uploaded.is_behind();
+    scene.is_lit = !scene.instances.is_empty() && (scene.is_lit || !is_behind());
     if !scene.is_lit {
         scene.viewpoints.clear();
         scene.gi.reset();

@@ -1,7 +1,8 @@
 //! Puts a view's light where Bevy binds its transmission texture, which only the transmissive pass
-//! reads. A view that has such a pass gets a second bind group for it.
+//! reads. A view that has such a pass gets a second bind group for it, whose texture has what is behind
+//! the glass in mip 0, as Bevy expects, and the froxels in mip 1.
 
-use bevy::core_pipeline::core_3d::{main_opaque_pass_3d, main_transparent_pass_3d};
+use bevy::core_pipeline::core_3d::main_transparent_pass_3d;
 use bevy::core_pipeline::{Core3d, Core3dSystems};
 use bevy::pbr::{
     MeshViewBindGroup, Transmissive3d, ViewTransmissionTexture, main_transmissive_pass_3d,
@@ -9,27 +10,42 @@ use bevy::pbr::{
 };
 use bevy::prelude::*;
 use bevy::render::render_phase::ViewSortedRenderPhases;
-use bevy::render::renderer::CurrentView;
-use bevy::render::texture::FallbackImageZero;
+use bevy::render::render_resource::{Sampler, Texture, TextureView};
+use bevy::render::renderer::{CurrentView, RenderDevice};
 use bevy::render::view::ExtractedView;
-use bevy::render::{Render, RenderApp, RenderSystems};
+use bevy::render::{GpuResourceAppExt, Render, RenderApp, RenderSystems};
 
 use crate::diagnostics::Timings;
 use crate::scene::Illumination;
+use crate::view::{BetweenPasses, Shared};
 
 pub(super) fn plugin(app: &mut App) {
     use RenderSystems::{Prepare, PrepareBindGroups, PrepareResources};
     let binding = (
+        withdraw_light.before(PrepareResources),
         offer_light.after(PrepareResources).before(PrepareBindGroups),
         bind_twice.after(PrepareBindGroups).run_if(any_with_component::<UnboundLight>),
     );
     let swapping = (
-        swap_groups.after(main_opaque_pass_3d).before(main_transmissive_pass_3d),
+        swap_groups.after(BetweenPasses).before(main_transmissive_pass_3d),
         swap_groups.after(main_transmissive_pass_3d).before(main_transparent_pass_3d),
     );
     app.sub_app_mut(RenderApp)
+        .init_gpu_resource::<FirstMipSampler>()
         .add_systems(Render, binding.in_set(Prepare))
         .add_systems(Core3d, swapping.in_set(Core3dSystems::MainPass));
+}
+
+#[derive(Resource)]
+struct FirstMipSampler(Sampler);
+
+impl FromWorld for FirstMipSampler {
+    fn from_world(world: &mut World) -> Self {
+        let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
+        let sampler =
+            wgpu::SamplerDescriptor { mag_filter, min_filter, lod_max_clamp: 0.0, ..default() };
+        Self(world.resource::<RenderDevice>().create_sampler(&sampler))
+    }
 }
 
 /// The light of a view whose binding Bevy needs in this frame.
@@ -40,40 +56,52 @@ struct UnboundLight(ViewTransmissionTexture);
 #[derive(Component)]
 struct SpareGroup(MeshViewBindGroup);
 
-type Bound<'a> = (Entity, &'a ExtractedView, Option<&'a ViewTransmissionTexture>, Has<SpareGroup>);
+/// Marks a view whose `ViewTransmissionTexture` is not all Bevy's.
+#[derive(Component)]
+struct Replaced;
+
+type Bound<'a> = (Entity, &'a ExtractedView, Option<&'a ViewTransmissionTexture>);
+
+/// Bevy leaves its own texture in place from frame to frame, so ours must not stay.
+fn withdraw_light(mut commands: Commands, views: Query<Entity, With<Replaced>>) {
+    for view in &views {
+        commands.entity(view).remove::<(Replaced, SpareGroup, ViewTransmissionTexture)>();
+    }
+}
 
 fn offer_light(
     mut commands: Commands,
     views: Query<Bound, With<Camera3d>>,
     illumination: Res<Illumination>,
     phases: Res<ViewSortedRenderPhases<Transmissive3d>>,
-    fallback: Res<FallbackImageZero>,
+    sampler: Res<FirstMipSampler>,
     timings: Res<Timings>,
 ) {
     let _stopwatch = timings.stopwatch();
-    for (entity, view, bound, has_spare) in &views {
-        let light = illumination.scene.as_ref().and_then(|scene| {
-            let (texture, view) = scene.views.get(&entity)?.targets.as_ref()?.published.clone()?;
-            Some(ViewTransmissionTexture { texture, view, sampler: fallback.sampler.clone() })
-        });
-        let phase = phases.get(&view.retained_view_entity);
-        let transmits = phase.is_some_and(|phase| !phase.items.is_empty());
-        // Bevy's own is never a storage texture.
-        let holds_light = bound.is_some_and(|bound| {
-            bound.texture.usage().contains(wgpu::TextureUsages::STORAGE_BINDING)
-        });
-        let mut view = commands.entity(entity);
-        if has_spare {
-            view.remove::<SpareGroup>();
-        }
-        if holds_light && (transmits || light.is_none()) {
-            view.remove::<ViewTransmissionTexture>();
-        }
-        match light {
-            Some(light) if transmits => view.insert(UnboundLight(light)),
-            Some(light) => view.insert(light),
-            None => continue,
+    let Some(scene) = &illumination.scene else { return };
+    for (entity, view, bevys) in &views {
+        let Some(lit) = scene.views.get(&entity) else { continue };
+        let Some(published) = lit.targets.as_ref().and_then(|it| it.published.as_ref()) else {
+            continue;
         };
+        let binding = |texture: &Texture, view: &TextureView| ViewTransmissionTexture {
+            texture: texture.clone(),
+            view: view.clone(),
+            sampler: sampler.0.clone(),
+        };
+        let light = binding(&published.texture, &published.view);
+        let phase = phases.get(&view.retained_view_entity);
+        if phase.is_none_or(|phase| phase.items.is_empty()) {
+            commands.entity(entity).insert((Replaced, light));
+            continue;
+        }
+        commands.entity(entity).insert((Replaced, UnboundLight(light)));
+        if let Some(backdrop) = &lit.backdrop {
+            // Bevy copies its picture into `texture`, which must have the picture's format.
+            let copied = bevys.filter(|_| backdrop.is_blitted()).map(|bevys| &bevys.texture);
+            let Shared { texture, view, .. } = &backdrop.shared;
+            commands.entity(entity).insert(binding(copied.unwrap_or(texture), view));
+        }
     }
 }
 

@@ -5,8 +5,10 @@
 
 // Exposed light, and in alpha the square root of the depth, which keeps far surfaces within half floats.
 const DIFFUSE_PLANE: i32 = 0;
+// Alpha is 0 if this only repeats the diffuse light.
 const SPECULAR_PLANE: i32 = 1;
-const FOG_PLANE: i32 = 2;
+// Fog, or a debug view with no transmittance.
+const OVERLAY_PLANE: i32 = 2;
 
 // Depths within 2% and normals within 25° are taken to be one surface.
 const ROOT_DEPTH_TOLERANCE = 0.01;

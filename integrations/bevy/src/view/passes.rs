@@ -2,14 +2,15 @@
 
 use bevy::core_pipeline::prepass::ViewPrepassTextures;
 use bevy::prelude::*;
-use bevy::render::render_resource as bevy_gpu;
 use bevy::render::renderer::RenderDevice;
 use voxlight::backend::Backend;
 use voxlight::gi::{Lighting, MotionVectors, ScreenLight};
 use voxlight::plan::{
-    Format, Groups, Kernel, Module, Plan, Shared, Texture, TextureDesc, shared_struct, wgsl,
+    Format, Groups, Kernel, Module, Plan, Shared as _, Texture, TextureDesc, shared_struct, wgsl,
 };
 use voxlight::vrs::{Coverage, SampledKernel, sampled_kernel};
+
+use super::shared::Shared;
 
 const TILE: u32 = 16;
 
@@ -21,10 +22,12 @@ shared_struct! {
         /// From the lighting's exposure to the camera's.
         scale: f32,
         has_occlusion: u32,
-        has_fog: u32,
+        has_specular: u32,
         has_metal: u32,
-        padding: UVec3,
         has_motion: u32,
+        has_overlay: u32,
+        /// Factors on the overlay's colour and transmittance.
+        overlay_scale: Vec2,
     }
 }
 
@@ -52,6 +55,21 @@ static READ_DEFERRED: Kernel = Kernel::new("read_deferred", &ONE_SAMPLE);
 static PUBLISH: SampledKernel = sampled_kernel!("publish", RESULTS);
 static COPY_PICTURE: SampledKernel = sampled_kernel!("copy_picture", RESULTS);
 
+pub(super) fn kernels() -> impl Iterator<Item = &'static Kernel> {
+    let sampled =
+        [&PUBLISH, &COPY_PICTURE].into_iter().flat_map(|it| [&it.every_pixel, &it.listed]);
+    [&READ_FORWARD, &READ_MULTISAMPLED, &READ_DEFERRED].into_iter().chain(sampled)
+}
+
+/// What is blended over a view's picture.
+#[derive(Clone, Copy)]
+pub(super) enum Overlay {
+    Fog(Texture),
+    /// Debug views: of light, and of colours that are shown as they are.
+    Light(Texture),
+    Colors(Texture),
+}
+
 /// A view's textures, which start at its corner and have one sample.
 pub(crate) struct Targets {
     pub(super) size: UVec2,
@@ -63,7 +81,9 @@ pub(crate) struct Targets {
     /// For sharp reflections: the last frame, and its exposure.
     picture: Option<(Texture, f32)>,
     /// What Bevy's shaders read, laid out as `published.wgsl` says.
-    pub published: Option<(bevy_gpu::Texture, bevy_gpu::TextureView)>,
+    pub published: Option<Shared>,
+    /// For a debug view.
+    voxels: Option<Texture>,
     /// Stand-ins for Bevy's textures.
     pub(super) main: Texture,
     imports: Imports,
@@ -75,6 +95,7 @@ struct Imports {
     motion: Texture,
     g_buffer: Texture,
     published: Texture,
+    froxels: Texture,
 }
 
 /// What a frame's prepass has beside depth and normals.
@@ -89,8 +110,8 @@ pub(super) fn image(plan: &mut Plan, label: &'static str, size: UVec2, format: F
 
 impl Targets {
     pub(super) fn new(plan: &mut Plan, size: UVec2) -> Self {
-        let [main, depth, normals, motion, g_buffer, published] =
-            [(); 6].map(|()| Texture::external());
+        let [main, depth, normals, motion, g_buffer, published, froxels] =
+            [(); 7].map(|()| Texture::external());
         Self {
             size,
             depth: image(plan, "bevy.depth", size, Format::R32Float),
@@ -99,15 +120,19 @@ impl Targets {
             metal: (image(plan, "bevy.metal", UVec2::ONE, Format::Rgba8Unorm), UVec2::ONE),
             picture: None,
             published: None,
+            voxels: None,
             main,
-            imports: Imports { depth, normals, motion, g_buffer, published },
+            imports: Imports { depth, normals, motion, g_buffer, published, froxels },
         }
     }
 
     pub(super) fn free(self, plan: &mut Plan) {
-        let Imports { depth, normals, motion, g_buffer, published } = self.imports;
+        let Imports { depth, normals, motion, g_buffer, published, froxels } = self.imports;
         let own = [self.depth, self.normals, self.motion, self.metal.0, self.main];
-        let all = own.into_iter().chain([depth, normals, motion, g_buffer, published]);
+        let all = own
+            .into_iter()
+            .chain([depth, normals, motion, g_buffer, published, froxels])
+            .chain(self.voxels);
         all.chain(self.picture.map(|picture| picture.0)).for_each(|texture| plan.free(texture));
     }
 
@@ -116,29 +141,35 @@ impl Targets {
         &mut self,
         device: &RenderDevice,
         backend: &mut Backend,
-        with_fog: bool,
+        with_overlay: bool,
+        with_froxels: bool,
     ) -> bool {
-        let (width, height) = (self.size.x + 1, self.size.y * (2 + u32::from(with_fog)));
-        if self.published.as_ref().is_some_and(|(texture, _)| texture.height() == height) {
+        let size = UVec2::new(self.size.x + 1, self.size.y * (2 + u32::from(with_overlay)));
+        if self.published.as_ref().is_some_and(|it| it.is(size, with_froxels)) {
             return true;
         }
-        if width.max(height) > device.limits().max_texture_dimension_2d {
+        if size.max_element() > device.limits().max_texture_dimension_2d {
             return false;
         }
-        let texture = device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("bevy.published"),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba16Float,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::STORAGE_BINDING,
-            view_formats: &[],
-        });
-        let view = texture.create_view(&default());
-        backend.import_texture(self.imports.published, &view);
-        self.published = Some((texture, view));
+        let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC;
+        let published =
+            self.published.insert(Shared::new(device, "bevy.published", size, with_froxels, usage));
+        backend.import_texture(self.imports.published, &published.mip(0));
+        if with_froxels {
+            backend.import_texture(self.imports.froxels, &published.mip(1));
+        }
         true
+    }
+
+    pub(super) fn froxels(&self) -> Texture {
+        self.imports.froxels
+    }
+
+    /// A texture to draw voxels in, or with `false` lets go of it.
+    pub(super) fn voxels(&mut self, plan: &mut Plan, is_wanted: bool) -> Option<Texture> {
+        self.voxels.take_if(|_| !is_wanted).into_iter().for_each(|old| plan.free(old));
+        let make = || image(plan, "bevy.voxels", self.size, Format::Rgba16Float);
+        is_wanted.then(|| *self.voxels.get_or_insert_with(make))
     }
 
     fn params(&self, origin: UVec2) -> ScreenParams {
@@ -205,14 +236,22 @@ impl Targets {
     pub(super) fn publish(
         &self,
         plan: &mut Plan,
-        light: &Lighting,
+        (light, overlay): (&Lighting, Option<Overlay>),
         coverage: Coverage,
         scale: f32,
     ) {
+        let (overlaid, overlay_scale) = match overlay {
+            Some(Overlay::Fog(fog)) => (fog, Vec2::new(scale, 1.0)),
+            Some(Overlay::Light(light)) => (light, Vec2::new(scale, 0.0)),
+            Some(Overlay::Colors(colors)) => (colors, Vec2::X),
+            None => (light.diffuse, Vec2::ZERO),
+        };
         let params = ScreenParams {
             scale,
             has_occlusion: light.occlusion.is_some().into(),
-            has_fog: light.fog.is_some().into(),
+            has_specular: light.specular.is_some().into(),
+            has_overlay: overlay.is_some().into(),
+            overlay_scale,
             ..self.params(UVec2::ZERO)
         };
         plan.pass("bevy.publish");
@@ -221,7 +260,7 @@ impl Targets {
             .bind("diffuse", light.diffuse)
             .bind("specular", light.specular.unwrap_or(light.diffuse))
             .bind("occlusion", light.occlusion.unwrap_or(light.diffuse))
-            .bind("fog", light.fog.unwrap_or(light.diffuse))
+            .bind("overlay", overlaid)
             .bind("written", self.imports.published)
             .run(Groups::image(self.size, TILE));
     }

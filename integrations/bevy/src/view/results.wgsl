@@ -4,7 +4,7 @@ var depth: texture_2d<f32>;
 var diffuse: texture_2d<f32>;
 var specular: texture_2d<f32>;
 var occlusion: texture_2d<f32>;
-var fog: texture_2d<f32>;
+var overlay: texture_2d<f32>;
 var picture: texture_2d<f32>;
 var written: texture_storage_2d<rgba16float, write>;
 
@@ -28,10 +28,9 @@ fn publish(@builtin(global_invocation_id) id: vec3u) {
         light *= textureLoad(occlusion, texel, 0).w;
     }
     textureStore(written, id.xy, vec4f(exposed(light), sqrt(textureLoad(depth, id.xy, 0).x)));
-    textureStore(written, id.xy + plane, vec4f(exposed(textureLoad(specular, texel, 0).rgb), 0.0));
-    if params.has_fog != 0u {
-        let air = textureLoad(fog, texel, 0);
-        textureStore(written, id.xy + 2u * plane, vec4f(exposed(air.rgb), air.a));
+    textureStore(written, id.xy + plane, vec4f(exposed(textureLoad(specular, texel, 0).rgb), f32(params.has_specular)));
+    if params.has_overlay != 0u {
+        textureStore(written, id.xy + 2u * plane, min(textureLoad(overlay, texel, 0) * params.overlay_scale.xxxy, vec4f(MAX_HALF)));
     }
 }
 

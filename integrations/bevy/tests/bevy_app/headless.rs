@@ -1,6 +1,5 @@
 //! A Bevy app with no window, whose cameras draw linear light into one image.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::channel;
 
 use bevy::app::{PluginGroupBuilder, PluginsState, TerminalCtrlCHandlerPlugin};
@@ -27,17 +26,19 @@ pub struct Headless {
 
 impl Headless {
     pub fn new(size: UVec2, adjust: impl FnOnce(PluginGroupBuilder) -> PluginGroupBuilder) -> Self {
-        static HAS_LOG: AtomicBool = AtomicBool::new(false);
         let exit_condition = ExitCondition::DontExit;
-        let mut plugins = DefaultPlugins
+        let plugins = DefaultPlugins
             .set(WindowPlugin { primary_window: None, exit_condition, ..default() })
             .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-            .set(LogPlugin { level: Level::ERROR, ..default() })
+            .set(LogPlugin { level: Level::WARN, ..default() })
             .disable::<WinitPlugin>()
-            .disable::<TerminalCtrlCHandlerPlugin>();
-        if HAS_LOG.swap(true, Ordering::Relaxed) {
-            plugins = plugins.disable::<LogPlugin>();
-        }
+            .disable::<TerminalCtrlCHandlerPlugin>()
+            // Only an example has a panel.
+            .disable::<bevy::sprite::SpritePlugin>()
+            .disable::<bevy::sprite_render::SpriteRenderPlugin>()
+            .disable::<bevy::text::TextPlugin>()
+            .disable::<bevy::ui::UiPlugin>()
+            .disable::<bevy::ui_render::UiRenderPlugin>();
         let mut app = App::new();
         app.add_plugins((adjust(plugins), VoxlightPlugin));
         app.insert_resource(ClearColor(Color::BLACK)).insert_resource(GlobalAmbientLight::NONE);

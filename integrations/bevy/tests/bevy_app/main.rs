@@ -1,46 +1,48 @@
 //! Whole Bevy apps, checked by what their cameras show.
 
 mod cameras;
+mod controls;
 mod effects;
+mod fallback;
 mod following;
 mod headless;
+mod materials;
 mod renderer;
+mod signals;
+mod skies;
+mod stage;
 mod terrain;
+mod transparency;
 
 use std::ops::Range;
 
-use bevy::app::PluginGroupBuilder;
 use bevy::camera::{Exposure, ScalingMode};
 use bevy::diagnostic::{DiagnosticPath, DiagnosticsStore};
 use bevy::prelude::*;
 use bevy_voxlight::prelude::*;
-use bevy_voxlight::voxlight::gi::Gather;
+use bevy_voxlight::voxlight::gi::{Gather, Sky};
 use headless::Headless;
+use stage::{on_stage, times_logged};
 
 const SIZE: UVec2 = UVec2::new(96, 64);
 /// Enough for light to catch up with a change, at the quality that keeps no screen history.
 const FRAMES: u32 = 12;
 const ALBEDO: f32 = 0.5;
+const GLOW: Vec3 = Vec3::new(1.0, 0.6, 0.2);
+/// The share of ambient light that Bevy shows.
+const AMBIENT_SHARE: f32 = 0.4524;
 
-/// An app with coarse voxels, whose shaders have loaded.
-fn app() -> Headless {
-    app_with(|plugins| plugins)
+const ROOF: Vec3 = Vec3::Y;
+const ROOF_SIDE: f32 = 2.0;
+/// The form factor from the floor in view to the roof, times the floor's albedo.
+const LIT: f32 = 0.497 * ALBEDO;
+
+fn ambient(shown: f32) -> GlobalAmbientLight {
+    GlobalAmbientLight { brightness: shown * white(), ..default() }
 }
 
-fn app_with(adjust: impl FnOnce(PluginGroupBuilder) -> PluginGroupBuilder) -> Headless {
-    let mut app = Headless::new(SIZE, adjust);
-    let mut settings = VoxlightSettings::from(Quality::Fast);
-    settings.lighting.cells = 16;
-    app.insert_resource(settings);
-    while app.world().resource::<Assets<Shader>>().is_empty() || app.shaders_are_arriving() {}
-    app
-}
-
-fn app_with_history() -> Headless {
-    let mut app = app();
-    let gather = Gather::Rays { probe_rows: 32, rays: 8, history: true };
-    app.world_mut().resource_mut::<VoxlightSettings>().lighting.gather = gather;
-    app
+fn sky(shown: Vec3) -> VoxlightSky {
+    VoxlightSky(Sky::uniform(shown * white()))
 }
 
 fn matt(color: Vec3) -> StandardMaterial {
@@ -71,11 +73,9 @@ fn looking_down(height: f32) -> impl Bundle {
 }
 
 impl Headless {
-    fn shaders_are_arriving(&mut self) -> bool {
-        let count = |app: &Self| app.world().resource::<Assets<Shader>>().len();
-        let before = count(self);
-        self.run(3);
-        count(self) != before
+    fn keep_history(&mut self) {
+        let gather = Gather::Rays { probe_rows: 32, rays: 8, history: true };
+        self.world_mut().resource_mut::<VoxlightSettings>().lighting.gather = gather;
     }
 
     fn place(&mut self, mesh: impl Into<Mesh>, material: StandardMaterial, at: Vec3) -> Entity {
@@ -92,6 +92,21 @@ impl Headless {
     fn camera(&mut self, with: impl Bundle) -> Entity {
         let film = self.film();
         self.world_mut().spawn((film, Voxlight::default(), Msaa::Off)).insert(with).id()
+    }
+
+    /// A floor, and the camera that looks down at it from under the place for a roof.
+    fn floor_in_view(&mut self) -> Entity {
+        self.floor();
+        self.camera(looking_down(0.5))
+    }
+
+    fn roof(&mut self, glow: Vec3) -> Entity {
+        self.place(square(ROOF_SIDE), glowing(glow), ROOF)
+    }
+
+    #[track_caller]
+    fn assert_roof(&mut self, what: &str, glow: Vec3) {
+        self.settled().assert_mean(what, LIT * glow, 0.02);
     }
 
     fn edit(&mut self, entity: Entity) -> EntityWorldMut<'_> {

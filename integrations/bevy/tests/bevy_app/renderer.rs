@@ -36,9 +36,9 @@ fn room() -> Scene {
     scene
 }
 
-/// An app that shows the scene's meshes, and their entities.
-fn in_bevy(scene: &Scene) -> (Headless, Vec<Entity>) {
-    let mut app = app_with_history();
+/// Spawns the scene's camera, and returns the entities of its meshes.
+fn spawn(app: &mut Headless, scene: &Scene) -> Vec<Entity> {
+    app.keep_history();
     let lens = PerspectiveProjection { fov: FIELD_OF_VIEW, ..default() };
     let pose = Transform::from_translation(scene.cameras[0].transform.translation.as_vec3());
     app.camera((Projection::from(lens), pose, Msaa::Sample4));
@@ -54,8 +54,7 @@ fn in_bevy(scene: &Scene) -> (Headless, Vec<Entity>) {
             Vec3::ZERO,
         )
     };
-    let entities = scene.meshes.iter().zip(&scene.materials).map(place).collect();
-    (app, entities)
+    scene.meshes.iter().zip(&scene.materials).map(place).collect()
 }
 
 fn render(gpu: &mut Gpu, app: &Headless, scene: &Scene, show: Show) -> Picture {
@@ -94,68 +93,81 @@ fn flip(a: &Picture, b: &Picture) -> f32 {
 
 #[test]
 fn a_room_looks_the_same_as_a_block_moves_and_is_despawned() {
-    let mut scene = room();
-    let panel = scene::Mesh::quad(Vec3::Y * 0.9, Vec3::X * 0.5, Vec3::Z * 0.4);
-    scene.add(panel, Material { emission: Vec3::splat(8.0), ..Material::diffuse(Vec3::ZERO) });
-    let cuboid = scene::Mesh::cuboid(Vec3::new(-1.1, -1.0, -0.5), Vec3::new(-0.2, 0.2, 0.5));
-    let block = scene.add(cuboid, Material::diffuse(Vec3::new(0.1, 0.2, 0.8)));
-    let ((mut app, entities), gpu) = (in_bevy(&scene), &mut Gpu::open().unwrap());
-    let mut earlier = None;
-    let mut compare = |what: &str, app: &mut Headless, scene: &Scene| {
-        // Light that a moved mesh has outdated fades more slowly than new light builds up.
-        app.run(SETTLING_FRAMES * if earlier.is_some() { 2 } else { 1 });
-        let picture = Picture(app.read());
-        let reference = trace_paths(gpu, scene);
-        let own = render(gpu, app, scene, Show::Final);
-        let (error, own_error) = (flip(&reference, &picture), flip(&reference, &own));
-        println!("{what}: FLIP {error} in Bevy, {own_error} in the renderer");
-        assert!(error < own_error + FLIP_MARGIN);
-        let stale = earlier.replace(picture).map(|earlier| flip(&reference, &earlier));
-        assert!(stale.is_none_or(|stale| stale > own_error + FLIP_MARGIN), "no change to see");
-    };
-    compare("at first", &mut app, &scene);
+    on_stage(|app| {
+        let mut scene = room();
+        let panel = scene::Mesh::quad(Vec3::Y * 0.9, Vec3::X * 0.5, Vec3::Z * 0.4);
+        scene.add(panel, Material { emission: Vec3::splat(8.0), ..Material::diffuse(Vec3::ZERO) });
+        let cuboid = scene::Mesh::cuboid(Vec3::new(-1.1, -1.0, -0.5), Vec3::new(-0.2, 0.2, 0.5));
+        let block = scene.add(cuboid, Material::diffuse(Vec3::new(0.1, 0.2, 0.8)));
+        let (entities, gpu) = (spawn(app, &scene), &mut Gpu::open().unwrap());
+        let mut earlier = None;
+        let mut compare = |what: &str, app: &mut Headless, scene: &Scene| {
+            // Light that a moved mesh has outdated fades more slowly than new light builds up.
+            app.run(SETTLING_FRAMES * if earlier.is_some() { 2 } else { 1 });
+            let picture = Picture(app.read());
+            let reference = trace_paths(gpu, scene);
+            let own = render(gpu, app, scene, Show::Final);
+            let (error, own_error) = (flip(&reference, &picture), flip(&reference, &own));
+            println!("{what}: FLIP {error} in Bevy, {own_error} in the renderer");
+            assert!(error < own_error + FLIP_MARGIN);
+            let stale = earlier.replace(picture).map(|earlier| flip(&reference, &earlier));
+            assert!(stale.is_none_or(|stale| stale > own_error + FLIP_MARGIN), "no change to see");
+        };
+        compare("at first", app, &scene);
 
-    let step = Vec3::X * 1.3;
-    app.edit(entities[block]).insert(Transform::from_translation(step));
-    scene.instances[block].transform.translation = step.as_dvec3();
-    compare("moved", &mut app, &scene);
+        let step = Vec3::X * 1.3;
+        app.edit(entities[block]).insert(Transform::from_translation(step));
+        scene.instances[block].transform.translation = step.as_dvec3();
+        compare("moved", app, &scene);
 
-    app.edit(entities[block]).despawn();
-    scene.instances.pop();
-    compare("despawned", &mut app, &scene);
+        app.edit(entities[block]).despawn();
+        scene.instances.pop();
+        compare("despawned", app, &scene);
+    });
 }
 
 /// Direct light is Bevy's own, so it is taken away and only the bounces are compared.
 #[test]
 fn lights_bounce_in_bevys_units() {
-    let mut scene = room();
-    let ((mut app, _), gpu) = (in_bevy(&scene), &mut Gpu::open().unwrap());
-    let (direction, range) = (Vec3::new(0.3, -0.5, -1.0).normalize(), 1000.0);
-    let pose = Transform::from_xyz(0.0, 0.3, 0.0).looking_to(direction, Vec3::Y);
-    let point = Light::point(pose.translation.as_dvec3(), Vec3::ONE);
-    let (inner_angle, outer_angle, intensity) = (0.5, 0.9, 4.0 * PI * white());
-    let spot = Light { kind: LightKind::Spot { inner_angle, outer_angle }, direction, ..point };
-    for light in [Light::directional(direction, Vec3::ONE), point, spot] {
-        let mut lamp = app.world_mut().spawn((pose, VoxlightIgnore));
-        let lamp = match light.kind {
-            LightKind::Directional => {
-                lamp.insert(DirectionalLight { illuminance: white(), ..default() })
+    on_stage(|app| {
+        let mut scene = room();
+        spawn(app, &scene);
+        let gpu = &mut Gpu::open().unwrap();
+        let (direction, range) = (Vec3::new(0.3, -0.5, -1.0).normalize(), 1000.0);
+        let pose = Transform::from_xyz(0.0, 0.3, 0.0).looking_to(direction, Vec3::Y);
+        let point = Light::point(pose.translation.as_dvec3(), Vec3::ONE);
+        let (inner_angle, outer_angle, intensity) = (0.5, 0.9, 4.0 * PI * white());
+        let spot = Light { kind: LightKind::Spot { inner_angle, outer_angle }, direction, ..point };
+        for light in [Light::directional(direction, Vec3::ONE), point, spot] {
+            let mut lamp = app.world_mut().spawn((pose, VoxlightIgnore));
+            let lamp = match light.kind {
+                LightKind::Directional => {
+                    lamp.insert(DirectionalLight { illuminance: white(), ..default() })
+                }
+                LightKind::Spot { .. } => lamp.insert(SpotLight {
+                    intensity,
+                    range,
+                    inner_angle,
+                    outer_angle,
+                    ..default()
+                }),
+                _ => lamp.insert(PointLight { intensity, range, ..default() }),
             }
-            LightKind::Spot { .. } => {
-                lamp.insert(SpotLight { intensity, range, inner_angle, outer_angle, ..default() })
-            }
-            _ => lamp.insert(PointLight { intensity, range, ..default() }),
+            .id();
+            app.run(FRAMES);
+            let direct = app.settled().mean();
+            app.edit(lamp).remove::<VoxlightIgnore>();
+            app.run(SETTLING_FRAMES);
+            let bounced = Picture(app.read()).mean() - direct;
+            scene.lights = vec![light];
+            let expected = render(gpu, app, &scene, Show::Indirect).mean();
+            let ratio = bounced / expected;
+            assert!(
+                ratio.abs_diff_eq(Vec3::ONE, 0.06),
+                "{:?}: {bounced}, not {expected}",
+                light.kind
+            );
+            app.edit(lamp).despawn();
         }
-        .id();
-        app.run(FRAMES);
-        let direct = app.settled().mean();
-        app.edit(lamp).remove::<VoxlightIgnore>();
-        app.run(SETTLING_FRAMES);
-        let bounced = Picture(app.read()).mean() - direct;
-        scene.lights = vec![light];
-        let expected = render(gpu, &app, &scene, Show::Indirect).mean();
-        let ratio = bounced / expected;
-        assert!(ratio.abs_diff_eq(Vec3::ONE, 0.06), "{:?}: {bounced}, not {expected}", light.kind);
-        app.edit(lamp).despawn();
-    }
+    });
 }

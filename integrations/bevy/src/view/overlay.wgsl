@@ -1,5 +1,5 @@
 #import bevy_render::view::View
-#import bevy_voxlight::published::{FOG_PLANE, load_plane, pixel_like}
+#import bevy_voxlight::published::{OVERLAY_PLANE, load_plane, pixel_like}
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var light: texture_2d<f32>;
@@ -23,5 +23,5 @@ fn fragment(
     let own_normal = 2.0 * textureLoad(normals, vec2i(position.xy), i32(sample_index)).xyz - 1.0;
     pixel = pixel_like(light, normals, vec4i(view.main_pass_viewport), pixel, own_depth, own_normal);
 #endif
-    return load_plane(light, size, pixel, FOG_PLANE);
+    return load_plane(light, size, pixel, OVERLAY_PLANE);
 }

@@ -1,4 +1,4 @@
-//! Blends fog over all that the main pass has drawn, the sky included.
+//! Blends fog over the opaque surfaces and the sky, or a debug view over all that has been drawn.
 
 use bevy::asset::{embedded_asset, load_embedded_asset};
 use bevy::core_pipeline::FullscreenShader;
@@ -22,11 +22,11 @@ use crate::runner::Runner;
 use crate::scene::Illumination;
 
 pub(super) fn plugin(app: &mut App) {
-    embedded_asset!(app, "fog.wgsl");
-    app.sub_app_mut(RenderApp).init_gpu_resource::<FogPipelines>();
+    embedded_asset!(app, "overlay.wgsl");
+    app.sub_app_mut(RenderApp).init_gpu_resource::<OverlayPipelines>();
 }
 
-struct FogPipeline {
+struct OverlayPipeline {
     shader: Handle<Shader>,
     fullscreen: FullscreenShader,
     /// Without and with a multisampled prepass.
@@ -34,9 +34,9 @@ struct FogPipeline {
 }
 
 #[derive(Resource)]
-pub(super) struct FogPipelines(FogPipeline, SpecializedRenderPipelines<FogPipeline>);
+pub(super) struct OverlayPipelines(OverlayPipeline, SpecializedRenderPipelines<OverlayPipeline>);
 
-impl FromWorld for FogPipelines {
+impl FromWorld for OverlayPipelines {
     fn from_world(world: &mut World) -> Self {
         let floats = wgpu::TextureSampleType::Float { filterable: false };
         let entries = BindGroupLayoutEntries::sequential(
@@ -48,16 +48,17 @@ impl FromWorld for FogPipelines {
                 texture_2d_multisampled(floats),
             ),
         );
-        let pipeline = FogPipeline {
-            shader: load_embedded_asset!(world, "fog.wgsl"),
+        let pipeline = OverlayPipeline {
+            shader: load_embedded_asset!(world, "overlay.wgsl"),
             fullscreen: FullscreenShader::from_world(world),
-            layouts: [2, 4].map(|count| BindGroupLayoutDescriptor::new("fog", &entries[..count])),
+            layouts: [2, 4]
+                .map(|count| BindGroupLayoutDescriptor::new("bevy.overlay", &entries[..count])),
         };
         Self(pipeline, default())
     }
 }
 
-impl SpecializedRenderPipeline for FogPipeline {
+impl SpecializedRenderPipeline for OverlayPipeline {
     type Key = (TextureFormat, u32);
 
     fn specialize(&self, (format, samples): Self::Key) -> RenderPipelineDescriptor {
@@ -69,7 +70,7 @@ impl SpecializedRenderPipeline for FogPipeline {
         let blend = Some(BlendState { color, alpha: BlendComponent::REPLACE });
         let target = wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR };
         RenderPipelineDescriptor {
-            label: Some("bevy.fog".into()),
+            label: Some("bevy.overlay".into()),
             layout: vec![self.layouts[usize::from(samples > 1)].clone()],
             vertex: self.fullscreen.to_vertex_state(),
             multisample: wgpu::MultisampleState { count: samples, ..default() },
@@ -84,10 +85,10 @@ impl SpecializedRenderPipeline for FogPipeline {
     }
 }
 
-pub(super) fn draw(
+pub(super) fn draw<const IS_DEBUG: bool>(
     view: ViewQuery<(Lens, &ViewTarget, &ViewPrepassTextures, &ViewUniformOffset)>,
     (illumination, mut runner): (Res<Illumination>, ResMut<Runner>),
-    (mut pipelines, cache): (ResMut<FogPipelines>, Res<PipelineCache>),
+    (mut pipelines, cache): (ResMut<OverlayPipelines>, Res<PipelineCache>),
     uniforms: Res<ViewUniforms>,
     mut context: RenderContext,
     timings: Res<Timings>,
@@ -95,34 +96,38 @@ pub(super) fn draw(
     let _stopwatch = timings.stopwatch();
     let (entity, (lens, target, prepass, offset)) = (view.entity(), view.into_inner());
     let view = illumination.scene.as_ref().and_then(|scene| scene.views.get(&entity));
-    let targets = view.filter(|view| view.has_fog).and_then(|view| view.targets.as_ref());
-    let (Some((_, light)), Some((depth, normals)), Some(uniform)) = (
+    let targets = view
+        .filter(|view| view.has_overlay && view.request.is_debug() == IS_DEBUG)
+        .and_then(|view| view.targets.as_ref());
+    let (Some(light), Some((depth, normals)), Some(uniform)) = (
         targets.and_then(|targets| targets.published.as_ref()),
         prepass.depth_view().zip(prepass.normal_view()),
         uniforms.uniforms.binding(),
     ) else {
         return;
     };
-    let (FogPipelines(fog, variants), samples) = (&mut *pipelines, depth.texture().sample_count());
-    let id = variants.specialize(&cache, fog, (lens.view.target_format, samples));
+    let (OverlayPipelines(overlay, variants), samples) =
+        (&mut *pipelines, depth.texture().sample_count());
+    let id = variants.specialize(&cache, overlay, (lens.view.target_format, samples));
     let Some(pipeline) = cache.get_render_pipeline(id) else { return };
-    let layout = &fog.layouts[usize::from(samples > 1)];
+    let layout = &overlay.layouts[usize::from(samples > 1)];
     let group = context.render_device().create_bind_group(
-        "bevy.fog",
+        "bevy.overlay",
         &cache.get_bind_group_layout(layout),
-        &BindGroupEntries::sequential((uniform, light, depth, normals))[..layout.entries.len()],
+        &BindGroupEntries::sequential((uniform, &light.view, depth, normals))
+            [..layout.entries.len()],
     );
 
     let _encoding = timings.encoding_stopwatch();
     let mut encoder = runner.encoder();
     let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some("bevy.fog"),
+        label: Some("bevy.overlay"),
         color_attachments: &[Some(target.get_color_attachment())],
         timestamp_writes: runner
             .backend
             .profiler
             .as_mut()
-            .and_then(|it| it.render_pass("bevy.fog")),
+            .and_then(|it| it.render_pass("bevy.overlay")),
         ..default()
     });
     let (origin, size) = (lens.origin(), lens.size());
