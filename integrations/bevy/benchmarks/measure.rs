@@ -5,7 +5,7 @@
 //! [off] [untimed]`
 //!
 //! SCENE is a glTF file, whose light values are shown as they are, or `crowd`: 10,000 cubes, of which
-//! every hundredth moves. `off` leaves the light to Bevy, and `untimed` takes no GPU times.
+//! every hundredth moves, and 50 skinned meshes of 64 joints. `off` leaves the light to Bevy, and `untimed` takes no GPU times.
 
 #[path = "../examples/common/gltf_file.rs"]
 mod gltf_file;
@@ -24,6 +24,8 @@ use bevy::light::{
     CascadeShadowConfig, CascadeShadowConfigBuilder, DirectionalLightShadowMap,
     ShadowFilteringMethod,
 };
+use bevy::mesh::VertexAttributeValues;
+use bevy::mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy::pbr::DefaultOpaqueRendererMethod;
 use bevy::prelude::*;
 use bevy::render::diagnostic::RenderDiagnosticsPlugin;
@@ -150,6 +152,10 @@ fn spawn_crowd(app: &mut Headless) -> Entity {
         let entity = world.spawn((cube.clone(), paint.clone(), Transform::from_translation(place)));
         circling.extend((index % 100 == 0).then(|| (entity.id(), place + Vec3::Y)));
     }
+    for index in 0..50u8 {
+        let place = Vec3::new(f32::from(index % 10) - 5.5, 1.5, f32::from(index / 10) * 1.5);
+        circling.push((spawn_character(world, place, paint.clone()), place));
+    }
     app.add_systems(Update, move |mut cubes: Query<&mut Transform>, time: Res<Time>| {
         for &(entity, centre) in &circling {
             if let Ok(mut cube) = cubes.get_mut(entity) {
@@ -161,4 +167,23 @@ fn spawn_crowd(app: &mut Headless) -> Entity {
     let from = |x, y, z| Transform::from_xyz(x, y, z).looking_at(Vec3::ZERO, Vec3::Y);
     world.spawn((DirectionalLight { illuminance: 3.0, ..default() }, from(1.0, 2.0, 1.0)));
     world.spawn(from(0.0, 3.0, 10.0)).id()
+}
+
+/// Returns its first joint, which carries the others.
+fn spawn_character(world: &mut World, place: Vec3, paint: impl Bundle) -> Entity {
+    const JOINTS: u16 = 64;
+    let mut mesh = Capsule3d::new(0.2, 1.2).mesh().longitudes(64).latitudes(32).build();
+    let vertices = 0..mesh.count_vertices() as u16;
+    let joints =
+        Vec::from_iter(vertices.map(|vertex| [0, 1, 2, 3].map(|it| (vertex + it) % JOINTS)));
+    mesh.insert_attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT, vec![[0.25; 4]; joints.len()]);
+    mesh.insert_attribute(Mesh::ATTRIBUTE_JOINT_INDEX, VertexAttributeValues::Uint16x4(joints));
+    let root = world.spawn(Transform::from_translation(place)).id();
+    let others = (1..JOINTS).map(|_| world.spawn((Transform::IDENTITY, ChildOf(root))).id());
+    let joints = Vec::from_iter(std::iter::once(root).chain(others));
+    let rest = vec![Mat4::IDENTITY; joints.len()];
+    let inverse_bindposes = world.add_asset::<SkinnedMeshInverseBindposes>(rest);
+    let mesh = Mesh3d(world.add_asset(mesh));
+    world.spawn((mesh, paint, SkinnedMesh { inverse_bindposes, joints }));
+    root
 }
