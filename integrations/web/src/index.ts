@@ -1,0 +1,3 @@
+export { VoxlightError } from './core.js';
+export { Gi } from './gi.js';
+export type * from './types.js';

@@ -1,0 +1,1 @@
+export { Voxlight } from './voxlight.js';
