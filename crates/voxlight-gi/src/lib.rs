@@ -1,7 +1,7 @@
 //! Real-time global illumination from voxels.
 //!
 //! Give a [`Gi`] the scene. Each frame call [`Gi::update_for`], then [`Gi::gather`] for each [`View`],
-//! and hand [`Gi::plan`] to a back end.
+//! and hand [`Gi::plan`] to a back end. On wgpu, `voxlight::Voxlight` does that in one call.
 
 // Each of these groups uses only those above it. `gi/frame.rs` has the order of a frame.
 mod baked;

@@ -90,7 +90,7 @@ impl Default for Cones {
     }
 }
 
-/// Everything that is fixed for the life of a [`Gi`](crate::Gi).
+/// How a [`Gi`](crate::Gi) works. [`set_settings`](crate::Gi::set_settings) changes them while it runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     /// Cells along each side of a clipmap level: 16, 32, 64 or 128. A cell holds light, and is 4³

@@ -155,7 +155,7 @@ impl Illumination {
             samples: g_buffer.coverage.list(),
             ..Frame::new(view.size, g_buffer.depth, view.pose(), view.clip_from_view)
         };
-        let Lighting { diffuse, specular, occlusion, shadows, fog, fog_volume } =
+        let Lighting { diffuse, specular, occlusion, shadows, fog, fog_volume, .. } =
             self.gi.gather(kept, &frame)?;
         let (diffuse, reflects_picture) = (Some(diffuse), effects.reflections.is_some());
         let fog_volume = fog_volume.zip(effects.fog.map(|fog| fog.reach));

@@ -1,5 +1,10 @@
 //! Builds each kernel's pipeline once, ahead of time on other threads or else at its first use.
 
+#![cfg_attr(
+    target_family = "wasm",
+    allow(clippy::arc_with_non_send_sync, reason = "elsewhere the jobs go to threads")
+)]
+
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::{self, JoinHandle};

@@ -56,6 +56,7 @@ impl From<MotionVectors> for Motion {
 /// view's next frame, which may use other textures. Under [`Frame::samples`] they hold only
 /// those, each at its `texel`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Lighting {
     /// The cosine-weighted mean of the radiance arriving from surfaces, emitters and the sky, but not
     /// straight from punctual lights. Multiply by the diffuse albedo.

@@ -17,8 +17,16 @@ impl Gi {
         settings.validate()?;
         self.settings = settings;
         self.content.set_voxel_size(settings.voxel_size.metres());
-        self.world.set_settings(&mut self.plan, settings);
+        self.set_needs_irradiance(self.needs_irradiance);
         Ok(())
+    }
+
+    /// Keeps the probe grid as [`Settings::irradiance`] does, and leaves the user's settings as they
+    /// are: for an adapter that finds fog or a transparent surface in view.
+    pub fn set_needs_irradiance(&mut self, is_needed: bool) {
+        self.needs_irradiance = is_needed;
+        let irradiance = self.settings.irradiance || is_needed;
+        self.world.set_settings(&mut self.plan, Settings { irradiance, ..self.settings });
     }
 
     /// The world's controls.

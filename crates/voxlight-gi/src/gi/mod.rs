@@ -23,6 +23,7 @@ use crate::world::lights::Sky;
 pub struct Gi {
     plan: Plan,
     settings: Settings,
+    needs_irradiance: bool,
     content: Content,
     cameras: Cameras,
     world: World,
@@ -35,7 +36,14 @@ impl Gi {
         let mut plan = Plan::new();
         let content = Content::new(&mut plan, capabilities, settings.voxel_size.metres());
         let world = World::new(&mut plan, settings, capabilities);
-        Ok(Self { plan, settings, content, cameras: Cameras::default(), world })
+        Ok(Self {
+            plan,
+            settings,
+            needs_irradiance: false,
+            content,
+            cameras: Cameras::default(),
+            world,
+        })
     }
 
     /// Replaces the sky, which starts black.

@@ -4,9 +4,9 @@ use std::f32::consts::PI;
 
 use glam::{DVec3, Vec3};
 use voxlight_gi::{
-    Controls, Error, InstanceControls, Item, LightControls, Role, Settings, Sky, VoxelSize,
+    Controls, Error, Gi, InstanceControls, Item, LightControls, Role, Settings, Sky, VoxelSize,
 };
-use voxlight_scene::{Light, Material, Mesh};
+use voxlight_scene::{Light, Material, Mesh, MorphTarget, Pose};
 
 use crate::rig::{Rig, assert_near};
 use crate::scenes::*;
@@ -87,6 +87,49 @@ fn each_light_and_emitter_has_its_strength_and_layers() {
         rig.gi.set_instance_controls(rig.ids.instances[0], emitter).unwrap();
         assert_near(afresh(&mut rig), expected, 0.08);
     }
+}
+
+#[test]
+fn an_instance_keeps_its_pose_in_and_out_of_the_voxels_and_leaves_nothing_behind() {
+    let mut gi = Gi::new(small(), Default::default()).unwrap();
+    let mut mesh = cube(1.0);
+    let positions = vec![Vec3::X; mesh.positions.len()];
+    mesh.morph_targets.push(MorphTarget { positions, ..MorphTarget::default() });
+    let (mesh, material) =
+        (gi.add_mesh(&mesh).unwrap(), gi.add_material(&glowing(0.5, 1.0)).unwrap());
+    let id = gi.add_instance(mesh, material, at(0.0, 0.0, 0.0)).unwrap();
+    let pose = |weight| Pose { morph_weights: vec![weight], ..Pose::default() };
+    let cast = |gi: &mut Gi, role, emission| {
+        let controls =
+            changed(|it: &mut InstanceControls| (it.role, it.emission) = (role, emission));
+        gi.set_instance_controls(id, controls).unwrap();
+    };
+    let reach = |gi: &mut Gi| gi.update(DVec3::ZERO).map(|()| gi.subject().max.x as f32).unwrap();
+
+    gi.set_pose(id, &pose(2.0)).unwrap();
+    cast(&mut gi, Role::Blocks, 1.0);
+    assert_near(reach(&mut gi), 2.5, 0.01);
+    cast(&mut gi, Role::Receives, 1.0);
+    assert!(gi.set_pose(id, &pose(f32::NAN)).is_err() && gi.subject().is_empty());
+    gi.set_pose(id, &pose(3.0)).unwrap();
+    cast(&mut gi, Role::Bounces, 2.0);
+    assert_near(reach(&mut gi), 3.5, 0.01);
+
+    let bytes = gi.stats().bytes;
+    for step in 0..10_000 {
+        cast(
+            &mut gi,
+            [Role::Bounces, Role::Bounces, Role::Blocks, Role::Receives][step % 4],
+            step as f32,
+        );
+    }
+    assert_eq!(gi.stats().bytes, bytes);
+    gi.remove_instance(id).unwrap();
+    assert_eq!(
+        gi.set_instance_controls(id, Default::default()),
+        Err(Error::Removed(Item::Instance))
+    );
+    assert_eq!((gi.remove_mesh(mesh), gi.remove_material(material)), (Ok(()), Ok(())));
 }
 
 fn furnace(settings: Settings) -> Rig {

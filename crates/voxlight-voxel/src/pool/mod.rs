@@ -31,6 +31,7 @@ pub static KERNELS: [&voxlight_plan::Kernel; 5] =
 
 /// Why something cannot go into a pool.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum PoolError {
     /// The mesh is malformed.
     #[error(transparent)]

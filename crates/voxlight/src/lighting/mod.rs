@@ -7,7 +7,6 @@ mod view;
 use std::ops::{Deref, DerefMut};
 
 use voxlight_gi::{Gi, Settings};
-use voxlight_plan::Plan;
 use voxlight_wgpu::{Backend, PassTime, Profiler};
 
 pub use self::error::{Error, Input, TextureFault};
@@ -43,8 +42,6 @@ pub struct Voxlight {
     device: wgpu::Device,
     queue: wgpu::Queue,
     views: Vec<ViewState>,
-    /// Pictures of the voxels, which are drawn after the light.
-    debug_plan: Plan,
     is_ready: bool,
     is_timed: bool,
     pass_times: Vec<PassTime>,
@@ -75,9 +72,9 @@ impl Voxlight {
             backend.set_pipeline_cache(cache);
         }
         backend.warm_up(voxlight_gi::kernels());
-        let (views, debug_plan, is_ready, is_timed, pass_times) = Default::default();
+        let (views, is_ready, is_timed, pass_times) = Default::default();
         let (device, queue) = (device.clone(), queue.clone());
-        Ok(Self { gi, backend, device, queue, views, debug_plan, is_ready, is_timed, pass_times })
+        Ok(Self { gi, backend, device, queue, views, is_ready, is_timed, pass_times })
     }
 
     /// Waits for the kernels, so that the next frame is lit: for a loading screen or a tool.
@@ -111,24 +108,19 @@ impl Voxlight {
         if !self.is_ready {
             return Ok(None);
         }
-        // Such fog reads the probe grid.
-        if inputs.iter().any(|input| input.effects.fog.is_some_and(|fog| fog.indirect)) {
-            self.gi.set_settings(Settings { irradiance: true, ..self.gi.settings() })?;
-        }
+        let has_lit_fog = |input: &ViewInput| input.effects.fog.is_some_and(|fog| fog.indirect);
+        self.gi.set_needs_irradiance(inputs.iter().any(has_lit_fog));
         self.take_times();
-        let Self { gi, backend, views, debug_plan, .. } = self;
+        let Self { gi, backend, views, .. } = self;
         views.drain(inputs.len().min(views.len())..).for_each(|view| view.free(gi.plan()));
         views.resize_with(inputs.len(), ViewState::new);
         if !inputs.is_empty() {
             gi.update_for(&inputs.iter().map(ViewInput::viewpoint).collect::<Vec<_>>())?;
         }
         let planned = views.iter_mut().zip(inputs);
-        let planned = planned.map(|(view, input)| view.plan(gi, backend, debug_plan, input));
+        let planned = planned.map(|(view, input)| view.plan(gi, backend, input));
         let planned = planned.collect::<Result<Vec<_>, _>>()?;
         backend.record(gi.plan(), encoder)?;
-        if !debug_plan.commands().is_empty() {
-            backend.record(debug_plan, encoder)?;
-        }
         if let Some(profiler) = &mut backend.profiler {
             profiler.end_frame(encoder);
         }

@@ -1,7 +1,9 @@
 //! One view's history, and its way from wgpu's textures to a plan's and back.
 
 use glam::UVec2;
-use voxlight_gi::{self as gi, FogGrid, FogShape, Frame, Gi, Lighting, MotionVectors, ScreenLight};
+use voxlight_gi::{
+    self as gi, FogGrid, FogShape, Frame, Gi, Lighting, MotionVectors, ScreenLight, VoxelView,
+};
 use voxlight_plan::{Format, Plan, Texture, TextureDesc};
 use voxlight_wgpu::{Backend, Error};
 use wgpu::TextureView;
@@ -50,7 +52,6 @@ impl ViewState {
         &mut self,
         gi: &mut Gi,
         backend: &mut Backend,
-        debug_plan: &mut Plan,
         input: &ViewInput,
     ) -> Result<Lighting, gi::Error> {
         for (handle, (_, view)) in self.imports.into_iter().zip(input.textures()) {
@@ -58,18 +59,29 @@ impl ViewState {
         }
         let frame = self.frame(input);
         let lighting = gi.gather(&mut self.history, &frame)?;
+        // Drawing reads the world while it adds to the world's plan.
+        let mut plan = std::mem::take(gi.plan());
+        let drawn = self.draw_voxels(&mut plan, gi, &frame, input.voxels);
+        *gi.plan() = plan;
+        drawn.map(|()| lighting)
+    }
 
-        let is_stale = |&mut (_, size): &mut _| input.voxels.is_none() || size != frame.size;
-        if let Some((picture, _)) = self.voxels.take_if(is_stale) {
-            debug_plan.free(picture);
+    fn draw_voxels(
+        &mut self,
+        plan: &mut Plan,
+        gi: &Gi,
+        frame: &Frame,
+        wanted: Option<VoxelView>,
+    ) -> Result<(), gi::Error> {
+        if let Some((stale, _)) = self.voxels.take_if(|it| wanted.is_none() || it.1 != frame.size) {
+            plan.free(stale);
         }
-        let Some(voxel_view) = input.voxels else { return Ok(lighting) };
+        let Some(voxel_view) = wanted else { return Ok(()) };
         let desc = TextureDesc::image(frame.size, Format::Rgba16Float);
-        let create = || (debug_plan.create_texture("voxel_view", desc), frame.size);
+        let create = || (plan.create_texture("voxel_view", desc), frame.size);
         let (picture, _) = *self.voxels.get_or_insert_with(create);
         let camera = (frame.world_from_view, frame.clip_from_view);
-        voxel_view.draw(debug_plan, gi, camera, (picture, frame.viewport))?;
-        Ok(lighting)
+        voxel_view.draw(plan, gi, camera, (picture, frame.viewport))
     }
 
     fn frame(&self, input: &ViewInput) -> Frame {
