@@ -6,6 +6,7 @@ use bevy::core_pipeline::prepass::{
     BackgroundMotionVectorsPipelineId, DepthPrepass, MotionVectorPrepass, NormalPrepass,
 };
 use bevy::ecs::change_detection::Tick;
+use bevy::ecs::query::QueryFilter;
 use bevy::prelude::*;
 use bevy::render::{Render, RenderApp, RenderSystems};
 
@@ -13,7 +14,12 @@ use crate::{Unsupported, Voxlight};
 
 pub(crate) fn plugin(app: &mut App) {
     let supported = not(resource_exists::<Unsupported>);
-    let lending = (lend::<DepthPrepass>, lend::<NormalPrepass>, lend::<MotionVectorPrepass>);
+    // Lighting does without motion vectors, so an app may take those off again.
+    let lending = (
+        lend::<DepthPrepass, ()>,
+        lend::<NormalPrepass, ()>,
+        lend::<MotionVectorPrepass, Without<Lent<MotionVectorPrepass>>>,
+    );
     let taking =
         (take_back::<DepthPrepass>, take_back::<NormalPrepass>, take_back::<MotionVectorPrepass>);
     app.add_systems(Last, (lending.run_if(supported), taking));
@@ -25,11 +31,9 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Component)]
 struct Lent<Prepass: Component>(Option<Tick>, PhantomData<Prepass>);
 
-type Lacking<Prepass> = (With<Voxlight>, Without<Prepass>, Without<Lent<Prepass>>);
-
-fn lend<Prepass: Component + Default>(
+fn lend<Prepass: Component + Default, Filter: QueryFilter>(
     mut commands: Commands,
-    cameras: Query<Entity, Lacking<Prepass>>,
+    cameras: Query<Entity, (With<Voxlight>, Without<Prepass>, Filter)>,
 ) {
     for camera in &cameras {
         commands.entity(camera).queue_silenced(|mut camera: EntityWorldMut| {

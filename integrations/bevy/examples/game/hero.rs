@@ -1,5 +1,6 @@
 //! A skinned figure with a torch, and the camera that follows it.
 
+use bevy::light::NotShadowCaster;
 use bevy::math::bounding::{BoundingSphere, IntersectsVolume, RayCast3d};
 use bevy::mesh::VertexAttributeValues;
 use bevy::mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
@@ -86,9 +87,16 @@ fn spawn(
             shadow_maps_enabled: true,
             ..default()
         },
-        Transform::from_xyz(0.0, -0.62, -0.16),
+        Transform::from_xyz(0.0, -0.6, -0.4),
         ChildOf(joints[4]),
         children![(Mesh3d(meshes.add(Sphere::new(0.06))), MeshMaterial3d(materials.add(flame)))],
+    ));
+
+    commands.spawn((
+        Mesh3d(meshes.add(Cuboid::new(0.03, 0.03, 0.4))),
+        MeshMaterial3d(materials.add(Color::linear_rgb(0.05, 0.03, 0.02))),
+        Transform::from_xyz(0.0, -0.6, -0.15),
+        (ChildOf(joints[4]), NotShadowCaster),
     ));
 
     let rests = std::iter::once(Vec3::ZERO).chain(LIMBS.map(|limb| limb.0));

@@ -3,6 +3,7 @@
 use bevy::light::NotShadowCaster;
 use bevy::math::bounding::Aabb3d;
 use bevy::prelude::*;
+use bevy_voxlight::prelude::*;
 
 use crate::hero::Hero;
 
@@ -96,7 +97,7 @@ fn build(
     }
     for (from, pane) in [(1.8, &clear), (-4.5, &stained)] {
         // Bevy's shadow maps take glass as opaque. The voxels let light through it, and tint that.
-        let roles = (NotShadowCaster, bevy_voxlight::VoxlightRole::Bounces);
+        let roles = (NotShadowCaster, VoxlightRole::Bounces);
         commands.spawn((block([4.08, 0.8, from], [4.12, 2.6, from + 3.0], pane), roles));
     }
 

@@ -168,6 +168,8 @@ fn a_camera_keeps_only_the_prepasses_that_it_has_for_other_reasons() {
         };
         let camera = app.camera(());
         assert_eq!(prepasses(app, camera), [true; 3]);
+        app.edit(camera).remove::<(NormalPrepass, MotionVectorPrepass)>();
+        assert_eq!(prepasses(app, camera), [true, true, false]);
         app.edit(camera).remove::<Voxlight>();
         assert_eq!(prepasses(app, camera), [false; 3]);
         app.edit(camera).insert((Voxlight::default(), DepthPrepass));

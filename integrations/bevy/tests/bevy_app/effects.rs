@@ -64,6 +64,21 @@ fn occlusion_darkens_the_foot_of_a_wall_at_any_rate() {
     });
 }
 
+/// It mirrors an even glow, so all that varies is noise.
+#[test]
+fn a_polished_floor_is_not_speckled() {
+    on_stage(|app| {
+        app.keep_history();
+        let metal =
+            StandardMaterial { metallic: 1.0, perceptual_roughness: 0.15, ..matt(Vec3::ONE) };
+        app.place(square(4.0), metal, Vec3::ZERO);
+        app.place(Cuboid::new(4.0, 2.0, 0.1), glowing(Vec3::ONE), Vec3::new(0.0, 1.0, -1.0));
+        app.camera(Transform::from_xyz(0.0, 0.4, 1.5).looking_at(Vec3::NEG_Z, Vec3::Y));
+        let mirrored = app.settled().within(24..72, 38..54);
+        assert!(mirrored.mean().x > 0.8 && mirrored.contrast() < 0.05, "{}", mirrored.contrast());
+    });
+}
+
 /// The wall is unlit, so the voxels have it black and only the screen knows its colour.
 #[test]
 fn a_mirror_shows_the_voxels_and_with_sharp_reflections_the_screen() {

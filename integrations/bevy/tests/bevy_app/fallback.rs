@@ -82,3 +82,13 @@ fn frames_go_on_with_bevys_ambient_while_kernels_compile() {
     Picture(app.read()).assert_mean("at first", plain, 0.01);
     wait_for(app, plain + LIT * (Vec3::X - AMBIENT_SHARE));
 }
+
+#[test]
+fn the_wrong_order_of_plugins_is_reported() {
+    on_stage(|_| {
+        let mut app = App::new();
+        app.add_plugins((VoxlightPlugin, headless::plugins().disable::<LogPlugin>()));
+        headless::finish(&mut app);
+        assert_eq!(times_logged("after DefaultPlugins"), 1);
+    });
+}

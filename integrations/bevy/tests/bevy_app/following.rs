@@ -149,6 +149,8 @@ fn bad_settings_and_effects_leave_the_app_running() {
         let rates = VoxlightRates { coarseness: -1.0, ..default() };
         app.edit(camera).insert((VoxlightOcclusion { radius: f32::NAN }, rates));
         app.assert_roof("with effects that are refused", Vec3::ONE);
+        app.world_mut().resource_mut::<VoxlightSettings>().lighting.time_budget = Some(1e-3);
+        app.assert_roof("with a budget that cannot be met", Vec3::ONE);
     });
 }
 

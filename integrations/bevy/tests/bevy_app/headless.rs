@@ -26,27 +26,10 @@ pub struct Headless {
 
 impl Headless {
     pub fn new(size: UVec2, adjust: impl FnOnce(PluginGroupBuilder) -> PluginGroupBuilder) -> Self {
-        let exit_condition = ExitCondition::DontExit;
-        let plugins = DefaultPlugins
-            .set(WindowPlugin { primary_window: None, exit_condition, ..default() })
-            .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-            .set(LogPlugin { level: Level::WARN, ..default() })
-            .disable::<WinitPlugin>()
-            .disable::<TerminalCtrlCHandlerPlugin>()
-            // Only an example has a panel.
-            .disable::<bevy::sprite::SpritePlugin>()
-            .disable::<bevy::sprite_render::SpriteRenderPlugin>()
-            .disable::<bevy::text::TextPlugin>()
-            .disable::<bevy::ui::UiPlugin>()
-            .disable::<bevy::ui_render::UiRenderPlugin>();
         let mut app = App::new();
-        app.add_plugins((adjust(plugins), VoxlightPlugin));
+        app.add_plugins((adjust(plugins()), VoxlightPlugin));
         app.insert_resource(ClearColor(Color::BLACK)).insert_resource(GlobalAmbientLight::NONE);
-        while app.plugins_state() == PluginsState::Adding {
-            std::thread::yield_now();
-        }
-        app.finish();
-        app.cleanup();
+        finish(&mut app);
         let mut image = Image::new_target_texture(size.x, size.y, TextureFormat::Rgba16Float, None);
         image.texture_descriptor.usage |= TextureUsages::COPY_SRC;
         let target = app.world_mut().add_asset(image);
@@ -84,4 +67,28 @@ impl Headless {
         let pixels = rows.flat_map(|padded| &padded[..self.size.x as usize]);
         pixels.map(|texel| Vec4::from(texel.map(f32::from)).truncate()).collect()
     }
+}
+
+pub fn plugins() -> PluginGroupBuilder {
+    let exit_condition = ExitCondition::DontExit;
+    DefaultPlugins
+        .set(WindowPlugin { primary_window: None, exit_condition, ..default() })
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .set(LogPlugin { level: Level::WARN, ..default() })
+        .disable::<WinitPlugin>()
+        .disable::<TerminalCtrlCHandlerPlugin>()
+        // Only an example has a panel.
+        .disable::<bevy::sprite::SpritePlugin>()
+        .disable::<bevy::sprite_render::SpriteRenderPlugin>()
+        .disable::<bevy::text::TextPlugin>()
+        .disable::<bevy::ui::UiPlugin>()
+        .disable::<bevy::ui_render::UiRenderPlugin>()
+}
+
+pub fn finish(app: &mut App) {
+    while app.plugins_state() == PluginsState::Adding {
+        std::thread::yield_now();
+    }
+    app.finish();
+    app.cleanup();
 }

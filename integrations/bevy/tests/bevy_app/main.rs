@@ -137,6 +137,12 @@ impl Picture {
         self.0.iter().sum::<Vec3>() / self.0.len() as f32
     }
 
+    /// Red's mean distance from its mean, as a share of that.
+    fn contrast(&self) -> f32 {
+        let mean = self.mean();
+        Self(self.0.iter().map(|&pixel| (pixel - mean).abs()).collect()).mean().x / mean.x
+    }
+
     #[track_caller]
     fn assert_mean(&self, what: &str, expected: Vec3, tolerance: f32) {
         let mean = self.mean();

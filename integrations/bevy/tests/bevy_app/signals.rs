@@ -1,5 +1,7 @@
 //! What Bevy's own components say about light.
 
+use std::f32::consts::PI;
+
 use bevy::camera::visibility::RenderLayers;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
@@ -79,5 +81,27 @@ fn a_marker_on_an_ancestor_counts() {
         app.assert_roof("under an ignored root", Vec3::ZERO);
         app.edit(parent).remove::<ChildOf>();
         app.assert_roof("taken from under it", Vec3::ONE);
+    });
+}
+
+#[test]
+fn a_rectangle_light_bounces_as_a_glowing_panel_of_its_power() {
+    const SIDE: f32 = 0.2;
+    on_stage(|app| {
+        app.floor_in_view();
+        let lamp = uplight(app);
+        let (shown, at) = (100.0, Vec3::Y * 0.6);
+        let panel =
+            StandardMaterial { cull_mode: Some(wgpu::Face::Back), ..glowing(Vec3::splat(shown)) };
+        let panel = app.place(square(SIDE), panel, at);
+        app.edit(lamp).remove::<SpotLight>();
+        app.run(FRAMES);
+        let glowed = app.settled().mean();
+        app.edit(panel).despawn();
+        let intensity = PI * SIDE * SIDE * shown * white();
+        app.edit(lamp).insert(RectLight { intensity, width: SIDE, height: SIDE, ..default() });
+        app.run(FRAMES);
+        app.settled().assert_mean("from the light", glowed, 0.1 * glowed.x);
+        assert!(glowed.x > 0.1, "{glowed}");
     });
 }

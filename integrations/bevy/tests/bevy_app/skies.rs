@@ -97,9 +97,7 @@ fn a_mirror_shows_the_sky_at_its_own_resolution() {
         app.edit(camera).insert(lens);
         let contrast = |app: &mut Headless| {
             app.run(FRAMES);
-            let picture = app.settled();
-            let mean = picture.mean();
-            Picture(picture.0.iter().map(|&pixel| (pixel - mean).abs()).collect()).mean().x / mean.x
+            app.settled().contrast()
         };
         let traced = contrast(app);
         app.world_mut().resource_mut::<VoxlightSettings>().lighting.reflections = false;
@@ -149,5 +147,13 @@ fn the_sun_bounces_as_the_atmosphere_lets_it_through() {
         assert!(bounced.abs_diff_eq(direct, 0.03), "{bounced} bounces of {direct}");
         let [_, night] = look(app, -4.0);
         assert!(night.max_element() < 0.02 * clear_floor.x, "{night} at night");
+
+        let zenith = Transform::from_xyz(0.0, 5.0, 0.0).looking_to(Vec3::Y, Vec3::Z);
+        app.edit(camera).insert(zenith);
+        app.edit(sun).insert(zenith.looking_to(Vec3::new(1.0, -1.0, 0.0), Vec3::Y));
+        let clear = app.settled().mean().z;
+        app.edit(camera).insert(VoxlightFog { density: 1.0, albedo: Color::BLACK, ..default() });
+        let fogged = app.settled().mean().z;
+        assert!(fogged < 0.01 * clear, "fog leaves {fogged} of a sky of {clear}");
     });
 }
