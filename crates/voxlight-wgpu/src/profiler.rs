@@ -117,16 +117,41 @@ impl Profiler {
         self.in_flight.push_back((std::mem::take(&mut self.labels), readback));
     }
 
-    /// The passes of the oldest frame not yet taken, if it has finished.
+    /// The passes of the oldest frame not yet taken, if it has finished. It has none if the driver's
+    /// timestamps cannot be trusted.
     pub fn take_frame(&mut self) -> Option<Vec<PassTime>> {
         let (labels, readback) = self.in_flight.pop_front_if(|(_, r)| r.bytes().is_some())?;
         let ticks: Vec<[u64; 2]> = bytemuck::pod_collect_to_vec(readback.bytes()?);
-        let ms = |tick: u64| tick.saturating_sub(ticks[0][0]) as f64 * self.ms_per_tick;
-        let time = |(label, &[start, end]): (_, &[u64; 2])| PassTime {
-            label,
-            start_ms: ms(start),
-            end_ms: ms(end),
-        };
-        Some(labels.into_iter().zip(&ticks).map(time).collect())
+        Some(pass_times(&labels, &ticks, self.ms_per_tick))
+    }
+}
+
+/// On Metal, timestamps may be left at zero or at an earlier frame's value (wgpu issue 9414).
+fn pass_times(labels: &[&'static str], ticks: &[[u64; 2]], ms_per_tick: f64) -> Vec<PassTime> {
+    let is_written = |&[start, end]: &[u64; 2]| 0 < start && start <= end && end < u64::MAX;
+    // Passes may overlap, but none ends before the first has begun.
+    if !ticks.iter().all(|pass| is_written(pass) && pass[1] >= ticks[0][0]) {
+        return Vec::new();
+    }
+    let ms = |tick: u64| tick.saturating_sub(ticks[0][0]) as f64 * ms_per_tick;
+    let time = |(&label, &[start, end]): (_, &[u64; 2])| PassTime {
+        label,
+        start_ms: ms(start),
+        end_ms: ms(end),
+    };
+    labels.iter().zip(ticks).map(time).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_frame_with_a_missing_or_stale_timestamp_has_no_passes() {
+        let times = |second| pass_times(&["first", "second"], &[[100, 104], second], 0.5);
+        assert_eq!(times([102, 110])[1], PassTime { label: "second", start_ms: 1.0, end_ms: 5.0 });
+        for second in [[0, 0], [0, 110], [104, 0], [104, 60], [50, 60], [104, u64::MAX]] {
+            assert_eq!(times(second), [], "{second:?}");
+        }
     }
 }
