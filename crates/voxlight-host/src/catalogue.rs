@@ -65,3 +65,21 @@ fn is_offered(kernel: &Kernel) -> bool {
         || kernel.module.includes(&LISTED_PIXELS)
         || LEFT_OUT.contains(&kernel.name))
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_kernel_holds_what_unitys_translator_gets_wrong() {
+        let (mut scans, mut atomics) = (0, 0);
+        for entry in super::catalogue() {
+            let hlsl = &entry.shader().unwrap().hlsl;
+            assert!(!hlsl.contains("firstbit"), "{}", entry.name);
+            scans += usize::from(hlsl.contains("_highest_bit("));
+            for line in hlsl.lines().filter(|line| line.contains(".Interlocked")) {
+                assert!(line.contains("(_at + (_square & 2u), "), "{}: {line}", entry.name);
+                atomics += 1;
+            }
+        }
+        assert!(scans > 0 && atomics > 0);
+    }
+}

@@ -9,6 +9,7 @@ mod bind_groups;
 mod census;
 mod compiler;
 mod error;
+mod fxc;
 #[cfg(not(target_family = "wasm"))]
 mod gpu;
 mod health;
@@ -24,6 +25,7 @@ mod waves;
 pub use backend::Backend;
 pub use census::Work;
 pub use error::{DeviceFault, Error, NO_ADAPTER_ADVICE};
+pub use fxc::use_constant_indices;
 #[cfg(not(target_family = "wasm"))]
 pub use gpu::{Gpu, adapters, adapters_of, instance};
 pub use profiler::{PassTime, Profiler};

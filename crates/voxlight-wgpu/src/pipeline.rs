@@ -43,8 +43,11 @@ fn build(
     device: &wgpu::Device,
     cache: Option<&wgpu::PipelineCache>,
     kernel: &Kernel,
-    Reflection { mut module, mut slots, .. }: Reflection,
+    Reflection { mut module, mut slots, info }: Reflection,
 ) -> Pipeline {
+    if device.adapter_info().backend == wgpu::Backend::Dx12 {
+        crate::use_constant_indices(&mut module, &info);
+    }
     old_lavapipe::avoid_uniforms(device, &mut module, &mut slots);
     let label = Some(kernel.name);
     // A browser takes text, which naga would only have to write again.

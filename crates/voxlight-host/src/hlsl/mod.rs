@@ -5,14 +5,14 @@
 
 mod constants;
 mod declarations;
-mod stores;
+mod hlslcc;
 mod tidy;
 
 use naga::back::hlsl::{Options, ShaderModel, Writer};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{AddressSpace, StorageAccess, TypeInner};
 use voxlight_plan::{Kernel, Module, wgsl};
-use voxlight_wgpu::{Error, Reflection, Slot, reflect};
+use voxlight_wgpu::{Error, Reflection, Slot, reflect, use_constant_indices};
 
 /// A resource's name in HLSL is this and its name in WGSL.
 pub const PREFIX: &str = "voxlight_";
@@ -66,8 +66,9 @@ fn second_copy(slot: &Slot) -> String {
 }
 
 /// FXC's remarks, which Unity would log, on negating an unsigned number, storing to a narrower
-/// texel, integer division, short loops, `pow`, several returns, and a division on an untaken path.
-const QUIET: &str = "#pragma warning(disable: 3092 3205 3206 3556 3557 3571 4000 4008)\n";
+/// texel, a branch on a constant, integer division, short loops, `pow`, several returns, and a
+/// division on an untaken path.
+const QUIET: &str = "#pragma warning(disable: 3092 3205 3206 3554 3556 3557 3571 4000 4008)\n";
 
 /// `irradiance_at` and `trace_cone` for a shader of any stage, with [`PREFIX`] on every name at
 /// the top level. Uniforms are read-only buffers there, which a host can bind to all its shaders.
@@ -114,7 +115,7 @@ fn translate(
         }
     }
     let info = validate(&module)?;
-    stores::use_constant_indices(&mut module, &info);
+    use_constant_indices(&mut module, &info);
     let options = Options {
         shader_model: ShaderModel::V5_0,
         zero_initialize_workgroup_memory: false,
@@ -129,7 +130,7 @@ fn translate(
     let mut source = String::new();
     let mut lines: Vec<_> = (text.lines().map(str::trim))
         .filter(|line| !line.is_empty() && !line.contains("register(") && !is_sampler(line))
-        .map(|line| tidy::keep_flow(tidy::spell_out_zeros(line)))
+        .map(|line| hlslcc::with_scalar_address(tidy::keep_flow(tidy::spell_out_zeros(line))))
         .collect();
     if slots.iter().any(|slot| matches!(slot.ty, wgpu::BindingType::Sampler(_))) {
         source += &format!("SamplerState {PREFIX}{SAMPLER};\n");
@@ -146,7 +147,7 @@ fn translate(
         source +=
             &declared.ok_or_else(|| fail(format!("{} cannot be bound by name", slot.name)))?;
     }
-    Ok(source + &tidy::without_unused(&lines))
+    Ok(source + &hlslcc::without_bit_scans(&tidy::without_unused(&lines)))
 }
 
 fn is_sampler(line: &str) -> bool {

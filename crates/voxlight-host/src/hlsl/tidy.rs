@@ -27,7 +27,7 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 }
 
 /// glslang cannot cast 0 to an array, and on some runs fills a matrix that is cast from 0 with
-/// infinities. So `= (T[n])0;` and `(floatRxC)0;` become lists of zeros.
+/// infinities. So `(T[n])0;` and `(floatRxC)0;` become lists of zeros.
 pub fn spell_out_zeros(line: &str) -> String {
     let matrix = || {
         let (start, shape) = line.strip_suffix(")0;")?.rsplit_once("(float")?;
@@ -36,10 +36,13 @@ pub fn spell_out_zeros(line: &str) -> String {
         Some(format!("{start}float{shape}({});", zeros.join(", ")))
     };
     let array = || {
-        let (variable, cast) = line.strip_suffix("])0;")?.split_once(" = (")?;
+        let (start, cast) = line.strip_suffix("])0;")?.rsplit_once('(')?;
         let (item, count) = cast.split_once('[')?;
-        let zeros = vec![format!("({item})0"); count.parse().ok()?];
-        Some(format!("{variable} = {{ {} }};", zeros.join(", ")))
+        let zeros = vec![format!("({item})0"); count.parse().ok()?].join(", ");
+        Some(match start {
+            "return " => format!("{item} zeros[{count}] = {{ {zeros} }}; return zeros;"),
+            _ => format!("{} = {{ {zeros} }};", start.strip_suffix(" = ")?),
+        })
     };
     array().or_else(matrix).unwrap_or_else(|| line.into())
 }

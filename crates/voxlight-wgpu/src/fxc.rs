@@ -1,4 +1,5 @@
 //! FXC cannot assign to a vector's component whose index is known only at run time (error X3500).
+//! wgpu compiles with it on Direct3D 12, unless the program ships DXC.
 
 use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{
@@ -6,7 +7,8 @@ use naga::{
     ScalarKind, Span, Statement, Type, TypeInner, UniqueArena,
 };
 
-/// Replaces each such store with one for every component, under a test of the index.
+/// Replaces each store to a vector's component by a variable index, which FXC refuses, with one for
+/// every component under a test of the index.
 pub fn use_constant_indices(module: &mut Module, info: &ModuleInfo) {
     let functions = module.functions.iter_mut().map(|(handle, function)| (function, &info[handle]));
     let entries = module.entry_points.iter_mut().enumerate();

@@ -1,0 +1,50 @@
+//! For Metal and Vulkan, Unity gives FXC's bytecode to its translator HLSLcc. These changes to
+//! naga's trimmed lines keep FXC from emitting what that gets wrong.
+
+use super::PREFIX;
+
+/// HLSLcc ignores the write mask of a bit scan, and in GLSL counts `firstbithigh` from the wrong
+/// end. So both scans read the exponent of a float instead.
+pub fn without_bit_scans(source: &str) -> String {
+    if !source.contains("firstbit") {
+        return source.into();
+    }
+    let (high, low) = (format!("{PREFIX}highest_bit("), format!("{PREFIX}lowest_bit("));
+    // With the bit below the highest cleared, rounding to a float cannot carry into the exponent.
+    let overloads = ["", "2", "3", "4"].map(|n| {
+        format!(
+            "uint{n} {high}uint{n} x) {{ return asuint(max((asint(float{n}(x & ~(x >> 1u))) >> 23) - 127, -1)); }}\n\
+             uint{n} {high}int{n} x) {{ return {high}asuint(x ^ (x >> 31))); }}\n\
+             uint{n} {low}uint{n} x) {{ return {high}x & (~x + 1u)); }}\n\
+             uint{n} {low}int{n} x) {{ return {low}asuint(x)); }}\n"
+        )
+    });
+    overloads.concat() + &source.replace("firstbithigh(", &high).replace("firstbitlow(", &low)
+}
+
+/// Where FXC works out the addresses of several atomics as one vector, HLSLcc takes those in z and
+/// w for places in a structured buffer. So each address gets a last addition in a branch of its
+/// own. A square is 0, 1 or 4 modulo 8, so the branch is taken and adds 0, which FXC cannot prove.
+pub fn with_scalar_address(line: String) -> String {
+    let rewritten = || {
+        let (result, call) = line.split_once("; ")?;
+        let (method, arguments) = call.split_once('(')?;
+        let (address, rest) = arguments.split_at(first_comma(arguments)?);
+        method.contains(".Interlocked").then(|| {
+            format!(
+                "{result} = 0; {{ uint _at = {address}; uint _square = countbits(_at) * countbits(_at); \
+                 [branch] if ((_square & 7u) != 3u) {method}(_at + (_square & 2u){rest} }}"
+            )
+        })
+    };
+    rewritten().unwrap_or(line)
+}
+
+/// The first that is in no brackets.
+fn first_comma(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    text.find(|character| {
+        depth += i32::from(character == '(') - i32::from(character == ')');
+        character == ',' && depth == 0
+    })
+}
