@@ -40,8 +40,7 @@ impl Device {
     pub fn open(host: Host, first_event: i32) -> Result<Self, Error> {
         let (device, unity) = host.direct3d()?;
         for event in Event::ALL {
-            // The copy has to follow the dispatch that writes its source.
-            unity.configure(first_event + event as i32, event == Event::Copy);
+            unity.configure(first_event + event as i32, event);
         }
         Ok(Self {
             support: support::query(&device),

@@ -50,6 +50,8 @@ impl Event {
 struct Plugin {
     host: Option<Host>,
     first_event: i32,
+    /// Whether Unity has a device, which `device` may have failed to open.
+    is_running: bool,
     device: Result<Device, Error>,
     /// Numbers are never used again, so an event from before a reset cannot meet a later image.
     last_image: u32,
@@ -59,6 +61,7 @@ struct Plugin {
 static PLUGIN: Mutex<Plugin> = Mutex::new(Plugin {
     host: None,
     first_event: 0,
+    is_running: false,
     device: Err(Error::NoDevice),
     last_image: 0,
     error: None,
@@ -69,6 +72,12 @@ fn plugin() -> MutexGuard<'static, Plugin> {
 }
 
 impl Plugin {
+    fn open(&mut self) {
+        if let Some(host) = self.host.filter(|_| self.is_running && self.device.is_err()) {
+            self.device = Device::open(host, self.first_event);
+        }
+    }
+
     /// Does `job` on the device, and keeps the reason if that fails.
     fn attempt<T>(&mut self, job: impl FnOnce(&mut Device) -> Result<T, Error>) -> Option<T> {
         let outcome = self.device.as_mut().map_err(|error| error.clone()).and_then(job);
@@ -103,13 +112,13 @@ pub extern "system" fn UnityPluginUnload() {
 
 extern "system" fn on_device_event(event: DeviceEvent) {
     let mut plugin = plugin();
-    match (event, plugin.host) {
-        (DeviceEvent::INITIALIZE | DeviceEvent::AFTER_RESET, Some(host))
-            if plugin.device.is_err() =>
-        {
-            plugin.device = Device::open(host, plugin.first_event);
+    match event {
+        DeviceEvent::INITIALIZE | DeviceEvent::AFTER_RESET => {
+            plugin.is_running = true;
+            plugin.open();
         }
-        (DeviceEvent::SHUTDOWN | DeviceEvent::BEFORE_RESET, _) => {
+        DeviceEvent::SHUTDOWN | DeviceEvent::BEFORE_RESET => {
+            plugin.is_running = false;
             if let Ok(device) = std::mem::replace(&mut plugin.device, Err(Error::NoDevice)) {
                 device.close();
             }
@@ -150,7 +159,10 @@ pub extern "C" fn voxlight_d3d12_first_event() -> i32 {
 /// Writes what the device can do. False if Unity gives the plugin no Direct3D 12 device.
 #[unsafe(no_mangle)]
 pub extern "C" fn voxlight_d3d12_capabilities(capabilities: &mut Capabilities) -> bool {
-    let found = plugin().attempt(|device| Ok(Capabilities::from(device.support())));
+    let mut plugin = plugin();
+    // As the device starts, Unity may have no frame fence yet.
+    plugin.open();
+    let found = plugin.attempt(|device| Ok(Capabilities::from(device.support())));
     *capabilities = found.unwrap_or_default();
     found.is_some()
 }

@@ -10,6 +10,7 @@ use windows::Win32::Graphics::Direct3D12::{
 };
 use windows::core::Interface;
 
+use crate::Event;
 use crate::error::Error;
 
 /// A slot whose function is not called.
@@ -26,6 +27,7 @@ const D3D12_VERSIONS: [([u64; 2], usize); 3] = [
 const D3D12_RENDERER: u32 = 18;
 const FLUSH_COMMAND_BUFFERS: u32 = 2;
 const SYNC_WORKER_THREADS: u32 = 4;
+const MODIFIES_COMMAND_BUFFERS_STATE: u32 = 8;
 
 /// `IUnityInterfaces`.
 #[repr(C)]
@@ -118,9 +120,16 @@ impl Submission {
         unsafe { share((self.frame_fence)()) }.ok_or(Error::NoDevice)
     }
 
-    /// Sets what Unity does before event `id`. No event disturbs a binding that Unity tracks.
-    pub fn configure(&self, id: i32, submits_first: bool) {
-        let flags = if submits_first { FLUSH_COMMAND_BUFFERS | SYNC_WORKER_THREADS } else { 0 };
+    /// Sets what Unity does before event `id`.
+    pub fn configure(&self, id: i32, event: Event) {
+        let flags = match event {
+            // The copy has to follow the dispatch that writes its source.
+            Event::Copy => FLUSH_COMMAND_BUFFERS | SYNC_WORKER_THREADS,
+            // With graphics jobs, the current list is whole only once the workers are done. Unity's
+            // own sample sets these two for an event that records on it.
+            Event::Begin | Event::End => SYNC_WORKER_THREADS | MODIFIES_COMMAND_BUFFERS_STATE,
+            Event::Remove => 0,
+        };
         let config = EventConfig { queue_access: 0, flags, binds_render_texture: false };
         (self.configure_event)(id, &config);
     }

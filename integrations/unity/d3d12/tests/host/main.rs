@@ -228,3 +228,14 @@ fn with_no_list_to_record_on_it_says_so() {
     assert_eq!(unity.drawn(), [0, 0]);
     assert_eq!(unity.take_error(256), "Unity was recording no command list");
 }
+
+#[test]
+fn a_frame_fence_that_comes_after_the_device_is_found() {
+    let unity = Unity::start(tier_2());
+    unity.device_event(sys::UnityGfxDeviceEventType_kUnityGfxDeviceEventShutdown);
+    unity.withhold_fence(true);
+    unity.device_event(sys::UnityGfxDeviceEventType_kUnityGfxDeviceEventInitialize);
+    assert_eq!(unity.capabilities(), None);
+    unity.withhold_fence(false);
+    assert_eq!(unity.capabilities().unwrap().tier, 2);
+}

@@ -48,6 +48,9 @@ struct Engine {
     fence: Raw,
     list: Raw,
     is_recording: bool,
+    withholds_fence: bool,
+    /// Draws that graphics jobs have yet to put on the list.
+    draws_on_workers: usize,
     frame: u64,
     /// What Unity owns, and must be left with one reference or none.
     owned: Vec<Raw>,
@@ -118,7 +121,7 @@ extern "system" fn get_device() -> *mut sys::ID3D12Device {
 }
 
 extern "system" fn get_fence() -> *mut sys::ID3D12Fence {
-    engine(|engine| engine.fence.cast())
+    engine(|engine| if engine.withholds_fence { std::ptr::null_mut() } else { engine.fence.cast() })
 }
 
 extern "system" fn next_fence_value() -> u64 {
@@ -211,6 +214,10 @@ impl Unity {
         unsafe { engine(|engine| engine.on_device_event).unwrap()(event) };
     }
 
+    pub fn withhold_fence(&self, withholds: bool) {
+        engine(|engine| engine.withholds_fence = withholds);
+    }
+
     pub fn set_recording(&self, is_recording: bool) {
         engine(|engine| engine.is_recording = is_recording);
     }
@@ -266,6 +273,11 @@ impl Unity {
             expect(config.graphicsQueueAccess == 0, "with the queue there is no command list");
             let flush =
                 sys::UnityD3D12EventConfigFlagBits_kUnityD3D12EventConfigFlag_FlushCommandBuffers;
+            let sync =
+                sys::UnityD3D12EventConfigFlagBits_kUnityD3D12EventConfigFlag_SyncWorkerThreads;
+            if config.flags & sync != 0 {
+                self.join_workers();
+            }
             if config.flags & flush != 0 {
                 self.flush();
             }
@@ -283,11 +295,18 @@ impl Unity {
         gpu::record(list, Command::Fill(texture, byte));
     }
 
+    /// As with graphics jobs, it reaches the list only when Unity waits for its workers.
     pub fn draw(&self) {
-        gpu::record(engine(|engine| engine.list), Command::Draw);
+        engine(|engine| engine.draws_on_workers += 1);
+    }
+
+    fn join_workers(&self) {
+        let (list, draws) = engine(|it| (it.list, std::mem::take(&mut it.draws_on_workers)));
+        (0..draws).for_each(|_| gpu::record(list, Command::Draw));
     }
 
     fn flush(&self) {
+        self.join_workers();
         let next = own(gpu::new_list("Unity"));
         let list = engine(|engine| std::mem::replace(&mut engine.list, next));
         let _ = gpu::close(list);
