@@ -109,6 +109,12 @@ pub struct VxMaterial {
     pub diffuse_transmission: f32,
     /// The linear tint of that light.
     pub diffuse_transmission_color: VxVec3,
+    /// 0 for a dielectric, 1 for a metal.
+    pub metallic: f32,
+    /// Perceptual roughness, the square root of GGX's alpha.
+    pub roughness: f32,
+    /// Scales a dielectric's reflection: 0 makes it purely Lambertian, and 1 is usual. Glass has 1.
+    pub specular: f32,
 }
 
 /// The shape of a light.
@@ -121,17 +127,22 @@ pub enum VxLightKind {
     Point,
     /// A cone.
     Spot,
+    /// A glowing ball. From outside it is as bright as a point, and its shadows are soft.
+    Sphere,
+    /// A panel that glows evenly on the side that `direction` points out of.
+    Rectangle,
 }
 
-/// A light with no size.
+/// A light that is no mesh: it cannot be seen, and blocks nothing.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, CheckedBitPattern)]
 pub struct VxLight {
     /// Its shape.
     pub kind: VxLightKind,
-    /// The irradiance on a facing surface: for a point or a spot, at one metre.
+    /// The irradiance on a facing surface: at one metre, for all but a directional light. For a
+    /// rectangle that is its radiance times its area.
     pub intensity: VxVec3,
-    /// Where a point or a spot is.
+    /// Where it is, unless it is directional.
     pub position: VxDVec3,
     /// The direction in which its light travels.
     pub direction: VxVec3,
@@ -141,6 +152,12 @@ pub struct VxLight {
     pub inner_angle: f32,
     /// The half-angle at which a spot reaches zero, in radians.
     pub outer_angle: f32,
+    /// A sphere's, in metres.
+    pub radius: f32,
+    /// From a rectangle's centre to the middle of an edge, at right angles to `direction`.
+    pub half_width: VxVec3,
+    /// The same to an adjacent edge.
+    pub half_height: VxVec3,
 }
 
 /// Eight-bit texels in CPU memory. Materials that share one share the GPU's copy.
@@ -226,8 +243,9 @@ pub(crate) unsafe fn read_material(
         },
         double_sided: material.double_sided,
         second_uvs,
-        // Only glass is known to have a specular lobe.
-        specular: (material.transmission > 0.0).into(),
+        metallic: material.metallic,
+        roughness: material.roughness,
+        specular: if material.transmission > 0.0 { 1.0 } else { material.specular },
         transmission: material.transmission,
         diffuse_transmission: material.diffuse_transmission,
         diffuse_transmission_color: material.diffuse_transmission_color.into(),
@@ -237,12 +255,16 @@ pub(crate) unsafe fn read_material(
 
 impl From<&VxLight> for Light {
     fn from(light: &VxLight) -> Self {
-        let &VxLight { inner_angle, outer_angle, range, .. } = light;
+        let &VxLight { inner_angle, outer_angle, range, radius, .. } = light;
         Self {
             kind: match light.kind {
                 VxLightKind::Directional => LightKind::Directional,
                 VxLightKind::Point => LightKind::Point,
                 VxLightKind::Spot => LightKind::Spot { inner_angle, outer_angle },
+                VxLightKind::Sphere => LightKind::Sphere { radius },
+                VxLightKind::Rectangle => LightKind::Rectangle {
+                    half_sides: [light.half_width.into(), light.half_height.into()],
+                },
             },
             position: light.position.into(),
             range: if range == 0.0 { f32::INFINITY } else { range },
@@ -251,7 +273,7 @@ impl From<&VxLight> for Light {
     }
 }
 
-/// A white, opaque material that emits nothing.
+/// A white, opaque, Lambertian material that emits nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vx_material_default(material: *mut VxMaterial) -> VxStatus {
     give(material, || {
@@ -269,6 +291,9 @@ pub unsafe extern "C" fn vx_material_default(material: *mut VxMaterial) -> VxSta
             transmission: 0.0,
             diffuse_transmission: 0.0,
             diffuse_transmission_color: Material::default().diffuse_transmission_color.into(),
+            metallic: 0.0,
+            roughness: 1.0,
+            specular: 0.0,
         })
     })
 }

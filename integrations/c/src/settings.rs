@@ -38,8 +38,6 @@ pub enum VxGather {
     Rays,
     /// Cones at every pixel. Light leaks through thin walls.
     Cones,
-    /// A look-up in the probe grid, with no tracing: for phones.
-    Grid,
 }
 
 /// The settings of a world's lighting. Start from `vx_settings_for`.
@@ -123,7 +121,6 @@ impl From<VxSettings> for Settings {
             gather: match given.gather {
                 VxGather::Rays => Gather::Rays { probe_rows, rays, history },
                 VxGather::Cones => Gather::Cones,
-                VxGather::Grid => Gather::Grid,
             },
             max_rows: None,
             time_budget: None,
@@ -147,8 +144,7 @@ impl From<Settings> for VxSettings {
             Gather::Rays { probe_rows, rays, history } => {
                 (VxGather::Rays, probe_rows, rays, history)
             }
-            Gather::Cones => (VxGather::Cones, 0, 0, false),
-            Gather::Grid => (VxGather::Grid, 0, 0, false),
+            _ => (VxGather::Cones, 0, 0, false),
         };
         Self {
             voxel_size,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use heck::ToUpperCamelCase;
 
 /// Types that no signature names: enums that come as plain numbers, and the items of jobs.
@@ -46,8 +46,27 @@ fn write_c_sharp(c_crate: &Path, path: &Path) -> Result<()> {
     builder.generate_csharp_file(path).map_err(|error| anyhow!("{error}"))?;
     let text = std::fs::read_to_string(path)?;
     let text = text.replace("public static unsafe partial class", "internal static unsafe class");
+    let text = only_where_there_is_a_library(&text).context("csbindgen has changed its layout")?;
     let lines = text.lines().filter(|line| !line.trim().is_empty());
     Ok(std::fs::write(path, lines.map(|line| in_pascal_case(line) + "\n").collect::<String>())?)
+}
+
+/// A player for the web or a console resolves its imports as it is linked. There each function
+/// throws what a missing library does, so that the package breaks no build.
+fn only_where_there_is_a_library(text: &str) -> Option<String> {
+    let start = text.find("    internal static unsafe class")?;
+    let end = start + text[start..].find("\n    }\n")?;
+    let (before, imports, after) = (&text[..start], &text[start..end], &text[end..]);
+    let stubs: String = (imports.lines().filter(|line| line.contains(" extern ")))
+        .map(|line| {
+            let signature = line.replace(" extern ", " ").replace(';', "");
+            format!("{signature} => throw new DllNotFoundException();\n")
+        })
+        .collect();
+    Some(format!(
+        "{before}#if UNITY_EDITOR || UNITY_STANDALONE || UNITY_ANDROID\n{imports}\n#else\n    \
+         internal static unsafe class Native\n    {{\n{stubs}#endif{after}"
+    ))
 }
 
 /// Gives a struct's field the spelling that C# expects.

@@ -4,6 +4,9 @@ using UnityEngine;
 
 namespace Voxlight.Tests
 {
+    /// <summary>In the order that reference_lighting knows them.</summary>
+    enum LightCase { EveryEffect, Cones, Baked }
+
     /// <summary>The wgpu path's results for <see cref="Scenes.Courtyard"/>, from tools/stand_in/reference.rs.</summary>
     static unsafe class Reference
     {
@@ -24,12 +27,12 @@ namespace Voxlight.Tests
         public static byte[] Rates(int width, Matrix4x4 clipFromView, Color[] picture, uint[] mask) =>
             Taken<byte>(reference_rates(Opened, new(0, 0, width, mask.Length / width, default, clipFromView), picture, mask, Room, Room.Length));
 
-        public static Half[] Lighting(Shot shot, VxGather gather, int frames)
+        public static Half[] Lighting(Shot shot, LightCase which, int frames)
         {
             fixed (void* depth = shot.Depths, normals = shot.Normals)
             {
                 var raw = new RawShot((IntPtr)depth, (IntPtr)normals, Shot.Width, Shot.Height, shot.Frame.CameraToWorld, shot.Frame.ClipFromView);
-                return Taken<Half>(reference_lighting(Opened, raw, gather, frames, Room, Room.Length));
+                return Taken<Half>(reference_lighting(Opened, raw, which, frames, Room, Room.Length));
             }
         }
 
@@ -54,6 +57,6 @@ namespace Voxlight.Tests
         [DllImport(Library)] static extern int reference_grid(IntPtr opened, int kind, int resolution, byte[] room, int bytes);
         [DllImport(Library)] static extern int reference_table(IntPtr opened, int kind, int side, byte[] room, int bytes);
         [DllImport(Library)] static extern int reference_rates(IntPtr opened, in RawShot shot, Color[] picture, uint[] mask, byte[] room, int bytes);
-        [DllImport(Library)] static extern int reference_lighting(IntPtr opened, in RawShot shot, VxGather gather, int frames, byte[] room, int bytes);
+        [DllImport(Library)] static extern int reference_lighting(IntPtr opened, in RawShot shot, LightCase which, int frames, byte[] room, int bytes);
     }
 }

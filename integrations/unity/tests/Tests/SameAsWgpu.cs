@@ -91,13 +91,13 @@ namespace Voxlight.Tests
         }
 
         [Test]
-        static void LightByRaysWithEveryEffect() => CompareLight(VxGather.Rays);
+        static void LightByRaysWithEveryEffect() => CompareLight(LightCase.EveryEffect);
 
         [Test]
-        static void LightByCones() => CompareLight(VxGather.Cones);
+        static void LightByCones() => CompareLight(LightCase.Cones);
 
         [Test]
-        static void LightFromTheProbeGridOfABakedScene() => CompareLight(VxGather.Grid);
+        static void LightOfABakedSceneFromDepthAlone() => CompareLight(LightCase.Baked);
 
         public static Frame WithEveryEffect(Frame frame)
         {
@@ -110,17 +110,17 @@ namespace Voxlight.Tests
             return frame with { Effects = effects, EarlierColor = frame.Normals };
         }
 
-        static void CompareLight(VxGather gather)
+        static void CompareLight(LightCase which)
         {
             const int frames = 6;
             List<Part> parts = Scenes.Courtyard();
-            VxSettings settings = Scenes.Settings(gather) with { Irradiance = gather == VxGather.Rays };
+            VxSettings settings = Scenes.Settings(which == LightCase.Cones ? VxGather.Cones : VxGather.Rays) with { Irradiance = which == LightCase.EveryEffect };
             using var executor = new Executor();
             using var gi = new Gi(executor, settings);
             using var view = new View(executor);
             using Shot shot = Shot.OfCourtyard(parts);
             int[] baked = [];
-            if (gather == VxGather.Grid)
+            if (which == LightCase.Baked)
             {
                 using Geometry still = parts.SkipLast(1).ToGeometry();
                 using Job bake = executor.Finish(Gi.Bake(executor, still, settings));
@@ -131,7 +131,7 @@ namespace Voxlight.Tests
             gi.SetLights([VxLight.Directional(Sun, new(2, 1.75f, 1.5f)), VxLight.Spot(Lamp, -Vector3.up, new(1, 2, 3), 5, 0.5f, 1)], 2);
             gi.SetSky(new Color(0.25f, 0.375f, 0.5f));
             gi.SetExposure(0.5f);
-            Frame frame = gather == VxGather.Rays ? WithEveryEffect(shot.Frame) : gather == VxGather.Grid ? shot.Frame with { Normals = null } : shot.Frame;
+            Frame frame = which == LightCase.EveryEffect ? WithEveryEffect(shot.Frame) : which == LightCase.Baked ? shot.Frame with { Normals = null } : shot.Frame;
             Lighting lit = default;
             for (int number = 0; number < frames; number++)
             {
@@ -141,7 +141,7 @@ namespace Voxlight.Tests
 
             (string Name, RenderTexture Texture)[] results = [("diffuse", lit.Diffuse), ("specular", lit.Specular), ("occlusion", lit.Occlusion), ("shadows", lit.Shadows), ("fog", lit.Fog)];
             results = results.Where(result => result.Texture != null).ToArray();
-            float[][] expected = Reference.Lighting(shot, gather, frames).Select(value => (float)value).Chunk(4 * Shot.Width * Shot.Height).ToArray();
+            float[][] expected = Reference.Lighting(shot, which, frames).Select(value => (float)value).Chunk(4 * Shot.Width * Shot.Height).ToArray();
             Assert.That(expected.Length == results.Length);
             foreach (((string name, RenderTexture texture), float[] wanted) in results.Zip(expected))
             {

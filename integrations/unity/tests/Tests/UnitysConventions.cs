@@ -25,13 +25,13 @@ namespace Voxlight.Tests
             SystemInfo.usesReversedZBuffer = true;
         }
 
-        /// <summary>The probe grid has no noise from pixel to pixel, so each convention must give the same picture.</summary>
+        /// <summary>Cones have no noise from pixel to pixel, so each convention must give the same picture.</summary>
         [Test]
         static void DepthAndRowOrderDoNotChangeTheLight()
         {
             List<Part> parts = Scenes.Courtyard();
             using var executor = new Executor();
-            using var gi = new Gi(executor, Scenes.Settings(VxGather.Grid));
+            using var gi = new Gi(executor, Scenes.Settings(VxGather.Cones));
             using var view = new View(executor);
             parts.ForEach(part => part.AddTo(gi));
             gi.SetSky(new Color(0.5f, 0.5f, 0.5f));

@@ -9,6 +9,8 @@ use voxlight::scene::Precision;
 use voxlight_host::{PREFIX, catalogue, lighting_include};
 
 const NOTICE: &str = "// Generated from voxlight's WGSL by scripts/generate-unity.\n";
+/// Every build compiles all that is in `Resources`, and other APIs lack what the kernels need.
+const GRAPHICS_APIS: &str = "#pragma only_renderers d3d11 vulkan metal\n";
 
 fn main() -> Result<()> {
     let folder = std::env::args_os().nth(1).context("usage: unity-shaders OUTPUT-FOLDER")?;
@@ -17,7 +19,7 @@ fn main() -> Result<()> {
     fs::create_dir_all(&kernels)?;
     for entry in catalogue() {
         let path = kernels.join(&entry.name).with_extension("compute");
-        fs::write(path, format!("{NOTICE}{}", entry.shader()?.hlsl))?;
+        fs::write(path, format!("{NOTICE}{GRAPHICS_APIS}{}", entry.shader()?.hlsl))?;
     }
     let lighting = lighting_include()?.hlsl + include_str!("world_space.hlsl");
     fs::write(folder.join("Lighting.hlsl"), guarded("LIGHTING", &lighting))?;

@@ -195,7 +195,7 @@ fn settings(gather: u32) -> Settings {
     Settings {
         cells: 16,
         voxel_size: VoxelSize::About(0.05),
-        gather: [rays, Gather::Cones, Gather::Grid][gather as usize],
+        gather: if gather == 1 { Gather::Cones } else { rays },
         irradiance: gather == 0,
         ..Quality::Fast.into()
     }
@@ -218,8 +218,8 @@ const LAMP: DVec3 = DVec3::new(-1.0, 1.5, -0.5);
 
 /// The half floats of each result after `frames`, in which the last instance slides along x.
 ///
-/// It gathers by rays with every effect (0), by cones (1), or from the probe grid of a baked scene,
-/// with depth alone (2).
+/// It gathers by rays with every effect (0), by cones (1), or by rays in a baked scene, with depth
+/// alone (2).
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn reference_lighting(
     Reference { scene, maker }: &mut Reference,

@@ -152,8 +152,7 @@ namespace Voxlight
             for (int index = 0; index < MostEyes; index++) eyes[index % Eyes].Publish(commands, index);
             Lighting results = eyes[0].Results;
             commands.SetGlobalVector(ShaderIds.Results, new Vector4(Has(results.Specular), Has(results.Occlusion), Has(results.Shadows), Has(results.Fog)));
-            // Traced light is already occluded. The probe grid is too coarse to be.
-            commands.SetGlobalVector(ShaderIds.Composite, new Vector4(world.Settings.Gather == VxGather.Grid ? 1 : 0, (int)owner.DebugView, 0, 0));
+            commands.SetGlobalVector(ShaderIds.Composite, new Vector4(owner.Effects.OcclusionStrength, (int)owner.DebugView, 0, 0));
         }
 
         static float Has(RenderTexture result) => result != null ? 1 : 0;

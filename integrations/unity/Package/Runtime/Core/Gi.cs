@@ -34,7 +34,7 @@ namespace Voxlight
             fixed (VxSettings* raw = &settings) Native.vx_gi_create(executor.Context, raw, &gi).Check();
             Pointer = gi;
             this.executor = executor;
-            hasProbeGrid = settings.Irradiance || settings.Gather == VxGather.Grid;
+            hasProbeGrid = settings.Irradiance;
         }
 
         VxGi* Raw => (VxGi*)Pointer;

@@ -83,6 +83,10 @@ namespace Voxlight
         [Min(0)]
         public float OcclusionRadius;
 
+        [Tooltip("How much that occlusion darkens the diffuse light of lit materials. Traced light is occluded already, so this is for the look.")]
+        [Range(0, 1)]
+        public float OcclusionStrength;
+
         [Tooltip("The first four each get a channel of VoxlightShadow.")]
         public SoftShadow[] SoftShadows = Array.Empty<SoftShadow>();
 

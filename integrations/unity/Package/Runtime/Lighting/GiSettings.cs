@@ -23,7 +23,7 @@ namespace Voxlight
         [Tooltip("When meshes that have changed are voxelized again.")]
         public VxRevoxelize UpdateMode;
 
-        [Tooltip("How pixels get their light. Rays cannot cross a wall. Grid traces nothing for each pixel, for phones.")]
+        [Tooltip("How pixels get their light. Rays cannot cross a wall. Cones have no noise, and leak through thin ones.")]
         public VxGather Gather;
 
         public Reflections Reflections;
@@ -64,6 +64,12 @@ namespace Voxlight
             Bounces = true,
             Volume = new Bounds(Vector3.zero, 20 * Vector3.one),
         };
+
+        /// <summary>Scenes were stored with a third way to gather, a look-up in the probe grid for slow devices.</summary>
+        internal void Upgrade()
+        {
+            if ((int)Gather == 2) (Gather, Quality, WorldProbes) = (VxGather.Rays, VxQuality.Fast, true);
+        }
 
         internal bool SharpensReflections =>
             Reflections == Reflections.Sharp && Gather == VxGather.Rays && Quality != VxQuality.Fast;

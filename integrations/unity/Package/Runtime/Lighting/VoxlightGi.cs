@@ -136,6 +136,7 @@ namespace Voxlight
 
         void OnEnable()
         {
+            Settings.Upgrade();
             if (Active != null) Active.Rebuild();
             Enabled.Add(this);
             builtIn = new BuiltInAdapter(this);
