@@ -87,7 +87,7 @@ fn sum_attributes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
 @compute @workgroup_size(WALK_THREADS)
 fn sum_listed_attributes(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) lane: u32) {
     open_queue(lane);
-    walk_teams(thread.x, 0u);
+    walk_teams(thread.x);
     add_queued(lane, WALK_THREADS);
 }
 

@@ -108,18 +108,26 @@ fn walk_defer(item: vec2u, runs: f32) -> bool {
 // out a dispatch size in between.
 @compute @workgroup_size(WALK_THREADS)
 fn walk_listed(@builtin(global_invocation_id) thread: vec3u) {
-    walk_teams(thread.x, 0u);
+    walk_teams(thread.x);
 }
 
-fn walk_teams(thread: u32, least_team: u32) {
-    let capacity = walk_filled_list.capacity.x;
+// The threads that all the listed teams of one size take.
+fn walk_team_lanes(team: u32) -> u32 {
+    return min(walk_filled_list.counts[team], walk_filled_list.capacity.x >> team) << walk_team_bits(team);
+}
+
+fn walk_team_item(team: u32, lane: u32) -> vec2u {
+    return walk_filled_list.items[walk_part_start(walk_filled_list.capacity.x, team) + (lane >> walk_team_bits(team))];
+}
+
+fn walk_teams(thread: u32) {
     var lane = thread;
-    for (var above = WALK_TEAMS; above > least_team; above--) {
+    for (var above = WALK_TEAMS; above > 0u; above--) {
         let team = above - 1u;
         let bits = walk_team_bits(team);
-        let lanes = min(walk_filled_list.counts[team], capacity >> team) << bits;
+        let lanes = walk_team_lanes(team);
         for (; lane < lanes; lane += WALK_GROUPS * WALK_THREADS) {
-            let item = walk_filled_list.items[walk_part_start(capacity, team) + (lane >> bits)];
+            let item = walk_team_item(team, lane);
             let triangle = walk_load(item);
             walk_share(item, triangle, walk_extent(triangle), lane & ((1u << bits) - 1u), bits);
         }

@@ -31,18 +31,18 @@ fn walk_emit(item: vec2u, triangle: WalkTriangle, cell: vec3i, count: u32) {
     }
 }
 
-// Gives the importer's `take_triangle(item, triangle)` one triangle from each of some culled clusters.
-fn walk_culled(first: u32, stride: u32, lane: u32, level: u32) {
-    for (var slot = first; slot < culled.counts.by_turn[params.turn]; slot += stride) {
-        let cluster = culled.clusters[slot];
-        let triangle = cluster.cluster * CLUSTER_TRIANGLES + lane;
-        if ((cluster.levels >> level) & 1u) != 0u && triangle < instance_triangle_count(cluster.instance) {
-            let item = vec2u((cluster.instance << 4u) | level, triangle);
-            let loaded = walk_load(item);
-            let corners = current.corners;
-            if may_block_dirty_links(level, min(corners[0], min(corners[1], corners[2])), max(corners[0], max(corners[1], corners[2]))) {
-                take_triangle(item, loaded);
-            }
-        }
-    }
+const NO_ITEM = 0xffffffffu;
+
+// One triangle of a culled cluster. Its x is `NO_ITEM` if the cluster has no such triangle in this level.
+fn culled_item(slot: u32, lane: u32, level: u32) -> vec2u {
+    let cluster = culled.clusters[slot];
+    let triangle = cluster.cluster * CLUSTER_TRIANGLES + lane;
+    let exists = ((cluster.levels >> level) & 1u) != 0u && triangle < instance_triangle_count(cluster.instance);
+    return vec2u(select(NO_ITEM, (cluster.instance << 4u) | level, exists), triangle);
+}
+
+// Of the triangle that was last loaded.
+fn may_block_current() -> bool {
+    let corners = current.corners;
+    return may_block_dirty_links(current.level, min(corners[0], min(corners[1], corners[2])), max(corners[0], max(corners[1], corners[2])));
 }

@@ -24,12 +24,15 @@ fn visit_cell(item: vec2u, cell: vec3i) {
     }
 }
 
-fn take_triangle(item: vec2u, triangle: WalkTriangle) {
-    walk_triangle(item, triangle);
-}
-
-// A fixed number of workgroups stride over the clusters, a row of them for each level.
 @compute @workgroup_size(CLUSTER_TRIANGLES)
 fn walk_clusters(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    walk_culled(group.x, params.cluster_groups, lane, group.y);
+    for (var slot = group.x; slot < culled.counts.by_turn[params.turn]; slot += params.cluster_groups) {
+        let item = culled_item(slot, lane, group.y);
+        if item.x != NO_ITEM {
+            let triangle = walk_load(item);
+            if may_block_current() {
+                walk_triangle(item, triangle);
+            }
+        }
+    }
 }

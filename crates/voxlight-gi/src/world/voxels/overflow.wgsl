@@ -15,20 +15,57 @@ fn least_complete_team() -> u32 {
     return team;
 }
 
-fn take_triangle(item: vec2u, triangle: WalkTriangle) {
-    let extent = walk_extent(triangle);
-    let runs = extent.runs - ROUNDING_MARGIN * (1.0 + 0.02 * extent.runs);
-    if runs <= walk_rules().own_runs || walk_wanted_team(runs) < least_complete_team() {
-        walk_share(item, triangle, extent, 0u, 0u);
-    }
+// One thread's part of a triangle, as `walk_share` takes it.
+struct Share {
+    item: vec2u,
+    lane: u32,
+    bits: u32,
 }
 
-// The first row of workgroups takes the list, and each of the others a level's small triangles.
+fn listed_lanes(least_team: u32) -> u32 {
+    var lanes = 0u;
+    for (var team = least_team; team < WALK_TEAMS; team++) {
+        lanes += walk_team_lanes(team);
+    }
+    return lanes;
+}
+
+// The largest teams come first.
+fn listed_share(index: u32) -> Share {
+    var team = WALK_TEAMS - 1u;
+    var lane = index;
+    for (; team > 0u && lane >= walk_team_lanes(team); team--) {
+        lane -= walk_team_lanes(team);
+    }
+    let bits = walk_team_bits(team);
+    return Share(walk_team_item(team, lane), lane & ((1u << bits) - 1u), bits);
+}
+
+fn may_be_unlisted(extent: WalkExtent, least_team: u32) -> bool {
+    let runs = extent.runs - ROUNDING_MARGIN * (1.0 + 0.02 * extent.runs);
+    return runs <= walk_rules().own_runs || walk_wanted_team(runs) < least_team;
+}
+
+// The first row of workgroups takes the list, and each of the others a level's small triangles. They
+// share one loop and one walk, since FXC takes minutes over two.
 @compute @workgroup_size(WALK_THREADS)
 fn walk_overflow(@builtin(global_invocation_id) thread: vec3u) {
-    if thread.y == 0u {
-        walk_teams(thread.x, least_complete_team());
-    } else {
-        walk_culled(thread.x / CLUSTER_TRIANGLES, WALK_GROUPS * WALK_THREADS / CLUSTER_TRIANGLES, thread.x % CLUSTER_TRIANGLES, thread.y - 1u);
+    let least_team = least_complete_team();
+    let takes_list = thread.y == 0u;
+    let count = select(culled.counts.by_turn[params.turn] * CLUSTER_TRIANGLES, listed_lanes(least_team), takes_list);
+    for (var index = thread.x; index < count; index += WALK_GROUPS * WALK_THREADS) {
+        var share = Share(vec2u(), 0u, 0u);
+        if takes_list {
+            share = listed_share(index);
+        } else {
+            share.item = culled_item(index / CLUSTER_TRIANGLES, index % CLUSTER_TRIANGLES, thread.y - 1u);
+        }
+        if share.item.x != NO_ITEM {
+            let triangle = walk_load(share.item);
+            let extent = walk_extent(triangle);
+            if takes_list || (may_block_current() && may_be_unlisted(extent, least_team)) {
+                walk_share(share.item, triangle, extent, share.lane, share.bits);
+            }
+        }
     }
 }
