@@ -89,6 +89,8 @@ pub struct VxStats {
     pub overflow: VxOverflow,
     /// Clipmaps: one for each group of cameras that is far from the others.
     pub clipmaps: u32,
+    /// The share of their rays that stages trace: 1, or down to an eighth under a time budget.
+    pub effort: f32,
 }
 
 impl Drop for VxGi {
@@ -387,6 +389,13 @@ pub unsafe extern "C" fn vx_gi_request_revoxelize(gi: *mut VxGi) -> VxStatus {
     guard(|| with(gi, Gi::request_revoxelize))
 }
 
+/// Tells how long the GPU took over one frame's passes `gi.*` and `fx.*`, for the settings'
+/// `time_budget`. Call it once for each frame that was timed, however late.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_report_time(gi: *mut VxGi, milliseconds: f32) -> VxStatus {
+    guard(|| with(gi, |gi| gi.report_time(milliseconds)))
+}
+
 /// Forgets all light, as after loading another level.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vx_gi_reset(gi: *mut VxGi) -> VxStatus {
@@ -410,6 +419,21 @@ pub unsafe extern "C" fn vx_gi_update_for(
             clip_from_view: it.clip_from_view.into(),
         }));
         Ok(shared.with_world(gi, |gi| gi.update_for(viewpoints))?)
+    })
+}
+
+/// A viewpoint that makes detail finest around a point that you choose.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_viewpoint_at(
+    focus: *const VxDVec3,
+    viewpoint: *mut VxViewpoint,
+) -> VxStatus {
+    give(viewpoint, || {
+        let Viewpoint { world_from_view, clip_from_view } = Viewpoint::at(input(focus)?.into());
+        Ok(VxViewpoint {
+            world_from_view: bytemuck::cast(world_from_view.to_cols_array()),
+            clip_from_view: clip_from_view.into(),
+        })
     })
 }
 
@@ -489,6 +513,7 @@ pub unsafe extern "C" fn vx_gi_stats(gi: *mut VxGi, stats: *mut VxStats) -> VxSt
             settled: gi.is_settled(),
             overflow: VxOverflow { surfels, reach, clipmaps, bricks, textures },
             clipmaps: stats.clipmaps,
+            effort: stats.effort,
         })
     })
 }

@@ -170,7 +170,7 @@ pub unsafe extern "C" fn vx_kernel_describe(index: u32, kernel: *mut VxKernel) -
     give(kernel, || Ok(Described::kernel(index)?.view()))
 }
 
-/// Describes `irradiance_at` and `trace_cone`, for the host's own shaders of any stage. There is no
+/// Describes `irradiance_at`, `glossy_at` and `trace_cone`, for shaders of any stage. There is no
 /// entry point, and HLSL reads constants from buffers. `vx_gi_bindings` fills the slots.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vx_lighting_describe(functions: *mut VxKernel) -> VxStatus {

@@ -16,6 +16,8 @@ pub enum VxQuality {
     Balanced,
     /// Finer voxels and more rays.
     High,
+    /// Coarse voxels, few rays and a reduced picture: for handhelds and integrated GPUs.
+    Low,
 }
 
 /// When changed meshes are voxelized again.
@@ -88,11 +90,17 @@ pub struct VxSettings {
     pub pyramid: bool,
     /// Keeps the probe grid for `irradiance_at` and for fog, however pixels gather.
     pub irradiance: bool,
+    /// With history, light is worked out for about this many rows at most, and upsampled; 0 for all.
+    pub max_rows: u32,
+    /// Milliseconds of GPU time for a frame, to hold by tracing fewer rays; 0 for no limit. It needs
+    /// `vx_gi_report_time`.
+    pub time_budget: f32,
 }
 
 impl From<VxQuality> for Quality {
     fn from(quality: VxQuality) -> Self {
         match quality {
+            VxQuality::Low => Self::Low,
             VxQuality::Fast => Self::Fast,
             VxQuality::Balanced => Self::Balanced,
             VxQuality::High => Self::High,
@@ -127,6 +135,8 @@ impl From<VxSettings> for Settings {
             reflections: given.reflections,
             pyramid: given.pyramid,
             irradiance: given.irradiance,
+            max_rows: Some(given.max_rows).filter(|&rows| rows != 0),
+            time_budget: Some(given.time_budget).filter(|&budget| budget != 0.0),
             cones: Cones {
                 count: given.cone_count,
                 aperture: given.cone_aperture,
@@ -173,6 +183,8 @@ impl From<Settings> for VxSettings {
             reflections: settings.reflections,
             pyramid: settings.pyramid,
             irradiance: settings.irradiance,
+            max_rows: settings.max_rows.unwrap_or(0),
+            time_budget: settings.time_budget.unwrap_or(0.0),
         }
     }
 }

@@ -70,14 +70,20 @@ fn second_copy(slot: &Slot) -> String {
 /// division on an untaken path.
 const QUIET: &str = "#pragma warning(disable: 3092 3205 3206 3554 3556 3557 3571 4000 4008)\n";
 
-/// `irradiance_at` and `trace_cone` for a shader of any stage, with [`PREFIX`] on every name at
-/// the top level. Uniforms are read-only buffers there, which a host can bind to all its shaders.
+/// `irradiance_at`, `glossy_at` and `trace_cone` for a shader of any stage, with [`PREFIX`] on every
+/// name at the top level. Uniforms are read-only buffers there, which a host can bind to all its shaders.
 pub fn lighting_include() -> Result<Shader, Error> {
     let Reflection { mut module, slots, .. } = reflect(&USE_LIGHTING)?;
     module.entry_points.clear();
     let functions = module.functions.iter_mut().map(|(_, function)| &mut function.name);
     let constants = module.constants.iter_mut().map(|(_, constant)| &mut constant.name);
-    functions.chain(constants).flatten().for_each(|name| name.insert_str(0, PREFIX));
+    let privates = module.global_variables.iter_mut().filter(|(_, it)| it.binding.is_none());
+    let privates = privates.map(|(_, variable)| &mut variable.name);
+    functions
+        .chain(constants)
+        .chain(privates)
+        .flatten()
+        .for_each(|name| name.insert_str(0, PREFIX));
     let structs: Vec<_> = (module.types.iter())
         .filter(|(_, ty)| matches!(ty.inner, TypeInner::Struct { .. }))
         .map(|(handle, ty)| (handle, ty.clone()))

@@ -40,7 +40,7 @@ namespace Voxlight.Tests
             float[] Green(Matrix4x4 lens, bool reversed, bool bottomFirst, Matrix4x4? told = null)
             {
                 using Shot shot = Shot.OfCourtyard(parts, reversed, bottomFirst, lens);
-                Lighting lit = gi.Gather(view, shot.Frame with { Normals = null, ClipFromView = told ?? shot.Frame.ClipFromView });
+                Lighting lit = gi.Gather(view, shot.Frame with { ClipFromView = told ?? shot.Frame.ClipFromView });
                 executor.Flush();
                 var rows = Shot.Pixels(lit.Diffuse).Select(pixel => pixel.y).Chunk(Shot.Width);
                 return (bottomFirst ? rows : rows.Reverse()).SelectMany(row => row).ToArray();

@@ -14,6 +14,16 @@ float3 voxlight_irradiance(float3 world_position, float3 normal)
     return light;
 }
 
+// The mean radiance over a specular lobe, with no exposure: multiply by the split-sum term. A smooth
+// surface traces one ray.
+float3 voxlight_glossy(float3 world_position, float3 normal, float3 to_viewer, float roughness)
+{
+    float3 light = 0.0;
+    [branch] if (voxlight_available.x != 0.0)
+        light = voxlight_glossy_at(world_position - voxlight_reference.xyz, normal, to_viewer, roughness);
+    return light;
+}
+
 // The exposed radiance in a cone and, in w, the share of it that met nothing. The normal is that of
 // the surface that it leaves, or zero. The spread is the tangent of its half-angle.
 float4 voxlight_cone(float3 world_position, float3 normal, float3 direction, float spread)

@@ -78,18 +78,22 @@ fn buffer(contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
     GPU.0.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
 }
 
-/// A texture, which is a volume if `depth` is not 0.
+/// A texture, which is a cubemap if `depth` is negative and a volume if it is positive.
 #[unsafe(no_mangle)]
 pub extern "C" fn gpu_texture(
     width: u32,
     height: u32,
-    depth: u32,
+    depth: i32,
     mips: u32,
     format: u32,
 ) -> *mut Object {
     own(Object::Texture(GPU.0.create_texture(&wgpu::TextureDescriptor {
         label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: depth.max(1) },
+        size: wgpu::Extent3d {
+            width,
+            height,
+            depth_or_array_layers: if depth < 0 { 6 } else { depth.max(1) as u32 },
+        },
         mip_level_count: mips,
         sample_count: 1,
         dimension: if depth > 0 { wgpu::TextureDimension::D3 } else { wgpu::TextureDimension::D2 },
@@ -242,9 +246,11 @@ impl Argument {
         };
         let view_dimension = match texture.dimension() {
             wgpu::TextureDimension::D3 => wgpu::TextureViewDimension::D3,
+            _ if texture.depth_or_array_layers() == 6 => wgpu::TextureViewDimension::Cube,
             _ => wgpu::TextureViewDimension::D2,
         };
         let (format, mut view) = (texture.format(), wgpu::TextureViewDescriptor::default());
+        view.dimension = Some(view_dimension);
         let ty = if self.writable == 0 {
             let sample_type = format.sample_type(None, None).unwrap();
             BindingType::Texture { sample_type, view_dimension, multisampled: false }

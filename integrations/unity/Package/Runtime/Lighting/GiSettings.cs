@@ -68,7 +68,7 @@ namespace Voxlight
         /// <summary>Scenes were stored with a third way to gather, a look-up in the probe grid for slow devices.</summary>
         internal void Upgrade()
         {
-            if ((int)Gather == 2) (Gather, Quality, WorldProbes) = (VxGather.Rays, VxQuality.Fast, true);
+            if ((int)Gather == 2) (Gather, Quality, WorldProbes) = (VxGather.Rays, VxQuality.Low, true);
         }
 
         internal bool SharpensReflections =>
