@@ -72,8 +72,6 @@ enum VxGather
   VX_GATHER_RAYS,
   // Cones at every pixel. Light leaks through thin walls.
   VX_GATHER_CONES,
-  // A look-up in the probe grid, with no tracing: for phones.
-  VX_GATHER_GRID,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -332,6 +330,10 @@ enum VxLightKind
   VX_LIGHT_KIND_POINT,
   // A cone.
   VX_LIGHT_KIND_SPOT,
+  // A glowing ball. From outside it is as bright as a point, and its shadows are soft.
+  VX_LIGHT_KIND_SPHERE,
+  // A panel that glows evenly on the side that `direction` points out of.
+  VX_LIGHT_KIND_RECTANGLE,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -564,6 +566,8 @@ enum VxQuality
   VX_QUALITY_BALANCED,
   // Finer voxels and more rays.
   VX_QUALITY_HIGH,
+  // Coarse voxels, few rays and a reduced picture: for handhelds and integrated GPUs.
+  VX_QUALITY_LOW,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -694,6 +698,11 @@ typedef struct VxSettings {
   bool pyramid;
   // Keeps the probe grid for `irradiance_at` and for fog, however pixels gather.
   bool irradiance;
+  // With history, light is worked out for about this many rows at most, and upsampled; 0 for all.
+  uint32_t max_rows;
+  // Milliseconds of GPU time for a frame, to hold by tracing fewer rays; 0 for no limit. It needs
+  // `vx_gi_report_time`.
+  float time_budget;
 } VxSettings;
 
 // A count or an index on each axis.
@@ -949,6 +958,12 @@ typedef struct VxMaterial {
   float diffuse_transmission;
   // The linear tint of that light.
   struct VxVec3 diffuse_transmission_color;
+  // 0 for a dielectric, 1 for a metal.
+  float metallic;
+  // Perceptual roughness, the square root of GGX's alpha.
+  float roughness;
+  // Scales a dielectric's reflection: 0 makes it purely Lambertian, and 1 is usual. Glass has 1.
+  float specular;
 } VxMaterial;
 
 // From an object's space to the world's.
@@ -969,13 +984,14 @@ typedef struct VxMat4 {
   float columns[16];
 } VxMat4;
 
-// A light with no size.
+// A light that is no mesh: it cannot be seen, and blocks nothing.
 typedef struct VxLight {
   // Its shape.
   VxLightKind kind;
-  // The irradiance on a facing surface: for a point or a spot, at one metre.
+  // The irradiance on a facing surface: at one metre, for all but a directional light. For a
+  // rectangle that is its radiance times its area.
   struct VxVec3 intensity;
-  // Where a point or a spot is.
+  // Where it is, unless it is directional.
   struct VxDVec3 position;
   // The direction in which its light travels.
   struct VxVec3 direction;
@@ -985,6 +1001,12 @@ typedef struct VxLight {
   float inner_angle;
   // The half-angle at which a spot reaches zero, in radians.
   float outer_angle;
+  // A sphere's, in metres.
+  float radius;
+  // From a rectangle's centre to the middle of an edge, at right angles to `direction`.
+  struct VxVec3 half_width;
+  // The same to an adjacent edge.
+  struct VxVec3 half_height;
 } VxLight;
 
 // A camera, as far as it decides where detail is finest.
@@ -1078,6 +1100,8 @@ typedef struct VxStats {
   struct VxOverflow overflow;
   // Clipmaps: one for each group of cameras that is far from the others.
   uint32_t clipmaps;
+  // The share of their rays that stages trace: 1, or down to an eighth under a time budget.
+  float effort;
 } VxStats;
 
 // How far a job has got.
@@ -1488,12 +1512,19 @@ VxStatus vx_gi_set_baked(struct VxGi *gi, const uint8_t *bytes, size_t count);
 // In the update mode that waits for a request, has the next update voxelize what has changed.
 VxStatus vx_gi_request_revoxelize(struct VxGi *gi);
 
+// Tells how long the GPU took over one frame's passes `gi.*` and `fx.*`, for the settings'
+// `time_budget`. Call it once for each frame that was timed, however late.
+VxStatus vx_gi_report_time(struct VxGi *gi, float milliseconds);
+
 // Forgets all light, as after loading another level.
 VxStatus vx_gi_reset(struct VxGi *gi);
 
 // Plans one frame's work on the world, for `count` cameras. Detail is finest around each, or around
 // what it looks at if it is orthographic or has a long lens. Keep their order from frame to frame.
 VxStatus vx_gi_update_for(struct VxGi *gi, const struct VxViewpoint *viewpoints, size_t count);
+
+// A viewpoint that makes detail finest around a point that you choose.
+VxStatus vx_viewpoint_at(const struct VxDVec3 *focus, struct VxViewpoint *viewpoint);
 
 // As `vx_gi_update_for`, with detail finest around one point that you choose.
 VxStatus vx_gi_update(struct VxGi *gi, const struct VxDVec3 *focus);
@@ -1560,7 +1591,7 @@ VxStatus vx_kernel_count(uint32_t *count);
 // Describes a kernel. Any thread may call it; the first call for a kernel translates it.
 VxStatus vx_kernel_describe(uint32_t index, struct VxKernel *kernel);
 
-// Describes `irradiance_at` and `trace_cone`, for the host's own shaders of any stage. There is no
+// Describes `irradiance_at`, `glossy_at` and `trace_cone`, for shaders of any stage. There is no
 // entry point, and HLSL reads constants from buffers. `vx_gi_bindings` fills the slots.
 VxStatus vx_lighting_describe(struct VxKernel *functions);
 
@@ -1639,7 +1670,7 @@ VxStatus vx_rates_density_map(struct VxRates *rates, uint32_t *buffer);
 // Asks for the rates as they are now. The job gives a byte for each tile, with no padding.
 VxStatus vx_rates_read(struct VxRates *rates, struct VxJob **job);
 
-// A white, opaque material that emits nothing.
+// A white, opaque, Lambertian material that emits nothing.
 VxStatus vx_material_default(struct VxMaterial *material);
 
 // An image of `width` times `height` texels, each three sRGB bytes and linear alpha.

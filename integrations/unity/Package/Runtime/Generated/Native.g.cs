@@ -8,6 +8,7 @@ using System;
 using System.Runtime.InteropServices;
 namespace Voxlight
 {
+#if UNITY_EDITOR || UNITY_STANDALONE || UNITY_ANDROID
     internal static unsafe class Native
     {
         const string __DllName = "voxlight_c";
@@ -206,6 +207,12 @@ namespace Voxlight
         [DllImport(__DllName, EntryPoint = "vx_gi_request_revoxelize", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_gi_request_revoxelize(VxGi* gi);
         /// <summary>
+        ///  Tells how long the GPU took over one frame's passes `gi.*` and `fx.*`, for the settings'
+        ///  `time_budget`. Call it once for each frame that was timed, however late.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_report_time", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_report_time(VxGi* gi, float milliseconds);
+        /// <summary>
         ///  Forgets all light, as after loading another level.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_gi_reset", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -216,6 +223,11 @@ namespace Voxlight
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_gi_update_for", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_gi_update_for(VxGi* gi, VxViewpoint* viewpoints, System.UIntPtr count);
+        /// <summary>
+        ///  A viewpoint that makes detail finest around a point that you choose.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_viewpoint_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_viewpoint_at(VxDVec3* focus, VxViewpoint* viewpoint);
         /// <summary>
         ///  As `vx_gi_update_for`, with detail finest around one point that you choose.
         /// </summary>
@@ -301,7 +313,7 @@ namespace Voxlight
         [DllImport(__DllName, EntryPoint = "vx_kernel_describe", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_kernel_describe(uint index, VxKernel* kernel);
         /// <summary>
-        ///  Describes `irradiance_at` and `trace_cone`, for the host's own shaders of any stage. There is no
+        ///  Describes `irradiance_at`, `glossy_at` and `trace_cone`, for shaders of any stage. There is no
         ///  entry point, and HLSL reads constants from buffers. `vx_gi_bindings` fills the slots.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_lighting_describe", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -402,7 +414,7 @@ namespace Voxlight
         [DllImport(__DllName, EntryPoint = "vx_rates_read", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_rates_read(VxRates* rates, VxJob** job);
         /// <summary>
-        ///  A white, opaque material that emits nothing.
+        ///  A white, opaque, Lambertian material that emits nothing.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_material_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_material_default(VxMaterial* material);
@@ -519,6 +531,109 @@ namespace Voxlight
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_stamp_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void vx_stamp_destroy(VxStamp* stamp);
+#else
+    internal static unsafe class Native
+    {
+        public static VxStatus vx_bake(VxContext* context, VxScene* scene, VxSettings* settings, VxJob** job) => throw new DllNotFoundException;
+        public static byte* vx_version() => throw new DllNotFoundException;
+        public static byte* vx_last_error() => throw new DllNotFoundException;
+        public static VxStatus vx_context_create(ulong max_buffer_bytes, VxContext** context) => throw new DllNotFoundException;
+        public static void vx_context_destroy(VxContext* context) => throw new DllNotFoundException;
+        public static VxStatus vx_context_take(VxContext* context, VxCommandList* list) => throw new DllNotFoundException;
+        public static VxStatus vx_context_describe(VxContext* context, uint resource, VxResource* description) => throw new DllNotFoundException;
+        public static VxStatus vx_context_deliver(VxContext* context, ulong ticket, byte* bytes, System.UIntPtr count) => throw new DllNotFoundException;
+        public static VxStatus vx_context_import(VxContext* context, uint* texture) => throw new DllNotFoundException;
+        public static VxStatus vx_context_free(VxContext* context, uint texture) => throw new DllNotFoundException;
+        public static VxStatus vx_device_open(VxDevice** device) => throw new DllNotFoundException;
+        public static void vx_device_destroy(VxDevice* device) => throw new DllNotFoundException;
+        public static VxStatus vx_device_voxelize(VxDevice* device, VxScene* scene, VxGridOptions* options, VxJob** job) => throw new DllNotFoundException;
+        public static VxStatus vx_device_distance(VxDevice* device, VxScene* scene, VxGridOptions* options, VxJob** job) => throw new DllNotFoundException;
+        public static VxStatus vx_device_table(VxDevice* device, VxRecipe* recipe, VxJob** job) => throw new DllNotFoundException;
+        public static VxStatus vx_effects_for(uint quality, VxEffects* effects) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_create(VxContext* context, VxSettings* settings, VxGi** gi) => throw new DllNotFoundException;
+        public static void vx_gi_destroy(VxGi* gi) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_add_mesh(VxGi* gi, VxMesh* mesh, ulong* id) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_update_mesh(VxGi* gi, ulong id, VxMesh* mesh) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_remove_mesh(VxGi* gi, ulong id) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_add_material(VxGi* gi, VxMaterial* material, VxImage* base_color, VxImage* emission, ulong* id) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_update_material(VxGi* gi, ulong id, VxMaterial* material, VxImage* base_color, VxImage* emission) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_copy_texture(VxGi* gi, ulong material, [MarshalAs(UnmanagedType.U1)] bool is_emission, uint texture) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_remove_material(VxGi* gi, ulong id) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_add_instance(VxGi* gi, ulong mesh, ulong material, VxTransform* transform, ulong* id) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_set_transform(VxGi* gi, ulong id, VxTransform* transform) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_set_pose(VxGi* gi, ulong id, VxMat4* joints, System.UIntPtr joint_count, float* morph_weights, System.UIntPtr morph_weight_count) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_remove_instance(VxGi* gi, ulong id) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_add_light(VxGi* gi, VxLight* light, ulong* id) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_update_light(VxGi* gi, ulong id, VxLight* light) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_remove_light(VxGi* gi, ulong id) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_set_lights(VxGi* gi, VxLight* lights, System.UIntPtr count) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_set_sky(VxGi* gi, uint width, uint height, VxVec3* radiance) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_set_exposure(VxGi* gi, float exposure) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_set_baked(VxGi* gi, byte* bytes, System.UIntPtr count) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_request_revoxelize(VxGi* gi) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_report_time(VxGi* gi, float milliseconds) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_reset(VxGi* gi) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_update_for(VxGi* gi, VxViewpoint* viewpoints, System.UIntPtr count) => throw new DllNotFoundException;
+        public static VxStatus vx_viewpoint_at(VxDVec3* focus, VxViewpoint* viewpoint) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_update(VxGi* gi, VxDVec3* focus) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_gather(VxGi* gi, VxView* view, VxFrame* frame, VxLighting* lighting) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_draw_voxels(VxGi* gi, VxFrame* frame, uint colors, uint least_level, uint target) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_stats(VxGi* gi, VxStats* stats) => throw new DllNotFoundException;
+        public static VxStatus vx_gi_bindings(VxGi* gi, uint* resources, System.UIntPtr count) => throw new DllNotFoundException;
+        public static VxStatus vx_view_create(VxContext* context, VxView** view) => throw new DllNotFoundException;
+        public static void vx_view_destroy(VxView* view) => throw new DllNotFoundException;
+        public static VxStatus vx_view_reset(VxView* view) => throw new DllNotFoundException;
+        public static VxStatus vx_voxelize(VxContext* context, VxScene* scene, VxGridOptions* options, VxJob** job) => throw new DllNotFoundException;
+        public static VxStatus vx_distance(VxContext* context, VxScene* scene, VxGridOptions* options, VxJob** job) => throw new DllNotFoundException;
+        public static VxStatus vx_job_poll(VxJob* job, VxProgress* progress) => throw new DllNotFoundException;
+        public static VxStatus vx_job_array(VxJob* job, uint array, void** items, System.UIntPtr* count) => throw new DllNotFoundException;
+        public static VxStatus vx_job_layout(VxJob* job, VxGridLayout* layout) => throw new DllNotFoundException;
+        public static void vx_job_destroy(VxJob* job) => throw new DllNotFoundException;
+        public static VxStatus vx_kernel_count(uint* count) => throw new DllNotFoundException;
+        public static VxStatus vx_kernel_describe(uint index, VxKernel* kernel) => throw new DllNotFoundException;
+        public static VxStatus vx_lighting_describe(VxKernel* functions) => throw new DllNotFoundException;
+        public static VxStatus vx_rates_diagnose(VxRateSupport* support, VxRateSetup* setup, byte** text) => throw new DllNotFoundException;
+        public static VxStatus vx_rates_per_draw(VxLayerRate* layer, uint otherwise, uint supported, VxRate* rate) => throw new DllNotFoundException;
+        public static VxStatus vx_tracker_create(VxVec3* ahead, VxTracker** tracker) => throw new DllNotFoundException;
+        public static void vx_tracker_destroy(VxTracker* tracker) => throw new DllNotFoundException;
+        public static VxStatus vx_tracker_update(VxTracker* tracker, VxVec3* measured, float seconds, VxGaze* gaze) => throw new DllNotFoundException;
+        public static VxStatus vx_governor_create(float target_ms, float least, float most, VxGovernor** governor) => throw new DllNotFoundException;
+        public static void vx_governor_destroy(VxGovernor* governor) => throw new DllNotFoundException;
+        public static VxStatus vx_governor_update(VxGovernor* governor, float frame_ms, float* coarseness) => throw new DllNotFoundException;
+        public static VxStatus vx_acuity_for(uint preset, VxAcuity* acuity) => throw new DllNotFoundException;
+        public static VxStatus vx_content_default(VxContent* content) => throw new DllNotFoundException;
+        public static VxStatus vx_rates_create(VxContext* context, uint width, uint height, uint tile, uint supported, VxRates** rates) => throw new DllNotFoundException;
+        public static void vx_rates_destroy(VxRates* rates) => throw new DllNotFoundException;
+        public static VxStatus vx_rates_grid(VxRates* rates, VxRateGrid* grid) => throw new DllNotFoundException;
+        public static VxStatus vx_rates_update(VxRates* rates, VxRateSources* sources) => throw new DllNotFoundException;
+        public static VxStatus vx_rates_reset(VxRates* rates) => throw new DllNotFoundException;
+        public static VxStatus vx_rates_overlay(VxRates* rates, uint picture, uint target, [MarshalAs(UnmanagedType.U1)] bool full_floats) => throw new DllNotFoundException;
+        public static VxStatus vx_rates_density_map(VxRates* rates, uint* buffer) => throw new DllNotFoundException;
+        public static VxStatus vx_rates_read(VxRates* rates, VxJob** job) => throw new DllNotFoundException;
+        public static VxStatus vx_material_default(VxMaterial* material) => throw new DllNotFoundException;
+        public static VxStatus vx_image_create(uint width, uint height, byte* texels, VxImage** image) => throw new DllNotFoundException;
+        public static void vx_image_destroy(VxImage* image) => throw new DllNotFoundException;
+        public static VxStatus vx_scene_create(VxScene** scene) => throw new DllNotFoundException;
+        public static void vx_scene_destroy(VxScene* scene) => throw new DllNotFoundException;
+        public static VxStatus vx_scene_add_mesh(VxScene* scene, VxMesh* mesh, uint* index) => throw new DllNotFoundException;
+        public static VxStatus vx_scene_add_material(VxScene* scene, VxMaterial* material, VxImage* base_color, VxImage* emission, uint* index) => throw new DllNotFoundException;
+        public static VxStatus vx_scene_add_instance(VxScene* scene, uint mesh, uint material, VxTransform* transform, uint* index) => throw new DllNotFoundException;
+        public static VxStatus vx_settings_for(uint quality, VxSettings* settings) => throw new DllNotFoundException;
+        public static VxStatus vx_table(VxContext* context, VxRecipe* recipe, VxJob** job) => throw new DllNotFoundException;
+        public static VxStatus vx_table_texture(VxContext* context, VxRecipe* recipe, uint* texture) => throw new DllNotFoundException;
+        public static VxStatus vx_table_source(VxRecipe* recipe, uint language, byte** source) => throw new DllNotFoundException;
+        public static VxStatus vx_volume_create(VxContext* context, VxGridLayout* layout, double largest_radius, VxVolume** volume) => throw new DllNotFoundException;
+        public static void vx_volume_destroy(VxVolume* volume) => throw new DllNotFoundException;
+        public static VxStatus vx_volume_texture(VxVolume* volume, uint* texture) => throw new DllNotFoundException;
+        public static VxStatus vx_volume_clear(VxVolume* volume) => throw new DllNotFoundException;
+        public static VxStatus vx_volume_edit(VxVolume* volume, VxShape* shape, [MarshalAs(UnmanagedType.U1)] bool solid, VxRegion* changed) => throw new DllNotFoundException;
+        public static VxStatus vx_volume_stamp(VxVolume* volume, VxStamp* stamp, VxDVec3* offset, [MarshalAs(UnmanagedType.U1)] bool solid, VxRegion* changed) => throw new DllNotFoundException;
+        public static VxStatus vx_volume_probe(VxVolume* volume, VxDVec3* points, System.UIntPtr count, VxJob** job) => throw new DllNotFoundException;
+        public static VxStatus vx_volume_sweep(VxVolume* volume, VxSweep* sweeps, System.UIntPtr count, VxJob** job) => throw new DllNotFoundException;
+        public static VxStatus vx_volume_mesh(VxVolume* volume, VxRegion* region, [MarshalAs(UnmanagedType.U1)] bool smooth, VxJob** job) => throw new DllNotFoundException;
+        public static VxStatus vx_stamp_create(VxContext* context, VxScene* scene, VxStamp** stamp) => throw new DllNotFoundException;
+        public static void vx_stamp_destroy(VxStamp* stamp) => throw new DllNotFoundException;
+#endif
     }
     /// <summary>
     ///  Collects GPU work for one of the host's devices.
@@ -952,6 +1067,10 @@ namespace Voxlight
         ///  Clipmaps: one for each group of cameras that is far from the others.
         /// </summary>
         public uint Clipmaps;
+        /// <summary>
+        ///  The share of their rays that stages trace: 1, or down to an eighth under a time budget.
+        /// </summary>
+        public float Effort;
     }
     /// <summary>
     ///  Where a grid sits. Voxel (i, j, k) has its least corner at `origin + voxel_size * (i, j, k)`.
@@ -1668,9 +1787,21 @@ namespace Voxlight
         ///  The linear tint of that light.
         /// </summary>
         public VxVec3 DiffuseTransmissionColor;
+        /// <summary>
+        ///  0 for a dielectric, 1 for a metal.
+        /// </summary>
+        public float Metallic;
+        /// <summary>
+        ///  Perceptual roughness, the square root of GGX's alpha.
+        /// </summary>
+        public float Roughness;
+        /// <summary>
+        ///  Scales a dielectric's reflection: 0 makes it purely Lambertian, and 1 is usual. Glass has 1.
+        /// </summary>
+        public float Specular;
     }
     /// <summary>
-    ///  A light with no size.
+    ///  A light that is no mesh: it cannot be seen, and blocks nothing.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct VxLight
@@ -1680,11 +1811,12 @@ namespace Voxlight
         /// </summary>
         public VxLightKind Kind;
         /// <summary>
-        ///  The irradiance on a facing surface: for a point or a spot, at one metre.
+        ///  The irradiance on a facing surface: at one metre, for all but a directional light. For a
+        ///  rectangle that is its radiance times its area.
         /// </summary>
         public VxVec3 Intensity;
         /// <summary>
-        ///  Where a point or a spot is.
+        ///  Where it is, unless it is directional.
         /// </summary>
         public VxDVec3 Position;
         /// <summary>
@@ -1703,6 +1835,18 @@ namespace Voxlight
         ///  The half-angle at which a spot reaches zero, in radians.
         /// </summary>
         public float OuterAngle;
+        /// <summary>
+        ///  A sphere's, in metres.
+        /// </summary>
+        public float Radius;
+        /// <summary>
+        ///  From a rectangle's centre to the middle of an edge, at right angles to `direction`.
+        /// </summary>
+        public VxVec3 HalfWidth;
+        /// <summary>
+        ///  The same to an adjacent edge.
+        /// </summary>
+        public VxVec3 HalfHeight;
     }
     /// <summary>
     ///  Eight-bit texels in CPU memory. Materials that share one share the GPU's copy.
@@ -1812,6 +1956,15 @@ namespace Voxlight
         ///  Keeps the probe grid for `irradiance_at` and for fog, however pixels gather.
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool Irradiance;
+        /// <summary>
+        ///  With history, light is worked out for about this many rows at most, and upsampled; 0 for all.
+        /// </summary>
+        public uint MaxRows;
+        /// <summary>
+        ///  Milliseconds of GPU time for a frame, to hold by tracing fewer rays; 0 for no limit. It needs
+        ///  `vx_gi_report_time`.
+        /// </summary>
+        public float TimeBudget;
     }
     /// <summary>
     ///  All that decides a table's contents.
@@ -2345,6 +2498,14 @@ namespace Voxlight
         ///  A cone.
         /// </summary>
         Spot,
+        /// <summary>
+        ///  A glowing ball. From outside it is as bright as a point, and its shadows are soft.
+        /// </summary>
+        Sphere,
+        /// <summary>
+        ///  A panel that glows evenly on the side that `direction` points out of.
+        /// </summary>
+        Rectangle,
     }
     /// <summary>
     ///  A trade between time and accuracy.
@@ -2363,6 +2524,10 @@ namespace Voxlight
         ///  Finer voxels and more rays.
         /// </summary>
         High,
+        /// <summary>
+        ///  Coarse voxels, few rays and a reduced picture: for handhelds and integrated GPUs.
+        /// </summary>
+        Low,
     }
     /// <summary>
     ///  When changed meshes are voxelized again.
@@ -2395,10 +2560,6 @@ namespace Voxlight
         ///  Cones at every pixel. Light leaks through thin walls.
         /// </summary>
         Cones,
-        /// <summary>
-        ///  A look-up in the probe grid, with no tracing: for phones.
-        /// </summary>
-        Grid,
     }
     /// <summary>
     ///  Which table.
