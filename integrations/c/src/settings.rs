@@ -130,8 +130,6 @@ impl From<VxSettings> for Settings {
                 VxGather::Rays => Gather::Rays { probe_rows, rays, history },
                 VxGather::Cones => Gather::Cones,
             },
-            max_rows: None,
-            time_budget: None,
             reflections: given.reflections,
             pyramid: given.pyramid,
             irradiance: given.irradiance,
