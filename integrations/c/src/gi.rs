@@ -16,6 +16,7 @@ use crate::boundary::{
     output, require,
 };
 use crate::context::VxContext;
+use crate::controls::{VxControls, VxInstanceControls, VxLightControls};
 use crate::frame::{VxFrame, VxLighting, VxVoxelColors};
 use crate::kernels::Described;
 use crate::math::{VxBounds, VxDVec3, VxMat4, VxTransform, VxVec3};
@@ -157,6 +158,30 @@ pub unsafe extern "C" fn vx_gi_destroy(gi: *mut VxGi) {
     destroy(gi);
 }
 
+/// Changes the settings, and keeps the scene. Light is kept too, unless the voxels have to change.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_set_settings(
+    gi: *mut VxGi,
+    settings: *const VxSettings,
+) -> VxStatus {
+    guard(|| {
+        let settings = input(settings)?.into();
+        attempt(gi, |gi| gi.set_settings(settings))
+    })
+}
+
+/// Sets the world's layers, strength and ambient floor. Giving the same again costs nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_set_controls(
+    gi: *mut VxGi,
+    controls: *const VxControls,
+) -> VxStatus {
+    guard(|| {
+        let controls = input(controls)?.into();
+        attempt(gi, |gi| gi.set_controls(controls))
+    })
+}
+
 /// Copies a mesh to the GPU. No identifier is 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vx_gi_add_mesh(
@@ -291,6 +316,19 @@ pub unsafe extern "C" fn vx_gi_set_pose(
     })
 }
 
+/// Sets an instance's layers, role and strength of emission.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_set_instance_controls(
+    gi: *mut VxGi,
+    id: u64,
+    controls: *const VxInstanceControls,
+) -> VxStatus {
+    guard(|| {
+        let controls = input(controls)?.into();
+        attempt(gi, |gi| gi.set_instance_controls(key(id), controls))
+    })
+}
+
 /// Takes an instance out of the world.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vx_gi_remove_instance(gi: *mut VxGi, id: u64) -> VxStatus {
@@ -320,6 +358,19 @@ pub unsafe extern "C" fn vx_gi_update_light(
     guard(|| {
         let light = Light::from(&input(light)?);
         attempt(gi, |gi| gi.update_light(key(id), &light))
+    })
+}
+
+/// Sets a light's layers and strength, which stay through `vx_gi_update_light`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_gi_set_light_controls(
+    gi: *mut VxGi,
+    id: u64,
+    controls: *const VxLightControls,
+) -> VxStatus {
+    guard(|| {
+        let controls = input(controls)?.into();
+        attempt(gi, |gi| gi.set_light_controls(key(id), controls))
     })
 }
 

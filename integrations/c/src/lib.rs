@@ -15,6 +15,7 @@
 pub mod bake;
 pub mod boundary;
 pub mod context;
+pub mod controls;
 #[cfg(feature = "device")]
 pub mod device;
 pub mod frame;

@@ -73,7 +73,7 @@ fn only_where_there_is_a_library(text: &str) -> Option<String> {
 fn in_pascal_case(line: &str) -> String {
     match line.rsplit_once(' ') {
         Some((ty, name))
-            if ty.contains("public ") && !ty.contains("extern") && line.ends_with(';') =>
+            if ty.contains("public ") && !line.ends_with(");") && line.ends_with(';') =>
         {
             let (name, rest) = name.split_at(name.find(['[', ';']).unwrap_or_default());
             format!("{ty} {}{rest}", name.to_upper_camel_case())
