@@ -1,7 +1,8 @@
-// Compiles generated shaders with Microsoft's FXC, as Unity does. scripts/check-fxc runs it.
+// Compiles generated shaders with Microsoft's FXC, as Unity and wgpu do. scripts/check-fxc runs it.
 //
 // Usage: fxc D3DCOMPILER-DLL FILE...
-// A file with `#pragma kernel` is a compute shader, and any other a fragment shader called `main`.
+// A file with `#pragma kernel` is one of Unity's kernels, and a `.wgpu` file one of wgpu's, called `main`.
+// Any other is a fragment shader called `main`.
 
 #define COBJMACROS
 #include <d3dcompiler.h>
@@ -30,12 +31,17 @@ static int compile(pD3DCompile d3d_compile, const char *path) {
         // Unity takes the line out too.
         memcpy(pragma, "//", 2);
     }
+    char *renderers = strstr(source, "#pragma only_renderers ");
+    if (renderers) memcpy(renderers, "//", 2);
+    int is_wgpus = strstr(path, ".wgpu") != NULL;
+    const char *profile = is_wgpus ? "cs_5_1" : pragma ? "cs_5_0" : "ps_5_0";
     ID3DBlob *code = NULL, *messages = NULL;
     double start = cpu_seconds();
     HRESULT result = d3d_compile(source, length, path, NULL, D3D_COMPILE_STANDARD_FILE_INCLUDE, entry,
-                                 pragma ? "cs_5_0" : "ps_5_0", 0, 0, &code, &messages);
+                                 profile, is_wgpus ? D3DCOMPILE_ENABLE_STRICTNESS : 0, 0, &code, &messages);
     printf("%s %5.1f s %s\n", FAILED(result) ? "FAILED" : "ok    ", cpu_seconds() - start, path);
-    if (messages) printf("%s", (const char *)ID3D10Blob_GetBufferPointer(messages));
+    // Only Unity shows its user the warnings.
+    if (messages && (FAILED(result) || !is_wgpus)) printf("%s", (const char *)ID3D10Blob_GetBufferPointer(messages));
     fflush(stdout);
     return SUCCEEDED(result);
 }
