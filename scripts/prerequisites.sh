@@ -108,13 +108,13 @@ need_dotnet() {
     own="$PWD/target/dotnet"
     PATH="$PATH:$own/lib/dotnet"
     if ! has dotnet; then
-        has micromamba || fail "install the .NET SDK, 8 or later (https://dot.net), then run this again"
+        has micromamba || fail "install the .NET SDK, 10 or later (https://dot.net), then run this again"
         echo "Installing the .NET SDK in $own" >&2
         micromamba create --yes --quiet --prefix "$own" --channel conda-forge dotnet-sdk >&2
     fi
     export DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1
     dotnet_sdk=$(dotnet --list-sdks | sed -n '$s/^\([^ ]*\) \[\(.*\)\]$/\2\/\1/p')
-    [ -n "$dotnet_sdk" ] || fail "this dotnet has no SDK: install one, 8 or later (https://dot.net)"
+    [ -n "$dotnet_sdk" ] || fail "this dotnet has no SDK: install one, 10 or later (https://dot.net)"
     export DOTNET_ROOT="${dotnet_sdk%/sdk/*}"
 }
 

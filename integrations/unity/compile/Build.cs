@@ -68,8 +68,28 @@ sealed class Build
             new(OutputKind.DynamicallyLinkedLibrary, allowUnsafe: definition.AllowUnsafeCode));
     }
 
-    /// <summary>Every error and warning.</summary>
-    public IEnumerable<string> Faults() =>
+    public static IEnumerable<INamedTypeSymbol> Types(INamespaceOrTypeSymbol scope) =>
+        scope.GetMembers().OfType<INamespaceOrTypeSymbol>().SelectMany(Types).Concat(scope is INamedTypeSymbol type ? [type] : []);
+
+    /// <summary>Every error and warning, and what would go wrong only in a user's script or as a player is linked.</summary>
+    public IEnumerable<string> Faults() => Diagnostics().Concat(Clashes(Declared.Values)).Concat(UnresolvedImports());
+
+    /// <summary>A script that uses both namespaces could name neither type.</summary>
+    public IEnumerable<string> Clashes(IEnumerable<CSharpCompilation> unitys)
+    {
+        static IEnumerable<INamedTypeSymbol> Public(IEnumerable<CSharpCompilation> assemblies) =>
+            assemblies.SelectMany(each => Types(each.Assembly.GlobalNamespace)).Where(type => type is { ContainingType: null, DeclaredAccessibility: Accessibility.Public });
+        return Public(Compiled.Values).Join(Public(unitys), ours => ours.MetadataName, theirs => theirs.MetadataName, (ours, theirs) => $"{ours} has the name of {theirs}");
+    }
+
+    IEnumerable<string> UnresolvedImports() =>
+        from compilation in Compiled.Values
+        where project.ForWeb
+        from method in Types(compilation.Assembly.GlobalNamespace).SelectMany(type => type.GetMembers())
+        where method.IsExtern
+        select $"{method.Name} is imported on a platform that has no library";
+
+    IEnumerable<string> Diagnostics() =>
         from compilation in Declared.Values.Concat(Compiled.Values)
         from diagnostic in compilation.GetDiagnostics()
         where diagnostic.Severity >= DiagnosticSeverity.Warning

@@ -18,8 +18,9 @@ sealed class Comparison
         parameterOptions: SymbolDisplayParameterOptions.IncludeType | SymbolDisplayParameterOptions.IncludeParamsRefOut | SymbolDisplayParameterOptions.IncludeExtensionThis,
         miscellaneousOptions: SymbolDisplayMiscellaneousOptions.UseSpecialTypes);
 
-    readonly CSharpCompilation original;
     readonly List<INamedTypeSymbol> declared;
+
+    public CSharpCompilation Original { get; }
 
     /// <summary>How many types and members were compared.</summary>
     public int Count { get; private set; }
@@ -27,14 +28,11 @@ sealed class Comparison
     public Comparison(Project project, IEnumerable<CSharpCompilation> declarations, string sources, MetadataReference standardLibrary)
     {
         // Unity generates the UnityAction delegates, and leaves them out of its source.
-        declared = [.. declarations.SelectMany(each => Types(each.Assembly.GlobalNamespace)).Where(type => type.Name != "UnityAction")];
+        declared = [.. declarations.SelectMany(each => Build.Types(each.Assembly.GlobalNamespace)).Where(type => type.Name != "UnityAction")];
         var files = Directory.EnumerateFiles(sources, "*.cs", SearchOption.AllDirectories);
-        original = CSharpCompilation.Create(
+        Original = CSharpCompilation.Create(
             "original", Build.Parse(files, project.Defines().Concat(EngineDefines), LanguageVersion.Latest), [standardLibrary]);
     }
-
-    static IEnumerable<INamedTypeSymbol> Types(INamespaceOrTypeSymbol scope) =>
-        scope.GetMembers().OfType<INamespaceOrTypeSymbol>().SelectMany(Types).Concat(scope is INamedTypeSymbol type ? [type] : []);
 
     static string MetadataName(INamedTypeSymbol type) =>
         (type.ContainingType is { } outer ? MetadataName(outer) + "+" : type.ContainingNamespace + ".") + type.MetadataName;
@@ -75,7 +73,7 @@ sealed class Comparison
         foreach (var type in declared)
         {
             Count++;
-            var real = original.Assembly.GetTypeByMetadataName(MetadataName(type));
+            var real = Original.Assembly.GetTypeByMetadataName(MetadataName(type));
             if (!Keeps(type, real))
             {
                 yield return $"{type} {(real == null ? "is not in the source" : "differs from the source")}";

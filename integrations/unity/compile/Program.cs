@@ -22,7 +22,7 @@ if (args.Length > 3)
     var declarations = new[] { project, project with { Pipeline = Project.HighDefinition } }
         .SelectMany(each => new Build(each, root, standardLibrary).Declared.Values).DistinctBy(each => each.AssemblyName);
     var comparison = new Comparison(project, declarations, args[3], standardLibrary);
-    Report(project.Unity, comparison.Faults());
+    Report(project.Unity, comparison.Faults().Concat(new Build(project, root, standardLibrary).Clashes([comparison.Original])));
     Console.WriteLine($"{comparison.Count} types and members compared with the source of {project.Unity}: {faults.Count} differ");
 }
 else

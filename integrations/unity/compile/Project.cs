@@ -5,7 +5,7 @@ using System.Linq;
 namespace Voxlight.Compile;
 
 /// <summary>A Unity project that the package might be installed in.</summary>
-sealed record Project(Version Unity, string Pipeline, bool InEditor, bool CompatibilityMode = false)
+sealed record Project(Version Unity, string Pipeline, bool InEditor, bool CompatibilityMode = false, bool ForWeb = false)
 {
     public const string Universal = "com.unity.render-pipelines.universal";
     public const string HighDefinition = "com.unity.render-pipelines.high-definition";
@@ -16,7 +16,9 @@ sealed record Project(Version Unity, string Pipeline, bool InEditor, bool Compat
     /// <summary>In 6.3 alone, URP's path without the render graph is behind a define.</summary>
     static readonly Version OptionalCompatibility = new(6000, 3);
 
-    public static IEnumerable<Project> All(Version unity) =>
+    public static IEnumerable<Project> All(Version unity) => Desktops(unity).Append(new Project(unity, null, InEditor: false, ForWeb: true));
+
+    static IEnumerable<Project> Desktops(Version unity) =>
         from inEditor in new[] { true, false }
         from pipeline in new[] { null, Universal, HighDefinition }
         from compatible in new[] { false, true }
@@ -37,10 +39,11 @@ sealed record Project(Version Unity, string Pipeline, bool InEditor, bool Compat
                       select $"UNITY_{year}_{minor}_OR_NEWER";
         string[] host = InEditor ? ["UNITY_EDITOR", "UNITY_EDITOR_WIN"] : ["ENABLE_IL2CPP"];
         string[] compatibility = CompatibilityMode ? ["URP_COMPATIBILITY_MODE"] : [];
-        return [.. earlier, .. host, .. compatibility, "UNITY_STANDALONE", "UNITY_STANDALONE_WIN", "ENABLE_VR"];
+        string[] platform = ForWeb ? ["UNITY_WEBGL"] : ["UNITY_STANDALONE", "UNITY_STANDALONE_WIN"];
+        return [.. earlier, .. host, .. compatibility, .. platform, "ENABLE_VR"];
     }
 
     public override string ToString() =>
-        $"{Unity} {Pipeline?.Split('.')[^1] ?? "built-in"} {(InEditor ? "editor" : "player")}"
+        $"{Unity} {Pipeline?.Split('.')[^1] ?? "built-in"} {(InEditor ? "editor" : ForWeb ? "web player" : "player")}"
         + (CompatibilityMode ? " in compatibility mode" : "");
 }

@@ -12,6 +12,11 @@ namespace UnityEngine.Experimental.Rendering
 
 namespace UnityEngine.Rendering
 {
+    public partial struct BitArray128
+    {
+        public extern bool this[uint index] { get; set; }
+    }
+
     public static partial class CommandBufferPool
     {
         public static extern CommandBuffer Get();

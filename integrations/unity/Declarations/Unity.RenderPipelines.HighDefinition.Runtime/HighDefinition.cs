@@ -11,12 +11,42 @@ namespace UnityEngine.Rendering.HighDefinition
 #endif
     }
 
-    public enum FrameSettingsField { MotionVectors }
+    public enum FrameSettingsField { MotionVectors, ExposureControl, Postprocess, AtmosphericScattering }
 
     public partial struct FrameSettings
     {
         public extern bool IsEnabled(FrameSettingsField field);
+        public extern void SetEnabled(FrameSettingsField field, bool value);
     }
+
+    public partial struct FrameSettingsOverrideMask
+    {
+        public BitArray128 mask;
+    }
+
+    public partial class HDAdditionalCameraData : MonoBehaviour
+    {
+        public enum ClearColorMode { Color }
+
+        public Color backgroundColorHDR;
+        public ClearColorMode clearColorMode;
+        public bool customRenderingSettings;
+        public FrameSettingsOverrideMask renderingPathCustomFrameSettingsOverrideMask;
+        public extern ref FrameSettings renderingPathCustomFrameSettings { get; }
+    }
+
+#if !UNITY_6000_0_OR_NEWER
+    public enum AreaLightShape { Rectangle }
+    public enum HDLightType { Area }
+
+    public partial class HDAdditionalLightData : MonoBehaviour
+    {
+        public extern AreaLightShape areaLightShape { get; set; }
+        public extern float shapeHeight { get; set; }
+        public extern float shapeWidth { get; set; }
+        public extern HDLightType type { get; set; }
+    }
+#endif
 
     public partial class HDCamera
     {
@@ -41,7 +71,7 @@ namespace UnityEngine.Rendering.HighDefinition
         public readonly CommandBuffer cmd;
         public readonly HDCamera hdCamera;
         public readonly ScriptableRenderContext renderContext;
-        public CullingResults cullingResults;
+        public readonly CullingResults cameraCullingResults;
     }
 
     public abstract partial class CustomPass

@@ -7,6 +7,7 @@ namespace UnityEditor
     [Flags] public enum GizmoType { Selected }
     public enum MessageType { None, Info, Warning, Error }
     public enum PlayModeStateChange { EnteredEditMode }
+    public enum SerializedPropertyType { Boolean }
     [Flags] public enum StaticEditorFlags { ContributeGI }
 
     public partial class CustomEditor : Attribute { public extern CustomEditor(Type inspectedType); }
@@ -52,6 +53,7 @@ namespace UnityEditor
         public static extern int IntSlider(string label, int value, int leftValue, int rightValue, params GUILayoutOption[] options);
         public static extern void LabelField(string label, string label2, params GUILayoutOption[] options);
         public static extern Object ObjectField(string label, Object obj, Type objType, bool allowSceneObjects, params GUILayoutOption[] options);
+        public static extern int Popup(string label, int selectedIndex, string[] displayedOptions, params GUILayoutOption[] options);
         public static extern bool Toggle(string label, bool value, params GUILayoutOption[] options);
     }
 
@@ -109,6 +111,7 @@ namespace UnityEditor
         public static extern void ImportAsset(string path);
         public static extern Object LoadMainAssetAtPath(string assetPath);
         public static extern void SaveAssets();
+        public static extern bool TryGetGUIDAndLocalFileIdentifier(Object obj, out string guid, out long localId);
     }
 
     public sealed partial class GameObjectUtility
@@ -129,25 +132,48 @@ namespace UnityEditor
     public sealed partial class ShaderUtil
     {
         public static extern bool allowAsyncCompilation { get; set; }
+        public static extern ShaderMessage[] GetComputeShaderMessages(ComputeShader s);
+    }
+
+    public partial struct ShaderMessage
+    {
+        public extern string message { get; }
+        public extern Rendering.ShaderCompilerPlatform platform { get; }
+        public extern Rendering.ShaderCompilerMessageSeverity severity { get; }
+    }
+
+    public sealed partial class PlayerSettings : Object
+    {
+        public static extern ColorSpace colorSpace { get; set; }
     }
 
     public partial class Undo
     {
+        public static extern Component AddComponent(GameObject gameObject, Type type);
+        public static extern void CollapseUndoOperations(int groupIndex);
+        public static extern int GetCurrentGroup();
+        public static extern void IncrementCurrentGroup();
         public static extern void RecordObject(Object objectToUndo, string name);
+        public static extern void RegisterCreatedObjectUndo(Object objectToUndo, string name);
+        public static extern void SetCurrentGroupName(string name);
     }
 
     public partial class SerializedObject : IDisposable
     {
         public extern SerializedObject(Object obj);
+        public extern bool ApplyModifiedProperties();
         public extern void Dispose();
         public extern SerializedProperty FindProperty(string propertyPath);
     }
 
     public partial class SerializedProperty
     {
-        public extern int arraySize { get; }
-        public extern int intValue { get; }
-        public extern Object objectReferenceValue { get; }
+        public extern int arraySize { get; set; }
+        public extern bool boolValue { get; set; }
+        public extern int intValue { get; set; }
+        public extern long longValue { get; set; }
+        public extern Object objectReferenceValue { get; set; }
+        public extern SerializedPropertyType propertyType { get; }
         public extern SerializedProperty GetArrayElementAtIndex(int index);
     }
 }
@@ -166,10 +192,18 @@ namespace UnityEditor.Build.Reporting
     public sealed partial class BuildReport : Object { }
 }
 
+namespace UnityEditor.Rendering
+{
+    public enum ShaderCompilerMessageSeverity { Error }
+    public enum ShaderCompilerPlatform { None, D3D, Metal, Vulkan }
+}
+
 namespace UnityEditor.SceneManagement
 {
     public sealed partial class EditorSceneManager
     {
-        public static extern void MarkAllScenesDirty();
+        public delegate void SceneSavingCallback(UnityEngine.SceneManagement.Scene scene, string path);
+
+        public static extern event SceneSavingCallback sceneSaving;
     }
 }

@@ -1,6 +1,6 @@
 namespace UnityEngine
 {
-    public enum EventType { MouseDown }
+    public enum EventType { Layout, MouseDown }
 
     public sealed partial class Event
     {

@@ -22,6 +22,7 @@ namespace UnityEngine
         public static extern Vector3 one { get; }
         public static extern Vector3 down { get; }
         public static extern Vector3 forward { get; }
+        public extern float magnitude { get; }
         public static extern Vector3 Scale(Vector3 a, Vector3 b);
         public static extern Vector3 operator +(Vector3 a, Vector3 b);
         public static extern Vector3 operator -(Vector3 a, Vector3 b);
@@ -110,6 +111,7 @@ namespace UnityEngine
         public static extern Color yellow { get; }
         public extern Color linear { get; }
         public extern float maxColorComponent { get; }
+        public extern float this[int index] { get; set; }
         public static extern Color operator +(Color a, Color b);
         public static extern Color operator -(Color a, Color b);
         public static extern Color operator *(Color a, Color b);
@@ -126,6 +128,7 @@ namespace UnityEngine
     {
         public byte r, g, b, a;
         public static extern implicit operator Color(Color32 c);
+        public static extern implicit operator Color32(Color c);
     }
 
     public partial struct Bounds
@@ -137,6 +140,14 @@ namespace UnityEngine
         public extern Vector3 max { get; set; }
         public static extern bool operator ==(Bounds a, Bounds b);
         public static extern bool operator !=(Bounds a, Bounds b);
+    }
+
+    public partial struct Plane { }
+
+    public sealed partial class GeometryUtility
+    {
+        public static extern void CalculateFrustumPlanes(Camera camera, Plane[] planes);
+        public static extern bool TestPlanesAABB(Plane[] planes, Bounds bounds);
     }
 
     public partial struct Rect
@@ -179,6 +190,7 @@ namespace UnityEngine
         public const float PI = (float)Math.PI, Deg2Rad = PI / 180;
         public static extern float Abs(float f);
         public static extern int CeilToInt(float f);
+        public static extern float Clamp01(float value);
         public static extern Color CorrelatedColorTemperatureToRGB(float kelvin);
         public static extern float Cos(float f);
         public static extern ushort FloatToHalf(float val);
@@ -186,5 +198,6 @@ namespace UnityEngine
         public static extern int Max(int a, int b);
         public static extern float Min(float a, float b);
         public static extern float Sin(float f);
+        public static extern float Tan(float f);
     }
 }

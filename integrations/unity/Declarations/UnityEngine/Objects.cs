@@ -3,7 +3,7 @@ using System.Collections.Generic;
 
 namespace UnityEngine
 {
-    [Flags] public enum HideFlags { DontSave, HideAndDontSave }
+    [Flags] public enum HideFlags { None, HideInHierarchy, DontSave, HideAndDontSave }
     public enum PrimitiveType { Sphere, Cube }
     public enum RuntimeInitializeLoadType { BeforeSceneLoad }
 
@@ -13,6 +13,8 @@ namespace UnityEngine
         public extern HideFlags hideFlags { get; set; }
         public static extern void Destroy(Object obj);
         public static extern void DestroyImmediate(Object obj);
+        public static extern void DontDestroyOnLoad(Object target);
+        public static extern Object Instantiate(Object original);
         public static extern bool operator ==(Object x, Object y);
         public static extern bool operator !=(Object x, Object y);
         public static extern implicit operator bool(Object exists);
@@ -21,6 +23,7 @@ namespace UnityEngine
     public partial class ScriptableObject : Object
     {
         public static extern T CreateInstance<T>() where T : ScriptableObject;
+        public static extern ScriptableObject CreateInstance(Type type);
     }
 
     public sealed partial class GameObject : Object
@@ -44,6 +47,7 @@ namespace UnityEngine
         public extern Transform transform { get; }
         public extern T GetComponent<T>();
         public extern Component GetComponent(string type);
+        public extern Component GetComponent(Type type);
         public extern T GetComponentInParent<T>(bool includeInactive);
         public extern bool TryGetComponent<T>(out T component);
     }
@@ -62,6 +66,7 @@ namespace UnityEngine
         public extern Vector3 forward { get; set; }
         public extern Vector3 localScale { get; set; }
         public extern Matrix4x4 localToWorldMatrix { get; }
+        public extern Vector3 lossyScale { get; }
         public extern Vector3 position { get; set; }
         public extern Quaternion rotation { get; set; }
         public extern Matrix4x4 worldToLocalMatrix { get; }
@@ -70,6 +75,7 @@ namespace UnityEngine
         public extern void SetParent(Transform parent, bool worldPositionStays);
         public extern void SetPositionAndRotation(Vector3 position, Quaternion rotation);
         public extern Vector3 TransformDirection(Vector3 direction);
+        public extern Vector3 TransformPoint(Vector3 position);
     }
 
     public partial struct LayerMask
@@ -88,6 +94,7 @@ namespace UnityEngine
 
     public partial class Debug
     {
+        public static extern void Log(object message);
         public static extern void LogError(object message, Object context);
         public static extern void LogWarning(object message);
         public static extern void LogWarning(object message, Object context);
@@ -140,6 +147,7 @@ namespace UnityEngine.SceneManagement
     {
         public extern bool isLoaded { get; }
         public extern string name { get; }
+        public extern int rootCount { get; }
         public extern GameObject[] GetRootGameObjects();
         public extern void GetRootGameObjects(List<GameObject> rootGameObjects);
         public extern bool IsValid();

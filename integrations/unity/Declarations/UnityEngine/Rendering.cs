@@ -33,6 +33,8 @@ namespace UnityEngine
     {
         public static extern ColorSpace activeColorSpace { get; }
         public static extern int antiAliasing { get; set; }
+        public static extern float lodBias { get; set; }
+        public static extern int maximumLODLevel { get; set; }
     }
 
     public static partial class ScalableBufferManager
@@ -54,8 +56,10 @@ namespace UnityEngine
         public static extern bool graphicsUVStartsAtTop { get; }
         public static extern int maxComputeBufferInputsCompute { get; }
         public static extern long maxGraphicsBufferSize { get; }
+        public static extern RenderingThreadingMode renderingThreadingMode { get; }
         public static extern bool supportsAsyncGPUReadback { get; }
         public static extern bool supportsComputeShaders { get; }
+        public static extern bool supportsGpuRecorder { get; }
         public static extern bool supportsMotionVectors { get; }
         public static extern bool usesReversedZBuffer { get; }
     }
@@ -64,12 +68,13 @@ namespace UnityEngine
 namespace UnityEngine.Rendering
 {
     public enum BuiltinRenderTextureType { CurrentActive, CameraTarget, ResolvedDepth, GBuffer0, GBuffer1, GBuffer2, MotionVectors }
-    public enum BuiltinShaderMode { Disabled }
+    public enum BuiltinShaderMode { Disabled, UseBuiltin }
     public enum BuiltinShaderType { DeferredShading }
     public enum CompareFunction { Equal, LessEqual, Always, Less }
     public enum CullMode { Off }
     [Flags] public enum FoveatedRenderingCaps { None }
-    public enum GraphicsDeviceType { Direct3D12 }
+    public enum GraphicsDeviceType { Direct3D11, Direct3D12, Metal, Vulkan }
+    public enum RenderingThreadingMode { Direct, SingleThreaded, MultiThreaded }
     [Flags] public enum RenderStateMask { Depth, Stencil }
     [Flags] public enum SortingCriteria { CommonOpaque, CommonTransparent }
     public enum StencilOp { Keep }
@@ -97,6 +102,7 @@ namespace UnityEngine.Rendering
     {
         public extern CommandBuffer();
         public extern string name { get; set; }
+        public extern void BeginSample(Profiling.CustomSampler sampler);
         public extern void BeginSample(string name);
         public extern void Blit(RenderTargetIdentifier source, RenderTargetIdentifier dest);
         public extern void Blit(RenderTargetIdentifier source, RenderTargetIdentifier dest, Vector2 scale, Vector2 offset, int sourceDepthSlice, int destDepthSlice);
@@ -109,6 +115,7 @@ namespace UnityEngine.Rendering
         public extern void DrawProcedural(Matrix4x4 matrix, Material material, int shaderPass, MeshTopology topology, int vertexCount, int instanceCount, MaterialPropertyBlock properties);
         public extern void DrawRenderer(Renderer renderer, Material material, int submeshIndex, int shaderPass);
         public extern void DrawRendererList(RendererList rendererList);
+        public extern void EndSample(Profiling.CustomSampler sampler);
         public extern void EndSample(string name);
         public extern void GetTemporaryRT(int nameID, RenderTextureDescriptor desc);
         public extern void IssuePluginEventAndData(IntPtr callback, int eventID, IntPtr data);
@@ -136,10 +143,18 @@ namespace UnityEngine.Rendering
 
     public sealed partial class GraphicsSettings : Object
     {
+        public static extern RenderPipelineAsset[] allConfiguredRenderPipelines { get; }
         public static extern RenderPipelineAsset currentRenderPipeline { get; }
         public static extern bool lightsUseColorTemperature { get; set; }
         public static extern bool lightsUseLinearIntensity { get; set; }
+        public static extern Object GetGraphicsSettings();
         public static extern BuiltinShaderMode GetShaderMode(BuiltinShaderType type);
+        public static extern void SetShaderMode(BuiltinShaderType type, BuiltinShaderMode mode);
+    }
+
+    public static partial class RenderPipelineManager
+    {
+        public static extern event Action<ScriptableRenderContext, Camera> beginCameraRendering, endCameraRendering;
     }
 
     public abstract partial class RenderPipelineAsset : ScriptableObject
@@ -202,5 +217,20 @@ namespace UnityEngine.Rendering.RendererUtils
         public SortingCriteria sortingCriteria;
         public RenderStateBlock? stateBlock;
         public extern RendererListDesc(ShaderTagId passName, CullingResults cullingResult, Camera camera);
+    }
+}
+
+namespace UnityEngine.Profiling
+{
+    public sealed partial class CustomSampler
+    {
+        public static extern CustomSampler Create(string name, bool collectGpuData = false);
+        public extern Recorder GetRecorder();
+    }
+
+    public sealed partial class Recorder
+    {
+        public extern bool enabled { get; set; }
+        public extern long gpuElapsedNanoseconds { get; }
     }
 }

@@ -108,7 +108,10 @@ namespace UnityEngine
         public static extern void SetGlobalVector(int nameID, Vector4 value);
         public extern ShaderTagId FindPassTagValue(int passIndex, ShaderTagId tagName);
         public extern int FindPropertyIndex(string propertyName);
+        public extern int GetPropertyCount();
         public extern ShaderPropertyFlags GetPropertyFlags(int propertyIndex);
+        public extern int GetPropertyNameId(int propertyIndex);
+        public extern ShaderPropertyType GetPropertyType(int propertyIndex);
     }
 
     public sealed partial class ComputeShader : Object
@@ -133,8 +136,8 @@ namespace UnityEngine
         public extern string GetTag(string tag, bool searchFallbacks);
         public extern Texture GetTexture(int nameID);
         public extern Vector2 GetTextureOffset(int nameID);
+        public extern string[] GetTexturePropertyNames();
         public extern Vector2 GetTextureScale(int nameID);
-        public extern bool HasProperty(int nameID);
         public extern bool IsKeywordEnabled(in LocalKeyword keyword);
         public extern void SetColor(string name, Color value);
         public extern void SetTexture(int nameID, Texture value);
@@ -142,6 +145,8 @@ namespace UnityEngine
 
     public sealed partial class MaterialPropertyBlock
     {
+        public extern bool isEmpty { get; }
+        public extern void CopySHCoefficientArraysFrom(SphericalHarmonicsL2[] lightProbes);
         public extern void SetTexture(int nameID, Texture value);
         public extern void SetTexture(string name, Texture value);
         public extern void SetVector(string name, Vector4 value);
@@ -162,7 +167,8 @@ namespace UnityEngine.Experimental.Rendering
 
 namespace UnityEngine.Rendering
 {
-    [Flags] public enum ShaderPropertyFlags { HDR }
+    [Flags] public enum ShaderPropertyFlags { HideInInspector, HDR, MainTexture, MainColor }
+    public enum ShaderPropertyType { Color, Vector, Float, Range, Texture }
     public enum TextureDimension { Tex2D, Tex3D, Cube, Tex2DArray }
 
     public readonly partial struct LocalKeyword

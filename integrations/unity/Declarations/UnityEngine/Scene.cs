@@ -9,13 +9,13 @@ namespace UnityEngine
     [Flags] public enum DepthTextureMode { Depth, MotionVectors }
     public enum FogMode { Linear, Exponential }
     public enum LightShadows { Soft }
-    public enum LightType { Spot, Directional, Point }
+    public enum LightType { Spot, Directional, Point, Rectangle }
     public enum MeshTopology { Triangles }
     public enum RenderingPath { Forward, DeferredShading }
 
     public sealed partial class Camera : Behaviour
     {
-        public enum MonoOrStereoscopicEye { Right }
+        public enum MonoOrStereoscopicEye { Left, Right }
         public enum StereoscopicEye { Left, Right }
         public delegate void CameraCallback(Camera cam);
 
@@ -34,6 +34,7 @@ namespace UnityEngine
         public extern float fieldOfView { get; set; }
         public extern bool forceIntoRenderTexture { get; set; }
         public extern bool orthographic { get; set; }
+        public extern float orthographicSize { get; set; }
         public extern int pixelHeight { get; }
         public extern int pixelWidth { get; }
         public extern Matrix4x4 projectionMatrix { get; set; }
@@ -60,6 +61,9 @@ namespace UnityEngine
 
     public sealed partial class Light : Behaviour
     {
+#if UNITY_6000_0_OR_NEWER
+        public extern Vector2 areaSize { get; set; }
+#endif
         public extern float bounceIntensity { get; set; }
         public extern Color color { get; set; }
         public extern float colorTemperature { get; set; }
@@ -74,14 +78,19 @@ namespace UnityEngine
 
     public partial class Renderer : Component
     {
+        public extern Bounds bounds { get; set; }
         public extern bool enabled { get; set; }
         public extern bool isPartOfStaticBatch { get; }
         public extern bool isVisible { get; }
+        public extern LightProbeUsage lightProbeUsage { get; set; }
         public extern Matrix4x4 localToWorldMatrix { get; }
         public extern ShadowCastingMode shadowCastingMode { get; set; }
         public extern Material sharedMaterial { get; set; }
         public extern Material[] sharedMaterials { get; set; }
         public extern void GetSharedMaterials(List<Material> m);
+        public extern void GetPropertyBlock(MaterialPropertyBlock properties);
+        public extern void GetPropertyBlock(MaterialPropertyBlock properties, int materialIndex);
+        public extern void SetPropertyBlock(MaterialPropertyBlock properties, int materialIndex);
     }
 
     public partial class MeshRenderer : Renderer
@@ -118,10 +127,14 @@ namespace UnityEngine
     public partial struct LOD
     {
         public Renderer[] renderers;
+        public float screenRelativeTransitionHeight;
     }
 
     public partial class LODGroup : Component
     {
+        public extern bool enabled { get; set; }
+        public extern Vector3 localReferencePoint { get; set; }
+        public extern float size { get; set; }
         public extern LOD[] GetLODs();
     }
 
@@ -142,6 +155,8 @@ namespace UnityEngine
         public extern float GetBlendShapeFrameWeight(int shapeIndex, int frameIndex);
         public extern void GetBoneWeights(List<BoneWeight> boneWeights);
         public extern GraphicsBuffer GetIndexBuffer();
+        public extern uint GetIndexCount(int submesh);
+        public extern uint GetIndexStart(int submesh);
         public extern void GetIndices(List<int> indices, int submesh);
         public extern void GetNormals(List<Vector3> normals);
         public extern SubMeshDescriptor GetSubMesh(int index);
@@ -160,13 +175,17 @@ namespace UnityEngine
         public extern void SetVertexBufferData<T>(T[] data, int dataStart, int meshBufferStart, int count, int stream, MeshUpdateFlags flags) where T : struct;
         public extern void SetVertexBufferParams(int vertexCount, params VertexAttributeDescriptor[] attributes);
         public extern void SetVertices(Vector3[] inVertices);
+        public extern void UploadMeshData(bool markNoLongerReadable);
     }
 
     public sealed partial class RenderSettings : Object
     {
+        public static extern Color ambientEquatorColor { get; set; }
+        public static extern Color ambientGroundColor { get; set; }
         public static extern float ambientIntensity { get; set; }
-        public static extern Color ambientLight { get; set; }
         public static extern AmbientMode ambientMode { get; set; }
+        public static extern SphericalHarmonicsL2 ambientProbe { get; set; }
+        public static extern Color ambientSkyColor { get; set; }
         public static extern bool fog { get; set; }
         public static extern float fogDensity { get; set; }
         public static extern float fogEndDistance { get; set; }
@@ -177,18 +196,30 @@ namespace UnityEngine
         public static extern Light sun { get; set; }
     }
 
-    public sealed partial class DynamicGI
+    public sealed partial class LightmapData { }
+    public sealed partial class ReflectionProbe : Behaviour { }
+
+    public sealed partial class LightProbes : Object
     {
-        public static extern void UpdateEnvironment();
+        public extern int count { get; }
+    }
+
+    public sealed partial class LightmapSettings : Object
+    {
+        public static extern LightmapData[] lightmaps { get; set; }
+        public static extern LightProbes lightProbes { get; set; }
     }
 }
 
 namespace UnityEngine.Rendering
 {
-    public enum AmbientMode { Skybox, Flat }
+    public enum AmbientMode { Skybox, Trilight, Flat }
     public enum IndexFormat { UInt16, UInt32 }
+    public enum LightProbeUsage { CustomProvided }
     [Flags] public enum MeshUpdateFlags { DontValidateIndices, DontRecalculateBounds }
     public enum ShadowCastingMode { ShadowsOnly }
+    public enum VertexAttribute { Position, Normal, TexCoord0 }
+    public enum VertexAttributeFormat { Float32, Float16 }
 
     public enum CameraEvent
     {
@@ -196,6 +227,22 @@ namespace UnityEngine.Rendering
         BeforeSkybox, AfterSkybox, BeforeForwardAlpha, AfterForwardAlpha,
     }
 
-    public partial struct SubMeshDescriptor { }
-    public partial struct VertexAttributeDescriptor { }
+    public partial struct SphericalHarmonicsL2
+    {
+        public extern float this[int rgb, int coefficient] { get; set; }
+        public extern void Evaluate(Vector3[] directions, Color[] results);
+    }
+
+    public partial struct SubMeshDescriptor
+    {
+        public extern SubMeshDescriptor(int indexStart, int indexCount, MeshTopology topology = MeshTopology.Triangles);
+        public extern int baseVertex { get; set; }
+        public extern int indexCount { get; set; }
+        public extern int indexStart { get; set; }
+    }
+
+    public partial struct VertexAttributeDescriptor
+    {
+        public extern VertexAttributeDescriptor(VertexAttribute attribute, VertexAttributeFormat format, int dimension, int stream);
+    }
 }

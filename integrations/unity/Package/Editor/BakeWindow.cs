@@ -42,9 +42,9 @@ namespace Voxlight
                 AssetDatabase.SaveAssets();
                 EditorGUIUtility.PingObject(AssetDatabase.LoadMainAssetAtPath(path));
             }
-            catch (Exception error) when (error is VoxlightException || error is DllNotFoundException)
+            catch (Exception error) when (Failure.Is(error))
             {
-                outcome = (error.Message, MessageType.Error);
+                outcome = (Failure.Reason(error), MessageType.Error);
             }
             finally
             {

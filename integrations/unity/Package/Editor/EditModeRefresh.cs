@@ -1,4 +1,5 @@
 using UnityEditor;
+using UnityEditor.SceneManagement;
 using UnityEngine;
 
 namespace Voxlight
@@ -24,6 +25,10 @@ namespace Voxlight
                 if (change == PlayModeStateChange.EnteredEditMode) BindDefaults();
             };
             AssemblyReloadEvents.beforeAssemblyReload += DefaultGlobals.Release;
+            EditorSceneManager.sceneSaving += (scene, path) =>
+            {
+                if (VoxlightGi.Active != null) VoxlightGi.Active.RestoreScene();
+            };
             ObjectChangeEvents.changesPublished += (ref ObjectChangeEventStream _) => framesLeft = FramesAfterChange;
             EditorApplication.hierarchyChanged += () =>
             {

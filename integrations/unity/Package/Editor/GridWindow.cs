@@ -16,6 +16,7 @@ namespace Voxlight
             Distance,
             Occupancy,
             Color,
+            Normals,
         }
 
         public GameObject Source;
@@ -42,12 +43,13 @@ namespace Voxlight
 
         protected override string Bake(Executor executor, string path)
         {
-            var renderers = Source.GetComponentsInChildren<Renderer>().Where(renderer => renderer.enabled && !RendererFollower.IsCoarserLevel(renderer));
+            var renderers = Source.GetComponentsInChildren<Renderer>().Where(renderer => renderer.enabled && !DetailLevels.IsCoarser(renderer));
             using Geometry geometry = RendererGeometry.Of(renderers, Source.transform.worldToLocalMatrix, Content == Contents.Color ? ImageSide : 1);
-            var options = new VxGridOptions { Resolution = (uint)Resolution, Padding = (uint)Padding, Cubic = Cubic, Fill = Fill, Attributes = Content == Contents.Color };
+            var options = new VxGridOptions { Resolution = (uint)Resolution, Padding = (uint)Padding, Cubic = Cubic, Fill = Fill, Attributes = Content >= Contents.Color };
             using Job job = executor.Finish(Content == Contents.Distance ? Grids.Distance(executor, geometry, options) : Grids.Voxelize(executor, geometry, options));
             Texture3D texture = Content == Contents.Distance ? BakedTextures.Distances(job)
                 : Content == Contents.Color ? BakedTextures.Colors(job)
+                : Content == Contents.Normals ? BakedTextures.Normals(job)
                 : BakedTextures.Occupancy(job);
 
             var grid = AssetDatabase.LoadMainAssetAtPath(path) as VoxelGrid;

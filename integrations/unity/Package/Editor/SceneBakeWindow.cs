@@ -23,7 +23,8 @@ namespace Voxlight
             from renderer in root.GetComponentsInChildren<MeshRenderer>()
             where renderer.enabled && renderer.gameObject.activeInHierarchy && renderer.IsOnLayers(gi.Layers)
             where GameObjectUtility.AreStaticEditorFlagsSet(renderer.gameObject, StaticEditorFlags.ContributeGI)
-            where !RendererFollower.IsCoarserLevel(renderer) && !renderer.sharedMaterials.Any(material => material != null && MaterialLook.Of(material).Emits)
+            where VoxlightRole.Of(renderer) == VoxlightRole.Usual
+            where !DetailLevels.IsCoarser(renderer) && !renderer.sharedMaterials.Any(material => material != null && MaterialLook.Of(material).Emits)
             select (Renderer)renderer).ToList();
 
         /// <summary>Changes when one of the renderers moves, goes, or gets another mesh or base colour.</summary>

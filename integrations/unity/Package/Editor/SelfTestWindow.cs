@@ -31,19 +31,19 @@ namespace Voxlight
         {
             results.Clear();
             var checks = SelfTest.Checks.ToList();
-            checks.Add(("Shading rates", RatesSelfTest.Run));
             // A shader that is still compiling would be drawn in a stand-in colour.
             bool wasAsync = ShaderUtil.allowAsyncCompilation;
             ShaderUtil.allowAsyncCompilation = false;
             foreach (var (name, check) in checks)
             {
                 if (EditorUtility.DisplayCancelableProgressBar("voxlight self-test", name, results.Count / (float)checks.Count)) break;
-                bool passed = SelfTest.Run(check, out string report);
-                results.Add(($"{(passed ? "Passed" : "FAILED")}. {name}: {report}", passed ? MessageType.Info : MessageType.Error));
+                Outcome outcome = SelfTest.Run(check);
+                var type = outcome.Verdict == Verdict.Passed ? MessageType.Info : outcome.Verdict == Verdict.Skipped ? MessageType.None : MessageType.Error;
+                results.Add(($"{name}. {outcome}", type));
             }
             ShaderUtil.allowAsyncCompilation = wasAsync;
             EditorUtility.ClearProgressBar();
-            if (PlayerCheck.Warning is string warning) results.Add((warning, MessageType.Warning));
+            foreach (SetupStep step in ProjectSetup.Steps()) results.Add((step.Text, MessageType.Warning));
             Repaint();
         }
     }

@@ -1,5 +1,6 @@
 using System.IO;
 using UnityEditor;
+using UnityEngine;
 
 namespace Voxlight
 {
@@ -10,6 +11,8 @@ namespace Voxlight
         public int Side = 256;
         public VxPrecision Precision = VxPrecision.Half;
         public bool WriteLookUp = true;
+        public Material Material;
+        public int Slot;
 
         [MenuItem("Window/voxlight/Bake BRDF Table")]
         static void Open() => GetWindow<TableWindow>("BRDF Table");
@@ -22,14 +25,24 @@ namespace Voxlight
             Side = EditorGUILayout.IntSlider("Size", Side, 2, 2048);
             Precision = (VxPrecision)EditorGUILayout.EnumPopup("Precision", Precision);
             WriteLookUp = EditorGUILayout.Toggle("Write HLSL Look-up", WriteLookUp);
-            return null;
+            Material = (Material)EditorGUILayout.ObjectField("Assign To", Material, typeof(Material), false);
+            if (Material == null) return null;
+            string[] slots = Material.GetTexturePropertyNames();
+            Slot = EditorGUILayout.Popup("Property", Slot, slots);
+            return Slot < slots.Length ? null : "Choose a texture property of the material.";
         }
 
         protected override string Bake(Executor executor, string path)
         {
             var recipe = new VxRecipe { Kind = Kind, Side = (uint)Side, Precision = Precision };
             using Job job = executor.Finish(Tables.Bake(executor, recipe));
-            Save(BakedTextures.Table(job, recipe), path);
+            Texture2D table = Save(BakedTextures.Table(job, recipe), path);
+            if (Material != null)
+            {
+                Undo.RecordObject(Material, "Assign BRDF table");
+                Material.SetTexture(Shader.PropertyToID(Material.GetTexturePropertyNames()[Slot]), table);
+                EditorUtility.SetDirty(Material);
+            }
             if (!WriteLookUp) return $"Wrote {path}.";
             string lookUp = Path.ChangeExtension(path, "lookup.hlsl");
             File.WriteAllText(lookUp, Tables.Hlsl(recipe));

@@ -1,7 +1,7 @@
+using System.Collections.Generic;
+using System.Linq;
 using UnityEditor;
-using UnityEditor.SceneManagement;
 using UnityEngine;
-using UnityEngine.Rendering;
 
 namespace Voxlight
 {
@@ -11,6 +11,9 @@ namespace Voxlight
     {
         /// <summary>The bake that was last compared with the scene, and whether they differed.</summary>
         (Hash128 fingerprint, bool stale) compared;
+
+        List<SetupStep> steps = new List<SetupStep>();
+        double lookedAt = double.NegativeInfinity;
 
         public override bool RequiresConstantRepaint() => Application.isPlaying;
 
@@ -25,16 +28,16 @@ namespace Voxlight
                 return;
             }
             if (gi.Problem != null) EditorGUILayout.HelpBox(gi.Problem, MessageType.Error);
+            DrawSetup();
+            if (gi.Problem != null && gi.World == null && GUILayout.Button("Try Again")) gi.Rebuild();
             if (gi.World == null) return;
-            if (!gi.HasAdapter) EditorGUILayout.HelpBox(VoxlightGi.HowToAddAdapter, MessageType.Warning);
-            if (PlayerCheck.Warning is string warning) EditorGUILayout.HelpBox(warning, MessageType.Warning);
             if (IsBakeStale(gi)) EditorGUILayout.HelpBox("Baked renderers have changed. Bake the scene again.", MessageType.Warning);
-            if (gi.LightMaterials && Pipeline.Kind != PipelineKind.HighDefinition) DrawAmbient(gi);
 
             VxStats stats = gi.Stats;
             EditorGUILayout.LabelField("Voxels", $"{stats.Levels} levels, from {100 * stats.VoxelSize:G2} cm");
             EditorGUILayout.LabelField("GPU Memory", EditorUtility.FormatBytes((long)stats.Bytes));
             EditorGUILayout.LabelField("Light", gi.IsSettled ? "Settled" : $"Changing; {stats.VoxelizedBricks} bricks voxelized");
+            if (gi.Settings.TimeBudget > 0) EditorGUILayout.LabelField("Rays", SystemInfo.supportsGpuRecorder ? $"{stats.Effort:P0} of the quality's" : "All: Unity gives no GPU times here");
             if (gi.Settings.UpdateMode == VxRevoxelize.OnRequest && GUILayout.Button("Voxelize Changes")) gi.RequestRevoxelize();
             if (GUILayout.Button("Rebuild")) gi.Rebuild();
         }
@@ -47,27 +50,13 @@ namespace Voxlight
             return compared.stale;
         }
 
-        static void DrawAmbient(VoxlightGi gi)
+        /// <summary>Looking takes a search of the scene, so it is done once a second, and never between a layout and its drawing.</summary>
+        void DrawSetup()
         {
-            bool fromSkybox = RenderSettings.ambientMode == AmbientMode.Skybox && RenderSettings.skybox != null;
-            bool ambient = fromSkybox ? RenderSettings.ambientIntensity > 0 : RenderSettings.ambientLight.maxColorComponent > 0;
-            bool reflections = gi.Settings.Reflections != Reflections.Off && RenderSettings.reflectionIntensity > 0;
-            if (!ambient && !reflections) return;
-            EditorGUILayout.HelpBox("Unity's environment light is on too, so the sky counts twice, and shines through walls.", MessageType.Warning);
-            if (!GUILayout.Button("Turn Unity's Environment Light Off")) return;
-            if (reflections) RenderSettings.reflectionIntensity = 0;
-            if (fromSkybox)
-            {
-                RenderSettings.ambientIntensity = 0;
-            }
-            else if (ambient)
-            {
-                Undo.RecordObject(gi, "Take over the ambient colour");
-                (gi.Sky.Source, gi.Sky.Color) = (SkyOptions.Sources.Color, RenderSettings.ambientLight.linear);
-                (RenderSettings.ambientMode, RenderSettings.ambientLight) = (AmbientMode.Flat, Color.black);
-            }
-            DynamicGI.UpdateEnvironment();
-            if (!Application.isPlaying) EditorSceneManager.MarkAllScenesDirty();
+            if (Event.current.type == EventType.Layout && EditorApplication.timeSinceStartup > lookedAt + 1)
+                (steps, lookedAt) = (ProjectSetup.Steps().ToList(), EditorApplication.timeSinceStartup);
+            foreach (SetupStep step in steps) EditorGUILayout.HelpBox(step.IsForBuilds ? "For builds: " + step.Text : step.Text, MessageType.Warning);
+            if (steps.Exists(step => step.Do != null) && GUILayout.Button("Set Up Project")) EditorApplication.delayCall += ProjectSetup.Run;
         }
 
         [DrawGizmo(GizmoType.Selected)]

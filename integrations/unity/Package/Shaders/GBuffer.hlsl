@@ -2,7 +2,11 @@
 #ifndef VOXLIGHT_GBUFFER_INCLUDED
 #define VOXLIGHT_GBUFFER_INCLUDED
 
-#if defined(VOXLIGHT_ARRAY) && defined(VOXLIGHT_MSAA)
+// Unity's translator refuses multisampled arrays on Metal, where no supported platform has a headset.
+#if defined(VOXLIGHT_ARRAY) && defined(SHADER_API_METAL)
+    #define VOXLIGHT_TARGET Texture2DArray
+    #define VOXLIGHT_LOAD(target, pixel, eye, index) target.Load(int4(pixel, eye, 0))
+#elif defined(VOXLIGHT_ARRAY) && defined(VOXLIGHT_MSAA)
     #define VOXLIGHT_TARGET Texture2DMSArray
     #define VOXLIGHT_LOAD(target, pixel, eye, index) target.Load(int3(pixel, eye), index)
 #elif defined(VOXLIGHT_MSAA)

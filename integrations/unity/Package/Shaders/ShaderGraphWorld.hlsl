@@ -15,6 +15,15 @@ void VoxlightIrradiance_float(float3 Position, float3 Normal, out float3 Light)
 #endif
 }
 
+// Multiply by VoxlightSplitSum's reflectance. A smooth surface traces one ray for each pixel. Needs World Probes.
+void VoxlightGlossy_float(float3 Position, float3 Normal, float3 View, float Roughness, out float3 Light)
+{
+    Light = float3(0.0, 0.0, 0.0);
+#if !defined(SHADERGRAPH_PREVIEW)
+    Light = voxlight_glossy(Position, Normal, View, Roughness);
+#endif
+}
+
 // A blurred reflection, and the share of it that met nothing and should show the sky. Needs Pyramid.
 void VoxlightCone_float(float3 Position, float3 Normal, float3 View, float Roughness, out float3 Light, out float Open)
 {

@@ -15,12 +15,16 @@ namespace Voxlight.Tests
         static void TheSelfTestPasses()
         {
             using var stage = new Stage();
-            foreach ((string name, SelfTest.Check check) in SelfTest.Checks)
+            foreach ((string name, Func<Outcome> check) in SelfTest.Checks)
             {
-                bool passed = SelfTest.Run(check, out string report);
-                Console.WriteLine($"       {name}: {report}");
-                Assert.That(passed, name);
+                Outcome outcome = SelfTest.Run(check);
+                Console.WriteLine($"       {name}. {outcome}");
+                Assert.That(outcome.Verdict == (name.Contains("rates") ? Verdict.Skipped : Verdict.Passed), name);
             }
+            RenderSettings.FailsToDrawSkybox = true;
+            Assert.That(CameraSelfTest.Skybox().Verdict == Verdict.Failed);
+            RenderSettings.skybox = null;
+            Assert.That(CameraSelfTest.Skybox().Verdict == Verdict.Skipped);
             Assert.That(VoxlightGi.Active == stage.Gi);
         }
 
@@ -116,6 +120,60 @@ namespace Voxlight.Tests
         }
 
         [Test]
+        static void AForwardCameraDrawsItsOwnLevelOfDetailAndNothingOutOfView()
+        {
+            using var stage = new Stage();
+            MeshRenderer fine = Stage.Box(Vector3.zero, Vector3.one, Color.red), coarse = Stage.Box(Vector3.zero, 1.2f * Vector3.one, Color.blue);
+            var group = new GameObject("group").AddComponent<LODGroup>();
+            group.SetLODs([new LOD(0.2f, [fine]), new LOD(0.01f, [coarse])]);
+            foreach (Renderer level in new[] { fine, coarse }) level.transform.SetParent(group.transform, true);
+            new GameObject("distant camera").AddComponent<Camera>().transform.position = 30 * Vector3.back;
+            MeshRenderer behind = Stage.Box(new(0, 1, -5), Vector3.one, Color.black);
+            Assert.That(stage.Render().At(new(0, 0, -0.5f)) is { r: > 0.5f, b: 0 } && coarse.isVisible);
+            Assert.That((fine.Draws, coarse.Draws, behind.Draws) == (1, 0, 0));
+        }
+
+        [Test]
+        static void OcclusionDarkensLitMaterialsByItsStrength()
+        {
+            using var stage = new Stage();
+            Stage.Floor(Color.white);
+            Stage.Box(new(-0.6f, 1, 0), new(0.4f, 2, 4), Color.white);
+            stage.Gi.Effects.OcclusionRadius = 1;
+            Vector3 corner = new(-0.2f, 0, 0), open = new(1.2f, 0, 0);
+            (float plain, float plainOpen) = (stage.Render(4).At(corner).g, stage.At(open).g);
+            stage.Gi.Effects.OcclusionStrength = 1;
+            Assert.That(stage.Render().At(corner).g < 0.85f * plain && stage.At(open).g > 0.95f * plainOpen);
+        }
+
+        [Test]
+        static void ATimeBudgetIsHeldByTheProfilersTimes()
+        {
+            using var stage = new Stage();
+            Stage.Floor(Color.white);
+            (stage.Gi.Settings.Quality, stage.Gi.Settings.TimeBudget, UnityEngine.Profiling.Recorder.Nanoseconds) = (VxQuality.Low, 2, 1_000_000);
+            Assert.That(stage.Render(4).Gi.Stats.Effort == 1);
+            UnityEngine.Profiling.Recorder.Nanoseconds = 8_000_000;
+            Assert.That(stage.Render(30).Gi.Stats.Effort < 0.7f && stage.At(Vector3.zero).g > 0.9f);
+        }
+
+        [Test]
+        static void ACloudFromAGridHidesWhatIsBehindIt()
+        {
+            using var stage = new Stage();
+            stage.Look(new(0, 0, -3), 0);
+            Stage.Box(new(0, 0, 2), new(9, 9, 0.2f), Color.white);
+            float clear = stage.Render().At(Vector3.zero).g;
+            var cloud = new GameObject("cloud").AddComponent<Samples.Clouds>();
+            Stage.Box(Vector3.zero, 1.5f * Vector3.one, Color.white).transform.SetParent(cloud.transform, true);
+            (cloud.Resolution, cloud.Softness, stage.Gi.Effects.Fog.Albedo, stage.Gi.Effects.Fog.Indirect, stage.Gi.Effects.Fog.Reach) = (16, 0.25f, Color.black, false, 6);
+            cloud.Send("Start");
+            Assert.Near(stage.Render().At(Vector3.zero).g / clear, Math.Exp(-1.25), 0.06);
+            Assert.Near(stage.At(new(1.5f, 0, 0)).g / clear, 1, 0.03);
+            UnityEngine.Object.DestroyImmediate(stage.Gi.Effects.Fog.Grid);
+        }
+
+        [Test]
         static void FogDimsByDistance()
         {
             using var stage = new Stage();
@@ -167,14 +225,14 @@ namespace Voxlight.Tests
             Stage.Floor(Color.black);
             Stage.Box(new(-1.5f, 0.8f, 0), new(2.6f, 0.2f, 3), Color.black);
             (stage.Gi.Sky.Color, stage.Gi.Settings.WorldProbes) = (new Color(3, 3, 3), true);
-            // A sun that is bright enough to change the exposure, and lights only black.
+            // A sun that is bright enough to change the exposure, and lights only the floor's underside.
             var sun = new GameObject("sun").AddComponent<Light>();
-            (sun.type, sun.intensity) = (LightType.Directional, 100);
+            (sun.type, sun.intensity, sun.transform.rotation) = (LightType.Directional, 100, Quaternion.AngleAxis(-90, Vector3.right));
             stage.Look(new(0, 0.5f, -2.5f), 10);
             stage.Render(4);
             Assert.That(stage.Gi.World.Exposure < 0.1f);
 
-            using var results = new GraphicsBuffer(GraphicsBuffer.Target.Structured, 1, 16);
+            using var results = new GraphicsBuffer(GraphicsBuffer.Target.Structured, 2, 16);
             var nodes = new ComputeShader("nodes", """
                 #pragma kernel Nodes HAND_WRITTEN
                 #include "ShaderGraph.hlsl"
@@ -183,23 +241,28 @@ namespace Voxlight.Tests
                 [numthreads(1, 1, 1)]
                 void Nodes()
                 {
-                    float3 open, shaded, anywhere, lobe, up = float3(0, 1, 0);
+                    float3 open, shaded, anywhere, lobe, mirrored, roofed, up = float3(0, 1, 0);
                     VoxlightIndirect_float(float3(1.3, 0, 0), open);
                     VoxlightIndirect_float(float3(-1.3, 0, 0), shaded);
                     VoxlightIrradiance_float(float3(3, 0, 3), up, anywhere);
                     VoxlightTerms_float(float3(0, 0, 0), float3(1, 1, 1), 0.5, up, up, up, lobe);
                     results[0] = float4(open.g, shaded.g, anywhere.g, lobe.g);
+                    VoxlightGlossy_float(float3(3, 0, 3), up, up, 0.0, mirrored);
+                    VoxlightGlossy_float(float3(-1.5, 0, 0), up, up, 0.0, roofed);
+                    results[1] = float4(mirrored.g, roofed.g, 0, 0);
                 }
                 """);
             using var commands = new CommandBuffer();
             commands.SetComputeBufferParam(nodes, 0, Shader.PropertyToID("results"), results);
             commands.DispatchCompute(nodes, 0, 1, 1, 1);
             Graphics.ExecuteCommandBuffer(commands);
-            var values = new float[4];
+            var values = new float[8];
             results.GetData(values);
             Assert.Near(values[0], 3, 0.3);
             Assert.That(values[1] < values[0] / 2, $"{values[1]} under the roof is under half of that");
             Assert.Near(values[2], 3, 0.4);
+            Assert.Near(values[4], 3, 0.1);
+            Assert.That(values[5] < 1, $"{values[5]} is a mirror's view of the black roof");
             // At the peak, D is 1 / (π α²) and the visibility a quarter.
             Assert.Near(values[3], 1 / (4 * Math.PI * 0.0625), 0.01);
         }

@@ -2,6 +2,7 @@ using System;
 using System.Linq;
 using UnityEngine;
 using UnityEngine.Rendering;
+using UnityEngine.Rendering.HighDefinition;
 using Object = UnityEngine.Object;
 
 namespace Voxlight.Tests
@@ -10,8 +11,6 @@ namespace Voxlight.Tests
     static class Following
     {
         static readonly Vector3 Over = new(0, 0.6f, 0), Away = new(0, 0.6f, 40), RoofSize = new(4, 0.2f, 4);
-
-        sealed class HDRenderPipelineAsset : RenderPipelineAsset;
 
         static Stage UnderTheRoof()
         {
@@ -121,18 +120,18 @@ namespace Voxlight.Tests
         [Test]
         static void ASkinFollowsItsBonesAndCostsNothingWhileTheyAreHeld()
         {
-            foreach ((bool hidesBones, bool hidesWeights) in new[] { (false, false), (true, false), (false, true) })
+            foreach ((bool hidesBones, bool isOnlyOnGpu) in new[] { (false, false), (true, false), (false, true) })
             {
                 using Stage stage = UnderTheRoof();
                 SkinnedMeshRenderer skin = Skin(Moved(Away), Stage.Standard(Color.black), out Transform bone);
-                (skin.HidesBones, skin.transform.position) = (hidesBones, Vector3.right);
-                skin.sharedMesh.UploadMeshData(hidesWeights);
+                (skin.HidesBones, skin.transform.position, skin.transform.localScale) = (hidesBones, Vector3.right, 3 * Vector3.one);
+                skin.sharedMesh.UploadMeshData(isOnlyOnGpu);
                 Assert.That(!IsShaded(stage));
                 bone.position += Over - Away;
                 Assert.That(IsShaded(stage) && stage.Gi.Stats.VoxelizedBricks > 0);
                 stage.Update(1);
                 Assert.That(stage.Gi.Stats.VoxelizedBricks == 0);
-                Assert.That(skin.Bakes > 0 == (hidesBones || hidesWeights), "Unity poses only what voxlight cannot");
+                Assert.That(skin.Bakes > 0 == hidesBones, "Unity poses only what voxlight cannot");
             }
         }
 
@@ -230,20 +229,129 @@ namespace Voxlight.Tests
         }
 
         [Test]
-        static void EachPipelinesMaterialsAreReadByTheirOwnNames()
+        static void OnlyTheFinestOfAMeshsOwnLevelsIsReadFromTheGpu()
         {
-            var universal = new Material(Shader.Find("Universal Render Pipeline/Lit")) { color = Color.grey, renderQueue = 2450 };
-            universal.SetColor("_EmissionColor", new Color(4, 0.5f, 0));
-            universal.SetFloat("_Cutoff", 0.3f);
-            universal.SetFloat("_Cull", 0);
-            universal.EnableKeyword("_EMISSION");
-            MaterialLook look = MaterialLook.Of(universal);
-            Assert.That(look.BaseColor == Color.grey.linear && look.Emission == new Color(4, 0.5f, 0));
-            Assert.That(look is { AlphaMode: VxAlphaMode.Mask, Cutoff: 0.3f, DoubleSided: true });
+            using Stage stage = UnderTheRoof();
+            Mesh both = Moved(Away, Over), mesh = new() { CoarserIndices = 36 };
+            mesh.SetVertices(both.Positions);
+            mesh.SetTriangles(both.Indices, 0);
+            mesh.UploadMeshData(true);
+            Showing(mesh);
+            Assert.That(!IsShaded(stage));
+        }
 
-            // HDRP keeps a white _EmissionColor for Unity's lightmapper.
-            look = MaterialLook.Of(new Material(Shader.Find("HDRP/Lit")) { renderQueue = 3000 });
-            Assert.That(look is { Emits: false, AlphaMode: VxAlphaMode.Blend, DoubleSided: false });
+        [Test]
+        static void AnImportedMeshKeepsItsNormalsAndCoordinates()
+        {
+            using var reader = new MeshReader();
+            reader.Read(ImportedBox.Make());
+            MeshData second = reader.Part(1);
+            Assert.That(second.Positions.Count == 12 && second.Indices.Count == 18 && second.Uvs.Distinct().Count() == 4);
+            Assert.That(second.Normals[^1] == Vector3.forward && second.Positions[^1] == Vector3.one / 2);
+        }
+
+        [Test]
+        static void EverySceneIsFollowedEvenTheOneThatSurvivesLoads()
+        {
+            using Stage stage = UnderTheRoof();
+            Application.isPlaying = true;
+            MeshRenderer added = Roof(), survivor = Roof();
+            added.gameObject.SceneIndex = 1;
+            Object.DontDestroyOnLoad(survivor.gameObject);
+            survivor.enabled = false;
+            Assert.That(IsShaded(stage));
+            (added.enabled, survivor.enabled) = (false, true);
+            Assert.That(IsShaded(stage));
+        }
+
+        [Test]
+        static void WhatIsSpawnedInALargeSceneIsFoundAtOnce()
+        {
+            using Stage stage = UnderTheRoof();
+            for (int count = 0; count < 1000; count++) _ = new GameObject("empty");
+            Assert.That(!IsShaded(stage));
+            Roof();
+            Assert.That(IsShaded(stage));
+        }
+
+        [Test]
+        static void ARoleAndTheStrengthsShapeTheLight()
+        {
+            using Stage stage = UnderTheRoof();
+            MeshRenderer roof = Roof();
+            roof.sharedMaterial.SetColor("_EmissionColor", Color.red);
+            roof.sharedMaterial.EnableKeyword("_EMISSION");
+            var role = new GameObject("parent").AddComponent<VoxlightRole>();
+            roof.transform.SetParent(role.transform, true);
+            Color Light() => stage.Render(Turns.Period).At(new(0, 0, -0.3f));
+            role.Role = VxRole.Blocks;
+            Color blocked = Light();
+            Assert.That(blocked.r < 0.3f && blocked.r == blocked.g);
+            (role.Role, role.Emission) = (VxRole.Bounces, 3);
+            Assert.That(Light().r is > 2 and < 3.2f);
+            role.Role = VxRole.Receives;
+            Assert.That(!IsShaded(stage, Turns.Period));
+
+            World world = stage.Gi.World;
+            (stage.Gi.Strength, stage.Gi.AmbientFloor, stage.Gi.Settings.WorldProbes) = (0.5f, new Color(0, 0, 0.75f), true);
+            Color graded = Light();
+            Assert.Near(graded.g, 0.5, 0.03);
+            Assert.Near(graded.b, 0.75, 0.01);
+            Assert.That(stage.Gi.World == world, "a change of settings does not read the scene again");
+        }
+
+        [Test]
+        static void GlassTintsTheLightThatItLetsThrough()
+        {
+            using Stage stage = UnderTheRoof();
+            var glass = Roof().sharedMaterial = new Material(Shader.Find("HDRP/Lit")) { color = Color.clear, renderQueue = 3000 };
+            glass.SetFloat("_RefractionModel", 3);
+            glass.SetColor("_TransmittanceColor", Color.red);
+            Color light = stage.Render().At(new(0, 0, -0.3f));
+            Assert.That(light.r > 0.7f && light.g < 0.3f, $"{light} is the sky through red glass");
+        }
+
+        [Test]
+        static void AFurtherFocusGetsVoxelsOfItsOwn()
+        {
+            using var stage = new Stage();
+            Stage.Floor(Color.white);
+            Transform far = Stage.Box(new(900, 0, 0), Vector3.one, Color.white).transform;
+            stage.Update(1);
+            Assert.That(stage.Gi.Stats.Clipmaps == 1);
+            stage.Gi.FurtherFoci = [far, null];
+            stage.Update(2);
+            Assert.That(stage.Gi.Stats.Clipmaps == 2);
+        }
+
+        /// <summary>
+        /// A panel of 1 nit and 1 m², 2 m over a floor of albedo 0.5, has a form factor of 0.0735 there. A plate just above
+        /// the floor sees 0.91 of that on average, less 4% for its own shadow.
+        /// </summary>
+        [Test]
+        static void HdrpsAreaLightsBounceByTheirSize()
+        {
+            using var stage = new Stage();
+            stage.UseHighDefinition();
+            stage.Look(new(0, 0.1f, -0.3f), -30);
+            Stage.Floor(Color.white * 0.5f);
+            Stage.Box(new(0, 0.3f, 0), new(0.1f, 0.05f, 0.1f), Color.black);
+            var panel = new GameObject("panel").AddComponent<Light>();
+            (panel.transform.position, panel.transform.rotation, panel.range) = (2 * Vector3.up, Quaternion.AngleAxis(90, Vector3.right), 100);
+            var shape = panel.gameObject.AddComponent<HDAdditionalLightData>();
+            (shape.type, shape.shapeWidth, shape.shapeHeight) = (HDLightType.Area, 1, 1);
+            (stage.Gi.Sky.Color, stage.Gi.DebugView) = (Color.black, DebugView.Diffuse);
+            float Bounce()
+            {
+                stage.Gi.Rebuild();
+                return stage.Render(4).At(new(0, 0.275f, 0)).g;
+            }
+            float whole = Bounce();
+            Assert.Near(whole, 0.5 * 0.0735 * 0.91 * 0.96, 0.005);
+            shape.shapeWidth = 0.5f;
+            Assert.Near(Bounce() / whole, 0.5, 0.05);
+            panel.transform.rotation = Quaternion.AngleAxis(-90, Vector3.right);
+            Assert.That(Bounce() < 0.001f, "it shines only ahead");
         }
 
         /// <summary>In Unity's units a sun of 1 makes a white floor 1, and in HDRP's 1 / π. A plate overhead sees nearly only floor.</summary>
@@ -259,7 +367,7 @@ namespace Voxlight.Tests
             (stage.Gi.Sky.Color, stage.Gi.DebugView) = (Color.black, DebugView.Diffuse);
             float Bounce() => stage.Render(4).At(new(0, 0.5f, 0)).g;
             Assert.Near(Bounce(), 0.25, 0.04);
-            GraphicsSettings.currentRenderPipeline = new HDRenderPipelineAsset();
+            stage.UseHighDefinition();
             Assert.Near(Bounce(), 0.25 / Math.PI, 0.015);
             Object.DestroyImmediate(sun);
             Assert.That(Bounce() < 0.005f);
@@ -301,6 +409,7 @@ namespace Voxlight.Tests
             Material shared = Stage.Floor(Color.white).sharedMaterial;
             Transform[] boxes = [.. Enumerable.Range(0, 100).Select(index => Stage.Box(new(index % 10 * 0.4f, 0.2f, index / 10 * 0.4f), 0.2f * Vector3.one, Color.white).transform)];
             Skin(Moved(Away), shared, out Transform bone);
+            boxes[11].GetComponent<Renderer>().sharedMaterial.renderQueue = 3000;
             var lamp = new GameObject("lamp").AddComponent<Light>();
             var terrain = new GameObject("terrain").AddComponent<Terrain>();
             terrain.terrainData = new TerrainData(33, Vector3.one, []);

@@ -14,20 +14,11 @@ namespace Voxlight.Tests
         /// <summary>A slope whose normal has three different parts, and lies in the folded half of the octahedron.</summary>
         static readonly Quaternion Tilt = Quaternion.AngleAxis(35, new(-1, 0, 0.4f));
 
-        static Color Octahedral(Vector3 normal, float alpha)
-        {
-            Vector3 flat = normal / (Math.Abs(normal.x) + Math.Abs(normal.y) + Math.Abs(normal.z));
-            float fold = Math.Max(-flat.z, 0);
-            int Twelve(float part) => (int)((part + Math.Sign(part) * fold + 1) / 2 * 4095.5f);
-            (int x, int y) = (Twelve(flat.x), Twelve(flat.y));
-            return new Color(x & 255, y & 255, (x >> 8) | (y >> 8 << 4), 255 * alpha) / 255;
-        }
-
         static Color[] Universal(Vector3 normal, int flags, Color specular, float smoothness) =>
             [Base with { a = flags / 255f }, specular with { a = Occlusion }, new(normal.x, normal.y, normal.z, smoothness)];
 
         static Color[] HighDefinition(Vector3 normal, Color first, Color third, int code) =>
-            [first, Octahedral(normal, 1 - Smoothness), third with { a = code / 255f }, new(2048, Occlusion, 1024, 0)];
+            [first, Rasterizer.Octahedral(normal, 1 - Smoothness), third with { a = code / 255f }, new(2048, Occlusion, 1024, 0)];
 
         /// <summary>The light that the slope gains, and the normal and roughness that lighting was given.</summary>
         static (Color Light, Color Normal) Lit(Stage stage, GBufferLayout layout, Func<Vector3, Color[]> pack)
@@ -80,7 +71,7 @@ namespace Voxlight.Tests
             }
             var reflectivity = new Color(1 - 0.96f * (1 - Metallic), 0, 0);
             Check(GBufferLayout.Universal, normal => Universal(normal, 1, reflectivity, Smoothness));
-            Check(GBufferLayout.UniversalOctahedral, normal => [.. Universal(normal, 0, reflectivity, 0)[..2], Octahedral(normal, Smoothness)]);
+            Check(GBufferLayout.UniversalOctahedral, normal => [.. Universal(normal, 0, reflectivity, 0)[..2], Rasterizer.Octahedral(normal, Smoothness)]);
 
             const int anisotropic = 4, coat = 1;
             Shader.Globals[ShaderIds.CameraExposure] = Texture2D.Of(1, 1, (_, _) => new Color(0.25f, 0, 0));

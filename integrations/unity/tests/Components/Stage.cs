@@ -2,6 +2,7 @@ using System;
 using UnityEngine;
 using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering;
+using UnityEngine.Rendering.HighDefinition;
 
 namespace Voxlight.Tests
 {
@@ -10,7 +11,7 @@ namespace Voxlight.Tests
     {
         public const int Side = 32;
 
-        public readonly VoxlightGi Gi = new GameObject("gi").AddComponent<VoxlightGi>();
+        public VoxlightGi Gi = new GameObject("gi").AddComponent<VoxlightGi>();
         public readonly Camera Camera = new GameObject("camera").AddComponent<Camera>();
 
         public Stage(int samples = 1, int eyes = 1)
@@ -45,6 +46,7 @@ namespace Voxlight.Tests
             for (int frame = 0; frame < frames; frame++)
             {
                 Gi.LateUpdate();
+                Gi.GetComponent<VoxlightGiPasses>()?.Send("LateUpdate");
                 Time.realtimeSinceStartup += 0.02f;
                 StandIn.EndFrame();
             }
@@ -54,9 +56,23 @@ namespace Voxlight.Tests
         public Stage Render(int frames = 1)
         {
             Update(frames);
-            Camera.Render();
+            Draw();
             Assert.That(StandIn.Log.Count == 0, "nothing is logged: " + string.Join("; ", StandIn.Log));
             return this;
+        }
+
+        /// <summary>Draws once, in whichever pipeline has been chosen.</summary>
+        public Stage Draw()
+        {
+            if (GraphicsSettings.currentRenderPipeline is HDRenderPipelineAsset pipeline) pipeline.Render(Camera);
+            else Camera.Render();
+            return this;
+        }
+
+        public HDRenderPipelineAsset UseHighDefinition()
+        {
+            Gi.gameObject.AddComponent<VoxlightGiPasses>();
+            return (HDRenderPipelineAsset)(GraphicsSettings.currentRenderPipeline = new HDRenderPipelineAsset());
         }
 
         /// <summary>The pixel that shows a point.</summary>
@@ -75,7 +91,9 @@ namespace Voxlight.Tests
             StandIn.EmptyScene();
             DefaultGlobals.Release();
             Shader.Globals.Clear();
-            (SystemInfo.usesReversedZBuffer, RenderSettings.fog, StandIn.DropCommands) = (true, false, false);
+            RenderSettings.Reset();
+            (SystemInfo.usesReversedZBuffer, SystemInfo.graphicsDeviceType, Application.isPlaying) = (true, GraphicsDeviceType.Direct3D12, false);
+            (StandIn.DropCommands, StandIn.BrokenShader, StandIn.UnsupportedShader, StandIn.UnaffordableTexture) = (false, null, null, null);
             (GraphicsSettings.currentRenderPipeline, QualitySettings.activeColorSpace) = (null, ColorSpace.Linear);
         }
     }

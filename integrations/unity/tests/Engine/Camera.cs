@@ -17,6 +17,14 @@ namespace UnityEngine.Rendering
         public Material defaultMaterial => throw new NotSupportedException();
     }
 
+    public partial struct ScriptableRenderContext;
+
+    public static class RenderPipelineManager
+    {
+        public static Action<ScriptableRenderContext, Camera> beginCameraRendering { get; set; }
+        public static Action<ScriptableRenderContext, Camera> endCameraRendering { get; set; }
+    }
+
     public static partial class GraphicsSettings
     {
         public static RenderPipelineAsset currentRenderPipeline { get; set; }
@@ -53,12 +61,15 @@ namespace UnityEngine
     {
         public static string graphicsDeviceName => "stand-in";
         public static bool supportsMotionVectors => true;
+        public static bool supportsGpuRecorder => true;
     }
 
     public static partial class QualitySettings
     {
         public static ColorSpace activeColorSpace { get; set; } = ColorSpace.Linear;
         public static int antiAliasing => 0;
+        public static float lodBias => 1;
+        public static int maximumLODLevel => 0;
     }
 
     public static class ScalableBufferManager
@@ -67,24 +78,19 @@ namespace UnityEngine
         public static float heightScaleFactor => 1;
     }
 
-    public static partial class RenderSettings
-    {
-        public static Material skybox => null;
-        public static Light sun => null;
-        public static bool fog { get; set; }
-        public static FogMode fogMode { get; set; }
-        public static float fogDensity { get; set; }
-        public static float fogStartDistance { get; set; }
-        public static float fogEndDistance { get; set; }
-    }
-
-    /// <summary>The Built-in pipeline's order of events. It draws every surface black, so a picture holds only what was added.</summary>
+    /// <summary>The Built-in pipeline's order of events. Its surfaces take the environment's diffuse light, and no other.</summary>
     public sealed partial class Camera : Behaviour
     {
         public enum MonoOrStereoscopicEye { Left, Right, Mono }
         public enum StereoscopicEye { Left, Right }
 
         readonly List<(CameraEvent When, CommandBuffer Commands)> buffers = new();
+
+        internal static readonly List<Camera> All = new();
+
+        public Camera() => All.Add(this);
+
+        private protected override void OnDestroyed() => All.Remove(this);
 
         public static Action<Camera> onPreCull { get; set; }
         public static Action<Camera> onPreRender { get; set; }
@@ -99,6 +105,7 @@ namespace UnityEngine
         public int cullingMask { get; set; } = ~0;
         public float fieldOfView { get; set; } = 60;
         public bool orthographic { get; set; }
+        public float orthographicSize => 3;
         public bool allowHDR { get; set; }
         public bool allowMSAA => true;
         public bool allowDynamicResolution => false;
@@ -115,7 +122,7 @@ namespace UnityEngine
         public Matrix4x4 worldToCameraMatrix => Matrix4x4.Scale(new(1, 1, -1)) * transform.localToWorldMatrix.inverse;
 
         public Matrix4x4 projectionMatrix =>
-            orthographic ? Matrix4x4.Ortho(-3, 3, -3, 3, 0.3f, 100) : Matrix4x4.Perspective(fieldOfView, pixelWidth / (float)pixelHeight, 0.3f, 100);
+            orthographic ? Matrix4x4.Ortho(-3, 3, -3, 3, 0.3f, 100) : Matrix4x4.Perspective(fieldOfView, targetTexture is null ? 1 : pixelWidth / (float)pixelHeight, 0.3f, 100);
 
         internal RenderTexture Depth;
 
@@ -127,7 +134,13 @@ namespace UnityEngine
         public Matrix4x4 GetStereoProjectionMatrix(StereoscopicEye eye) => projectionMatrix with { m02 = 0.2f * (int)eye - 0.1f };
         public void AddCommandBuffer(CameraEvent evt, CommandBuffer buffer) => buffers.Add((evt, buffer));
         public void RemoveCommandBuffer(CameraEvent evt, CommandBuffer buffer) => buffers.Remove((evt, buffer));
-        public bool RenderToCubemap(RenderTexture cubemap) => throw new NotSupportedException();
+
+        public bool RenderToCubemap(RenderTexture cubemap)
+        {
+            StandIn.Require(clearFlags == CameraClearFlags.Skybox && cullingMask == 0 && cubemap.IsCube, "only the skybox is drawn, into a cubemap");
+            if (!RenderSettings.FailsToDrawSkybox) cubemap.Pixels = RenderSettings.DrawSkybox(cubemap.width);
+            return !RenderSettings.FailsToDrawSkybox;
+        }
 
         /// <summary>For tests: an eye's view and projection.</summary>
         public (Matrix4x4 View, Matrix4x4 Projection) EyeMatrices(int eye) =>
@@ -162,7 +175,7 @@ namespace UnityEngine
                 NamedTarget.Of(BuiltinRenderTextureType.ResolvedDepth).Now = Depth;
                 Drawing.Bind([.. names.Select(name => NamedTarget.Of(name).Now = Target(GraphicsFormat.R16G16B16A16_SFloat, 1))], Depth);
                 Run(CameraEvent.BeforeGBuffer);
-                DrawScene(material => material?.shader.name != "Unlit/Color", Rasterizer.Encode);
+                DrawScene(material => material == null || (material.shader.Passes.Contains("DEFERRED") && material.renderQueue <= 2500), Rasterizer.Encode);
                 Run(CameraEvent.AfterGBuffer);
                 Run(CameraEvent.AfterFinalPass);
             }
@@ -175,23 +188,41 @@ namespace UnityEngine
             NamedTarget.Of(BuiltinRenderTextureType.MotionVectors).Now = null;
             Run(CameraEvent.BeforeForwardOpaque);
             Drawing.Bind([targetTexture], Depth);
-            DrawScene(_ => true, (_, _) => [Color.black]);
+            DrawScene(material => !(material?.renderQueue > 2500), Environment);
             if (depthTextureMode.HasFlag(DepthTextureMode.MotionVectors))
                 Drawing.Fill(NamedTarget.Of(BuiltinRenderTextureType.MotionVectors).Now = Target(GraphicsFormat.R16G16B16A16_SFloat, 1), Motion);
             NamedTarget.Of(BuiltinRenderTextureType.CurrentActive).Now = targetTexture;
-            for (CameraEvent when = CameraEvent.AfterForwardOpaque; when <= CameraEvent.AfterForwardAlpha; when++) Run(when);
+            for (CameraEvent when = CameraEvent.AfterForwardOpaque; when <= CameraEvent.AfterForwardAlpha; when++)
+            {
+                Run(when);
+                if (when != CameraEvent.BeforeForwardAlpha) continue;
+                Drawing.Bind([targetTexture], Depth);
+                DrawScene(material => material?.renderQueue > 2500, Environment);
+            }
             made.ForEach(DestroyImmediate);
         }
 
+        /// <summary>The light probe of what is being drawn.</summary>
+        SphericalHarmonicsL2 probe;
+
+        Color[] Environment(Material material, Vector3 normal) =>
+            [material?.shader.name == "Unlit/Color" ? Color.black : (material?.color.linear ?? Color.white) * probe.At(normal)];
+
         /// <summary>For tests: draws into the bound targets. A terrain has no material.</summary>
-        public void DrawScene(Func<Material, bool> wanted, Func<Material, Vector3, Color[]> shade)
+        public void DrawScene(Func<Material, bool> wanted, Func<Material, Vector3, Color[]> shade, int? layers = null)
         {
-            foreach (GameObject each in GameObject.All.Where(each => each.activeInHierarchy && (cullingMask >> each.layer & 1) != 0))
+            foreach (GameObject each in GameObject.All.Where(each => each.activeInHierarchy && ((layers ?? cullingMask) >> each.layer & 1) != 0))
             {
-                if (each.GetComponent<Terrain>() is { } terrain) Rasterizer.Draw(this, terrain.terrainData.Corners().Select(corner => corner + terrain.GetPosition()), normal => shade(null, normal));
-                if (each.GetComponent<Renderer>() is not { enabled: true } renderer) continue;
+                probe = RenderSettings.ambientProbe;
+                if (each.GetComponent<Terrain>() is { } terrain && wanted(null))
+                    Rasterizer.Draw(this, terrain.terrainData.Corners().Select(corner => corner + terrain.GetPosition()), normal => shade(null, normal));
+                if (each.GetComponent<Renderer>() is not { } renderer || !renderer.IsChosenBy(this)) continue;
                 foreach ((int index, Material material) in renderer.sharedMaterials.Select((material, index) => (index, material)).Where(part => wanted(part.material)))
-                    Rasterizer.Draw(this, Rasterizer.Corners(renderer, index), normal => shade(material, normal));
+                {
+                    probe = renderer.Probe(index);
+                    if (material.shader.Source != null) FullScreenPass.Of(material, 0).Draw(null);
+                    else Rasterizer.Draw(this, Rasterizer.Corners(renderer, index), normal => shade(material, normal));
+                }
             }
         }
 

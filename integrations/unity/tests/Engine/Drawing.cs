@@ -59,7 +59,7 @@ namespace UnityEngine.Rendering
     public partial class CommandBuffer
     {
         public void SetComputeVectorParam(ComputeShader computeShader, int nameID, Vector4 val) =>
-            Add(new(static (c, bytes) => ((ComputeShader)c.Target).Set(c.A, bytes), computeShader, A: nameID, Data: Copy(new ReadOnlySpan<Vector4>(in val))));
+            Add(new(static (c, bytes) => ((ComputeShader)c.Target).Set(c.A, bytes), computeShader, A: nameID, Data: CopyOne(val)));
 
         public void SetGlobalMatrixArray(int nameID, Matrix4x4[] values) =>
             Add(new(static (c, bytes) => Shader.Globals[c.A] = bytes, this, A: nameID, Data: Copy<Matrix4x4>(values)));
@@ -85,11 +85,11 @@ namespace UnityEngine.Rendering
                 if (c.A == 1) Drawing.Fill(Drawing.Depth, Drawing.FarDepth);
                 if (c.B == 1) Array.ForEach(Drawing.Colors, target => Drawing.Fill(target, MemoryMarshal.Read<Color>(bytes)));
             },
-            this, A: clearDepth ? 1 : 0, B: clearColor ? 1 : 0, Data: Copy(new ReadOnlySpan<Color>(in backgroundColor))));
+            this, A: clearDepth ? 1 : 0, B: clearColor ? 1 : 0, Data: CopyOne(backgroundColor)));
 
         public void GetTemporaryRT(int nameID, RenderTextureDescriptor desc) => Add(new(
             static (c, bytes) => NamedTarget.Of(c.A).Now = new(MemoryMarshal.Read<RenderTextureDescriptor>(bytes)),
-            this, A: nameID, Data: Copy(new ReadOnlySpan<RenderTextureDescriptor>(in desc))));
+            this, A: nameID, Data: CopyOne(desc)));
 
         public void ReleaseTemporaryRT(int nameID) => Add(new(static (c, _) => Object.DestroyImmediate(NamedTarget.Of(c.A).Now), this, A: nameID));
 
@@ -105,6 +105,7 @@ namespace UnityEngine.Rendering
                     RateHardware.DrawLayer(Rasterizer.Corners(renderer, c.A));
                     return;
                 }
+                renderer.Draws++;
                 bool lit = material.shader.Source == null;
                 Require(!lit || material.shader.Passes[c.B] == "DEFERRED", "only deferred passes are drawn");
                 Rasterizer.Draw(Camera.current, Rasterizer.Corners(renderer, c.A), normal => Rasterizer.Encode(lit ? material : null, normal));

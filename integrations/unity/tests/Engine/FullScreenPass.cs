@@ -24,7 +24,7 @@ namespace UnityEngine.Rendering
             string pass = Regex.Split(shader.Source, @"\bPass\s*\{")[index + 1];
             string program = Regex.Match(shader.Source, "HLSLINCLUDE(.*?)ENDHLSL", RegexOptions.Singleline).Groups[1].Value
                 + Regex.Match(pass, "HLSLPROGRAM(.*?)ENDHLSL", RegexOptions.Singleline).Groups[1];
-            blend = Regex.Match(pass, @"Blend (\w+) (\w+), (\w+) (\w+)") is { Success: true } factors ? [.. factors.Groups.Values.Skip(1).Select(group => group.Value)] : ["One", "Zero", "One", "Zero"];
+            blend = Regex.Match(pass, @"Blend (\w+) (\w+), (\w+) (\w+)") is { Success: true } factors ? [.. factors.Groups.Cast<Group>().Skip(1).Select(group => group.Value)] : ["One", "Zero", "One", "Zero"];
             (testsDepth, writesDepth) = (!(pass.Contains("ZTest") ? pass : shader.Source).Contains("ZTest Always"), !shader.Source.Contains("ZWrite Off"));
 
             string fragment = Regex.Match(program, @"#pragma fragment (\w+)").Groups[1].Value;
@@ -66,7 +66,7 @@ namespace UnityEngine.Rendering
         /// <summary>A hand-written kernel with its macros expanded, and its arrays and multisampled textures read as volumes.</summary>
         public static string Expand(string source, IEnumerable<string> defines)
         {
-            var start = new ProcessStartInfo("cpp", ["-P", "-w", .. defines.Select(define => "-D" + define)]) { RedirectStandardInput = true, RedirectStandardOutput = true };
+            var start = new ProcessStartInfo("cpp", "-P -w" + string.Concat(defines.Select(define => " -D" + define))) { RedirectStandardInput = true, RedirectStandardOutput = true, UseShellExecute = false };
             using Process preprocessor = Process.Start(start);
             var expanded = preprocessor.StandardOutput.ReadToEndAsync();
             preprocessor.StandardInput.Write(source

@@ -18,6 +18,33 @@ namespace UnityEngine
             while (GameObject.All.Count > 0) Object.DestroyImmediate(GameObject.All[0]);
             Log.Clear();
         }
+
+        /// <summary>As when its scene is saved and opened, or scripts are reloaded: a new component with the fields that Unity keeps.</summary>
+        public static T Reload<T>(T old) where T : MonoBehaviour, new()
+        {
+            Object.DestroyImmediate(old);
+            old.gameObject.Components.Remove(old);
+            var made = new T { gameObject = old.gameObject };
+            CopySerialized(old, made);
+            made.gameObject.Components.Add(made);
+            made.Send("OnEnable");
+            return made;
+        }
+
+        static object CopySerialized(object from, object to)
+        {
+            foreach (FieldInfo field in from.GetType().GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly))
+            {
+                if (!field.IsPublic && !field.IsDefined(typeof(SerializeField))) continue;
+                (object value, Type type) = (field.GetValue(from), field.FieldType);
+                bool isOwnData = type.Namespace == "Voxlight" && !type.IsEnum && !type.IsArray && !typeof(Object).IsAssignableFrom(type);
+                Require(!isOwnData || (type.Attributes & SerializableType) != 0, $"Unity would not save {field.Name}");
+                field.SetValue(to, isOwnData ? CopySerialized(value, Activator.CreateInstance(type)) : value);
+            }
+            return to;
+        }
+
+        const TypeAttributes SerializableType = (TypeAttributes)0x2000;
     }
 
     public sealed partial class GameObject : Object
@@ -33,6 +60,10 @@ namespace UnityEngine
             All.Add(this);
         }
 
+        /// <summary>Of a root: 0 for the first loaded scene, and -1 for the hidden one that survives loads.</summary>
+        internal int SceneIndex;
+
+        public SceneManagement.Scene scene => new() { Exists = true, Index = SceneIndex };
         public int layer { get; set; }
         public Transform transform { get; }
         public bool activeInHierarchy => activeSelf && (transform.parent?.gameObject.activeInHierarchy ?? true);
@@ -64,10 +95,22 @@ namespace UnityEngine
             return default;
         }
 
+        public T[] GetComponentsInChildren<T>() =>
+            [.. Components.OfType<T>(), .. Enumerable.Range(0, transform.childCount).SelectMany(child => transform.GetChild(child).gameObject.GetComponentsInChildren<T>())];
+
         private protected override void OnDestroyed()
         {
             foreach (Component component in Enumerable.Reverse(Components)) DestroyImmediate(component);
             All.Remove(this);
+        }
+    }
+
+    public partial class Object
+    {
+        public static void DontDestroyOnLoad(GameObject target)
+        {
+            StandIn.Require(Application.isPlaying, "DontDestroyOnLoad can only be used in play mode");
+            target.SceneIndex = -1;
         }
     }
 
@@ -120,7 +163,9 @@ namespace UnityEngine
         public Vector3 forward => Matrix4x4.Rotate(rotation).MultiplyVector(Vector3.forward);
         public Matrix4x4 localToWorldMatrix => Matrix4x4.TRS(position, rotation, localScale);
         public Matrix4x4 worldToLocalMatrix => localToWorldMatrix.inverse;
+        public Vector3 lossyScale => localScale;
 
+        public Vector3 TransformPoint(Vector3 position) => localToWorldMatrix.MultiplyPoint(position);
         public Transform GetChild(int index) => children[index];
 
         public void SetParent(Transform parent, bool worldPositionStays)
@@ -136,7 +181,10 @@ namespace UnityEngine
         }
     }
 
-    public partial class ScriptableObject : Object { }
+    public partial class ScriptableObject : Object
+    {
+        public static T CreateInstance<T>() where T : new() => new();
+    }
 
     public readonly partial record struct LayerMask(int value)
     {
@@ -192,26 +240,39 @@ namespace UnityEngine.SceneManagement
     {
         public bool isLoaded => true;
 
+        public int rootCount
+        {
+            get
+            {
+                int count = 0;
+                foreach (GameObject each in GameObject.All) count += IsRoot(each) ? 1 : 0;
+                return count;
+            }
+        }
+
         internal bool Exists;
+        internal int Index;
 
         /// <summary>No camera has a scene of its own.</summary>
         public bool IsValid() => Exists;
 
-        /// <summary>What is never saved is in no scene.</summary>
         public void GetRootGameObjects(List<GameObject> roots)
         {
             roots.Clear();
             foreach (GameObject each in GameObject.All)
             {
-                if (each.transform.parent is null && each.hideFlags == HideFlags.None) roots.Add(each);
+                if (IsRoot(each)) roots.Add(each);
             }
         }
+
+        /// <summary>What is never saved is in no scene.</summary>
+        bool IsRoot(GameObject each) => each.transform.parent is null && each.SceneIndex == Index && (each.hideFlags & HideFlags.DontSave) == 0;
     }
 
     public static partial class SceneManager
     {
         public static Action<Scene, LoadSceneMode> sceneLoaded { get; set; }
-        public static int sceneCount => 1;
-        public static Scene GetSceneAt(int index) => default;
+        public static int sceneCount => 2;
+        public static Scene GetSceneAt(int index) => new() { Exists = true, Index = index };
     }
 }

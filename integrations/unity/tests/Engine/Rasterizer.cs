@@ -14,8 +14,7 @@ namespace UnityEngine.Rendering
         {
             var skin = renderer as SkinnedMeshRenderer;
             Mesh mesh = skin?.sharedMesh ?? renderer.GetComponent<MeshFilter>().sharedMesh;
-            SubMeshDescriptor part = mesh.GetSubMesh(material + ((renderer as MeshRenderer)?.subMeshStartIndex ?? 0));
-            return mesh.Indices.Skip(part.indexStart).Take(part.indexCount)
+            return mesh.IndicesOf(material + ((renderer as MeshRenderer)?.subMeshStartIndex ?? 0))
                 .Select(index => renderer.localToWorldMatrix.MultiplyPoint(skin?.Posed(index) ?? mesh.Positions[index]));
         }
 
@@ -27,6 +26,16 @@ namespace UnityEngine.Rendering
             if (material == null) return [default, default, packed];
             (Color color, float metallic) = (material.color.linear, Number("_Metallic"));
             return [(color * (0.96f * (1 - metallic))) with { a = 1 }, (Color.white * (0.04f * (1 - metallic)) + color * metallic) with { a = Number("_Glossiness") }, packed];
+        }
+
+        /// <summary>A normal as URP and HDRP pack it, in two coordinates of 12 bits.</summary>
+        public static Color Octahedral(Vector3 normal, float alpha)
+        {
+            Vector3 flat = normal / (Math.Abs(normal.x) + Math.Abs(normal.y) + Math.Abs(normal.z));
+            float fold = Math.Max(-flat.z, 0);
+            int Twelve(float part) => (int)((part + Math.Sign(part) * fold + 1) / 2 * 4095.5f);
+            (int x, int y) = (Twelve(flat.x), Twelve(flat.y));
+            return new Color(x & 255, y & 255, (x >> 8) | (y >> 8 << 4), 255 * alpha) / 255;
         }
 
         /// <summary>`shade` gives each target's colour from the normal. Back faces are culled.</summary>

@@ -64,7 +64,7 @@ namespace UnityEngine
 
         public static RenderTexture GetTemporary(int width, int height, int depthBuffer, RenderTextureFormat format, RenderTextureReadWrite readWrite) => new(width, height, 0, format);
         public static void ReleaseTemporary(RenderTexture temp) => DestroyImmediate(temp);
-        public void GenerateMips() => throw new NotSupportedException();
+        public void GenerateMips() => StandIn.Require(useMipMap && !autoGenerateMips && IsCreated(), "the texture has no mips to generate by hand");
     }
 
     public sealed partial class Texture2D : Texture
@@ -88,7 +88,7 @@ namespace UnityEngine
         public void ReadPixels(Rect source, int destX, int destY, bool recalculateMipMaps) => Pixels = RenderTexture.active.Resolved;
     }
 
-    /// <summary>It stays in CPU memory.</summary>
+    /// <summary>Only half floats reach the GPU.</summary>
     public sealed partial class Texture3D(int columns, int rows, int slices, GraphicsFormat format, TextureCreationFlags flags)
         : Texture(new(columns, rows, format, (int)flags) { dimension = TextureDimension.Tex3D, volumeDepth = slices })
     {
@@ -96,8 +96,15 @@ namespace UnityEngine
 
         public int depth => Slices;
 
-        public void Apply() { }
         public T[] GetPixelData<T>(int mipLevel) => (T[])texels;
+
+        public void Apply()
+        {
+            if (texels is not ushort[] halves) return;
+            shape.graphicsFormat = GraphicsFormat.R16G16B16A16_SFloat;
+            Allocate();
+            Write([.. halves.SelectMany(half => new ushort[] { half, 0, 0, 0 })]);
+        }
 
         public void SetPixelData<T>(T[] data, int mipLevel)
         {

@@ -8,6 +8,7 @@ namespace UnityEngine
         public static float Abs(float f) => Math.Abs(f);
         public static float Min(float a, float b) => Math.Min(a, b);
         public static float Max(float a, float b) => Math.Max(a, b);
+        public static float Clamp01(float value) => Math.Clamp(value, 0, 1);
         public static int CeilToInt(float f) => (int)MathF.Ceiling(f);
         public static ushort FloatToHalf(float val) => BitConverter.HalfToUInt16Bits((Half)val);
         public static Color CorrelatedColorTemperatureToRGB(float kelvin) => throw new NotSupportedException();
@@ -15,6 +16,7 @@ namespace UnityEngine
 
     public partial record struct Vector2
     {
+        public static Vector2 zero => default;
         public static Vector2 one => new(1, 1);
     }
 
@@ -48,6 +50,7 @@ namespace UnityEngine
         public static Color green => new(0, 1, 0);
         public static Color blue => new(0, 0, 1);
         public float maxColorComponent => Math.Max(r, Math.Max(g, b));
+        public float this[int index] => index == 0 ? r : index == 1 ? g : index == 2 ? b : a;
         public Color linear => new(Linear(r), Linear(g), Linear(b), a);
         public Color gamma => new(Gamma(r), Gamma(g), Gamma(b), a);
         public static Color operator +(Color x, Color y) => new(x.r + y.r, x.g + y.g, x.b + y.b, x.a + y.a);

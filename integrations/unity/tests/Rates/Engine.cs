@@ -7,16 +7,17 @@ using UnityEngine.Rendering;
 
 namespace UnityEngine.Rendering
 {
-    public enum GraphicsDeviceType { Direct3D11, Direct3D12 }
+    public enum GraphicsDeviceType { Direct3D11, Direct3D12, Vulkan, Metal, OpenGLCore }
+    public enum RenderingThreadingMode { Direct, SingleThreaded, MultiThreaded, NativeGraphicsJobs }
     public enum FoveatedRenderingCaps { None, FoveationImage }
 
     public partial class CommandBuffer
     {
         public void SetGlobalFloat(int nameID, float value) =>
-            Add(new(static (c, bytes) => Shader.Globals[c.A] = bytes, this, A: nameID, Data: Copy(new ReadOnlySpan<float>(in value))));
+            Add(new(static (c, bytes) => Shader.Globals[c.A] = bytes, this, A: nameID, Data: CopyOne(value)));
 
         public void SetGlobalMatrix(int nameID, Matrix4x4 value) =>
-            Add(new(static (c, bytes) => Shader.Globals[c.A] = bytes, this, A: nameID, Data: Copy(new ReadOnlySpan<Matrix4x4>(in value))));
+            Add(new(static (c, bytes) => Shader.Globals[c.A] = bytes, this, A: nameID, Data: CopyOne(value)));
     }
 }
 
@@ -25,6 +26,7 @@ namespace UnityEngine
     public static partial class SystemInfo
     {
         public static GraphicsDeviceType graphicsDeviceType { get; set; } = GraphicsDeviceType.Direct3D12;
+        public static RenderingThreadingMode renderingThreadingMode { get; set; }
         public static FoveatedRenderingCaps foveatedRenderingCaps { get; set; }
         public static bool supportsVariableRateShading => graphicsDeviceType == GraphicsDeviceType.Direct3D12 && RateHardware.Tier > 0;
     }
@@ -66,11 +68,6 @@ namespace UnityEngine
     public static partial class Resources
     {
         public static T[] FindObjectsOfTypeAll<T>() => [.. GameObject.All.SelectMany(each => each.Components).OfType<T>()];
-    }
-
-    public sealed partial class GameObject
-    {
-        public SceneManagement.Scene scene => new() { Exists = true };
     }
 
     public partial class Transform

@@ -44,7 +44,7 @@ namespace UnityEngine.Rendering
                 float[] xs = [.. triangle.Select(at => (1 + at.x) / 2 * mask.width)], ys = [.. triangle.Select(at => (1 - at.y) / 2 * mask.height)];
                 for (int texel = 0; texel < texels.Length; texel++)
                 {
-                    (int y, int x) = Math.DivRem(texel, mask.width);
+                    (int y, int x) = (texel / mask.width, texel % mask.width);
                     if (x + 1 > xs.Min() && x < xs.Max() && y + 1 > ys.Min() && y < ys.Max()) texels[texel] = (uint)Global<float>("_VoxlightRateRule");
                 }
             }
@@ -124,7 +124,7 @@ namespace Voxlight
         public static readonly Dictionary<uint, (Texture Source, byte[][] Rows)> Images = new();
         static uint lastImage;
 
-        public static IntPtr voxlight_d3d12_event_callback() => 1;
+        public static IntPtr voxlight_d3d12_event_callback() => (IntPtr)1;
         public static int voxlight_d3d12_first_event() => FirstEvent;
         public static byte voxlight_d3d12_has_image(uint image) => Convert.ToByte(Images.ContainsKey(image));
         public static uint voxlight_d3d12_take_error(byte[] text, uint capacity) => 0;

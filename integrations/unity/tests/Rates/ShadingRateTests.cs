@@ -2,7 +2,6 @@ using System;
 using System.Collections.Generic;
 using System.Diagnostics;
 using System.Linq;
-using System.Reflection;
 using UnityEngine;
 using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering;
@@ -86,7 +85,7 @@ namespace Voxlight.Tests
             (rig.Camera.renderingPath, rig.Rates.Gaze, rig.Rates.GazePoint) = (RenderingPath.DeferredShading, GazeSource.Point, new(0.7f, 0.8f));
             rig.Frames();
             Assert.That((rig.At(0.7f, 0.8f), rig.At(0.3f, 0.8f), rig.At(0.7f, 0.2f)) == (R1x1, R4x4, R4x4));
-            CameraEvent[] Coarse() => [.. rig.Seen.Where(each => each.Value.Image != null).Select(each => each.Key).Order()];
+            CameraEvent[] Coarse() => [.. rig.Seen.Where(each => each.Value.Image != null).Select(each => each.Key).OrderBy(when => when)];
             Assert.That(Coarse().SequenceEqual([CameraEvent.BeforeGBuffer, CameraEvent.BeforeForwardOpaque, CameraEvent.BeforeSkybox]));
             Assert.That(rig.Rates.Diagnose() == $"A rate image with tiles of 16 pixels, through {RateAttachment.Route}." && StandIn.Log.Count == 0);
 
@@ -94,6 +93,19 @@ namespace Voxlight.Tests
             (rig.Rates.Preset, rig.Rates.Transparents) = (RatePreset.Quality, true);
             rig.Frames();
             Assert.That(rig.Count(R4x4) < balanced && Coarse().Contains(CameraEvent.BeforeForwardAlpha));
+        }
+
+        [Test]
+        static void TheSkyAndTransparentsMayHaveRatesOfTheirOwn()
+        {
+            foreach ((int samples, int sky) in new[] { (1, R4x4), (4, R2x2) })
+            {
+                using var rig = new Rig(2, samples: samples);
+                (rig.Rates.SkyRate, rig.Rates.TransparentRate) = (VxRate.R4x4, VxRate.R2x2);
+                rig.Frames();
+                Assert.That(rig.Seen[CameraEvent.BeforeSkybox] == (null, sky) && rig.Seen[CameraEvent.BeforeForwardAlpha] == (null, R2x2));
+                Assert.That(rig.Seen[CameraEvent.BeforeForwardOpaque] is { Image: not null, DrawRate: R1x1 });
+            }
         }
 
         [Test]
@@ -186,7 +198,7 @@ namespace Voxlight.Tests
         [Test]
         static void WithNoRatesItSaysSoOnceAndTheOverlayStillShowsThem()
         {
-            foreach (GraphicsDeviceType api in Enum.GetValues<GraphicsDeviceType>())
+            foreach (GraphicsDeviceType api in new[] { GraphicsDeviceType.Direct3D11, GraphicsDeviceType.Direct3D12 })
             {
                 SystemInfo.graphicsDeviceType = api;
                 using var rig = new Rig(api == GraphicsDeviceType.Direct3D11 ? 2 : 0);
@@ -197,7 +209,7 @@ namespace Voxlight.Tests
                 Color[] picture = rig.Camera.targetTexture.Pixels;
                 (Color sharp, Color coarse) = (picture[48 * 256 + 64], picture[144 * 256 + 64]);
                 Assert.That(sharp.r > 2 * sharp.b && coarse.b > 2 * coarse.r);
-                Assert.That(RatesSelfTest.Run(out string report) && report.Contains("full rate"));
+                Assert.That(RatesSelfTest.OneDraw().Verdict == Verdict.Skipped && RatesSelfTest.ThroughCamera().Verdict == Verdict.Skipped);
             }
         }
 
@@ -257,9 +269,15 @@ namespace Voxlight.Tests
             foreach (int tier in new[] { 1, 2 })
             {
                 using var rig = new Rig(tier);
-                Assert.That(RatesSelfTest.Run(out string report), report);
-                RateHardware.IgnoresRates = true;
-                Assert.That(!RatesSelfTest.Run(out report) && report.Contains(", 0 were shaded coarsely"), report);
+                foreach (Func<Outcome> check in new[] { RatesSelfTest.OneDraw, RatesSelfTest.ThroughCamera })
+                {
+                    RateHardware.IgnoresRates = false;
+                    Outcome outcome = check();
+                    Assert.That(outcome.Verdict == Verdict.Passed, outcome.Report);
+                    RateHardware.IgnoresRates = true;
+                    outcome = check();
+                    Assert.That(outcome.Verdict == Verdict.Failed && outcome.Report.Contains(", 0 were shaded coarsely"), outcome.Report);
+                }
             }
         }
 
@@ -270,8 +288,7 @@ namespace Voxlight.Tests
             (rig.Rates.Gaze, rig.Rates.FollowContent, rig.Rates.FullRateLayers, rig.Rates.TargetMilliseconds) = (GazeSource.Point, true, 1 << 8, 10);
             Cube(8, new(0, 0, 6), 1);
             rig.Frames(3);
-            Action Message(string name) => typeof(ShadingRates).GetMethod(name, BindingFlags.Instance | BindingFlags.NonPublic).CreateDelegate<Action>(rig.Rates);
-            Action frame = Message("LateUpdate") + Message("OnPreCull");
+            Action frame = (Action)rig.Rates.LateUpdate + rig.Rates.OnPreCull;
             (long Bytes, double Milliseconds) Batch()
             {
                 const int frames = 200;

@@ -15,8 +15,9 @@ namespace UnityEngine.Rendering
         internal record struct Command(Action<Command, byte[]> Run, object Target, object Value = null, int A = 0, int B = 0, int C = 0, int D = 0, Range Data = default);
 
         readonly List<Command> commands = new();
-        readonly List<byte> data = new();
         readonly Stack<string> samples = new();
+        byte[] data = [];
+        int dataBytes;
         bool released;
 
         public string name { get; set; }
@@ -30,7 +31,7 @@ namespace UnityEngine.Rendering
         public void Clear()
         {
             commands.Clear();
-            data.Clear();
+            dataBytes = 0;
         }
 
         public void BeginSample(string name) => Add(new(static (c, _) => ((CommandBuffer)c.Target).samples.Push((string)c.Value), this, name));
@@ -55,17 +56,17 @@ namespace UnityEngine.Rendering
 
         public void SetGlobalBuffer(int nameID, GraphicsBuffer value) => Add(new(static (c, _) => Shader.Globals[c.A] = c.Target, value, A: nameID));
         public void SetGlobalTexture(int nameID, RenderTargetIdentifier value) => Add(new(static (c, _) => Shader.Globals[c.A] = NamedTarget.Resolve(c.Target), value.Texture, A: nameID));
-        public void SetGlobalVector(int nameID, Vector4 value) => Add(new(static (c, bytes) => Shader.Globals[c.A] = bytes, this, A: nameID, Data: Copy(new ReadOnlySpan<Vector4>(in value))));
+        public void SetGlobalVector(int nameID, Vector4 value) => Add(new(static (c, bytes) => Shader.Globals[c.A] = bytes, this, A: nameID, Data: CopyOne(value)));
 
-        public void SetBufferData(GraphicsBuffer buffer, Array data, int managedBufferStartIndex, int graphicsBufferStartIndex, int count)
+        public void SetBufferData<T>(GraphicsBuffer buffer, T[] data, int managedBufferStartIndex, int graphicsBufferStartIndex, int count) where T : struct
         {
-            int size = Buffer.ByteLength(data) / data.Length;
+            Span<byte> bytes = MemoryMarshal.AsBytes(data.AsSpan());
+            int size = bytes.Length / data.Length;
             if (managedBufferStartIndex < 0 || graphicsBufferStartIndex < 0 || count < 0 || managedBufferStartIndex + count > data.Length)
                 throw new ArgumentOutOfRangeException(nameof(count));
             Require((long)(graphicsBufferStartIndex + count) * size <= buffer.Bytes, "SetBufferData writes past the buffer's end");
-            var bytes = MemoryMarshal.CreateReadOnlySpan(ref MemoryMarshal.GetArrayDataReference(data), data.Length * size);
             Add(new(static (c, bytes) => Gpu.gpu_write(((GraphicsBuffer)c.Target).Native, c.A, bytes, bytes.Length),
-                buffer, A: graphicsBufferStartIndex * size, Data: Copy(bytes.Slice(managedBufferStartIndex * size, count * size))));
+                buffer, A: graphicsBufferStartIndex * size, Data: Copy<byte>(bytes.Slice(managedBufferStartIndex * size, count * size))));
         }
 
         public void RequestAsyncReadback(GraphicsBuffer src, int size, int offset, Action<AsyncGPUReadbackRequest> callback)
@@ -76,23 +77,26 @@ namespace UnityEngine.Rendering
 
         internal void Execute()
         {
-            foreach (Command command in commands) command.Run(command, CollectionsMarshal.AsSpan(data)[command.Data].ToArray());
+            foreach (Command command in commands) command.Run(command, data.AsSpan()[command.Data].ToArray());
             Require(samples.Count == 0, "a BeginSample has no EndSample");
         }
 
         internal void Add(in Command command)
         {
-            ObjectDisposedException.ThrowIf(released, this);
-            ArgumentNullException.ThrowIfNull(command.Target);
+            if (released) throw new ObjectDisposedException(name);
+            if (command.Target == null) throw new ArgumentNullException(nameof(command));
             commands.Add(command);
         }
 
         internal Range Copy<T>(ReadOnlySpan<T> values) where T : struct
         {
-            int start = data.Count;
-            data.AddRange(MemoryMarshal.AsBytes(values));
-            return start..data.Count;
+            ReadOnlySpan<byte> bytes = MemoryMarshal.AsBytes(values);
+            if (dataBytes + bytes.Length > data.Length) Array.Resize(ref data, 2 * (dataBytes + bytes.Length));
+            bytes.CopyTo(data.AsSpan(dataBytes));
+            return dataBytes..(dataBytes += bytes.Length);
         }
+
+        internal Range CopyOne<T>(T value) where T : struct => Copy(MemoryMarshal.CreateReadOnlySpan(ref value, 1));
 
         void Bind(ComputeShader shader, int kernel, int property, object resource, int mip) =>
             Add(new(static (c, _) => ((ComputeShader)c.Target).Set(c.A, c.B, c.Value, c.C), shader, resource, kernel, property, mip));

@@ -28,7 +28,7 @@ namespace UnityEngine
         {
             (byte[] spirv, string text, string reflection) = Compile(name, source, entry);
             Require(!Regex.IsMatch(text, @"\bspace\d|\bConstantBuffer\s*<"), $"{name} needs shader model 5.1");
-            var declared = Regex.Matches(text, @"\b(RW)?(Texture[23]D|ByteAddressBuffer|StructuredBuffer|SamplerState)\s*(?:<\s*([\w ]+?)\s*>)?\s*(\w+)\s*;")
+            var declared = Regex.Matches(text, @"\b(RW)?(Texture[23]D|TextureCube|ByteAddressBuffer|StructuredBuffer|SamplerState)\s*(?:<\s*([\w ]+?)\s*>)?\s*(\w+)\s*;")
                 .Select(match => match.Groups)
                 .ToDictionary(part => part[4].Value, part => new Variable(part[4].Value, part[2].Value, part[3].Value, part[1].Success));
             var (bindings, offsets) = (new SortedDictionary<int, Variable>(), new SortedDictionary<int, string>());
@@ -64,10 +64,11 @@ namespace UnityEngine
             try
             {
                 // Mesa 22's lavapipe lets rays through walls in what glslang's optimiser makes of the tracing loop.
-                var start = new ProcessStartInfo("glslangValidator", ["--stdin", "-D", "-V", "-Od", "-S", "comp", "-e", entry, "--auto-map-bindings", "-q", "-o", output])
+                var start = new ProcessStartInfo("glslangValidator", $"--stdin -D -V -Od -S comp -e {entry} --auto-map-bindings -q -o \"{output}\"")
                 {
                     RedirectStandardInput = true,
                     RedirectStandardOutput = true,
+                    UseShellExecute = false,
                 };
                 using Process glslang = Process.Start(start);
                 glslang.StandardInput.Write(formatted);

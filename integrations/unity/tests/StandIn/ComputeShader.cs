@@ -30,7 +30,7 @@ namespace UnityEngine
         }
 
         public bool HasKernel(string name) => entries.Contains(name);
-        public bool IsSupported(int kernelIndex) => true;
+        public bool IsSupported(int kernelIndex) => name != UnsupportedShader;
         public int FindKernel(string name) => HasKernel(name) ? entries.IndexOf(name) : throw new ArgumentException($"Kernel '{name}' not found.");
 
         /// <summary>For tests: compiles every kernel, as importing it does.</summary>
@@ -41,6 +41,7 @@ namespace UnityEngine
 
         internal void Dispatch(int index, GraphicsBuffer indirect, int x, int y, int z)
         {
+            Require(name != BrokenShader && name != UnsupportedShader, $"{name}: Kernel at index ({index}) is invalid");
             CompiledKernel kernel = kernels[index].Value;
             var (read, written) = (new List<object> { indirect }, new List<(object Resource, int Mip)>());
             var arguments = new Gpu.Argument[kernel.Variables.Length];
@@ -87,7 +88,7 @@ namespace UnityEngine
                 return;
             }
             var texture = resource as Texture;
-            Require(texture?.IsLayered == (variable.Type == "Texture3D"), $"{subject} has a mismatching dimension");
+            Require(texture?.IsLayered == (variable.Type == "Texture3D") && texture.IsCube == (variable.Type == "TextureCube"), $"{subject} has a mismatching dimension");
             Require(variable.Texel.StartsWith("uint") == texture.graphicsFormat.ToString().EndsWith("UInt"), $"{subject} mixes integers and floats");
             Require(mip < (variable.IsWritable ? texture.mipmapCount : 1), $"{subject} cannot take mip {mip}");
             if (!variable.IsWritable) return;

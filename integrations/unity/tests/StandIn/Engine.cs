@@ -27,6 +27,12 @@ namespace UnityEngine
         /// <summary>Makes readbacks report an error.</summary>
         public static bool FailReadbacks;
 
+        /// <summary>The name of a compute shader that did not compile, and of one that the device cannot run.</summary>
+        public static string BrokenShader, UnsupportedShader;
+
+        /// <summary>Part of the name of render textures that there is no memory for.</summary>
+        public static string UnaffordableTexture;
+
         /// <summary>Lets the GPU finish, and calls back for its readbacks.</summary>
         public static void EndFrame() => AsyncGPUReadback.WaitAllRequests();
 
@@ -37,7 +43,7 @@ namespace UnityEngine
     }
 
     [Flags]
-    public enum HideFlags { None = 0, HideAndDontSave = 61 }
+    public enum HideFlags { None = 0, HideInHierarchy = 1, DontSave = 52, HideAndDontSave = 61 }
 
     public partial class Object
     {

@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.InteropServices;
 
 namespace UnityEngine
 {
@@ -7,6 +8,7 @@ namespace UnityEngine
         [Flags]
         public enum Target { Vertex = 1, Index = 2, CopySource = 4, CopyDestination = 8, Structured = 16, Raw = 32, IndirectArguments = 256, Constant = 512 }
 
+        readonly byte[] ofMesh;
         IntPtr native;
         string label = "";
 
@@ -22,6 +24,9 @@ namespace UnityEngine
             native = Gpu.gpu_buffer(Gpu.Garbage(Bytes), Bytes);
             StandIn.LiveResources++;
         }
+
+        /// <summary>A mesh's own, which can only be read back.</summary>
+        internal GraphicsBuffer(byte[] bytes, int stride) => (ofMesh, count, this.stride) = (bytes, bytes.Length / stride, stride);
 
         public Target target { get; }
         public int count { get; }
@@ -45,8 +50,14 @@ namespace UnityEngine
         public void GetData(Array data)
         {
             var bytes = new byte[Buffer.ByteLength(data)];
-            Gpu.gpu_read(Native, 0, bytes, bytes.Length);
-            Buffer.BlockCopy(bytes, 0, data, 0, bytes.Length);
+            if (ofMesh == null) Gpu.gpu_read(Native, 0, bytes, bytes.Length);
+            Buffer.BlockCopy(ofMesh ?? bytes, 0, data, 0, bytes.Length);
+        }
+
+        public void SetData<T>(T[] data) where T : struct
+        {
+            byte[] bytes = MemoryMarshal.AsBytes(data.AsSpan()).ToArray();
+            Gpu.gpu_write(Native, 0, bytes, bytes.Length);
         }
     }
 }

@@ -1,5 +1,5 @@
 using System;
-using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using Numerics = System.Numerics;
 
 namespace UnityEngine
@@ -8,6 +8,7 @@ namespace UnityEngine
     {
         public const float PI = MathF.PI, Deg2Rad = PI / 180, Rad2Deg = 180 / PI;
         public static float Sin(float f) => MathF.Sin(f);
+        public static float Tan(float f) => MathF.Tan(f);
         public static float Cos(float f) => MathF.Cos(f);
     }
 
@@ -72,7 +73,7 @@ namespace UnityEngine
 
         public static Quaternion AngleAxis(float angle, Vector3 axis)
         {
-            (float sin, float cos) = MathF.SinCos(angle * Mathf.Deg2Rad / 2);
+            (float sin, float cos) = (MathF.Sin(angle * Mathf.Deg2Rad / 2), MathF.Cos(angle * Mathf.Deg2Rad / 2));
             axis = axis.normalized * sin;
             return new(axis.x, axis.y, axis.z, cos);
         }
@@ -82,6 +83,14 @@ namespace UnityEngine
     {
         public Vector3 min => center - size * 0.5f;
         public Vector3 max => center + size * 0.5f;
+
+        /// <summary>For tests: grown to hold a point.</summary>
+        public Bounds With(Vector3 point)
+        {
+            Vector3 low = new(Math.Min(min.x, point.x), Math.Min(min.y, point.y), Math.Min(min.z, point.z));
+            Vector3 high = new(Math.Max(max.x, point.x), Math.Max(max.y, point.y), Math.Max(max.z, point.z));
+            return new((low + high) * 0.5f, high - low);
+        }
     }
 
     // System.Numerics keeps rows and multiplies row vectors, so the same bytes are the same transform there.
@@ -99,17 +108,19 @@ namespace UnityEngine
 
         public static Matrix4x4 identity => From(Numerics.Matrix4x4.Identity);
         public Matrix4x4 inverse => Numerics.Matrix4x4.Invert(Same, out var inverted) ? From(inverted) : default;
-        Numerics.Matrix4x4 Same => Unsafe.BitCast<Matrix4x4, Numerics.Matrix4x4>(this);
+        Numerics.Matrix4x4 Same => MemoryMarshal.Cast<float, Numerics.Matrix4x4>(Parts)[0];
+        Span<float> Parts => MemoryMarshal.CreateSpan(ref m00, 16);
 
         public float this[int row, int column]
         {
-            get => Unsafe.Add(ref m00, 4 * column + row);
-            set => Unsafe.Add(ref m00, 4 * column + row) = value;
+            get => Parts[4 * column + row];
+            set => Parts[4 * column + row] = value;
         }
 
         public Vector4 GetRow(int index) => new(this[index, 0], this[index, 1], this[index, 2], this[index, 3]);
         public Vector4 GetColumn(int index) => new(this[0, index], this[1, index], this[2, index], this[3, index]);
         public void SetRow(int index, Vector4 row) => (this[index, 0], this[index, 1], this[index, 2], this[index, 3]) = row;
+        public void SetColumn(int index, Vector4 column) => (this[0, index], this[1, index], this[2, index], this[3, index]) = column;
         public Vector3 MultiplyVector(Vector3 vector) => this * (Vector4)vector;
 
         public Vector3 MultiplyPoint(Vector3 point)
@@ -145,6 +156,6 @@ namespace UnityEngine
             Scale(new(2 / (right - left), 2 / (top - bottom), 2 / (zNear - zFar)))
             * Translate(new Vector3(-left - right, -bottom - top, zNear + zFar) * 0.5f);
 
-        static Matrix4x4 From(Numerics.Matrix4x4 same) => Unsafe.BitCast<Numerics.Matrix4x4, Matrix4x4>(same);
+        static Matrix4x4 From(Numerics.Matrix4x4 same) => MemoryMarshal.Cast<float, Matrix4x4>(MemoryMarshal.CreateSpan(ref same.M11, 16))[0];
     }
 }

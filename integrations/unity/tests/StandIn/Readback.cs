@@ -1,6 +1,6 @@
 using System;
 using System.Collections.Generic;
-using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using Unity.Collections;
 
 namespace Unity.Collections
@@ -9,7 +9,7 @@ namespace Unity.Collections
     {
         internal readonly byte[] Pinned = pinned;
 
-        public int Length => Pinned.Length / Unsafe.SizeOf<T>();
+        public int Length => MemoryMarshal.Cast<byte, T>(Pinned).Length;
     }
 }
 
@@ -44,14 +44,16 @@ namespace UnityEngine.Rendering
             Gpu.gpu_wait();
             while (Waiting.TryDequeue(out var request))
             {
+                var pin = GCHandle.Alloc(request.Bytes, GCHandleType.Pinned);
                 request.Callback(new(StandIn.FailReadbacks ? null : request.Bytes));
+                pin.Free();
                 Array.Fill(request.Bytes, (byte)0xff);
             }
         }
 
         internal static void Start(GraphicsBuffer buffer, int size, int offset, Action<AsyncGPUReadbackRequest> callback)
         {
-            byte[] bytes = GC.AllocateArray<byte>(size, pinned: true);
+            byte[] bytes = new byte[size];
             Gpu.gpu_read(buffer.Native, offset, bytes, size);
             Waiting.Enqueue((bytes, callback));
         }

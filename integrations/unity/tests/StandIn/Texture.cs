@@ -78,9 +78,10 @@ namespace UnityEngine
         public TextureWrapMode wrapMode { get; set; }
 
         public int mipmapCount =>
-            !shape.useMipMap ? 1 : shape.mipCount > 0 ? shape.mipCount : int.Log2(Math.Max(width, Math.Max(height, shape.volumeDepth))) + 1;
+            !shape.useMipMap ? 1 : shape.mipCount > 0 ? shape.mipCount : Convert.ToString(Math.Max(width, Math.Max(height, shape.volumeDepth)), 2).Length;
 
         internal IntPtr Native => native != IntPtr.Zero ? native : throw new UnityRuleException($"the texture \"{name}\" was released before its commands ran, or never created");
+        internal bool IsCube => dimension == TextureDimension.Cube;
         internal bool IsLayered => dimension == TextureDimension.Tex3D || Slices * Samples > 1;
 
         /// <summary>Formats that only draws write are kept as full floats.</summary>
@@ -111,13 +112,14 @@ namespace UnityEngine
         {
             bool volume = dimension == TextureDimension.Tex3D;
             if (Math.Max(width, Math.Max(height, shape.volumeDepth)) > (volume ? 2048 : 16384)) return false;
-            native = Gpu.gpu_texture(width, height, IsLayered ? Slices * Samples : 0, mipmapCount, FormatIndex);
+            if (StandIn.UnaffordableTexture != null && name.Contains(StandIn.UnaffordableTexture)) return false;
+            native = Gpu.gpu_texture(width, height, IsCube ? -1 : IsLayered ? Slices * Samples : 0, mipmapCount, FormatIndex);
             for (int mip = 0; mip < mipmapCount; mip++) Gpu.gpu_write(native, mip, Gpu.Garbage(MipBytes(mip)), MipBytes(mip));
             StandIn.LiveResources++;
             return true;
         }
 
-        int MipBytes(int mip) => new[] { width, height, Slices * Samples }.Aggregate(Formats[FormatIndex].Bytes, (bytes, side) => bytes * Math.Max(side >> mip, 1));
+        int MipBytes(int mip) => new[] { width, height, Slices * Samples }.Aggregate(Formats[FormatIndex].Bytes * (IsCube ? 6 : 1), (bytes, side) => bytes * Math.Max(side >> mip, 1));
     }
 
     public partial class RenderTexture : Texture
@@ -130,6 +132,7 @@ namespace UnityEngine
         public RenderTextureDescriptor descriptor => shape;
         public bool enableRandomWrite => shape.enableRandomWrite;
         public bool bindTextureMS => shape.bindMS;
+        public int volumeDepth => shape.volumeDepth;
 
         public bool IsCreated() => native != IntPtr.Zero;
         public bool Create() => IsCreated() || Allocate();

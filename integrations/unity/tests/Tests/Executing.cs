@@ -95,7 +95,7 @@ namespace Voxlight.Tests
         static void AVolumeIsEditedAskedAndMeshed()
         {
             using var executor = new Executor();
-            using var volume = new Volume(executor, new() { Dims = new Vector3Int(40, 40, 40), Origin = Vector3.one * -2, VoxelSize = 0.1 }, 0.5);
+            using var volume = new VoxelVolume(executor, new() { Dims = new Vector3Int(40, 40, 40), Origin = Vector3.one * -2, VoxelSize = 0.1 }, 0.5);
             using Geometry cube = new[] { Scenes.Box(Vector3.zero, Vector3.one, Scenes.Grey) }.ToGeometry();
             using var stamp = new Stamp(executor, cube);
             VxRegion region = volume.Add(VxShape.Sphere(Vector3.zero, 1.5));
@@ -181,7 +181,7 @@ namespace Voxlight.Tests
         [Test]
         static void AKernelFromAnotherBuildIsRefused()
         {
-            DirectoryInfo folder = Directory.CreateTempSubdirectory();
+            DirectoryInfo folder = Directory.CreateDirectory(Path.Combine(Path.GetTempPath(), Path.GetRandomFileName()));
             File.WriteAllText(Path.Combine(folder.CreateSubdirectory("VoxlightKernels").FullName, "brdf_bake_dfg.compute"), "#pragma kernel voxlight_00000000");
             StandIn.ResourceFolders.Insert(0, folder.FullName);
             try
@@ -235,7 +235,7 @@ namespace Voxlight.Tests
             Assert.Throws<VoxlightException>("unknown enum", () => gi.SetLights([new() { Kind = (VxLightKind)9 }], 1));
             Assert.Throws<VoxlightException>("", () => gi.SetBaked([1, 2, 3]));
             Assert.Throws<ArgumentException>("does not have 2", () => gi.SetLights(new VxLight[1], 2));
-            Assert.Throws<ArgumentException>("does not have 4", () => new Image(2, 2, new Color32[3]));
+            Assert.Throws<ArgumentException>("does not have 4", () => new TexelImage(2, 2, new Color32[3]));
             Assert.Throws<ArgumentException>("depth texture", () => gi.Gather(view, default));
             var layers = new RenderTexture(new(8, 8, GraphicsFormat.R32_SFloat, 0) { dimension = TextureDimension.Tex2DArray });
             Assert.Throws<ArgumentException>("must be a Tex2D", () => gi.Gather(view, new() { Depth = layers }));

@@ -25,7 +25,7 @@ namespace Voxlight.Tests
         public static float[] Table(int kind, int side) => Taken<float>(reference_table(Opened, kind, side, Room, Room.Length));
 
         public static byte[] Rates(int width, Matrix4x4 clipFromView, Color[] picture, uint[] mask) =>
-            Taken<byte>(reference_rates(Opened, new(0, 0, width, mask.Length / width, default, clipFromView), picture, mask, Room, Room.Length));
+            Taken<byte>(reference_rates(Opened, new(default, default, width, mask.Length / width, default, clipFromView), picture, mask, Room, Room.Length));
 
         public static Half[] Lighting(Shot shot, LightCase which, int frames)
         {

@@ -21,7 +21,7 @@ namespace Voxlight.Tests
             foreach (int resolution in new[] { 6, 150 })
             {
                 using Job job = executor.Finish(Grids.Voxelize(executor, scene, new() { Resolution = (uint)resolution, Padding = 1 }));
-                Assert.That(job.Bits.Sum(word => uint.PopCount(word)) > resolution * resolution);
+                Assert.That(job.Bits.Sum(word => Convert.ToString(word, 2).Count(bit => bit == '1')) > resolution * resolution);
                 Assert.That(job.Bits.SequenceEqual(Reference.Grid<uint>(0, resolution)));
             }
         }
@@ -68,7 +68,7 @@ namespace Voxlight.Tests
             var random = new Random(2);
             // Noise that grows from left to right, and two small patches of other layers.
             Color[] picture = Enumerable.Range(0, width * height)
-                .Select(i => 0.5f + (random.NextSingle() - 0.5f) * 0.2f * (i % width) / width).Select(grey => new Color(grey, grey, grey)).ToArray();
+                .Select(i => 0.5f + ((float)random.NextDouble() - 0.5f) * 0.2f * (i % width) / width).Select(grey => new Color(grey, grey, grey)).ToArray();
             uint[] mask = Enumerable.Range(0, width * height).Select(i => i / width < 30 && i % width < 120 ? 1u + (uint)(i % width / 60) : 0).ToArray();
             Matrix4x4 lens = Conventions.ClipFromView(Shot.Lens);
             var sources = new RateSources

@@ -14,17 +14,17 @@ namespace Voxlight.Tests
 
         public int AddTo(Geometry scene)
         {
-            using Image image = NewImage();
+            using TexelImage image = NewImage();
             return scene.AddInstance(scene.AddMesh(Mesh), scene.AddMaterial(Material, image), Place);
         }
 
         public InstanceId AddTo(Gi gi)
         {
-            using Image image = NewImage();
+            using TexelImage image = NewImage();
             return gi.AddInstance(gi.AddMesh(Mesh), gi.AddMaterial(Material, image), Place);
         }
 
-        Image NewImage() => Texels == null ? null : new Image(ImageSide, ImageSide, Texels);
+        TexelImage NewImage() => Texels == null ? null : new TexelImage(ImageSide, ImageSide, Texels);
     }
 
     static class Scenes

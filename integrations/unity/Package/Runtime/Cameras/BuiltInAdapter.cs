@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using UnityEngine;
 using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering;
@@ -19,6 +20,7 @@ namespace Voxlight
         readonly VoxlightGi owner;
         readonly CommandBuffer gather = new CommandBuffer { name = "voxlight gather" }, apply = new CommandBuffer { name = "voxlight apply" };
         readonly BuiltInSurfaces forward = new BuiltInSurfaces();
+        readonly List<Camera> forcedIntoTextures = new List<Camera>();
         Camera rendering;
         CameraEvent gatherEvent;
 
@@ -35,9 +37,24 @@ namespace Voxlight
         void Configure(Camera camera)
         {
             if (LightFor(camera, 0) == null) return;
-            camera.forceIntoRenderTexture = true;
+            if (!camera.forceIntoRenderTexture)
+            {
+                forcedIntoTextures.RemoveAll(forced => forced == null);
+                forcedIntoTextures.Add(camera);
+                camera.forceIntoRenderTexture = true;
+            }
             if (owner.UseMotionVectors) camera.depthTextureMode |= DepthTextureMode.Depth | DepthTextureMode.MotionVectors;
             if (!IsDeferred(camera)) forward.Configure(camera);
+        }
+
+        /// <summary>A camera is saved with this setting.</summary>
+        public void ReleaseCameras()
+        {
+            foreach (Camera camera in forcedIntoTextures)
+            {
+                if (camera != null) camera.forceIntoRenderTexture = false;
+            }
+            forcedIntoTextures.Clear();
         }
 
         static bool IsDeferred(Camera camera) => camera.actualRenderingPath == RenderingPath.DeferredShading;
@@ -94,8 +111,7 @@ namespace Voxlight
 #if VOXLIGHT_VR || UNITY_6000_5_OR_NEWER
             if (camera.stereoEnabled)
             {
-                bool singlePass = XRSettings.stereoRenderingMode != XRSettings.StereoRenderingMode.MultiPass;
-                return (XRSettings.eyeTextureWidth, XRSettings.eyeTextureHeight, singlePass && XRSettings.eyeTextureDesc.dimension == TextureDimension.Tex2DArray);
+                return (XRSettings.eyeTextureWidth, XRSettings.eyeTextureHeight, !Pipeline.IsMultiPass && XRSettings.eyeTextureDesc.dimension == TextureDimension.Tex2DArray);
             }
 #endif
             return (camera.pixelWidth, camera.pixelHeight, false);
@@ -141,6 +157,7 @@ namespace Voxlight
             Camera.onPreRender -= Attach;
             Camera.onPostRender -= Detach;
             if (rendering != null) Detach(rendering);
+            ReleaseCameras();
             gather.Dispose();
             apply.Dispose();
             forward.Dispose();

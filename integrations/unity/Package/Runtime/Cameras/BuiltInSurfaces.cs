@@ -9,9 +9,8 @@ namespace Voxlight
     sealed class BuiltInSurfaces : IDisposable
     {
         const int UnlitPass = 0;
-        const int NoPass = -1, LeftOut = -2;
 
-        readonly Dictionary<Shader, int> deferredPasses = new Dictionary<Shader, int>();
+        readonly Plane[] frustum = new Plane[6];
         Material fallback;
 
         Material Fallback => fallback != null ? fallback
@@ -20,40 +19,36 @@ namespace Voxlight
         public GBuffer Draw(CommandBuffer commands, CameraLight light, in RenderTextureDescriptor shape)
         {
             GBuffer surfaces = light.OwnGBuffer.Begin(commands, GBufferLayout.BuiltIn, shape, light.Viewport);
-            int layers = light.Camera.cullingMask;
+            Camera camera = light.Camera;
+            GeometryUtility.CalculateFrustumPlanes(camera, frustum);
 #if VOXLIGHT_TERRAIN
             light.PublishView(commands);
-            DrawTerrains(commands, layers);
+            DrawTerrains(commands, camera.cullingMask);
 #endif
             foreach (RendererFollower.Entry entry in light.World.Scene.Renderers.All)
             {
-                Renderer renderer = entry.Renderer;
-                if (renderer == null || !renderer.isVisible || entry.Mesh == null) continue;
-                if (!renderer.IsOnLayers(layers) || renderer.shadowCastingMode == ShadowCastingMode.ShadowsOnly) continue;
+                if (!IsDrawn(entry, camera)) continue;
                 for (int index = 0; index < entry.Materials.Count; index++)
                 {
                     Material material = entry.Materials[index];
-                    int pass = material == null || material.renderQueue > MaterialLook.LastOpaqueQueue ? LeftOut : DeferredPass(material);
+                    if (material == null || material.renderQueue > MaterialLook.LastOpaqueQueue) continue;
+                    ShaderTraits traits = ShaderTraits.Of(material);
                     int subMesh = Math.Min(index, entry.Mesh.subMeshCount - 1);
-                    if (pass >= 0) commands.DrawRenderer(renderer, material, subMesh, pass);
-                    else if (pass == NoPass) commands.DrawRenderer(renderer, Fallback, subMesh, UnlitPass);
+                    if (traits.GBufferPass >= 0) commands.DrawRenderer(entry.Renderer, material, subMesh, traits.GBufferPass);
+                    else if (traits.CutsNoHoles) commands.DrawRenderer(entry.Renderer, Fallback, subMesh, UnlitPass);
                 }
             }
             return surfaces;
         }
 
-        /// <summary>A shader with none can be drawn plainly only if it cuts no holes.</summary>
-        int DeferredPass(Material material)
+        /// <summary>A renderer "is visible" if any camera draws it, or its shadow. Two eyes see more than the camera's own frustum.</summary>
+        bool IsDrawn(RendererFollower.Entry entry, Camera camera)
         {
-            Shader shader = material.shader;
-            if (deferredPasses.TryGetValue(shader, out int found)) return found;
-            found = material.GetTag("RenderType", false) == "Opaque" ? NoPass : LeftOut;
-            for (int pass = shader.passCount - 1; pass >= 0; pass--)
-            {
-                string mode = shader.FindPassTagValue(pass, new ShaderTagId("LightMode")).name;
-                if (string.Equals(mode, "Deferred", StringComparison.OrdinalIgnoreCase)) found = pass;
-            }
-            return deferredPasses[shader] = found;
+            Renderer renderer = entry.Renderer;
+            return renderer != null && renderer.isVisible && entry.Mesh != null
+                && renderer.IsOnLayers(camera.cullingMask) && renderer.shadowCastingMode != ShadowCastingMode.ShadowsOnly
+                && (camera.stereoEnabled || GeometryUtility.TestPlanesAABB(frustum, renderer.bounds))
+                && entry.Levels?.Shows(renderer, camera) != false;
         }
 
 #if VOXLIGHT_TERRAIN

@@ -19,7 +19,6 @@ namespace Voxlight
         readonly EyeLight[] eyes = new EyeLight[MostEyes];
         readonly Matrix4x4[] clipFromWorld = new Matrix4x4[MostEyes], worldFromClip = new Matrix4x4[MostEyes];
         GBuffer surfaces;
-        bool gathered;
 
         public readonly Camera Camera;
         public readonly int Pass;
@@ -33,8 +32,13 @@ namespace Voxlight
 
         public Vector2Int Viewport { get; private set; }
 
+        public int Samples => surfaces.Shape.msaaSamples;
+
+        /// <summary>Whether the camera's latest frame got light.</summary>
+        public bool IsLit { get; private set; }
+
         /// <summary>Whether <see cref="Remember"/> has anything to do.</summary>
-        public bool WantsColor => gathered && owner.Settings.SharpensReflections;
+        public bool WantsColor => IsLit && owner.Settings.SharpensReflections;
 
         /// <summary>Whether the frame's light waits for motion vectors, which every pipeline finishes after the point of <see cref="Gather"/>.</summary>
         public bool AwaitsMotion { get; private set; }
@@ -49,7 +53,7 @@ namespace Voxlight
             : new Vector2Int(target.width, target.height);
 
         public void Begin(int eyeCount, Vector2Int viewport) =>
-            (Eyes, Viewport, IdleUpdates, gathered) = (Math.Min(eyeCount, MostEyes), viewport, 0, false);
+            (Eyes, Viewport, IdleUpdates, IsLit) = (Math.Min(eyeCount, MostEyes), viewport, 0, false);
 
         /// <summary>`clipFromView` is as <see cref="Conventions.ClipFromView(Matrix4x4)"/> gives it, jitter included.</summary>
         public void SetEye(int index, Matrix4x4 worldToCamera, Matrix4x4 clipFromView)
@@ -59,6 +63,9 @@ namespace Voxlight
             clipFromWorld[index] = clipFromView * worldToCamera;
             worldFromClip[index] = worldToCamera.inverse * clipFromView.inverse;
         }
+
+        /// <summary>Called as the camera starts a frame, in which no adapter may ask for light.</summary>
+        public void Expire() => IsLit = false;
 
         public void Reset()
         {
@@ -105,7 +112,26 @@ namespace Voxlight
             world.Shaders.Copy(commands, kernel, Viewport, index, false);
         }
 
+        /// <summary>Nothing may be thrown from here, since that would cost the camera its frame.</summary>
         void Light(CommandBuffer commands, bool hasMotion)
+        {
+            if (world.Failure != null) return;
+            try
+            {
+                bool planned = Plan(hasMotion);
+                Tables.SetShaderGlobals(world.Executor, commands);
+                world.Record(commands);
+                IsLit = planned;
+            }
+            catch (Exception error) when (Failure.Is(error))
+            {
+                world.Failure = error;
+            }
+            if (IsLit) Publish(commands);
+        }
+
+        /// <summary>False if one of this frame's values is refused.</summary>
+        bool Plan(bool hasMotion)
         {
             try
             {
@@ -119,15 +145,13 @@ namespace Voxlight
                     if (owner.DebugView < DebugView.Voxels) continue;
                     eyes[index].DrawVoxels(world.Gi, Viewport, owner.DebugView == DebugView.Voxels ? VxVoxelColors.Albedo : VxVoxelColors.Level);
                 }
-                gathered = true;
+                return true;
             }
-            catch (VoxlightException error)
+            catch (VoxlightException error) when (error.Status == VxStatus.Invalid)
             {
                 owner.Report(error.Message);
+                return false;
             }
-            Tables.SetShaderGlobals(world.Executor, commands);
-            world.Executor.Record(commands);
-            if (gathered) Publish(commands);
         }
 
         void Prepare(CommandBuffer commands, int index)
@@ -160,7 +184,7 @@ namespace Voxlight
         /// <summary>Adds indirect light to the camera's colour. `unityFog` says that Unity's own fog has dimmed the surfaces.</summary>
         public void AddLight(CommandBuffer commands, RenderTargetIdentifier color, RenderTargetIdentifier depth, bool unityFog)
         {
-            if (!gathered) return;
+            if (!IsLit) return;
             if (surfaces.Shape.msaaSamples > 1) commands.SetGlobalTexture(ShaderIds.GBufferDepth, surfaces.Depth);
             for (int target = 0; target < ShaderIds.GBuffers.Length; target++) commands.SetGlobalTexture(ShaderIds.GBuffers[target], surfaces[target]);
             commands.SetGlobalVector(ShaderIds.UnityFog, unityFog && RenderSettings.fog ? UnityFog() : new Vector4(0, 1, 0, 0));
@@ -196,7 +220,7 @@ namespace Voxlight
         /// <summary>Adds fog, or shows the debug view.</summary>
         public void AddFog(CommandBuffer commands, RenderTargetIdentifier color, RenderTargetIdentifier depth)
         {
-            if (!gathered) return;
+            if (!IsLit) return;
             if (owner.DebugView != DebugView.None) Draw(commands, CompositePass.Debug, color, depth);
             else if (eyes[0].Results.Fog != null) Draw(commands, CompositePass.Fog, color, depth);
         }

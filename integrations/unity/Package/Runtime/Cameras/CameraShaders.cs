@@ -19,7 +19,7 @@ namespace Voxlight
 
         readonly Material[] composites = new Material[Kinds];
 
-        public readonly ComputeShader Surfaces = Resources.Load<ComputeShader>("Voxlight/Surfaces");
+        public readonly ComputeShader Surfaces = Kernel.LoadOwn("Surfaces");
 
         /// <summary>A target that nothing reads.</summary>
         public readonly RenderTexture Nowhere = new RenderTexture(1, 1, 0, RenderTextureFormat.ARGB32) { hideFlags = HideFlags.HideAndDontSave };

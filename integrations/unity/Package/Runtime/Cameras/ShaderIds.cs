@@ -23,6 +23,7 @@ namespace Voxlight
             UnityFog = Shader.PropertyToID("_VoxlightUnityFog"),
             Composite = Shader.PropertyToID("_VoxlightComposite"),
             Cubemap = Shader.PropertyToID("_VoxlightCubemap"),
+            Boxes = Shader.PropertyToID("_VoxlightBoxes"),
             Directions = Shader.PropertyToID("_VoxlightDirections"),
             Radiance = Shader.PropertyToID("_VoxlightRadiance");
 

@@ -37,7 +37,7 @@ namespace Voxlight
 
     public unsafe partial struct VxMaterial
     {
-        /// <summary>A white, opaque material that emits nothing.</summary>
+        /// <summary>A white, opaque, Lambertian material that emits nothing.</summary>
         public static VxMaterial Default
         {
             get
@@ -63,6 +63,18 @@ namespace Voxlight
         }
     }
 
+    public unsafe partial struct VxViewpoint
+    {
+        /// <summary>A focus: detail is finest around this point.</summary>
+        public static VxViewpoint At(Vector3 point)
+        {
+            VxDVec3 focus = point;
+            VxViewpoint viewpoint;
+            Native.vx_viewpoint_at(&focus, &viewpoint).Check();
+            return viewpoint;
+        }
+    }
+
     public partial struct VxLight
     {
         /// <summary>A light that gives a facing surface this linear irradiance everywhere.</summary>
@@ -80,6 +92,22 @@ namespace Voxlight
             (light.Kind, light.Direction, light.InnerAngle, light.OuterAngle) = (VxLightKind.Spot, direction, innerHalfAngle, outerHalfAngle);
             return light;
         }
+
+        /// <summary>As <see cref="Point"/>, from a glowing ball, whose shadows are soft.</summary>
+        public static VxLight Sphere(Vector3 centre, float radius, Color intensity, float range = 0) =>
+            new VxLight { Kind = VxLightKind.Sphere, Position = centre, Radius = radius, Intensity = intensity, Range = range };
+
+        /// <summary>A panel in its own xy plane, which gives this linear radiance towards its +z.</summary>
+        public static VxLight Rectangle(Vector3 centre, Quaternion rotation, Vector2 size, Color radiance, float range = 0) => new VxLight
+        {
+            Kind = VxLightKind.Rectangle,
+            Position = centre,
+            Direction = rotation * Vector3.forward,
+            HalfWidth = rotation * new Vector3(size.x / 2, 0, 0),
+            HalfHeight = rotation * new Vector3(0, size.y / 2, 0),
+            Intensity = radiance * (size.x * size.y),
+            Range = range,
+        };
     }
 
     public partial struct VxShape

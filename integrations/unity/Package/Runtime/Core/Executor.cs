@@ -24,8 +24,7 @@ namespace Voxlight
         /// <exception cref="NotSupportedException">The device is not <see cref="IsSupported"/>.</exception>
         public Executor()
         {
-            if (!IsSupported)
-                throw new NotSupportedException("voxlight needs compute shaders with eight buffers of 128 MiB, and asynchronous readback.");
+            if (Obstacle is string obstacle) throw new NotSupportedException($"voxlight cannot run: {obstacle}.");
             uint count;
             Native.vx_kernel_count(&count).Check();
             VxContext* context;
@@ -37,9 +36,16 @@ namespace Voxlight
         }
 
         /// <summary>Whether this device can run voxlight.</summary>
-        public static bool IsSupported =>
-            SystemInfo.supportsComputeShaders && SystemInfo.supportsAsyncGPUReadback
-            && SystemInfo.maxComputeBufferInputsCompute >= 8 && SystemInfo.maxGraphicsBufferSize >= 128 << 20;
+        public static bool IsSupported => Obstacle == null;
+
+        /// <summary>Why it cannot, or null. The kernels are compiled for these graphics APIs alone.</summary>
+        internal static string Obstacle =>
+            SystemInfo.graphicsDeviceType is not (GraphicsDeviceType.Direct3D11 or GraphicsDeviceType.Direct3D12 or GraphicsDeviceType.Vulkan or GraphicsDeviceType.Metal)
+                ? "it needs Vulkan, Direct3D or Metal. Put one of them first under Graphics APIs in the Player settings"
+            : !SystemInfo.supportsComputeShaders || !SystemInfo.supportsAsyncGPUReadback
+                || SystemInfo.maxComputeBufferInputsCompute < 8 || SystemInfo.maxGraphicsBufferSize < 128 << 20
+                ? "it needs compute shaders with eight buffers of 128 MiB, and asynchronous readback, which this device lacks"
+            : null;
 
         internal VxContext* Context => (VxContext*)Pointer;
         internal ResourceTable Resources { get; }

@@ -110,10 +110,10 @@ namespace Voxlight
     }
 
     /// <summary>Texels in CPU memory, for materials. They keep it after it is disposed of.</summary>
-    public sealed unsafe class Image : Handle
+    public sealed unsafe class TexelImage : Handle
     {
         /// <summary>Copies sRGB texels in the order of GetPixels32.</summary>
-        public Image(int width, int height, Color32[] texels)
+        public TexelImage(int width, int height, Color32[] texels)
         {
             Interop.Count(texels, (long)width * height);
             VxImage* image;
@@ -121,7 +121,7 @@ namespace Voxlight
             Pointer = image;
         }
 
-        internal static VxImage* RawOf(Image image) => image == null ? null : (VxImage*)image.Pointer;
+        internal static VxImage* RawOf(TexelImage image) => image == null ? null : (VxImage*)image.Pointer;
 
         private protected override void Destroy() => Native.vx_image_destroy(RawOf(this));
     }
@@ -150,11 +150,11 @@ namespace Voxlight
         }
 
         /// <summary>Adds a material.</summary>
-        public int AddMaterial(in VxMaterial material, Image baseColor = null, Image emission = null)
+        public int AddMaterial(in VxMaterial material, TexelImage baseColor = null, TexelImage emission = null)
         {
             uint index;
             fixed (VxMaterial* raw = &material)
-                Native.vx_scene_add_material(Raw, raw, Image.RawOf(baseColor), Image.RawOf(emission), &index).Check();
+                Native.vx_scene_add_material(Raw, raw, TexelImage.RawOf(baseColor), TexelImage.RawOf(emission), &index).Check();
             return (int)index;
         }
 

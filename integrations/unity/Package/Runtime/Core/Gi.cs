@@ -24,7 +24,7 @@ namespace Voxlight
         static Slot[] globalSlots;
 
         readonly Executor executor;
-        readonly bool hasProbeGrid;
+        bool hasProbeGrid;
         VxVec3[] sky = Array.Empty<VxVec3>();
 
         /// <summary>An empty, dark world.</summary>
@@ -61,6 +61,22 @@ namespace Voxlight
             return new Job(executor, job);
         }
 
+        /// <summary>Changes the settings, and keeps the scene. Light is kept too, unless the voxels have to change.</summary>
+        public void SetSettings(in VxSettings settings)
+        {
+            fixed (VxSettings* raw = &settings) Native.vx_gi_set_settings(Raw, raw).Check();
+            hasProbeGrid = settings.Irradiance;
+        }
+
+        /// <summary>Sets the world's layers, strength and ambient floor. Giving the same again costs nothing.</summary>
+        public void SetControls(VxControls controls) => Native.vx_gi_set_controls(Raw, &controls).Check();
+
+        /// <summary>Sets an instance's layers, role and strength of emission.</summary>
+        public void SetControls(InstanceId id, VxInstanceControls controls) => Native.vx_gi_set_instance_controls(Raw, (ulong)id, &controls).Check();
+
+        /// <summary>Sets a light's layers and strength.</summary>
+        public void SetControls(LightId id, VxLightControls controls) => Native.vx_gi_set_light_controls(Raw, (ulong)id, &controls).Check();
+
         /// <summary>Copies a mesh to the GPU.</summary>
         public MeshId AddMesh(MeshData mesh)
         {
@@ -85,19 +101,19 @@ namespace Voxlight
         public void RemoveMesh(MeshId id) => Native.vx_gi_remove_mesh(Raw, (ulong)id).Check();
 
         /// <summary>Resamples a material for the voxels.</summary>
-        public MaterialId AddMaterial(in VxMaterial material, Image baseColor = null, Image emission = null)
+        public MaterialId AddMaterial(in VxMaterial material, TexelImage baseColor = null, TexelImage emission = null)
         {
             ulong id;
             fixed (VxMaterial* raw = &material)
-                Native.vx_gi_add_material(Raw, raw, Image.RawOf(baseColor), Image.RawOf(emission), &id).Check();
+                Native.vx_gi_add_material(Raw, raw, TexelImage.RawOf(baseColor), TexelImage.RawOf(emission), &id).Check();
             return (MaterialId)id;
         }
 
         /// <summary>Replaces a material in all its instances. Images that it already has cost nothing.</summary>
-        public void UpdateMaterial(MaterialId id, in VxMaterial material, Image baseColor = null, Image emission = null)
+        public void UpdateMaterial(MaterialId id, in VxMaterial material, TexelImage baseColor = null, TexelImage emission = null)
         {
             fixed (VxMaterial* raw = &material)
-                Native.vx_gi_update_material(Raw, (ulong)id, raw, Image.RawOf(baseColor), Image.RawOf(emission)).Check();
+                Native.vx_gi_update_material(Raw, (ulong)id, raw, TexelImage.RawOf(baseColor), TexelImage.RawOf(emission)).Check();
         }
 
         /// <summary>Frees a material that has no instances.</summary>
@@ -183,6 +199,9 @@ namespace Voxlight
 
         /// <summary>Under <see cref="VxRevoxelize.OnRequest"/>, has the next update voxelize what has changed.</summary>
         public void RequestRevoxelize() => Native.vx_gi_request_revoxelize(Raw).Check();
+
+        /// <summary>Tells how long the GPU took over one frame's work, for <see cref="VxSettings.TimeBudget"/>. It may come late.</summary>
+        public void ReportTime(float milliseconds) => Native.vx_gi_report_time(Raw, milliseconds).Check();
 
         /// <summary>Forgets all light, as after loading another level.</summary>
         public void Reset() => Native.vx_gi_reset(Raw).Check();

@@ -40,6 +40,18 @@ namespace Voxlight
         private protected abstract void Destroy();
     }
 
+    /// <summary>What is thrown when voxlight cannot work here: a refusal, a kernel or texture that fails, or no library.</summary>
+    static class Failure
+    {
+        public static bool Is(Exception error) =>
+            error is VoxlightException or InvalidOperationException or NotSupportedException or DllNotFoundException or EntryPointNotFoundException;
+
+        public static string Reason(Exception error) =>
+            error is DllNotFoundException ? "its native library is missing for this platform"
+            : error is EntryPointNotFoundException ? "its native library is from another version. After an upgrade, restart Unity"
+            : error.Message;
+    }
+
     static unsafe class Interop
     {
         public static void Check(this VxStatus status)

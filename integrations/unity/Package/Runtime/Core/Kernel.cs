@@ -21,8 +21,25 @@ namespace Voxlight
                 throw new InvalidOperationException(
                     $"{name}.compute did not compile, or is not from the same build of voxlight as the native library. After an upgrade, restart Unity.");
             entry = shader.FindKernel(entryName);
-            if (!shader.IsSupported(entry)) throw new NotSupportedException($"This device cannot run {name}.compute.");
+            RequireRunnable(shader, entry);
             slots = Slot.AllOf(kernel);
+        }
+
+        /// <summary>Unity itself would only log, at each dispatch, that the kernel is invalid.</summary>
+        public static void RequireRunnable(ComputeShader shader, int entry)
+        {
+            bool isSupported = shader.IsSupported(entry);
+            if (EditorHooks.CompileError?.Invoke(shader) is string error) throw new InvalidOperationException($"{shader.name}.compute did not compile: {error}");
+            if (!isSupported) throw new NotSupportedException($"This device cannot run {shader.name}.compute.");
+        }
+
+        /// <summary>One of the hand-written compute shaders.</summary>
+        public static ComputeShader LoadOwn(string name)
+        {
+            var shader = Resources.Load<ComputeShader>("Voxlight/" + name);
+            if (shader == null) throw new NotSupportedException($"This build has no {name}.compute.");
+            RequireRunnable(shader, 0);
+            return shader;
         }
 
         public void Dispatch(CommandBuffer commands, ResourceTable resources, in VxCommandList list, VxCommand* step)

@@ -30,8 +30,9 @@ namespace Voxlight
             Light.Begin(camera.stereoEnabled ? depth.volumeDepth : 1, new Vector2Int(view.actualWidth, view.actualHeight));
             SetEyes(view);
 
-            // Lit's G-buffer pass leaves cut-outs to the depth test.
-            var renderers = new RendererListDesc(new ShaderTagId("GBuffer"), context.cullingResults, camera)
+            // Lit's G-buffer pass leaves cut-outs to the depth test. The context's other culling results may hold
+            // only the layers of other custom passes.
+            var renderers = new RendererListDesc(new ShaderTagId("GBuffer"), context.cameraCullingResults, camera)
             {
                 renderQueueRange = RenderQueueRange.opaque,
                 sortingCriteria = SortingCriteria.CommonOpaque,

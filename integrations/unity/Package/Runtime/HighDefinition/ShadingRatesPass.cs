@@ -32,6 +32,7 @@ namespace Voxlight
             var textureSize = new Vector2Int(color.rt.width, color.rt.height);
             rates.Prepare(size, textureSize, color.rt.antiAliasing);
             rates.Begin(cmd);
+            rates.AppliedLayers = layerMask;
             SetRenderTargetAuto(cmd);
             base.Execute(context);
             rates.End(cmd);

@@ -6,10 +6,11 @@ namespace Voxlight
 {
     /// <summary>
     /// Brings the light of a <see cref="VoxlightGi"/> to HDRP by two custom passes, and turns HDRP's own indirect
-    /// light off. The volumes that do so are hidden and never saved.
+    /// light off for as long as they give any. The volumes that do so are hidden and never saved.
     /// </summary>
     [ExecuteAlways]
     [DisallowMultipleComponent]
+    [DefaultExecutionOrder(VoxlightGi.ExecutionOrder + 1)]
     [RequireComponent(typeof(VoxlightGi))]
     [AddComponentMenu("Rendering/voxlight GI Passes (HDRP)")]
     public sealed class VoxlightGiPasses : MonoBehaviour
@@ -21,14 +22,13 @@ namespace Voxlight
         const CustomPassInjectionPoint AfterSky = CustomPassInjectionPoint.BeforePreRefraction;
 #endif
 
-        VoxlightGi gi;
         GameObject volumes;
         VolumeProfile profile;
         IndirectLightingController ownLight;
 
         void OnEnable()
         {
-            gi = GetComponent<VoxlightGi>();
+            (Pipeline.AreaOf, Pipeline.MakePlain) = (HighDefinitionData.AreaOf, HighDefinitionData.MakePlain);
             volumes = new GameObject("voxlight volumes") { hideFlags = HideFlags.HideAndDontSave, layer = gameObject.layer };
             var gather = new GatherCustomPass { name = "voxlight gather" };
             Add(CustomPassInjectionPoint.AfterOpaqueDepthAndNormal, gather);
@@ -49,9 +49,10 @@ namespace Voxlight
             volume.customPasses.Add(pass);
         }
 
-        void Update()
+        void LateUpdate()
         {
-            bool lighting = gi.World != null && gi.LightMaterials;
+            VoxlightGi gi = VoxlightGi.Active;
+            bool lighting = gi != null && gi.LightMaterials && gi.World?.HasLit(null) == true;
             ownLight.indirectDiffuseLightingMultiplier.overrideState = lighting;
             ownLight.reflectionLightingMultiplier.overrideState = lighting && gi.Settings.Reflections != Reflections.Off;
         }

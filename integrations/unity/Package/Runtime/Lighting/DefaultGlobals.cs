@@ -27,19 +27,18 @@ namespace Voxlight
             Shader.SetGlobalVector(ShaderIds.Screen, Vector4.zero);
             Shader.SetGlobalVector(ShaderIds.Results, Vector4.zero);
             if (released || !Executor.IsSupported) return;
+            using var commands = new CommandBuffer { name = "voxlight defaults" };
             try
             {
                 executor ??= new Executor();
+                Gi.ClearShaderGlobals(executor, commands);
+                Tables.SetShaderGlobals(executor, commands);
+                executor.Record(commands);
             }
-            catch (DllNotFoundException)
+            catch (Exception error) when (Failure.Is(error))
             {
-                // Whatever needs the library says so itself.
-                return;
+                // A project need not use voxlight at all. Whatever does meets the same failure, and reports it.
             }
-            using var commands = new CommandBuffer { name = "voxlight defaults" };
-            Tables.SetShaderGlobals(executor, commands);
-            Gi.ClearShaderGlobals(executor, commands);
-            executor.Record(commands);
             Graphics.ExecuteCommandBuffer(commands);
         }
 

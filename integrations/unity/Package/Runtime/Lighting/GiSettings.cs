@@ -14,7 +14,7 @@ namespace Voxlight
         Sharp,
     }
 
-    /// <summary>What the voxels are made with. Changing one makes them again.</summary>
+    /// <summary>How light is worked out. A change keeps the light, unless the voxels have to be made again.</summary>
     [Serializable]
     public struct GiSettings
     {
@@ -43,12 +43,16 @@ namespace Voxlight
         [Min(0)]
         public int RelightBudget;
 
+        [Tooltip("Milliseconds of GPU time for a frame, to hold by tracing fewer rays, or 0 for no limit. It needs Unity's GPU recorder.")]
+        [Min(0)]
+        public float TimeBudget;
+
         [Tooltip("Light only this box in world space, with one level of voxels that stays put.")]
         public bool FixedVolume;
 
         public Bounds Volume;
 
-        [Tooltip("Keep the probe grid, which VoxlightIrradiance reads.")]
+        [Tooltip("Keep the probe grid, which VoxlightIrradiance and VoxlightGlossy read. Fog and lit transparent materials turn it on by themselves.")]
         public bool WorldProbes;
 
         [Tooltip("Keep the radiance pyramid, which VoxlightCone reads.")]
@@ -76,8 +80,8 @@ namespace Voxlight
 
         internal bool Matches(in GiSettings other) => Key == other.Key;
 
-        (VxQuality, VxRevoxelize, VxGather, bool, bool, float, float, int, Bounds?, bool, bool) Key =>
-            (Quality, UpdateMode, Gather, Reflections == Reflections.Off, Bounces, VoxelSize, Reach, RelightBudget, FixedVolume ? Volume : (Bounds?)null, WorldProbes, Pyramid);
+        (VxQuality, VxRevoxelize, VxGather, bool, bool, float, float, int, float, Bounds?, bool, bool) Key =>
+            (Quality, UpdateMode, Gather, Reflections == Reflections.Off, Bounces, VoxelSize, Reach, RelightBudget, TimeBudget, FixedVolume ? Volume : (Bounds?)null, WorldProbes, Pyramid);
 
         internal VxSettings ToNative()
         {
@@ -88,6 +92,7 @@ namespace Voxlight
             settings.Bounces = Bounces;
             settings.Irradiance = WorldProbes;
             settings.Pyramid = Pyramid;
+            settings.TimeBudget = TimeBudget;
             if (VoxelSize > 0)
             {
                 settings.VoxelSize = VoxelSize;

@@ -32,6 +32,20 @@ namespace Voxlight
             }
         }
 
+        /// <summary>Whether the Built-in pipeline draws a headset's eyes one after the other.</summary>
+        public static bool IsMultiPass =>
+#if VOXLIGHT_VR || UNITY_6000_5_OR_NEWER
+            Kind == PipelineKind.BuiltIn && UnityEngine.XR.XRSettings.stereoRenderingMode == UnityEngine.XR.XRSettings.StereoRenderingMode.MultiPass;
+#else
+            false;
+#endif
+
+        /// <summary>Set by the HDRP assembly: the sides of a light that is a rectangle, zero for any other area light, or null.</summary>
+        public static System.Func<Light, Vector2?> AreaOf { get; set; }
+
+        /// <summary>Set by the HDRP assembly: has a camera draw on black, with no exposure, fog or post-processing.</summary>
+        public static System.Action<Camera> MakePlain { get; set; }
+
         public static bool IsOnLayers(this Component component, int mask) => (mask >> component.gameObject.layer & 1) != 0;
 
         /// <summary>Destroys what a script made, in play mode or out of it.</summary>

@@ -1,4 +1,5 @@
 using System;
+using System.Linq;
 using UnityEngine;
 using UnityEngine.Rendering;
 
@@ -10,7 +11,7 @@ namespace Voxlight
     {
         public enum Sources
         {
-            /// <summary>The skybox in the Lighting window, or HDRP's sky.</summary>
+            /// <summary>The environment lighting of the Lighting window, or HDRP's sky.</summary>
             Scene,
             Cubemap,
             /// <summary>The same from every direction.</summary>
@@ -34,8 +35,11 @@ namespace Voxlight
         /// <summary>Drawing the skybox takes six cameras, so a changing sky is read only this often.</summary>
         const float SecondsBetweenReads = 0.25f;
 
+        static readonly Vector3[] Directions = Enumerable.Range(0, Texels).Select(texel => Conventions.SkyDirection(texel % Width, texel / Width, Width, Height)).ToArray();
+
         readonly Gi gi;
-        readonly ComputeShader shader = Resources.Load<ComputeShader>("Voxlight/Sky");
+        readonly LightFollower lights;
+        readonly ComputeShader shader = Kernel.LoadOwn("Sky");
         readonly GraphicsBuffer directions = new GraphicsBuffer(GraphicsBuffer.Target.Structured, Texels, 16);
         readonly GraphicsBuffer samples = new GraphicsBuffer(GraphicsBuffer.Target.Structured, Texels, 16);
         readonly CommandBuffer commands = new CommandBuffer { name = "voxlight sky" };
@@ -48,19 +52,26 @@ namespace Voxlight
         float readAt = float.NegativeInfinity;
         bool waiting, disposed;
 
-        public SkyFollower(Gi gi)
+        public SkyFollower(Gi gi, LightFollower lights)
         {
-            this.gi = gi;
+            (this.gi, this.lights) = (gi, lights);
             onArrival = Arrive;
-            var all = new Vector4[Texels];
-            for (int texel = 0; texel < Texels; texel++) all[texel] = Conventions.SkyDirection(texel % Width, texel / Width, Width, Height);
-            directions.SetData(all);
+            directions.SetData(Array.ConvertAll(Directions, direction => (Vector4)direction));
         }
 
         bool IsDue => !waiting && Time.realtimeSinceStartup >= readAt + SecondsBetweenReads;
 
         /// <summary>Whether a change has yet to reach the voxels.</summary>
         public bool IsBehind { get; private set; }
+
+        /// <summary>Whether Unity's ambient probe has had to stand in for the skybox.</summary>
+        public bool CannotDrawSkybox { get; private set; }
+
+        /// <summary>The skybox that lights the scene, or null.</summary>
+        public static Material Skybox => UsesAmbientColors ? null : RenderSettings.skybox;
+
+        /// <summary>Lets the next change be read however soon it comes.</summary>
+        public void Hurry() => readAt = float.NegativeInfinity;
 
         /// <summary>Call it outside any camera's rendering.</summary>
         public void Follow(SkyOptions settings)
@@ -71,29 +82,46 @@ namespace Voxlight
                 (read, IsBehind) = ((settings.Source, settings.Color, 0), false);
                 return;
             }
-            Material skybox = fromScene ? RenderSettings.skybox : null;
+            Material skybox = fromScene ? Skybox : null;
             bool hasCubemap = settings.Source == SkyOptions.Sources.Cubemap && settings.Cubemap != null && settings.Cubemap.dimension == TextureDimension.Cube;
             int content = skybox != null ? (skybox.ComputeCRC(), SunState()).GetHashCode()
                 : hasCubemap ? (settings.Cubemap.GetHashCode(), settings.Cubemap.updateCount).GetHashCode()
+                : fromScene ? RenderSettings.ambientProbe.GetHashCode()
                 : 0;
             var wanted = (settings.Source, settings.Color, content);
             IsBehind = waiting || wanted != read;
             if (wanted == read || waiting) return;
-            if (skybox == null && !hasCubemap)
+            if (!fromScene && !hasCubemap)
             {
                 read = wanted;
                 gi.SetSky(settings.Source == SkyOptions.Sources.Color ? settings.Color : Color.black);
+                return;
             }
-            else if (IsDue)
+            if (!IsDue) return;
+            read = wanted;
+            Texture cubemap = hasCubemap ? settings.Cubemap : skybox != null ? DrawSkybox() : null;
+            if (cubemap == null)
             {
-                read = wanted;
-                Texture cubemap = hasCubemap ? settings.Cubemap : DrawSkybox();
-                commands.Clear();
-                commands.SetComputeTextureParam(shader, CubemapKernel, ShaderIds.Cubemap, cubemap);
-                Read(commands, CubemapKernel);
-                Graphics.ExecuteCommandBuffer(commands);
+                // Unity's own summary of the environment serves for ambient colours, and for a skybox that it would not draw.
+                readAt = Time.realtimeSinceStartup;
+                RenderSettings.ambientProbe.Evaluate(Directions, image);
+                SetImage();
+                return;
             }
+            commands.Clear();
+            commands.SetComputeTextureParam(shader, CubemapKernel, ShaderIds.Cubemap, cubemap);
+            Read(commands, CubemapKernel);
+            Graphics.ExecuteCommandBuffer(commands);
         }
+
+        /// <summary>Colours that are black were only meant to turn Unity's light off.</summary>
+        static bool UsesAmbientColors => RenderSettings.ambientMode switch
+        {
+            AmbientMode.Skybox => false,
+            AmbientMode.Flat => RenderSettings.ambientSkyColor.maxColorComponent > 0,
+            AmbientMode.Trilight => (RenderSettings.ambientSkyColor + RenderSettings.ambientEquatorColor + RenderSettings.ambientGroundColor).maxColorComponent > 0,
+            _ => true,
+        };
 
         /// <summary>HDRP's sky is bound only while a camera renders, and nothing says when it changes.</summary>
         public void FollowHighDefinition(CommandBuffer cameraCommands)
@@ -101,13 +129,14 @@ namespace Voxlight
             if (read.source == SkyOptions.Sources.Scene && IsDue) Read(cameraCommands, HighDefinitionKernel);
         }
 
-        /// <summary>A procedural skybox follows the sun.</summary>
-        static int SunState()
+        /// <summary>A procedural skybox follows the scene's sun, or else the brightest directional light.</summary>
+        int SunState()
         {
-            Light sun = RenderSettings.sun;
+            Light sun = RenderSettings.sun != null ? RenderSettings.sun : lights.Sun;
             return sun == null ? 0 : (sun.transform.forward, sun.color, sun.intensity).GetHashCode();
         }
 
+        /// <summary>Null if Unity would not.</summary>
         RenderTexture DrawSkybox()
         {
             if (skyCamera == null)
@@ -129,7 +158,8 @@ namespace Voxlight
                     hideFlags = HideFlags.HideAndDontSave,
                 };
             }
-            skyCamera.RenderToCubemap(skyCube);
+            CannotDrawSkybox = !skyCamera.RenderToCubemap(skyCube);
+            if (CannotDrawSkybox) return null;
             skyCube.GenerateMips();
             return skyCube;
         }
@@ -153,7 +183,17 @@ namespace Voxlight
                 return;
             }
             request.GetData<Color>().CopyTo(image);
-            for (int texel = 0; texel < Texels; texel++) image[texel] *= read.color;
+            SetImage();
+        }
+
+        /// <summary>Harmonics may ring below zero.</summary>
+        void SetImage()
+        {
+            for (int texel = 0; texel < Texels; texel++)
+            {
+                Color found = image[texel];
+                image[texel] = new Color(Mathf.Max(found.r, 0), Mathf.Max(found.g, 0), Mathf.Max(found.b, 0)) * read.color;
+            }
             gi.SetSky(Width, Height, image);
         }
 

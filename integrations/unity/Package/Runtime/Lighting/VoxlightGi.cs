@@ -11,10 +11,13 @@ namespace Voxlight
     /// </summary>
     [ExecuteAlways]
     [DisallowMultipleComponent]
-    [DefaultExecutionOrder(30000)]
+    [DefaultExecutionOrder(ExecutionOrder)]
     [AddComponentMenu("Rendering/voxlight GI")]
     public sealed class VoxlightGi : MonoBehaviour
     {
+        /// <summary>After all that moves things.</summary>
+        internal const int ExecutionOrder = 30000;
+
         static readonly List<VoxlightGi> Enabled = new List<VoxlightGi>();
 
         public GiSettings Settings = GiSettings.Default;
@@ -25,11 +28,22 @@ namespace Voxlight
         [Tooltip("Where the voxels are finest. With none, wherever each camera needs them.")]
         public Transform Focus;
 
+        [Tooltip("More places where the voxels are finest, such as where a cut is about to go. Four that are far apart are kept at most, cameras included.")]
+        public Transform[] FurtherFoci = Array.Empty<Transform>();
+
+        [Tooltip("A factor on all indirect light. It does not compound from bounce to bounce.")]
+        [Min(0)]
+        public float Strength = 1;
+
+        [Tooltip("The least linear radiance that any surface gets, so that no corner is black.")]
+        [ColorUsage(false, true)]
+        public Color AmbientFloor = Color.black;
+
         public SkyOptions Sky = new SkyOptions();
 
         public EffectSettings Effects = new EffectSettings();
 
-        [Tooltip("Whether lit materials receive the light as they are. Turn it off if your own shaders add it.")]
+        [Tooltip("Whether lit materials receive the light as they are, in place of Unity's environment light. Turn it off if your own shaders add it.")]
         public bool LightMaterials = true;
 
         [Tooltip("Keeps light on things that move, by Unity's motion vectors. Those come after the opaque objects, so the light is gathered then, and opaque shaders that read it themselves get the last frame's.")]
@@ -44,8 +58,12 @@ namespace Voxlight
         internal List<Renderer> bakedRenderers = new List<Renderer>();
 
         BuiltInAdapter builtIn;
+        EnvironmentSwitch environment;
         Camera lastCamera;
         string logged;
+
+        /// <summary>Whether any renderer has needed the probe grid. It stays, so that a puff of smoke does not make it come and go.</summary>
+        bool hasProbeLit;
 
         /// <summary>What could not be lit, and is not tried again until it changes.</summary>
         (GiSettings settings, BakedScene baked)? refused;
@@ -98,6 +116,7 @@ namespace Voxlight
         {
             refused = null;
             if (World == null) return;
+            RestoreScene();
             World.Dispose();
             World = null;
             DefaultGlobals.Bind();
@@ -109,11 +128,20 @@ namespace Voxlight
             VoxlightGi active = Active;
             if (active == null || active.World == null) return null;
             active.HasAdapter = true;
-            bool drawsScene = camera.cameraType == CameraType.Game || camera.cameraType == CameraType.SceneView;
-            // A camera with a scene of its own shows a prefab or a preview.
-            if (!drawsScene || camera.scene.IsValid() || (camera.cullingMask & active.Layers) == 0) return null;
+            if (!active.Covers(camera)) return null;
             if (camera.cameraType == CameraType.SceneView || active.lastCamera == null) active.lastCamera = camera;
             return active.World.LightFor(camera, pass, active);
+        }
+
+        /// <summary>A camera with a scene of its own shows a prefab or a preview.</summary>
+        internal bool Covers(Camera camera) =>
+            camera.cameraType is CameraType.Game or CameraType.SceneView && !camera.scene.IsValid() && (camera.cullingMask & Layers) != 0;
+
+        /// <summary>Undoes all that was changed in the scene for the sake of a frame, so that none of it is saved.</summary>
+        internal void RestoreScene()
+        {
+            environment?.Restore();
+            builtIn?.ReleaseCameras();
         }
 
         /// <summary>Logs a problem once, however many frames it lasts.</summary>
@@ -125,14 +153,7 @@ namespace Voxlight
 
         /// <summary>Why voxlight cannot light anything on this device or in this project, or null.</summary>
         internal static string Obstacle =>
-            !Executor.IsSupported ? "this graphics device lacks the compute shaders that it needs"
-            : QualitySettings.activeColorSpace != ColorSpace.Linear ? "set Color Space to Linear in the Player settings"
-            : null;
-
-        internal static string HowToAddAdapter =>
-            Pipeline.Kind == PipelineKind.Universal ? "Add the voxlight GI renderer feature to your URP renderer."
-            : Pipeline.Kind == PipelineKind.HighDefinition ? "Add the component voxlight GI Passes (HDRP) beside voxlight GI, and keep Custom Pass on in the HDRP asset."
-            : "No camera has rendered yet.";
+            Executor.Obstacle ?? (QualitySettings.activeColorSpace != ColorSpace.Linear ? "set Color Space to Linear in the Player settings" : null);
 
         void OnEnable()
         {
@@ -140,12 +161,14 @@ namespace Voxlight
             if (Active != null) Active.Rebuild();
             Enabled.Add(this);
             builtIn = new BuiltInAdapter(this);
+            environment = new EnvironmentSwitch(this);
             SceneManager.sceneLoaded += OnSceneLoaded;
         }
 
         void OnDisable()
         {
             SceneManager.sceneLoaded -= OnSceneLoaded;
+            environment.Dispose();
             builtIn.Dispose();
             Enabled.Remove(this);
             HasAdapter = false;
@@ -157,19 +180,28 @@ namespace Voxlight
         internal void LateUpdate()
         {
             if (Active != this) return;
+            environment.Restore();
             GiSettings wanted = Settings;
-            wanted.WorldProbes |= Effects.Fog.IsOn && Effects.Fog.Indirect;
+            hasProbeLit |= World != null && World.Scene.ProbeLit.Count > 0;
+            wanted.WorldProbes |= (Effects.Fog.IsOn && Effects.Fog.Indirect) || (hasProbeLit && LightMaterials);
             if (refused is var (settings, baked) && settings.Matches(wanted) && baked == Baked) return;
+            if (World?.Failure is Exception failure)
+            {
+                Refuse(wanted, failure);
+                return;
+            }
+            bool starts = World == null || World.Layers != Layers || World.Baked != Baked;
             try
             {
-                if (World == null || !World.Settings.Matches(wanted) || World.Layers != Layers || World.Baked != Baked)
+                if (starts)
                 {
                     Rebuild();
                     Report(Obstacle);
                     if (Problem != null) return;
+                    EditorHooks.Starting?.Invoke(true);
                     World = new World(wanted, Layers, Baked, bakedRenderers);
                 }
-                World.Update(FocusPoint, Focus == null, Sky);
+                World.Update(this, wanted);
                 Problem = null;
             }
             catch (VoxlightException error) when (World != null && error.Status == VxStatus.Invalid)
@@ -177,12 +209,21 @@ namespace Voxlight
                 // One frame's bad value does not cost the light that has been gathered.
                 Report(error.Message);
             }
-            catch (Exception error) when (error is VoxlightException || error is InvalidOperationException || error is DllNotFoundException)
+            catch (Exception error) when (Failure.Is(error))
             {
-                Rebuild();
-                refused = (wanted, Baked);
-                Report(error is DllNotFoundException ? "its native library is missing for this platform" : error.Message);
+                Refuse(wanted, error);
             }
+            finally
+            {
+                if (starts) EditorHooks.Starting?.Invoke(false);
+            }
+        }
+
+        void Refuse(in GiSettings settings, Exception error)
+        {
+            Rebuild();
+            refused = (settings, Baked);
+            Report(Failure.Reason(error));
         }
     }
 }

@@ -5,7 +5,7 @@ using UnityEngine.Rendering;
 
 namespace Voxlight
 {
-    /// <summary>All that a <see cref="VoxlightGi"/> holds for one choice of settings.</summary>
+    /// <summary>All that a <see cref="VoxlightGi"/> holds for one choice of layers and bake.</summary>
     sealed class World : IDisposable
     {
         /// <summary>A camera that has not drawn for this many updates gives its textures back.</summary>
@@ -16,9 +16,9 @@ namespace Voxlight
 
         readonly List<CameraLight> cameras = new List<CameraLight>();
         readonly CommandBuffer commands = new CommandBuffer { name = "voxlight update" };
+        GpuTimer timer;
         VxViewpoint[] viewpoints = new VxViewpoint[0];
 
-        public readonly GiSettings Settings;
         public readonly BakedScene Baked;
         public readonly int Layers;
         public readonly Executor Executor = new Executor();
@@ -27,8 +27,13 @@ namespace Voxlight
         public readonly SkyFollower Sky;
         public readonly CameraShaders Shaders;
 
+        public GiSettings Settings { get; private set; }
+
         /// <summary>The factor on all of voxlight's results.</summary>
         public float Exposure { get; private set; } = 1;
+
+        /// <summary>What went wrong within a camera's frame. Commands were lost, so nothing more can be trusted.</summary>
+        public Exception Failure { get; set; }
 
         public World(in GiSettings settings, int layers, BakedScene baked, IEnumerable<Renderer> bakedRenderers)
         {
@@ -38,7 +43,7 @@ namespace Voxlight
                 Gi = new Gi(Executor, settings.ToNative());
                 if (baked != null) Gi.SetBaked(baked.bytes);
                 Scene = new SceneFollower(Gi, layers, baked != null ? bakedRenderers : Array.Empty<Renderer>());
-                Sky = new SkyFollower(Gi);
+                Sky = new SkyFollower(Gi, Scene.Lights);
                 Shaders = new CameraShaders();
             }
             catch
@@ -48,22 +53,25 @@ namespace Voxlight
             }
         }
 
-        /// <summary>
-        /// Follows the scene and lights its voxels, once for all cameras. Detail is finest at the focus, unless it
-        /// follows the cameras and any has drawn.
-        /// </summary>
-        public void Update(Vector3 focus, bool followsCameras, SkyOptions sky)
+        /// <summary>Follows the scene and lights its voxels, once for all cameras.</summary>
+        public void Update(VoxlightGi owner, in GiSettings settings)
         {
+            if (!Settings.Matches(settings)) Gi.SetSettings(settings.ToNative());
+            Settings = settings;
+            if (settings.TimeBudget > 0) timer ??= GpuTimer.Start();
+            // Unity's own layers have chosen what is in the world.
+            Gi.SetControls(new VxControls { Layers = uint.MaxValue, Strength = owner.Strength, Ambient = owner.AmbientFloor });
             Scene.Follow();
-            Sky.Follow(sky);
+            Sky.Follow(owner.Sky);
             Exposure = BrightestExposed / Mathf.Max(Scene.Lights.Brightest, BrightestExposed);
             Gi.SetExposure(Exposure);
-            int count = followsCameras ? ListViewpoints() : 0;
-            if (count > 0) Gi.UpdateFor(viewpoints, count);
-            else Gi.Update(focus);
+            if (timer?.Milliseconds > 0) Gi.ReportTime(timer.Milliseconds);
+            int count = ListViewpoints(owner);
+            Gi.UpdateFor(viewpoints, count);
             commands.Clear();
-            Executor.Record(commands);
+            Record(commands);
             Gi.SetShaderGlobals(commands);
+            if (Settings.WorldProbes) Scene.ProbeLit.Sample(commands);
             Graphics.ExecuteCommandBuffer(commands);
 
             for (int index = cameras.Count - 1; index >= 0; index--)
@@ -74,21 +82,58 @@ namespace Voxlight
             }
         }
 
-        /// <summary>Fills `viewpoints` with the cameras that have drawn lately, and counts them.</summary>
-        int ListViewpoints()
+        /// <summary>Records all the work that is planned.</summary>
+        public void Record(CommandBuffer into)
         {
-            if (viewpoints.Length < cameras.Count) viewpoints = new VxViewpoint[cameras.Count];
-            int count = 0;
+            timer?.Begin(into);
+            try
+            {
+                Executor.Record(into);
+            }
+            finally
+            {
+                timer?.End(into);
+            }
+        }
+
+        /// <summary>Fills `viewpoints` with the focus, or else the cameras that have drawn lately, then the further foci. It counts them.</summary>
+        int ListViewpoints(VoxlightGi owner)
+        {
+            int count = 0, most = cameras.Count + owner.FurtherFoci.Length + 1;
+            if (viewpoints.Length < most) viewpoints = new VxViewpoint[most];
             foreach (CameraLight known in cameras)
             {
-                if (known.Camera == null) continue;
+                if (known.Camera == null || owner.Focus != null) continue;
                 viewpoints[count++] = new VxViewpoint
                 {
                     WorldFromView = known.Camera.worldToCameraMatrix.inverse,
                     ClipFromView = Conventions.ClipFromView(known.Camera.projectionMatrix),
                 };
             }
+            if (count == 0) viewpoints[count++] = VxViewpoint.At(owner.FocusPoint);
+            foreach (Transform focus in owner.FurtherFoci)
+            {
+                if (focus != null) viewpoints[count++] = VxViewpoint.At(focus.position);
+            }
             return count;
+        }
+
+        /// <summary>Whether a camera's latest frame got light. Null asks about any camera.</summary>
+        public bool HasLit(Camera camera)
+        {
+            foreach (CameraLight known in cameras)
+            {
+                if (known.IsLit && (camera is null || known.Camera == camera)) return true;
+            }
+            return false;
+        }
+
+        public void Expire(Camera camera)
+        {
+            foreach (CameraLight known in cameras)
+            {
+                if (known.Camera == camera) known.Expire();
+            }
         }
 
         /// <summary>`pass` tells apart the eyes of a camera that draws them one after the other.</summary>
@@ -115,6 +160,7 @@ namespace Voxlight
         {
             cameras.ForEach(camera => camera.Dispose());
             cameras.Clear();
+            timer?.Stop();
             Shaders?.Dispose();
             Sky?.Dispose();
             Scene?.Dispose();

@@ -11,7 +11,7 @@ namespace Voxlight
         static readonly Rect WholeTarget = new Rect(0, 0, 1, 1);
 
         readonly Camera camera;
-        readonly CommandBuffer begin = Named("begin"), end = Named("end");
+        readonly CommandBuffer begin = Named("begin"), beginSky = Named("begin"), end = Named("end");
         readonly CommandBuffer beginTransparents = Named("begin"), capture = Named("capture"), overlay = Named("overlay");
         readonly (CameraEvent, CommandBuffer)[] hooks;
         int cameraBuffers;
@@ -25,7 +25,7 @@ namespace Voxlight
             {
                 (CameraEvent.BeforeGBuffer, begin), (CameraEvent.AfterGBuffer, end),
                 (CameraEvent.BeforeForwardOpaque, begin), (CameraEvent.AfterForwardOpaque, end),
-                (CameraEvent.BeforeSkybox, begin), (CameraEvent.AfterSkybox, end),
+                (CameraEvent.BeforeSkybox, beginSky), (CameraEvent.AfterSkybox, end),
                 (CameraEvent.BeforeForwardAlpha, beginTransparents), (CameraEvent.AfterForwardAlpha, end),
                 (CameraEvent.AfterForwardAlpha, capture), (CameraEvent.AfterForwardAlpha, overlay),
             };
@@ -49,7 +49,8 @@ namespace Voxlight
                 camera.forceIntoRenderTexture = forcedIntoTexture = true;
             rates.Begin(begin);
             rates.End(end);
-            if (rates.Transparents) rates.Begin(beginTransparents);
+            rates.Begin(beginSky, RatedDraws.Sky);
+            rates.Begin(beginTransparents, RatedDraws.Transparent);
             if (rates.WantsPicture) capture.Blit(BuiltinRenderTextureType.CurrentActive, rates.Capture());
             rates.DrawOverlay(overlay);
         }
@@ -58,7 +59,7 @@ namespace Voxlight
         {
             if (forcedIntoTexture) camera.forceIntoRenderTexture = false;
             foreach (var (when, commands) in hooks) camera.RemoveCommandBuffer(when, commands);
-            foreach (var commands in new[] { begin, end, beginTransparents, capture, overlay }) commands.Dispose();
+            foreach (var commands in new[] { begin, beginSky, end, beginTransparents, capture, overlay }) commands.Dispose();
         }
 
         /// <summary>Rates begin after other scripts' buffers and end before them, which keeps those at full rate.</summary>

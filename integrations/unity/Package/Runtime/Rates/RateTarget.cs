@@ -6,7 +6,7 @@ using UnityEngine.Rendering;
 namespace Voxlight
 {
     /// <summary>The passes of Rates.shader.</summary>
-    enum RatePass { Layers, Overlay, Positions }
+    enum RatePass { Layers, Overlay }
 
     /// <summary>
     /// The rate image of a picture of one size, and the textures that it is made from. All have the
@@ -47,9 +47,6 @@ namespace Voxlight
 
         public static Material NewMaterial() => new Material(Resources.Load<Shader>("Voxlight/Rates")) { hideFlags = HideFlags.HideAndDontSave };
 
-        public static void DrawEverywhere(CommandBuffer cmd, Material material, RatePass pass) =>
-            cmd.DrawProcedural(Matrix4x4.identity, material, (int)pass, MeshTopology.Triangles, 3);
-
         /// <summary>Records the making of a frame's rates. The last captured picture, if there is a new one, is their content.</summary>
         public void Update(CommandBuffer cmd, RateSources sources, bool overlay)
         {
@@ -80,7 +77,7 @@ namespace Voxlight
         public void DrawOverlay(CommandBuffer cmd, Material material)
         {
             cmd.SetGlobalTexture(TintId, tint);
-            DrawEverywhere(cmd, material, RatePass.Overlay);
+            cmd.DrawProcedural(Matrix4x4.identity, material, (int)RatePass.Overlay, MeshTopology.Triangles, 3);
         }
 
         /// <summary>One byte a tile, row by row. It waits for the GPU.</summary>

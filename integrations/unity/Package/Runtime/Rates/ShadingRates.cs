@@ -22,6 +22,9 @@ namespace Voxlight
     /// <summary>What a camera's rates come from at present.</summary>
     public enum RateMode { FullRate, RateImage, PerDraw, HeadsetFoveation }
 
+    /// <summary>The parts of a frame that may each have a rate of their own.</summary>
+    enum RatedDraws { Opaque, Sky, Transparent }
+
     /// <summary>
     /// Shades a camera's pixels coarsely where that cannot be seen. URP also needs the Shading Rates
     /// renderer feature, and HDRP the Shading Rates custom pass.
@@ -48,6 +51,10 @@ namespace Voxlight
         public LayerMask HalfRateLayers;
         [Tooltip("Also shade transparent objects coarsely, which includes canvases in the world.")]
         public bool Transparents;
+        [Tooltip("A rate for the whole sky. 1x1 leaves it to the rate image.")]
+        public VxRate SkyRate = VxRate.R1x1;
+        [Tooltip("A rate for all that is transparent, such as particles. 1x1 leaves that to Transparents.")]
+        public VxRate TransparentRate = VxRate.R1x1;
         [Tooltip("For a GPU that takes one rate for each draw and no rate image. Layers in view limit it.")]
         public VxRate RatePerDraw = VxRate.R1x1;
         [Tooltip("The GPU time of a frame to hold, by coarser or finer rates. 0 is off. It needs Frame Timing Stats."), Min(0)]
@@ -58,7 +65,7 @@ namespace Voxlight
         readonly CameraEyes eyes = new CameraEyes();
         readonly LayerLimits limits = new LayerLimits();
         readonly FrameTiming[] timings = new FrameTiming[1];
-        Camera viewer;
+        [NonSerialized] Camera viewer;
         BuiltInRates builtIn;
         CommandBuffer commands;
         Material material;
@@ -69,16 +76,20 @@ namespace Voxlight
         RateTarget target;
         float governedMilliseconds, coarseness = 1;
         int preparedFrame;
+        uint offeredRates;
         bool hasTint;
         string absence, obstacle, warned;
 
         /// <summary>What the rates of the last frame came from.</summary>
         public RateMode Mode { get; private set; }
 
-        internal RenderTexture Attachment => Mode == RateMode.RateImage ? target.Attachment.Texture : null;
+        /// <summary>This frame's rate image, or null: a byte for each tile, as the graphics API spells its rate.</summary>
+        public RenderTexture Attachment => Mode == RateMode.RateImage ? target.Attachment.Texture : null;
+
+        internal RateTarget Target => target;
         internal VxRate DrawRate { get; private set; }
-        /// <summary>Whether any draws have been put under the rates since they were last made.</summary>
-        internal bool IsApplied { get; set; }
+        /// <summary>The layers that have been drawn under the rates since they were last made.</summary>
+        internal int AppliedLayers { get; set; }
         internal bool WantsPicture => target != null && FollowContent && eyes.Count == 1;
 
         /// <summary>Says how rates reach the GPU, and everything that keeps them from full effect.</summary>
@@ -87,12 +98,16 @@ namespace Voxlight
             if (!isActiveAndEnabled || viewer == null) return "Full rate: the component is not running.";
             if (Mode == RateMode.HeadsetFoveation) return "The headset's own foveation. Content, layers and the overlay do not apply.";
             if (Mode == RateMode.FullRate) return $"Full rate. {obstacle}.";
-            if (!IsApplied) return $"Full rate. {NoDraws}.";
-            if (Mode == RateMode.PerDraw) return $"One rate for each draw, {DrawRate}, through {RateAttachment.Route}. The device takes no rate image.";
+            if (AppliedLayers == 0) return $"Full rate. {NoDraws}.";
+            var jobs = HasGraphicsJobs ? "\nGraphics Jobs are on, and may put draws on command lists that lack the rates." : "";
+            if (Mode == RateMode.PerDraw) return $"One rate for each draw, {DrawRate}, through {RateAttachment.Route}. The device takes no rate image.{jobs}";
             var lines = $"A rate image with tiles of {target.Tile} pixels, through {RateAttachment.Route}.\n"
-                + RateTarget.Obstacles(support, target.Size, target.Samples, Attachment);
+                + RateTarget.Obstacles(support, target.Size, target.Samples, Attachment).Trim() + jobs;
             return (Foveates || WantsPicture ? lines : lines + "\nNeither gaze nor content is in use, so every tile has full rate.").Trim();
         }
+
+        static bool HasGraphicsJobs =>
+            SystemInfo.renderingThreadingMode is not (RenderingThreadingMode.Direct or RenderingThreadingMode.SingleThreaded or RenderingThreadingMode.MultiThreaded);
 
         /// <summary>Searches the scenes for renderers on the limited layers. Loading a scene does so too.</summary>
         public void FindLimitedRenderers() => limits.Search();
@@ -109,9 +124,24 @@ namespace Voxlight
         /// </summary>
         public void Begin(CommandBuffer cmd)
         {
-            IsApplied = true;
+            AppliedLayers = ~0;
             if (Mode == RateMode.RateImage) target.Attachment.Begin(cmd);
             if (Mode == RateMode.PerDraw) RateAttachment.BeginPerDraw(cmd, DrawRate);
+        }
+
+        /// <summary>As <see cref="Begin(CommandBuffer)"/>, with the rate that those draws have been given, if any.</summary>
+        internal void Begin(CommandBuffer cmd, RatedDraws draws)
+        {
+            if (OwnRate(draws) is VxRate rate) RateAttachment.BeginPerDraw(cmd, rate);
+            else if (draws != RatedDraws.Transparent || Transparents) Begin(cmd);
+        }
+
+        /// <summary>The nearest that the device has to <see cref="SkyRate"/> or <see cref="TransparentRate"/>.</summary>
+        internal VxRate? OwnRate(RatedDraws draws)
+        {
+            var wanted = draws == RatedDraws.Sky ? SkyRate : draws == RatedDraws.Transparent ? TransparentRate : VxRate.R1x1;
+            if (wanted == VxRate.R1x1 || Mode is not (RateMode.RateImage or RateMode.PerDraw)) return null;
+            return Rates.PerDraw(LayerLimits.Rules[0], wanted, offeredRates);
         }
 
         /// <summary>Returns to full rate.</summary>
@@ -126,17 +156,17 @@ namespace Voxlight
         /// <summary>Makes this frame's rates at once, ahead of whatever the pipeline has yet to submit.</summary>
         internal void Prepare(Vector2Int size, Vector2Int textureSize, int samples)
         {
-            (preparedFrame, hasTint, IsApplied) = (Time.frameCount, false, false);
+            (preparedFrame, hasTint, AppliedLayers) = (Time.frameCount, false, 0);
             if (Mode == RateMode.HeadsetFoveation) return;
             try
             {
                 var reason = tracker == null ? NoLibrary : Choose(size, textureSize, samples);
                 if (reason != null) Refuse(reason);
             }
-            catch (VoxlightException error)
+            catch (Exception error) when (Failure.Is(error))
             {
                 ReleaseTarget();
-                Refuse(error.Message);
+                Refuse(Failure.Reason(error).TrimEnd('.'));
             }
         }
 
@@ -154,7 +184,8 @@ namespace Voxlight
                 MakeImage();
             }
             Mode = target?.Attachment != null ? RateMode.RateImage : support.Tier == VxTier.PerDraw ? RateMode.PerDraw : RateMode.FullRate;
-            if (Mode == RateMode.PerDraw) DrawRate = Rates.PerDraw(limits.Finest(), RatePerDraw, RateAttachment.RatesFor(support, samples));
+            offeredRates = RateAttachment.RatesFor(support, samples);
+            if (Mode == RateMode.PerDraw) DrawRate = Rates.PerDraw(limits.Finest(), RatePerDraw, offeredRates);
             if (Mode == RateMode.FullRate) return absence ??= RateTarget.Obstacles(support, size, samples, null).Trim();
             return target?.Attachment?.Refusal ?? RateAttachment.TakeFailure();
         }
@@ -208,8 +239,9 @@ namespace Voxlight
             RenderTexture.active = active;
         }
 
-        void OnEnable()
+        internal void OnEnable()
         {
+            if (viewer is not null) return;
             commands = new CommandBuffer { name = "voxlight rates" };
             material = RateTarget.NewMaterial();
             try
@@ -229,8 +261,9 @@ namespace Voxlight
             viewer = GetComponent<Camera>();
         }
 
-        void OnDisable()
+        internal void OnDisable()
         {
+            if (viewer is null) return;
             SceneManager.sceneLoaded -= OnSceneLoaded;
             if (Mode == RateMode.HeadsetFoveation) Headset.Foveate(0);
             ReleaseTarget();
@@ -244,7 +277,7 @@ namespace Voxlight
 
         void OnSceneLoaded(Scene scene, LoadSceneMode mode) => limits.Search();
 
-        void LateUpdate()
+        internal void LateUpdate()
         {
             if (viewer == null) return;
             // A standalone headset uses a density map, which no device allows beside a rate image.
@@ -282,7 +315,7 @@ namespace Voxlight
         }
 
         // Only the Built-in pipeline sends this message.
-        void OnPreCull()
+        internal void OnPreCull()
         {
             if (viewer != null) (builtIn ??= new BuiltInRates(viewer)).Record(this);
         }

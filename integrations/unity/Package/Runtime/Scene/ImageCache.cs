@@ -8,19 +8,22 @@ namespace Voxlight
     /// <summary>Small copies of textures in CPU memory, each kept for as long as something uses it.</summary>
     sealed class ImageCache : IDisposable
     {
+        const int MeanSide = 8;
+
         readonly int longestSide;
-        readonly Dictionary<Texture, (Image image, int users)> images = new Dictionary<Texture, (Image, int)>();
+        readonly Dictionary<Texture, Color> means = new Dictionary<Texture, Color>();
+        readonly Dictionary<Texture, (TexelImage image, int users)> images = new Dictionary<Texture, (TexelImage, int)>();
 
         public ImageCache(int longestSide) => this.longestSide = longestSide;
 
         /// <summary>Null for no texture, or for one that is not flat.</summary>
-        public Image Acquire(Texture texture)
+        public TexelImage Acquire(Texture texture)
         {
             if (texture == null || texture.dimension != TextureDimension.Tex2D) return null;
             if (!images.TryGetValue(texture, out var entry))
             {
                 (int width, int height) = (Math.Min(texture.width, longestSide), Math.Min(texture.height, longestSide));
-                entry.image = new Image(width, height, Read(texture, width, height));
+                entry.image = new TexelImage(width, height, Read(texture, width, height));
             }
             images[texture] = (entry.image, entry.users + 1);
             return entry.image;
@@ -37,6 +40,19 @@ namespace Voxlight
             entry.image.Dispose();
             images.Remove(texture);
         }
+
+        /// <summary>The mean of a texture as a shader reads it. One that is not flat counts as white.</summary>
+        public Color Mean(Texture texture)
+        {
+            if (texture.dimension != TextureDimension.Tex2D) return Color.white;
+            if (means.TryGetValue(texture, out Color mean)) return mean;
+            foreach (Color texel in ReadLinear(texture, MeanSide, MeanSide)) mean += texel / (MeanSide * MeanSide);
+            return means[texture] = mean;
+        }
+
+        /// <summary>Linear texels.</summary>
+        public static Color[] ReadLinear(Texture texture, int width, int height) =>
+            Draw(texture, width, height, RenderTextureFormat.ARGBHalf, TextureFormat.RGBAHalf, copy => copy.GetPixels());
 
         /// <summary>sRGB texels.</summary>
         public static Color32[] Read(Texture texture, int width, int height) =>

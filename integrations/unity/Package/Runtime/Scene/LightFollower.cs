@@ -25,6 +25,9 @@ namespace Voxlight
         /// <summary>The greatest irradiance from a directional light.</summary>
         public float Brightest { get; private set; }
 
+        /// <summary>The light that gives it, or null.</summary>
+        public Light Sun { get; private set; }
+
         public void Track(Light light)
         {
             if (known.Add(light)) followed.Add((light, null));
@@ -33,7 +36,7 @@ namespace Voxlight
         public void Follow()
         {
             PipelineKind pipeline = Pipeline.Kind;
-            Brightest = 0;
+            (Brightest, Sun) = (0, null);
             for (int index = followed.Count - 1; index >= 0; index--)
             {
                 (Light light, LightId? id) = followed[index];
@@ -65,11 +68,14 @@ namespace Voxlight
             Transform pose = light.transform;
             if (light.type == LightType.Directional)
             {
-                Brightest = Mathf.Max(Brightest, intensity.maxColorComponent);
+                if (intensity.maxColorComponent >= Brightest) (Brightest, Sun) = (intensity.maxColorComponent, light);
                 return VxLight.Directional(pose.forward, intensity);
             }
             float range = light.range;
             if (!(range > 0)) return null;
+            // Only HDRP draws area lights, whose intensity is a radiance.
+            if (pipeline == PipelineKind.HighDefinition && Pipeline.AreaOf?.Invoke(light) is Vector2 size)
+                return size.x > 0 && size.y > 0 ? VxLight.Rectangle(pose.position, pose.rotation, size, intensity, range) : (VxLight?)null;
             if (pipeline == PipelineKind.BuiltIn) intensity *= BuiltInFalloff * range * range;
             if (light.type == LightType.Point) return VxLight.Point(pose.position, intensity, range);
             if (light.type != LightType.Spot) return null;

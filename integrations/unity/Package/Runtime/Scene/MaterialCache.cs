@@ -29,7 +29,7 @@ namespace Voxlight
             if (!entries.TryGetValue(material, out Entry entry))
             {
                 MaterialLook look = MaterialLook.Of(material);
-                MaterialId id = gi.AddMaterial(look.ToNative(), images.Acquire(look.BaseMap), images.Acquire(look.EmissionMap));
+                MaterialId id = gi.AddMaterial(look.ToNative(images), images.Acquire(look.BaseMap), images.Acquire(look.EmissionMap));
                 entries.Add(material, entry = new Entry { Material = material, Id = id, Look = look });
             }
             entry.Users++;
@@ -54,10 +54,10 @@ namespace Voxlight
                 if (!(turns.Includes(index++) || entry.Look.Emits) || entry.Material == null) continue;
                 MaterialLook look = MaterialLook.Of(entry.Material);
                 if (look.Matches(entry.Look)) continue;
-                (Image baseMap, Image emissionMap) = (images.Acquire(look.BaseMap), images.Acquire(look.EmissionMap));
+                (TexelImage baseMap, TexelImage emissionMap) = (images.Acquire(look.BaseMap), images.Acquire(look.EmissionMap));
                 ReleaseImages(entry.Look);
                 entry.Look = look;
-                gi.UpdateMaterial(entry.Id, look.ToNative(), baseMap, emissionMap);
+                gi.UpdateMaterial(entry.Id, look.ToNative(images), baseMap, emissionMap);
             }
         }
 

@@ -1,93 +1,97 @@
-using System;
 using UnityEngine;
 using UnityEngine.Rendering;
 
 namespace Voxlight
 {
-    /// <summary>What voxels need of a material, found by the names that Unity's own shaders give their properties.</summary>
+    /// <summary>What voxels need of a material, read from the properties that its <see cref="ShaderTraits"/> name.</summary>
     struct MaterialLook
     {
         public const int AlphaTestQueue = 2450, LastOpaqueQueue = 2500;
-
-        // URP's and HDRP's shaders keep the older names as well, with stale values, so those come last.
-        static readonly int[] BaseColors = Ids("_BaseColor", "_UnlitColor", "_Color");
-        static readonly int[] BaseMaps = Ids("_BaseMap", "_BaseColorMap", "_UnlitColorMap", "_MainTex");
-        static readonly int[] Emissions = Ids("_EmissiveColor", "_EmissionColor");
-        static readonly int[] EmissionMaps = Ids("_EmissiveColorMap", "_EmissionMap");
-        static readonly int[] Cutoffs = Ids("_AlphaCutoff", "_Cutoff");
-        static readonly int[] Culls = Ids("_CullMode", "_Cull");
 
         public Color BaseColor, Emission;
         public Texture BaseMap, EmissionMap;
         public Vector2 Scale, Offset;
         public VxAlphaMode AlphaMode;
-        public float Cutoff;
-        public bool DoubleSided;
+        public float Cutoff, Transmission;
+        public bool DoubleSided, IsGlossy;
+
+        /// <summary>Its red runs through the metalness from x to y, and its alpha through the smoothness. With none, y holds.</summary>
+        public Texture GlossMap;
+        public Vector2 Metallic, Smoothness;
 
         public bool Emits => Emission.maxColorComponent > 0;
 
         public bool Matches(in MaterialLook other) => Key == other.Key;
 
-        (Color, Color, Texture, Texture, Vector2, Vector2, VxAlphaMode, float, bool) Key =>
-            (BaseColor, Emission, BaseMap, EmissionMap, Scale, Offset, AlphaMode, Cutoff, DoubleSided);
-
-        static int[] Ids(params string[] names) => Array.ConvertAll(names, Shader.PropertyToID);
-
-        static bool Find(Material material, int[] names, out int found)
-        {
-            foreach (int name in names)
-            {
-                if (!material.HasProperty(name)) continue;
-                found = name;
-                return true;
-            }
-            found = 0;
-            return false;
-        }
+        (Color, Color, Texture, Texture, Vector2, Vector2, VxAlphaMode, float, float, bool, bool, Texture, Vector2, Vector2) Key =>
+            (BaseColor, Emission, BaseMap, EmissionMap, Scale, Offset, AlphaMode, Cutoff, Transmission, DoubleSided, IsGlossy, GlossMap, Metallic, Smoothness);
 
         /// <summary>A shader with no known colour is taken for mid-grey, which keeps its bounces from running away.</summary>
         public static MaterialLook Of(Material material)
         {
+            ShaderTraits traits = ShaderTraits.Of(material);
             int queue = material.renderQueue;
             var look = new MaterialLook
             {
                 Scale = Vector2.one,
                 AlphaMode = queue > LastOpaqueQueue ? VxAlphaMode.Blend : queue >= AlphaTestQueue ? VxAlphaMode.Mask : VxAlphaMode.Opaque,
-                Cutoff = Find(material, Cutoffs, out int cutoff) ? material.GetFloat(cutoff) : 0.5f,
-                DoubleSided = material.doubleSidedGI || (Find(material, Culls, out int cull) && material.GetFloat(cull) == (float)CullMode.Off),
+                Cutoff = Number(material, traits.Cutoff, 0.5f),
+                DoubleSided = material.doubleSidedGI || Number(material, traits.Cull, -1) == (float)CullMode.Off,
                 Emission = Color.black,
             };
-            if (Find(material, BaseMaps, out int map))
+            if (traits.BaseMap is int map)
             {
                 (look.BaseMap, look.Scale, look.Offset) = (material.GetTexture(map), material.GetTextureScale(map), material.GetTextureOffset(map));
             }
-            look.BaseColor = Find(material, BaseColors, out int color) ? material.GetColor(color).linear
+            look.BaseColor = traits.BaseColor is int color ? material.GetColor(color).linear
                 : look.BaseMap != null ? Color.white
                 : new Color(0.5f, 0.5f, 0.5f, 1);
-            if (Find(material, Emissions, out int emission) && (emission == Emissions[0] || EmissionIsOn(material)))
+            if (traits.Emission is int emission && (!traits.EmissionKeyword.isValid || material.IsKeywordEnabled(traits.EmissionKeyword)))
             {
-                look.Emission = material.GetColor(emission);
-                // Unity converts a colour from sRGB unless it is marked HDR, which the Standard shader's is not.
-                int property = material.shader.FindPropertyIndex(emission == Emissions[0] ? "_EmissiveColor" : "_EmissionColor");
-                if (property < 0 || (material.shader.GetPropertyFlags(property) & ShaderPropertyFlags.HDR) == 0) look.Emission = look.Emission.linear;
-                if (Find(material, EmissionMaps, out int emissionMap)) look.EmissionMap = material.GetTexture(emissionMap);
+                look.Emission = traits.EmissionIsLinear ? material.GetColor(emission) : material.GetColor(emission).linear;
+                look.EmissionMap = Map(material, traits.EmissionMap);
             }
+            look.ReadGloss(material, traits);
+            look.ReadGlass(material, traits);
             return look;
         }
 
-        static bool EmissionIsOn(Material material)
+        static float Number(Material material, int? property, float otherwise) => property is int id ? material.GetFloat(id) : otherwise;
+
+        static Texture Map(Material material, int? property) => property is int id ? material.GetTexture(id) : null;
+
+        void ReadGloss(Material material, ShaderTraits traits)
         {
-            LocalKeyword keyword = material.shader.keywordSpace.FindKeyword("_EMISSION");
-            return !keyword.isValid || material.IsKeywordEnabled(keyword);
+            Vector2 Range((int? low, int? high) range) => new Vector2(Number(material, range.low, 0), Number(material, range.high, 1));
+            IsGlossy = traits.Smoothness != null;
+            if ((GlossMap = Map(material, traits.MaskMap)) != null) (Metallic, Smoothness) = (Range(traits.MetallicRange), Range(traits.SmoothnessRange));
+            else if ((GlossMap = Map(material, traits.GlossMap)) != null) (Metallic.y, Smoothness.y) = (1, Number(material, traits.GlossMapScale, 1));
+            else (Metallic.y, Smoothness.y) = (Number(material, traits.Metallic, 0), Number(material, traits.Smoothness, 0));
+            // URP's specular workflow keeps a stale metalness.
+            if (Number(material, traits.Workflow, 1) == 0) Metallic = Vector2.zero;
         }
 
-        public VxMaterial ToNative()
+        /// <summary>A blended surface lets light past untinted. Where HDRP refracts, what alpha leaves is tinted glass.</summary>
+        void ReadGlass(Material material, ShaderTraits traits)
         {
+            Transmission = Mathf.Clamp01(Number(material, traits.Transmission, 0));
+            if (AlphaMode != VxAlphaMode.Blend || Number(material, traits.Refraction, 0) == 0) return;
+            (AlphaMode, Transmission) = (VxAlphaMode.Opaque, Mathf.Clamp01(1 - BaseColor.a));
+            if (traits.Transmittance is int tint) BaseColor += (material.GetColor(tint).linear - BaseColor) * Transmission;
+        }
+
+        public VxMaterial ToNative(ImageCache images)
+        {
+            Color gloss = GlossMap != null ? images.Mean(GlossMap) : Color.white;
             VxMaterial native = VxMaterial.Default;
             native.BaseColor = BaseColor;
             native.Emission = Emission;
             native.AlphaMode = AlphaMode;
             native.AlphaCutoff = Cutoff;
+            native.Transmission = Transmission;
+            native.Metallic = Mathf.Clamp01(Metallic.x + (Metallic.y - Metallic.x) * gloss.r);
+            native.Roughness = 1 - Mathf.Clamp01(Smoothness.x + (Smoothness.y - Smoothness.x) * gloss.a);
+            native.Specular = IsGlossy ? 1 : 0;
             native.DoubleSided = DoubleSided;
             native.UvScale = Scale;
             native.UvOffset = Offset;

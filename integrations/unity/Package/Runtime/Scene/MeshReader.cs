@@ -107,7 +107,13 @@ namespace Voxlight
             copy.SetIndexBufferParams(indices.Length / (mesh.indexFormat == IndexFormat.UInt16 ? 2 : 4), mesh.indexFormat);
             copy.SetIndexBufferData(indices, 0, 0, indices.Length, asItIs);
             copy.subMeshCount = mesh.subMeshCount;
-            for (int subMesh = 0; subMesh < mesh.subMeshCount; subMesh++) copy.SetSubMesh(subMesh, mesh.GetSubMesh(subMesh), asItIs);
+            for (int subMesh = 0; subMesh < mesh.subMeshCount; subMesh++)
+            {
+                // From Unity 6.2 a sub-mesh may hold coarser levels too. These two give the finest alone.
+                SubMeshDescriptor finest = mesh.GetSubMesh(subMesh);
+                (finest.indexStart, finest.indexCount) = ((int)mesh.GetIndexStart(subMesh), (int)mesh.GetIndexCount(subMesh));
+                copy.SetSubMesh(subMesh, finest, asItIs);
+            }
             return copy;
         }
 

@@ -14,6 +14,9 @@ namespace Voxlight
         {
             public Renderer Renderer;
             public Mesh Mesh;
+
+            /// <summary>Null unless it is in a LOD group.</summary>
+            public DetailLevels Levels;
             public readonly List<Material> Materials = new List<Material>();
 
             /// <summary>Baked, a coarser level of detail, or with a mesh or material that was refused.</summary>
@@ -26,6 +29,7 @@ namespace Voxlight
             public readonly List<(MaterialCache.Entry material, int subMesh)> Parts = new List<(MaterialCache.Entry, int)>();
             public readonly List<InstanceId> Instances = new List<InstanceId>();
             public Matrix4x4 Placement;
+            public (VxRole role, float emission) Role = VoxlightRole.Usual;
         }
 
         readonly Gi gi;
@@ -49,17 +53,11 @@ namespace Voxlight
             materials = new MaterialCache(gi);
         }
 
-        /// <summary>Whether a renderer is in a LOD group, and not in its finest level.</summary>
-        public static bool IsCoarserLevel(Renderer renderer)
-        {
-            LODGroup group = renderer.GetComponentInParent<LODGroup>(true);
-            return group != null && Array.FindIndex(group.GetLODs(), level => Array.IndexOf(level.renderers, renderer) >= 0) > 0;
-        }
-
         public void Track(Renderer renderer)
         {
             if (!(renderer is MeshRenderer || renderer is SkinnedMeshRenderer) || !known.Add(renderer)) return;
-            var entry = new Entry { Renderer = renderer, LeftOut = baked.Contains(renderer) || IsCoarserLevel(renderer) };
+            var entry = new Entry { Renderer = renderer, Levels = DetailLevels.Of(renderer) };
+            entry.LeftOut = baked.Contains(renderer) || entry.Levels?.Has(0, renderer) == false;
             All.Add(entry);
             if (renderer is SkinnedMeshRenderer) skins.Add(entry);
             Follow(entry, true);
@@ -99,6 +97,7 @@ namespace Voxlight
             {
                 if (review) Review(entry);
                 placing = true;
+                if (review) Cast(entry, VoxlightRole.Of(entry.Renderer));
                 Place(entry);
                 entry.Refused = false;
             }
@@ -139,6 +138,19 @@ namespace Voxlight
             }
         }
 
+        void Cast(Entry entry, (VxRole role, float emission) wanted)
+        {
+            if (wanted == entry.Role) return;
+            entry.Role = wanted;
+            SetControls(entry);
+        }
+
+        void SetControls(Entry entry)
+        {
+            var controls = new VxInstanceControls { Layers = 1, Role = entry.Role.role, Emission = entry.Role.emission };
+            foreach (InstanceId instance in entry.Instances) gi.SetControls(instance, controls);
+        }
+
         MeshCache.Entry Acquire(Renderer renderer, Mesh mesh, out SkinPose pose)
         {
             var skin = renderer as SkinnedMeshRenderer;
@@ -164,6 +176,7 @@ namespace Voxlight
             if (entry.Instances.Count == 0)
             {
                 foreach (var (material, subMesh) in entry.Parts) entry.Instances.Add(gi.AddInstance(entry.Shape.Parts[subMesh], material.Id, placement));
+                if (entry.Role != VoxlightRole.Usual) SetControls(entry);
             }
             else if (!placement.Equals(entry.Placement))
             {

@@ -34,7 +34,7 @@ namespace Voxlight
                     if (!materials.TryGetValue(assigned[index], out int material))
                     {
                         MaterialLook look = MaterialLook.Of(assigned[index]);
-                        materials[assigned[index]] = material = geometry.AddMaterial(look.ToNative(), images.Acquire(look.BaseMap), images.Acquire(look.EmissionMap));
+                        materials[assigned[index]] = material = geometry.AddMaterial(look.ToNative(images), images.Acquire(look.BaseMap), images.Acquire(look.EmissionMap));
                     }
                     geometry.AddInstance(parts[MeshReader.SubMeshOf(renderer, mesh, index)], material, space * MeshReader.PlacementOf(renderer));
                 }

@@ -17,6 +17,7 @@ namespace Voxlight
 
         public readonly RendererFollower Renderers;
         public readonly LightFollower Lights;
+        public readonly ProbeLitRenderers ProbeLit = new ProbeLitRenderers();
 
         public SceneFollower(Gi gi, int layers, IEnumerable<Renderer> baked)
         {
@@ -31,15 +32,12 @@ namespace Voxlight
         /// <summary>Has the next frame look at every object.</summary>
         public void Rescan() => rescan = true;
 
-        public void Track(Transform root)
-        {
-            Visit(root);
-            for (int child = 0; child < root.childCount; child++) Track(root.GetChild(child));
-        }
+        public void Track(Transform root) => walk.VisitAll(root);
 
         public void Follow()
         {
             if (rescan) walk.Restart();
+            walk.VisitNewRoots();
             walk.Advance(rescan ? int.MaxValue : ObjectsWalkedEachFrame);
             rescan = false;
             Renderers.Follow();
@@ -51,12 +49,16 @@ namespace Voxlight
 
         void Visit(Transform found)
         {
-            if (found.TryGetComponent(out Renderer renderer)) Renderers.Track(renderer);
             if (found.TryGetComponent(out Light light)) Lights.Track(light);
+            if (!found.TryGetComponent(out Renderer renderer)) return;
+            Renderers.Track(renderer);
+            ProbeLit.Review(renderer);
         }
 
         public void Dispose()
         {
+            walk.Dispose();
+            ProbeLit.Dispose();
             Renderers.Dispose();
 #if VOXLIGHT_TERRAIN
             terrains.Dispose();

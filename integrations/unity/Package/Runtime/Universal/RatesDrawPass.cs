@@ -18,7 +18,7 @@ namespace Voxlight
         {
             var rates = ShadingRates.Of(camera);
             if (rates == null) return;
-            rates.IsApplied = true;
+            rates.AppliedLayers = ~0;
             if (rates.Mode == RateMode.PerDraw) builder.SetShadingRateFragmentSize(RateAttachment.FragmentSize(rates.DrawRate));
             if (rates.Mode != RateMode.RateImage) return;
             var image = Handles.GetValue(rates.Attachment, texture => RTHandles.Alloc(texture));
@@ -67,8 +67,17 @@ namespace Voxlight
             builder.SetRenderAttachmentDepth(resources.activeDepthTexture);
             var rates = ShadingRates.Of(camera.camera);
             if (rates != null && rates.Mode == RateMode.HeadsetFoveation) builder.EnableFoveatedRasterization(camera.xr.supportsFoveatedRendering);
-            if (rates != null && (isOpaque || rates.Transparents)) builder.UseShadingRates(graph, camera.camera);
+            if (rates != null) UseRates(builder, graph, camera.camera, rates, layers);
             builder.SetRenderFunc((Data pass, RasterGraphContext context) => context.cmd.DrawRendererList(pass.Renderers));
+        }
+
+        void UseRates(IRasterRenderGraphBuilder builder, RenderGraph graph, Camera camera, ShadingRates rates, int layers)
+        {
+            var earlier = rates.AppliedLayers;
+            if (!isOpaque && rates.OwnRate(RatedDraws.Transparent) is VxRate rate) builder.SetShadingRateFragmentSize(RateAttachment.FragmentSize(rate));
+            else if (isOpaque || rates.Transparents) builder.UseShadingRates(graph, camera);
+            else return;
+            rates.AppliedLayers = earlier | layers;
         }
     }
 }

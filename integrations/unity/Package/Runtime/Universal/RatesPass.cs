@@ -18,10 +18,11 @@ namespace Voxlight
     {
         readonly RatesStep step;
         readonly RatesPath path;
+        readonly RatedDraws draws;
 
-        public RatesPass(RatesStep step, RenderPassEvent when, RatesPath path)
+        public RatesPass(RatesStep step, RenderPassEvent when, RatesPath path, RatedDraws draws = default)
         {
-            (this.step, renderPassEvent, this.path) = (step, when, path);
+            (this.step, renderPassEvent, this.path, this.draws) = (step, when, path, draws);
 #if UNITY_6000_0_OR_NEWER
             // The screen's rows run the other way.
             requiresIntermediateTexture = true;
@@ -29,20 +30,20 @@ namespace Voxlight
         }
 
         /// <summary>Adds passes that lie as close around URP's own as they can, to leave other features' out.</summary>
-        public static void Bracket(List<RatesPass> passes, RenderPassEvent before, RenderPassEvent after)
+        public static void Bracket(List<RatesPass> passes, RenderPassEvent before, RenderPassEvent after, RatedDraws draws)
         {
-            passes.Add(new RatesPass(RatesStep.Begin, before, RatesPath.Direct));
+            passes.Add(new RatesPass(RatesStep.Begin, before, RatesPath.Direct, draws));
             passes.Add(new RatesPass(RatesStep.End, after - 1, RatesPath.Direct));
             // The graph runs every event below `after` first. From 6.1, a rate image is an attachment of the pass that draws.
 #if UNITY_6000_0_OR_NEWER && !UNITY_6000_1_OR_NEWER
-            passes.Add(new RatesPass(RatesStep.Begin, after - 1, RatesPath.Graph));
+            passes.Add(new RatesPass(RatesStep.Begin, after - 1, RatesPath.Graph, draws));
             passes.Add(new RatesPass(RatesStep.End, after, RatesPath.Graph));
 #endif
         }
 
-        static void Record(CommandBuffer cmd, ShadingRates rates, RatesStep step, RTHandle color, RTHandle depth)
+        void Record(CommandBuffer cmd, ShadingRates rates, RTHandle color, RTHandle depth)
         {
-            if (step == RatesStep.Begin) rates.Begin(cmd);
+            if (step == RatesStep.Begin) rates.Begin(cmd, draws);
             if (step == RatesStep.End) rates.End(cmd);
             if (step != RatesStep.Finish) return;
             if (rates.WantsPicture) cmd.Blit(color.nameID, rates.Capture());
@@ -65,7 +66,7 @@ namespace Voxlight
             }
             var renderer = renderingData.cameraData.renderer;
             var cmd = CommandBufferPool.Get();
-            Record(cmd, rates, step, renderer.cameraColorTargetHandle, renderer.cameraDepthTargetHandle);
+            Record(cmd, rates, renderer.cameraColorTargetHandle, renderer.cameraDepthTargetHandle);
             context.ExecuteCommandBuffer(cmd);
             CommandBufferPool.Release(cmd);
         }
@@ -75,7 +76,7 @@ namespace Voxlight
         sealed class Data
         {
             public ShadingRates Rates;
-            public RatesStep Step;
+            public RatesPass Pass;
             public TextureHandle Color, Depth;
         }
 
@@ -85,12 +86,12 @@ namespace Voxlight
             if (rates == null || path == RatesPath.Direct) return;
             var resources = frame.Get<UniversalResourceData>();
             using var builder = graph.AddUnsafePass<Data>("voxlight rates", out var data);
-            (data.Rates, data.Step, data.Color, data.Depth) = (rates, step, resources.activeColorTexture, resources.activeDepthTexture);
+            (data.Rates, data.Pass, data.Color, data.Depth) = (rates, this, resources.activeColorTexture, resources.activeDepthTexture);
             builder.UseTexture(data.Color, AccessFlags.ReadWrite);
             builder.UseTexture(data.Depth, AccessFlags.ReadWrite);
             builder.AllowPassCulling(false);
             builder.SetRenderFunc((Data pass, UnsafeGraphContext context) =>
-                Record(CommandBufferHelpers.GetNativeCommandBuffer(context.cmd), pass.Rates, pass.Step, pass.Color, pass.Depth));
+                pass.Pass.Record(CommandBufferHelpers.GetNativeCommandBuffer(context.cmd), pass.Rates, pass.Color, pass.Depth));
         }
 #endif
     }

@@ -21,10 +21,10 @@ namespace Voxlight
         {
             // Deferred lighting is left out: one coarse pixel there would span the edges of objects.
             (opaqueSteps, transparentSteps) = (new List<RatesPass>(), new List<RatesPass>());
-            RatesPass.Bracket(opaqueSteps, RenderPassEvent.BeforeRenderingGbuffer, RenderPassEvent.AfterRenderingGbuffer);
-            RatesPass.Bracket(opaqueSteps, RenderPassEvent.BeforeRenderingOpaques, RenderPassEvent.AfterRenderingOpaques);
-            RatesPass.Bracket(opaqueSteps, RenderPassEvent.BeforeRenderingSkybox, RenderPassEvent.AfterRenderingSkybox);
-            RatesPass.Bracket(transparentSteps, RenderPassEvent.BeforeRenderingTransparents, RenderPassEvent.AfterRenderingTransparents);
+            RatesPass.Bracket(opaqueSteps, RenderPassEvent.BeforeRenderingGbuffer, RenderPassEvent.AfterRenderingGbuffer, RatedDraws.Opaque);
+            RatesPass.Bracket(opaqueSteps, RenderPassEvent.BeforeRenderingOpaques, RenderPassEvent.AfterRenderingOpaques, RatedDraws.Opaque);
+            RatesPass.Bracket(opaqueSteps, RenderPassEvent.BeforeRenderingSkybox, RenderPassEvent.AfterRenderingSkybox, RatedDraws.Sky);
+            RatesPass.Bracket(transparentSteps, RenderPassEvent.BeforeRenderingTransparents, RenderPassEvent.AfterRenderingTransparents, RatedDraws.Transparent);
             finish = new RatesPass(RatesStep.Finish, RenderPassEvent.BeforeRenderingPostProcessing, RatesPath.Both);
 #if UNITY_6000_1_OR_NEWER
             (opaqueDraws, transparentDraws) = (new RatesDrawPass(this, true), new RatesDrawPass(this, false));
@@ -49,7 +49,7 @@ namespace Voxlight
             if (rates.Mode == RateMode.RateImage || rates.Mode == RateMode.PerDraw)
             {
                 foreach (var step in opaqueSteps) renderer.EnqueuePass(step);
-                if (rates.Transparents)
+                if (rates.Transparents || rates.TransparentRate != VxRate.R1x1)
                     foreach (var step in transparentSteps) renderer.EnqueuePass(step);
             }
             if (rates.WantsPicture || rates.HasOverlay) renderer.EnqueuePass(finish);

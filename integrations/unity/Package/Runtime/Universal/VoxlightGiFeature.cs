@@ -7,7 +7,7 @@ namespace Voxlight
     [DisallowMultipleRendererFeature("voxlight GI")]
     public sealed class VoxlightGiFeature : ScriptableRendererFeature
     {
-        [Tooltip("Make this the same as the renderer's own Opaque Layer Mask.")]
+        [Tooltip("Make this the renderer's own Opaque Layer Mask, together with the Drawn Layers of voxlight Shading Rates.")]
         public LayerMask OpaqueLayers = ~0;
 
         GatherPass gather;

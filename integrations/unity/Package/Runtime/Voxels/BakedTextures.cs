@@ -25,9 +25,21 @@ namespace Voxlight
             return Cube(job, GraphicsFormat.R8G8B8A8_SRGB, Spread(job, voxel => colors[voxel]), FilterMode.Point);
         }
 
+        /// <summary>From <see cref="Grids.Voxelize"/> with attributes: half the normal plus a half, and an alpha of 0 where there is no voxel.</summary>
+        public static Texture3D Normals(Job job)
+        {
+            Vector3[] normals = job.Normals;
+            Color32 Packed(Vector3 normal) => (Color32)(new Color(normal.x + 1, normal.y + 1, normal.z + 1, 2) / 2);
+            return Cube(job, GraphicsFormat.R8G8B8A8_UNorm, Spread(job, voxel => Packed(normals[voxel])), FilterMode.Point);
+        }
+
         /// <summary>From <see cref="Grids.Distance"/>: half floats in the geometry's units, negative inside.</summary>
         public static Texture3D Distances(Job job) =>
             Cube(job, GraphicsFormat.R16_SFloat, Array.ConvertAll(job.Distances, Mathf.FloatToHalf), FilterMode.Bilinear);
+
+        /// <summary>From <see cref="Grids.Distance"/>, for fog: 0 outside, rising to 1 at this depth inside.</summary>
+        public static Texture3D Densities(Job job, float depth) =>
+            Cube(job, GraphicsFormat.R16_SFloat, Array.ConvertAll(job.Distances, distance => Mathf.FloatToHalf(Mathf.Clamp01(-distance / depth))), FilterMode.Bilinear);
 
         /// <summary>From <see cref="Tables.Bake"/>: linear values, in the recipe's precision.</summary>
         public static Texture2D Table(Job job, in VxRecipe recipe)

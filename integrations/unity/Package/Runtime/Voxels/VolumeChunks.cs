@@ -14,14 +14,14 @@ namespace Voxlight
         const int MostJobs = 32;
 
         readonly VoxlightVolume owner;
-        readonly Volume volume;
+        readonly VoxelVolume volume;
         readonly Vector3 origin;
         readonly Dictionary<Vector3Int, MeshFilter> chunks = new Dictionary<Vector3Int, MeshFilter>();
         readonly HashSet<Vector3Int> stale = new HashSet<Vector3Int>();
         readonly Queue<Vector3Int> waiting = new Queue<Vector3Int>();
         readonly Queue<(Vector3Int chunk, Job job)> meshing = new Queue<(Vector3Int, Job)>();
 
-        public VolumeChunks(VoxlightVolume owner, Volume volume) => (this.owner, this.volume, origin) = (owner, volume, owner.transform.position);
+        public VolumeChunks(VoxlightVolume owner, VoxelVolume volume) => (this.owner, this.volume, origin) = (owner, volume, owner.transform.position);
 
         public bool IsBusy => waiting.Count + meshing.Count > 0;
 

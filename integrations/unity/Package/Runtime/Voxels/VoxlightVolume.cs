@@ -33,7 +33,7 @@ namespace Voxlight
 
         readonly List<(Job job, Action<Job> answer)> questions = new List<(Job, Action<Job>)>();
         Executor executor;
-        Volume volume;
+        VoxelVolume volume;
         VolumeChunks chunks;
 
         /// <summary>Signed distances in voxels, negative inside, for your own shaders.</summary>
@@ -42,7 +42,7 @@ namespace Voxlight
         /// <summary>Whether any mesh or answer has yet to arrive.</summary>
         public bool IsBusy => questions.Count > 0 || (chunks != null && chunks.IsBusy);
 
-        Volume Solid => volume ?? throw new InvalidOperationException("The volume is not enabled.");
+        VoxelVolume Solid => volume ?? throw new InvalidOperationException("The volume is not enabled.");
 
         public void Add(in VxShape shape) => Remesh(Solid.Add(shape));
 
@@ -73,7 +73,7 @@ namespace Voxlight
         void OnEnable()
         {
             executor = new Executor();
-            volume = new Volume(executor, new VxGridLayout { Dims = Voxels, Origin = transform.position, VoxelSize = VoxelSize }, LargestRadius);
+            volume = new VoxelVolume(executor, new VxGridLayout { Dims = Voxels, Origin = transform.position, VoxelSize = VoxelSize }, LargestRadius);
             chunks = new VolumeChunks(this, volume);
         }
 

@@ -3,6 +3,7 @@ Shader "Hidden/voxlight/Built-in Surfaces"
 {
     HLSLINCLUDE
     #pragma target 4.5
+    #pragma only_renderers d3d11 vulkan metal
 
     #include "Packages/com.voxlight.unity/Shaders/FullScreen.hlsl"
 

@@ -3,6 +3,7 @@ Shader "Hidden/voxlight/Composite"
 {
     HLSLINCLUDE
     #pragma target 4.5
+    #pragma only_renderers d3d11 vulkan metal
     #pragma multi_compile_local _ VOXLIGHT_ARRAY
     #pragma multi_compile_local _ VOXLIGHT_MSAA
 

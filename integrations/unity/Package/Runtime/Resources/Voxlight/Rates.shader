@@ -3,6 +3,7 @@ Shader "Hidden/voxlight/Rates"
 {
     HLSLINCLUDE
     #pragma target 4.5
+    #pragma only_renderers d3d11 vulkan metal
     #include "Packages/com.voxlight.unity/Shaders/FullScreen.hlsl"
     ENDHLSL
 
@@ -49,21 +50,6 @@ Shader "Hidden/voxlight/Rates"
             float4 Tint(Varyings pixel) : SV_Target
             {
                 return _VoxlightRateTint.Load(int3(pixel.position.xy, 0));
-            }
-            ENDHLSL
-        }
-
-        Pass
-        {
-            Name "Positions"
-
-            HLSLPROGRAM
-            #pragma vertex FullScreenVertex
-            #pragma fragment SampledAt
-
-            float4 SampledAt(Varyings pixel) : SV_Target
-            {
-                return float4(pixel.position.xy, 0, 1);
             }
             ENDHLSL
         }

@@ -3,12 +3,12 @@ using UnityEngine;
 namespace Voxlight
 {
     /// <summary>A solid on the GPU that can be dug, built on, meshed and collided with.</summary>
-    public sealed unsafe class Volume : Handle
+    public sealed unsafe class VoxelVolume : Handle
     {
         readonly Executor executor;
 
         /// <summary>An empty volume, in which spheres of up to the largest radius can be swept.</summary>
-        public Volume(Executor executor, in VxGridLayout layout, double largestRadius)
+        public VoxelVolume(Executor executor, in VxGridLayout layout, double largestRadius)
         {
             VxVolume* volume;
             fixed (VxGridLayout* raw = &layout) Native.vx_volume_create(executor.Context, raw, largestRadius, &volume).Check();
