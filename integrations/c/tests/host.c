@@ -232,6 +232,14 @@ static void follows_poses_and_lights(void) {
     OK(vx_gi_update_light(gi, light, &lamp));
     lamp.range = -1;
     REFUSED(vx_gi_update_light(gi, light, &lamp), "positive range");
+    lamp.range = 0;
+    lamp.kind = VX_LIGHT_KIND_RECTANGLE;
+    lamp.direction = (VxVec3){0, -1, 0};
+    lamp.half_width = (VxVec3){0.5f, 0, 0};
+    lamp.half_height = (VxVec3){0, 0, 0.5f};
+    OK(vx_gi_update_light(gi, light, &lamp));
+    OK(vx_gi_set_light_controls(gi, light, &(VxLightControls){.layers = 2, .strength = 0.5f}));
+    REFUSED(vx_gi_set_light_controls(gi, light, &(VxLightControls){.strength = -1}), "strength");
     OK(vx_gi_remove_light(gi, light));
     REFUSED(vx_gi_remove_light(gi, light), "removed");
     vx_gi_destroy(gi);

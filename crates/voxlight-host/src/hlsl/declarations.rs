@@ -42,6 +42,20 @@ pub fn for_any_stage(slot: &Slot) -> Option<String> {
     Some(format!("{ty} {PREFIX}{};\n", slot.name))
 }
 
+/// naga's function for a written texture's size takes one of full floats, and FXC converts no
+/// texture's type. So it gets that of the texture that is asked about.
+pub fn retype_size_query(lines: &mut [String], declaration: &str) {
+    let Some((ty, name)) = declaration.trim_end_matches(";\n").rsplit_once(' ') else { return };
+    for query in ["NagaRWDimensions2D(", "NagaRWDimensions3D("] {
+        if lines.iter().any(|line| line.contains(&format!("{query}{name})"))) {
+            let signature = lines.iter_mut().find(|line| line.contains(&format!("{query}RW")));
+            signature.into_iter().for_each(|line| {
+                *line = format!("{}{query}{ty} tex)", line.split(query).next().unwrap_or_default());
+            });
+        }
+    }
+}
+
 fn shape(dimension: TextureViewDimension) -> Option<&'static str> {
     match dimension {
         TextureViewDimension::D2 => Some("Texture2D"),

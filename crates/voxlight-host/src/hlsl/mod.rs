@@ -150,8 +150,10 @@ fn translate(
         }
         // naga would rename one that ends in a digit.
         let declared = declare(slot).filter(|_| text.contains(&format!(" {name} : register(")));
-        source +=
-            &declared.ok_or_else(|| fail(format!("{} cannot be bound by name", slot.name)))?;
+        let declared =
+            declared.ok_or_else(|| fail(format!("{} cannot be bound by name", slot.name)))?;
+        declarations::retype_size_query(&mut lines, &declared);
+        source += &declared;
     }
     Ok(source + &hlslcc::without_bit_scans(&tidy::without_unused(&lines)))
 }

@@ -31,7 +31,7 @@ namespace Voxlight
             if (isShown) EditorUtility.ClearProgressBar();
             isShown = starting && !hasWaited;
             hasWaited |= starting;
-            if (isShown) EditorUtility.DisplayProgressBar("voxlight", "Loading kernels. Unity compiles them once for each project, which takes up to a minute.", 0.5f);
+            if (isShown) EditorUtility.DisplayProgressBar("voxlight", "Loading kernels. Unity compiles them once for each project, which takes a few minutes.", 0.5f);
         }
     }
 }

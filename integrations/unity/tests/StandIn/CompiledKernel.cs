@@ -31,6 +31,9 @@ namespace UnityEngine
             var declared = Regex.Matches(text, @"\b(RW)?(Texture[23]D|TextureCube|ByteAddressBuffer|StructuredBuffer|SamplerState)\s*(?:<\s*([\w ]+?)\s*>)?\s*(\w+)\s*;")
                 .Select(match => match.Groups)
                 .ToDictionary(part => part[4].Value, part => new Variable(part[4].Value, part[2].Value, part[3].Value, part[1].Success));
+            // FXC converts no texture's type for a parameter, where glslang does.
+            foreach (Match call in Regex.Matches(text, @"(NagaRWDimensions\dD)\((\w+)\)"))
+                Require(text.Contains($"{call.Groups[1]}(RW{declared[call.Groups[2].Value].Type}<{declared[call.Groups[2].Value].Texel}> "), $"{name}: FXC would refuse {call}");
             var (bindings, offsets) = (new SortedDictionary<int, Variable>(), new SortedDictionary<int, string>());
             foreach (Match match in Regex.Matches(reflection, @"^([\w$]+): offset (-?\d+), type \w+, size (\d+), index -?\d+, binding (-?\d+)", RegexOptions.Multiline))
             {
@@ -58,7 +61,7 @@ namespace UnityEngine
         {
             string text = WithIncludes(source);
             // Unity derives these image formats from the type, which glslang takes for full floats.
-            string formatted = Regex.Replace(text, @"RWTexture\dD<(unorm )?(min16float4|half4)>",
+            string formatted = Regex.Replace(text, @"RWTexture\dD<(unorm )?(min16float4|half4)>(?= \w+;)",
                 match => $"[[spv::format_{(match.Groups[1].Success ? "rgba8" : "rgba16f")}]] {match.Value}");
             string output = Path.GetTempFileName();
             try

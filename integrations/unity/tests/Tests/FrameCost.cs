@@ -26,9 +26,9 @@ namespace Voxlight.Tests
             using var commands = new CommandBuffer();
             parts.ForEach(part => part.AddTo(gi));
             MeshData cube = Scenes.Cube();
-            (MeshId mesh, MeshId posed, MaterialId material) = (gi.AddMesh(cube), gi.AddMesh(cube), gi.AddMaterial(VxMaterial.Default));
+            (GiMeshId mesh, GiMeshId posed, GiMaterialId material) = (gi.AddMesh(cube), gi.AddMesh(cube), gi.AddMaterial(VxMaterial.Default));
             Matrix4x4 Place(int i, int frame) => Matrix4x4.TRS(new(i % 10 * 0.3f - 1.5f, 0.2f + frame * 0.01f, i / 10 * 0.3f - 1.5f), Quaternion.identity, Vector3.one * 0.1f);
-            InstanceId[] instances = Enumerable.Range(0, 100).Select(i => gi.AddInstance(i == 99 ? posed : mesh, material, Place(i, 0))).ToArray();
+            GiInstanceId[] instances = Enumerable.Range(0, 100).Select(i => gi.AddInstance(i == 99 ? posed : mesh, material, Place(i, 0))).ToArray();
             var lights = new VxLight[1];
             Frame frame = SameAsWgpu.WithEveryEffect(shot.Frame);
             var eye = new VxEye { Width = Shot.Width, Height = Shot.Height, ClipFromView = frame.ClipFromView, Gaze = new() { Direction = Vector3.back } };

@@ -127,7 +127,7 @@ namespace Voxlight.Tests
                 gi.SetBaked(bake.Bytes);
                 Assert.That((baked = bake.Indices).SequenceEqual([0, 1, 2]));
             }
-            InstanceId last = parts.Where((_, index) => !baked.Contains(index)).Select(part => part.AddTo(gi)).ToArray()[^1];
+            GiInstanceId last = parts.Where((_, index) => !baked.Contains(index)).Select(part => part.AddTo(gi)).ToArray()[^1];
             gi.SetLights([VxLight.Directional(Sun, new(2, 1.75f, 1.5f)), VxLight.Spot(Lamp, -Vector3.up, new(1, 2, 3), 5, 0.5f, 1)], 2);
             gi.SetSky(new Color(0.25f, 0.375f, 0.5f));
             gi.SetExposure(0.5f);

@@ -18,7 +18,7 @@ namespace Voxlight.Tests
             return scene.AddInstance(scene.AddMesh(Mesh), scene.AddMaterial(Material, image), Place);
         }
 
-        public InstanceId AddTo(Gi gi)
+        public GiInstanceId AddTo(Gi gi)
         {
             using TexelImage image = NewImage();
             return gi.AddInstance(gi.AddMesh(Mesh), gi.AddMaterial(Material, image), Place);

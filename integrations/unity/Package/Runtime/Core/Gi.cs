@@ -5,16 +5,16 @@ using UnityEngine.Rendering;
 namespace Voxlight
 {
     /// <summary>A mesh in a <see cref="Gi"/>. The default names none.</summary>
-    public enum MeshId : ulong { }
+    public enum GiMeshId : ulong { }
 
     /// <summary>A material in a <see cref="Gi"/>. The default names none.</summary>
-    public enum MaterialId : ulong { }
+    public enum GiMaterialId : ulong { }
 
     /// <summary>An instance in a <see cref="Gi"/>. The default names none.</summary>
-    public enum InstanceId : ulong { }
+    public enum GiInstanceId : ulong { }
 
     /// <summary>A light in a <see cref="Gi"/>. The default names none.</summary>
-    public enum LightId : ulong { }
+    public enum GiLightId : ulong { }
 
     /// <summary>Global illumination for one world. Each frame, update it, gather each view, and record the executor.</summary>
     public sealed unsafe class Gi : Handle
@@ -72,24 +72,24 @@ namespace Voxlight
         public void SetControls(VxControls controls) => Native.vx_gi_set_controls(Raw, &controls).Check();
 
         /// <summary>Sets an instance's layers, role and strength of emission.</summary>
-        public void SetControls(InstanceId id, VxInstanceControls controls) => Native.vx_gi_set_instance_controls(Raw, (ulong)id, &controls).Check();
+        public void SetControls(GiInstanceId id, VxInstanceControls controls) => Native.vx_gi_set_instance_controls(Raw, (ulong)id, &controls).Check();
 
         /// <summary>Sets a light's layers and strength.</summary>
-        public void SetControls(LightId id, VxLightControls controls) => Native.vx_gi_set_light_controls(Raw, (ulong)id, &controls).Check();
+        public void SetControls(GiLightId id, VxLightControls controls) => Native.vx_gi_set_light_controls(Raw, (ulong)id, &controls).Check();
 
         /// <summary>Copies a mesh to the GPU.</summary>
-        public MeshId AddMesh(MeshData mesh)
+        public GiMeshId AddMesh(MeshData mesh)
         {
             using var pinned = new MeshData.Pinned(mesh);
             (VxMesh raw, VxRig rig) = (pinned.Mesh, pinned.Rig);
             raw.Rig = &rig;
             ulong id;
             Native.vx_gi_add_mesh(Raw, &raw, &id).Check();
-            return (MeshId)id;
+            return (GiMeshId)id;
         }
 
         /// <summary>Replaces a mesh in all its instances: for cloth, or for edited terrain.</summary>
-        public void UpdateMesh(MeshId id, MeshData mesh)
+        public void UpdateMesh(GiMeshId id, MeshData mesh)
         {
             using var pinned = new MeshData.Pinned(mesh);
             (VxMesh raw, VxRig rig) = (pinned.Mesh, pinned.Rig);
@@ -98,38 +98,38 @@ namespace Voxlight
         }
 
         /// <summary>Frees a mesh that has no instances.</summary>
-        public void RemoveMesh(MeshId id) => Native.vx_gi_remove_mesh(Raw, (ulong)id).Check();
+        public void RemoveMesh(GiMeshId id) => Native.vx_gi_remove_mesh(Raw, (ulong)id).Check();
 
         /// <summary>Resamples a material for the voxels.</summary>
-        public MaterialId AddMaterial(in VxMaterial material, TexelImage baseColor = null, TexelImage emission = null)
+        public GiMaterialId AddMaterial(in VxMaterial material, TexelImage baseColor = null, TexelImage emission = null)
         {
             ulong id;
             fixed (VxMaterial* raw = &material)
                 Native.vx_gi_add_material(Raw, raw, TexelImage.RawOf(baseColor), TexelImage.RawOf(emission), &id).Check();
-            return (MaterialId)id;
+            return (GiMaterialId)id;
         }
 
         /// <summary>Replaces a material in all its instances. Images that it already has cost nothing.</summary>
-        public void UpdateMaterial(MaterialId id, in VxMaterial material, TexelImage baseColor = null, TexelImage emission = null)
+        public void UpdateMaterial(GiMaterialId id, in VxMaterial material, TexelImage baseColor = null, TexelImage emission = null)
         {
             fixed (VxMaterial* raw = &material)
                 Native.vx_gi_update_material(Raw, (ulong)id, raw, TexelImage.RawOf(baseColor), TexelImage.RawOf(emission)).Check();
         }
 
         /// <summary>Frees a material that has no instances.</summary>
-        public void RemoveMaterial(MaterialId id) => Native.vx_gi_remove_material(Raw, (ulong)id).Check();
+        public void RemoveMaterial(GiMaterialId id) => Native.vx_gi_remove_material(Raw, (ulong)id).Check();
 
         /// <summary>Places a mesh in the world. What rests costs nothing.</summary>
-        public InstanceId AddInstance(MeshId mesh, MaterialId material, Matrix4x4 localToWorld)
+        public GiInstanceId AddInstance(GiMeshId mesh, GiMaterialId material, Matrix4x4 localToWorld)
         {
             VxTransform transform = localToWorld;
             ulong id;
             Native.vx_gi_add_instance(Raw, (ulong)mesh, (ulong)material, &transform, &id).Check();
-            return (InstanceId)id;
+            return (GiInstanceId)id;
         }
 
         /// <summary>Moves an instance. Giving the same matrix again costs nothing.</summary>
-        public void SetTransform(InstanceId id, Matrix4x4 localToWorld)
+        public void SetTransform(GiInstanceId id, Matrix4x4 localToWorld)
         {
             VxTransform transform = localToWorld;
             Native.vx_gi_set_transform(Raw, (ulong)id, &transform).Check();
@@ -139,7 +139,7 @@ namespace Voxlight
         /// Skins and morphs an instance, on the GPU. Each joint leads from the mesh's space to the instance's, bind pose
         /// included. A morph weight of 1 adds all of its target. Either array may be empty.
         /// </summary>
-        public void SetPose(InstanceId id, Matrix4x4[] joints, float[] morphWeights)
+        public void SetPose(GiInstanceId id, Matrix4x4[] joints, float[] morphWeights)
         {
             fixed (Matrix4x4* firstJoint = joints)
             fixed (float* firstWeight = morphWeights)
@@ -147,24 +147,24 @@ namespace Voxlight
         }
 
         /// <summary>Takes an instance out of the world.</summary>
-        public void RemoveInstance(InstanceId id) => Native.vx_gi_remove_instance(Raw, (ulong)id).Check();
+        public void RemoveInstance(GiInstanceId id) => Native.vx_gi_remove_instance(Raw, (ulong)id).Check();
 
         /// <summary>Adds a light.</summary>
-        public LightId AddLight(in VxLight light)
+        public GiLightId AddLight(in VxLight light)
         {
             ulong id;
             fixed (VxLight* raw = &light) Native.vx_gi_add_light(Raw, raw, &id).Check();
-            return (LightId)id;
+            return (GiLightId)id;
         }
 
         /// <summary>Changes a light. Giving the same light again costs nothing.</summary>
-        public void UpdateLight(LightId id, in VxLight light)
+        public void UpdateLight(GiLightId id, in VxLight light)
         {
             fixed (VxLight* raw = &light) Native.vx_gi_update_light(Raw, (ulong)id, raw).Check();
         }
 
         /// <summary>Takes a light out of the world.</summary>
-        public void RemoveLight(LightId id) => Native.vx_gi_remove_light(Raw, (ulong)id).Check();
+        public void RemoveLight(GiLightId id) => Native.vx_gi_remove_light(Raw, (ulong)id).Check();
 
         /// <summary>Replaces all lights with the first of these. Keep their order from frame to frame.</summary>
         public void SetLights(VxLight[] lights, int count)

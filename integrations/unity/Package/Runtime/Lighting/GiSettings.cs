@@ -80,8 +80,9 @@ namespace Voxlight
 
         internal bool Matches(in GiSettings other) => Key == other.Key;
 
-        (VxQuality, VxRevoxelize, VxGather, bool, bool, float, float, int, float, Bounds?, bool, bool) Key =>
-            (Quality, UpdateMode, Gather, Reflections == Reflections.Off, Bounces, VoxelSize, Reach, RelightBudget, TimeBudget, FixedVolume ? Volume : (Bounds?)null, WorldProbes, Pyramid);
+        /// <summary>Nested, since Mono makes garbage for a tuple of more than seven.</summary>
+        ((VxQuality, VxRevoxelize, VxGather, bool, bool, int, float), (float, float, Bounds?, bool, bool)) Key =>
+            ((Quality, UpdateMode, Gather, Reflections == Reflections.Off, Bounces, RelightBudget, TimeBudget), (VoxelSize, Reach, FixedVolume ? Volume : (Bounds?)null, WorldProbes, Pyramid));
 
         internal VxSettings ToNative()
         {

@@ -18,7 +18,7 @@ namespace Voxlight
         readonly HashSet<Light> known = new HashSet<Light>();
 
         /// <summary>A light that is off has no identifier.</summary>
-        readonly List<(Light light, LightId? id)> followed = new List<(Light, LightId?)>();
+        readonly List<(Light light, GiLightId? id)> followed = new List<(Light, GiLightId?)>();
 
         public LightFollower(Gi gi, int layers) => (this.gi, this.layers) = (gi, layers);
 
@@ -39,7 +39,7 @@ namespace Voxlight
             (Brightest, Sun) = (0, null);
             for (int index = followed.Count - 1; index >= 0; index--)
             {
-                (Light light, LightId? id) = followed[index];
+                (Light light, GiLightId? id) = followed[index];
                 bool isOn = light != null && light.isActiveAndEnabled && light.IsOnLayers(layers);
                 followed[index] = (light, Show(id, isOn ? Read(light, pipeline) : null));
                 if (light != null) continue;
@@ -50,7 +50,7 @@ namespace Voxlight
         }
 
         /// <summary>Adds, changes or removes one light, and returns its identifier.</summary>
-        LightId? Show(LightId? id, VxLight? light)
+        GiLightId? Show(GiLightId? id, VxLight? light)
         {
             if (light == null)
             {

@@ -13,7 +13,7 @@ namespace Voxlight
         public sealed class Entry
         {
             public Material Material;
-            public MaterialId Id;
+            public GiMaterialId Id;
             public MaterialLook Look;
             public int Users;
         }
@@ -29,7 +29,7 @@ namespace Voxlight
             if (!entries.TryGetValue(material, out Entry entry))
             {
                 MaterialLook look = MaterialLook.Of(material);
-                MaterialId id = gi.AddMaterial(look.ToNative(images), images.Acquire(look.BaseMap), images.Acquire(look.EmissionMap));
+                GiMaterialId id = gi.AddMaterial(look.ToNative(images), images.Acquire(look.BaseMap), images.Acquire(look.EmissionMap));
                 entries.Add(material, entry = new Entry { Material = material, Id = id, Look = look });
             }
             entry.Users++;

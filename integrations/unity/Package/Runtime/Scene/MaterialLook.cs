@@ -23,8 +23,9 @@ namespace Voxlight
 
         public bool Matches(in MaterialLook other) => Key == other.Key;
 
-        (Color, Color, Texture, Texture, Vector2, Vector2, VxAlphaMode, float, float, bool, bool, Texture, Vector2, Vector2) Key =>
-            (BaseColor, Emission, BaseMap, EmissionMap, Scale, Offset, AlphaMode, Cutoff, Transmission, DoubleSided, IsGlossy, GlossMap, Metallic, Smoothness);
+        /// <summary>Nested, since Mono makes garbage for a tuple of more than seven.</summary>
+        ((Color, Color, Texture, Texture, Vector2, Vector2), (VxAlphaMode, float, float, bool), (bool, Texture, Vector2, Vector2)) Key =>
+            ((BaseColor, Emission, BaseMap, EmissionMap, Scale, Offset), (AlphaMode, Cutoff, Transmission, DoubleSided), (IsGlossy, GlossMap, Metallic, Smoothness));
 
         /// <summary>A shader with no known colour is taken for mid-grey, which keeps its bounces from running away.</summary>
         public static MaterialLook Of(Material material)

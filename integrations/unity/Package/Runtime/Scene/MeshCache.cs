@@ -10,7 +10,7 @@ namespace Voxlight
         public sealed class Entry
         {
             public Mesh Mesh;
-            public readonly List<MeshId> Parts = new List<MeshId>();
+            public readonly List<GiMeshId> Parts = new List<GiMeshId>();
 
             /// <summary>By part. One with no triangles has no vertices to deform.</summary>
             public readonly List<bool> IsDeformable = new List<bool>();
@@ -65,7 +65,7 @@ namespace Voxlight
         public void Release(Entry entry)
         {
             if (--entry.Users > 0) return;
-            foreach (MeshId part in entry.Parts) gi.RemoveMesh(part);
+            foreach (GiMeshId part in entry.Parts) gi.RemoveMesh(part);
             if (entry.Baked == null) shared.Remove(entry.Mesh);
         }
 

@@ -27,7 +27,7 @@ namespace Voxlight
             /// <summary>Null unless it is posed on the GPU.</summary>
             public SkinPose Pose;
             public readonly List<(MaterialCache.Entry material, int subMesh)> Parts = new List<(MaterialCache.Entry, int)>();
-            public readonly List<InstanceId> Instances = new List<InstanceId>();
+            public readonly List<GiInstanceId> Instances = new List<GiInstanceId>();
             public Matrix4x4 Placement;
             public (VxRole role, float emission) Role = VoxlightRole.Usual;
         }
@@ -148,7 +148,7 @@ namespace Voxlight
         void SetControls(Entry entry)
         {
             var controls = new VxInstanceControls { Layers = 1, Role = entry.Role.role, Emission = entry.Role.emission };
-            foreach (InstanceId instance in entry.Instances) gi.SetControls(instance, controls);
+            foreach (GiInstanceId instance in entry.Instances) gi.SetControls(instance, controls);
         }
 
         MeshCache.Entry Acquire(Renderer renderer, Mesh mesh, out SkinPose pose)
@@ -180,7 +180,7 @@ namespace Voxlight
             }
             else if (!placement.Equals(entry.Placement))
             {
-                foreach (InstanceId instance in entry.Instances) gi.SetTransform(instance, placement);
+                foreach (GiInstanceId instance in entry.Instances) gi.SetTransform(instance, placement);
             }
             entry.Placement = placement;
             // Another mesh has other bones and blend shapes, and waits for its review.
@@ -208,7 +208,7 @@ namespace Voxlight
 
         void Hide(Entry entry)
         {
-            foreach (InstanceId instance in entry.Instances) gi.RemoveInstance(instance);
+            foreach (GiInstanceId instance in entry.Instances) gi.RemoveInstance(instance);
             entry.Instances.Clear();
         }
 

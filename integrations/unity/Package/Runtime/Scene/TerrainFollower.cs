@@ -14,14 +14,14 @@ namespace Voxlight
             public TerrainData Data;
             public TerrainMesher Mesher;
             public Vector3 Position;
-            public readonly List<(MeshId mesh, InstanceId instance)> Patches = new List<(MeshId, InstanceId)>();
+            public readonly List<(GiMeshId mesh, GiInstanceId instance)> Patches = new List<(GiMeshId, GiInstanceId)>();
             /// <summary>What has been edited, in shares of the terrain's side.</summary>
             public Rect? Stale;
         }
 
         readonly Gi gi;
         readonly int layers;
-        readonly MaterialId white;
+        readonly GiMaterialId white;
         readonly List<Terrain> active = new List<Terrain>();
         readonly List<Entry> entries = new List<Entry>();
 
@@ -66,7 +66,7 @@ namespace Voxlight
             entries.Add(entry);
             for (int patch = 0; patch < entry.Mesher.Patches; patch++)
             {
-                MeshId mesh = gi.AddMesh(entry.Mesher.Mesh(patch));
+                GiMeshId mesh = gi.AddMesh(entry.Mesher.Mesh(patch));
                 entry.Patches.Add((mesh, gi.AddInstance(mesh, white, Matrix4x4.Translate(entry.Position))));
             }
         }
