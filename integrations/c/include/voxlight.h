@@ -318,6 +318,27 @@ typedef uint32_t VxWrap;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What an instance does to the light that meets it. Every visible surface receives light.
+enum VxRole
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It blocks light, bounces it and emits, as its material says.
+  VX_ROLE_BOUNCES,
+  // It blocks light, but is black and emits nothing.
+  VX_ROLE_BLOCKS,
+  // It is not in the voxels.
+  VX_ROLE_RECEIVES,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum VxRole VxRole;
+#else
+typedef uint32_t VxRole;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The shape of a light.
 enum VxLightKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -873,6 +894,16 @@ typedef struct VxEffects {
   bool blurred_reflections;
 } VxEffects;
 
+// Controls for a whole world. It starts with all layers, a strength of 1 and no ambient floor.
+typedef struct VxControls {
+  // An instance or a light counts only if its own layers share a bit with these.
+  uint32_t layers;
+  // A factor on diffuse and specular results. It does not compound from bounce to bounce.
+  float strength;
+  // The least radiance that any channel of those results has. It lights no bounce.
+  struct VxVec3 ambient;
+} VxControls;
+
 // Two floats.
 typedef struct VxVec2 {
   // Along x.
@@ -984,6 +1015,16 @@ typedef struct VxMat4 {
   float columns[16];
 } VxMat4;
 
+// Controls for one instance. It starts on the first layer, bouncing, with an emission of 1.
+typedef struct VxInstanceControls {
+  // Its layers, one for each bit.
+  uint32_t layers;
+  // What it does to light.
+  VxRole role;
+  // A factor on the light that its material's emission gives to the scene.
+  float emission;
+} VxInstanceControls;
+
 // A light that is no mesh: it cannot be seen, and blocks nothing.
 typedef struct VxLight {
   // Its shape.
@@ -1008,6 +1049,14 @@ typedef struct VxLight {
   // The same to an adjacent edge.
   struct VxVec3 half_height;
 } VxLight;
+
+// Controls for one light. It starts on the first layer, with a strength of 1.
+typedef struct VxLightControls {
+  // Its layers, one for each bit.
+  uint32_t layers;
+  // A factor on its bounces, and on what it adds to fog.
+  float strength;
+} VxLightControls;
 
 // A camera, as far as it decides where detail is finest.
 typedef struct VxViewpoint {
@@ -1430,6 +1479,12 @@ VxStatus vx_gi_create(struct VxContext *context,
 // Destroys a world. The next list frees its resources.
 void vx_gi_destroy(struct VxGi *gi);
 
+// Changes the settings, and keeps the scene. Light is kept too, unless the voxels have to change.
+VxStatus vx_gi_set_settings(struct VxGi *gi, const struct VxSettings *settings);
+
+// Sets the world's layers, strength and ambient floor. Giving the same again costs nothing.
+VxStatus vx_gi_set_controls(struct VxGi *gi, const struct VxControls *controls);
+
 // Copies a mesh to the GPU. No identifier is 0.
 VxStatus vx_gi_add_mesh(struct VxGi *gi, const struct VxMesh *mesh, uint64_t *id);
 
@@ -1480,6 +1535,11 @@ VxStatus vx_gi_set_pose(struct VxGi *gi,
                         const float *morph_weights,
                         size_t morph_weight_count);
 
+// Sets an instance's layers, role and strength of emission.
+VxStatus vx_gi_set_instance_controls(struct VxGi *gi,
+                                     uint64_t id,
+                                     const struct VxInstanceControls *controls);
+
 // Takes an instance out of the world.
 VxStatus vx_gi_remove_instance(struct VxGi *gi, uint64_t id);
 
@@ -1488,6 +1548,11 @@ VxStatus vx_gi_add_light(struct VxGi *gi, const struct VxLight *light, uint64_t 
 
 // Changes a light. Giving the same light again costs nothing.
 VxStatus vx_gi_update_light(struct VxGi *gi, uint64_t id, const struct VxLight *light);
+
+// Sets a light's layers and strength, which stay through `vx_gi_update_light`.
+VxStatus vx_gi_set_light_controls(struct VxGi *gi,
+                                  uint64_t id,
+                                  const struct VxLightControls *controls);
 
 // Takes a light out of the world.
 VxStatus vx_gi_remove_light(struct VxGi *gi, uint64_t id);

@@ -204,6 +204,12 @@ static const uint voxlight_SHEET_ROW = 4096u;
 static const float voxlight_IN_PLANE = 0.005859375;
 static const uint voxlight_STAMP_MASK = 32767u;
 static const uint voxlight_MAX_CONE_STEPS = 512u;
+float3 voxlight_graded(float3 light, float exposure)
+{
+float _e4 = asfloat(voxlight_clipmap.Load(72));
+float3 _e8 = asfloat(voxlight_clipmap.Load3(96));
+return max((light * _e4), (_e8 * exposure));
+}
 bool voxlight_level_holds(uint level, int3 voxel, int margin)
 {
 int3 _e7 = asint(voxlight_clipmap.Load3(16+level*48+112));
@@ -672,7 +678,7 @@ return ((level_18 == _e52) ? 1.0 : saturate((min(inside_1.x, min(inside_1.y, ins
 }
 float3 voxlight_grid_probe_light(uint probe, float3 normal_7)
 {
-float3 light = voxlight_ZeroValuefloat3();
+float3 light_1 = voxlight_ZeroValuefloat3();
 uint face = 0u;
 bool loop_init_5 = true;
 [loop] while(true) {
@@ -695,12 +701,12 @@ float share = (all((normal_7 == voxlight_ZeroValuefloat3())) ? 0.16666667 : (max
 [branch] if ((share > 0.0)) {
 uint _e37 = face;
 float4 sums = asfloat(voxlight_grid_light.Load4(((6u * probe) + _e37)*16));
-float3 _e41 = light;
-light = (_e41 + (sums.xyz * (share / max(sums.w, 1e-20))));
+float3 _e41 = light_1;
+light_1 = (_e41 + (sums.xyz * (share / max(sums.w, 1e-20))));
 }
 }
 }
-float3 _e52 = light;
+float3 _e52 = light_1;
 return _e52;
 }
 float4 voxlight_ZeroValuefloat4() {
@@ -810,7 +816,8 @@ return mul((1.0 / max(_e83, 1e-20)), float2x3(_e78.xyz, _e80));
 float3 voxlight_irradiance_seen(float3 position_3, float3 normal_9, float3 to_viewer_5)
 {
 const float2x3 _e5 = voxlight_grid_lights(position_3, normal_9, to_viewer_5, voxlight_ZeroValuefloat3(), false);
-return _e5[0];
+const float3 _e8 = voxlight_graded(_e5[0], 1.0);
+return _e8;
 }
 float3 voxlight_irradiance_at(float3 position_4, float3 normal_10)
 {
@@ -2111,22 +2118,22 @@ return (_e1 * saturate((float(countbits((surface_13.crossings & 65535u))) / floa
 }
 voxlight_Arriving voxlight_specular_light(voxlight_Found found_2, float3 direction_7, uint frame_2)
 {
-voxlight_Arriving light_1 = (voxlight_Arriving)0;
+voxlight_Arriving light_2 = (voxlight_Arriving)0;
 const voxlight_Arriving _e3 = voxlight_reflected_light(found_2, direction_7, frame_2);
-light_1 = _e3;
+light_2 = _e3;
 [branch] if ((found_2.surfel == voxlight_NO_SURFEL)) {
 const float4 _e10 = voxlight_sky_texel(direction_7);
-light_1.radiance = (found_2.weight * _e10.xyz);
+light_2.radiance = (found_2.weight * _e10.xyz);
 } else {
 uint _e15 = asuint(voxlight_lights.Load(20));
 [branch] if ((_e15 != 0u)) {
-float3 _e19 = light_1.radiance;
+float3 _e19 = light_2.radiance;
 voxlight_Surface _e24 = voxlight_Constructvoxlight_Surface(voxlight_Constructarray3_uint_(asuint(voxlight_surfaces.Load(found_2.surfel*64+0+0)), asuint(voxlight_surfaces.Load(found_2.surfel*64+0+4)), asuint(voxlight_surfaces.Load(found_2.surfel*64+0+8))), asuint(voxlight_surfaces.Load(found_2.surfel*64+12)), asuint(voxlight_surfaces.Load(found_2.surfel*64+16)), voxlight_Constructarray3_int_(asint(voxlight_surfaces.Load(found_2.surfel*64+20+0)), asint(voxlight_surfaces.Load(found_2.surfel*64+20+4)), asint(voxlight_surfaces.Load(found_2.surfel*64+20+8))), asint(voxlight_surfaces.Load(found_2.surfel*64+32)), asuint(voxlight_surfaces.Load(found_2.surfel*64+36)), voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(found_2.surfel*64+40+0)), asuint(voxlight_surfaces.Load(found_2.surfel*64+40+4))), voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(found_2.surfel*64+48+0)), asuint(voxlight_surfaces.Load(found_2.surfel*64+48+4))), asuint(voxlight_surfaces.Load(found_2.surfel*64+56)), asuint(voxlight_surfaces.Load(found_2.surfel*64+60)));
 const float3 _e25 = voxlight_surface_emission(_e24);
-light_1.radiance = (_e19 + (found_2.weight * _e25));
+light_2.radiance = (_e19 + (found_2.weight * _e25));
 }
 }
-voxlight_Arriving _e28 = light_1;
+voxlight_Arriving _e28 = light_2;
 const voxlight_Arriving voxlight_arriving_2 = _e28;
 return voxlight_arriving_2;
 }
@@ -2136,23 +2143,24 @@ return normalize(lerp(reflect(-(to_viewer_7), normal_14), normal_14, max(roughne
 }
 float3 voxlight_glossy_at(float3 position_6, float3 normal_15, float3 to_viewer_8, float roughness_1)
 {
-float3 light_2 = voxlight_ZeroValuefloat3();
+float3 light_3 = voxlight_ZeroValuefloat3();
 float blur = smoothstep(0.1, 0.45, roughness_1);
 [branch] if ((blur < 1.0)) {
 float3 direction_13 = reflect(-(to_viewer_8), normal_15);
 const voxlight_RayStart _e13 = voxlight_start_from_view(position_6, normal_15, to_viewer_8);
 const voxlight_Found _e14 = voxlight_find_surfel(_e13, direction_13);
 const voxlight_Arriving _e18 = voxlight_specular_light(_e14, direction_13, 0u);
-light_2 = ((1.0 - blur) * _e18.radiance);
+light_3 = ((1.0 - blur) * _e18.radiance);
 }
 [branch] if ((blur > 0.0)) {
-float3 _e23 = light_2;
+float3 _e23 = light_3;
 const float3 _e24 = voxlight_lobe_axis(normal_15, to_viewer_8, roughness_1);
 const float2x3 _e26 = voxlight_grid_lights(position_6, normal_15, to_viewer_8, _e24, false);
-light_2 = (_e23 + (blur * _e26[1]));
+light_3 = (_e23 + (blur * _e26[1]));
 }
-float3 _e30 = light_2;
-return _e30;
+float3 _e30 = light_3;
+const float3 _e32 = voxlight_graded(_e30, 1.0);
+return _e32;
 }
 float voxlight_finest_lod(float3 point_13, uint first_5)
 {

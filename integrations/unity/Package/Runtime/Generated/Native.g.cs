@@ -107,6 +107,16 @@ namespace Voxlight
         [DllImport(__DllName, EntryPoint = "vx_gi_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void vx_gi_destroy(VxGi* gi);
         /// <summary>
+        ///  Changes the settings, and keeps the scene. Light is kept too, unless the voxels have to change.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_set_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_set_settings(VxGi* gi, VxSettings* settings);
+        /// <summary>
+        ///  Sets the world's layers, strength and ambient floor. Giving the same again costs nothing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_set_controls", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_set_controls(VxGi* gi, VxControls* controls);
+        /// <summary>
         ///  Copies a mesh to the GPU. No identifier is 0.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_gi_add_mesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -160,6 +170,11 @@ namespace Voxlight
         [DllImport(__DllName, EntryPoint = "vx_gi_set_pose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_gi_set_pose(VxGi* gi, ulong id, VxMat4* joints, System.UIntPtr joint_count, float* morph_weights, System.UIntPtr morph_weight_count);
         /// <summary>
+        ///  Sets an instance's layers, role and strength of emission.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_set_instance_controls", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_set_instance_controls(VxGi* gi, ulong id, VxInstanceControls* controls);
+        /// <summary>
         ///  Takes an instance out of the world.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_gi_remove_instance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -174,6 +189,11 @@ namespace Voxlight
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_gi_update_light", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_gi_update_light(VxGi* gi, ulong id, VxLight* light);
+        /// <summary>
+        ///  Sets a light's layers and strength, which stay through `vx_gi_update_light`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_set_light_controls", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_set_light_controls(VxGi* gi, ulong id, VxLightControls* controls);
         /// <summary>
         ///  Takes a light out of the world.
         /// </summary>
@@ -534,105 +554,109 @@ namespace Voxlight
 #else
     internal static unsafe class Native
     {
-        public static VxStatus vx_bake(VxContext* context, VxScene* scene, VxSettings* settings, VxJob** job) => throw new DllNotFoundException;
-        public static byte* vx_version() => throw new DllNotFoundException;
-        public static byte* vx_last_error() => throw new DllNotFoundException;
-        public static VxStatus vx_context_create(ulong max_buffer_bytes, VxContext** context) => throw new DllNotFoundException;
-        public static void vx_context_destroy(VxContext* context) => throw new DllNotFoundException;
-        public static VxStatus vx_context_take(VxContext* context, VxCommandList* list) => throw new DllNotFoundException;
-        public static VxStatus vx_context_describe(VxContext* context, uint resource, VxResource* description) => throw new DllNotFoundException;
-        public static VxStatus vx_context_deliver(VxContext* context, ulong ticket, byte* bytes, System.UIntPtr count) => throw new DllNotFoundException;
-        public static VxStatus vx_context_import(VxContext* context, uint* texture) => throw new DllNotFoundException;
-        public static VxStatus vx_context_free(VxContext* context, uint texture) => throw new DllNotFoundException;
-        public static VxStatus vx_device_open(VxDevice** device) => throw new DllNotFoundException;
-        public static void vx_device_destroy(VxDevice* device) => throw new DllNotFoundException;
-        public static VxStatus vx_device_voxelize(VxDevice* device, VxScene* scene, VxGridOptions* options, VxJob** job) => throw new DllNotFoundException;
-        public static VxStatus vx_device_distance(VxDevice* device, VxScene* scene, VxGridOptions* options, VxJob** job) => throw new DllNotFoundException;
-        public static VxStatus vx_device_table(VxDevice* device, VxRecipe* recipe, VxJob** job) => throw new DllNotFoundException;
-        public static VxStatus vx_effects_for(uint quality, VxEffects* effects) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_create(VxContext* context, VxSettings* settings, VxGi** gi) => throw new DllNotFoundException;
-        public static void vx_gi_destroy(VxGi* gi) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_add_mesh(VxGi* gi, VxMesh* mesh, ulong* id) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_update_mesh(VxGi* gi, ulong id, VxMesh* mesh) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_remove_mesh(VxGi* gi, ulong id) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_add_material(VxGi* gi, VxMaterial* material, VxImage* base_color, VxImage* emission, ulong* id) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_update_material(VxGi* gi, ulong id, VxMaterial* material, VxImage* base_color, VxImage* emission) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_copy_texture(VxGi* gi, ulong material, [MarshalAs(UnmanagedType.U1)] bool is_emission, uint texture) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_remove_material(VxGi* gi, ulong id) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_add_instance(VxGi* gi, ulong mesh, ulong material, VxTransform* transform, ulong* id) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_set_transform(VxGi* gi, ulong id, VxTransform* transform) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_set_pose(VxGi* gi, ulong id, VxMat4* joints, System.UIntPtr joint_count, float* morph_weights, System.UIntPtr morph_weight_count) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_remove_instance(VxGi* gi, ulong id) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_add_light(VxGi* gi, VxLight* light, ulong* id) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_update_light(VxGi* gi, ulong id, VxLight* light) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_remove_light(VxGi* gi, ulong id) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_set_lights(VxGi* gi, VxLight* lights, System.UIntPtr count) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_set_sky(VxGi* gi, uint width, uint height, VxVec3* radiance) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_set_exposure(VxGi* gi, float exposure) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_set_baked(VxGi* gi, byte* bytes, System.UIntPtr count) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_request_revoxelize(VxGi* gi) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_report_time(VxGi* gi, float milliseconds) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_reset(VxGi* gi) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_update_for(VxGi* gi, VxViewpoint* viewpoints, System.UIntPtr count) => throw new DllNotFoundException;
-        public static VxStatus vx_viewpoint_at(VxDVec3* focus, VxViewpoint* viewpoint) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_update(VxGi* gi, VxDVec3* focus) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_gather(VxGi* gi, VxView* view, VxFrame* frame, VxLighting* lighting) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_draw_voxels(VxGi* gi, VxFrame* frame, uint colors, uint least_level, uint target) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_stats(VxGi* gi, VxStats* stats) => throw new DllNotFoundException;
-        public static VxStatus vx_gi_bindings(VxGi* gi, uint* resources, System.UIntPtr count) => throw new DllNotFoundException;
-        public static VxStatus vx_view_create(VxContext* context, VxView** view) => throw new DllNotFoundException;
-        public static void vx_view_destroy(VxView* view) => throw new DllNotFoundException;
-        public static VxStatus vx_view_reset(VxView* view) => throw new DllNotFoundException;
-        public static VxStatus vx_voxelize(VxContext* context, VxScene* scene, VxGridOptions* options, VxJob** job) => throw new DllNotFoundException;
-        public static VxStatus vx_distance(VxContext* context, VxScene* scene, VxGridOptions* options, VxJob** job) => throw new DllNotFoundException;
-        public static VxStatus vx_job_poll(VxJob* job, VxProgress* progress) => throw new DllNotFoundException;
-        public static VxStatus vx_job_array(VxJob* job, uint array, void** items, System.UIntPtr* count) => throw new DllNotFoundException;
-        public static VxStatus vx_job_layout(VxJob* job, VxGridLayout* layout) => throw new DllNotFoundException;
-        public static void vx_job_destroy(VxJob* job) => throw new DllNotFoundException;
-        public static VxStatus vx_kernel_count(uint* count) => throw new DllNotFoundException;
-        public static VxStatus vx_kernel_describe(uint index, VxKernel* kernel) => throw new DllNotFoundException;
-        public static VxStatus vx_lighting_describe(VxKernel* functions) => throw new DllNotFoundException;
-        public static VxStatus vx_rates_diagnose(VxRateSupport* support, VxRateSetup* setup, byte** text) => throw new DllNotFoundException;
-        public static VxStatus vx_rates_per_draw(VxLayerRate* layer, uint otherwise, uint supported, VxRate* rate) => throw new DllNotFoundException;
-        public static VxStatus vx_tracker_create(VxVec3* ahead, VxTracker** tracker) => throw new DllNotFoundException;
-        public static void vx_tracker_destroy(VxTracker* tracker) => throw new DllNotFoundException;
-        public static VxStatus vx_tracker_update(VxTracker* tracker, VxVec3* measured, float seconds, VxGaze* gaze) => throw new DllNotFoundException;
-        public static VxStatus vx_governor_create(float target_ms, float least, float most, VxGovernor** governor) => throw new DllNotFoundException;
-        public static void vx_governor_destroy(VxGovernor* governor) => throw new DllNotFoundException;
-        public static VxStatus vx_governor_update(VxGovernor* governor, float frame_ms, float* coarseness) => throw new DllNotFoundException;
-        public static VxStatus vx_acuity_for(uint preset, VxAcuity* acuity) => throw new DllNotFoundException;
-        public static VxStatus vx_content_default(VxContent* content) => throw new DllNotFoundException;
-        public static VxStatus vx_rates_create(VxContext* context, uint width, uint height, uint tile, uint supported, VxRates** rates) => throw new DllNotFoundException;
-        public static void vx_rates_destroy(VxRates* rates) => throw new DllNotFoundException;
-        public static VxStatus vx_rates_grid(VxRates* rates, VxRateGrid* grid) => throw new DllNotFoundException;
-        public static VxStatus vx_rates_update(VxRates* rates, VxRateSources* sources) => throw new DllNotFoundException;
-        public static VxStatus vx_rates_reset(VxRates* rates) => throw new DllNotFoundException;
-        public static VxStatus vx_rates_overlay(VxRates* rates, uint picture, uint target, [MarshalAs(UnmanagedType.U1)] bool full_floats) => throw new DllNotFoundException;
-        public static VxStatus vx_rates_density_map(VxRates* rates, uint* buffer) => throw new DllNotFoundException;
-        public static VxStatus vx_rates_read(VxRates* rates, VxJob** job) => throw new DllNotFoundException;
-        public static VxStatus vx_material_default(VxMaterial* material) => throw new DllNotFoundException;
-        public static VxStatus vx_image_create(uint width, uint height, byte* texels, VxImage** image) => throw new DllNotFoundException;
-        public static void vx_image_destroy(VxImage* image) => throw new DllNotFoundException;
-        public static VxStatus vx_scene_create(VxScene** scene) => throw new DllNotFoundException;
-        public static void vx_scene_destroy(VxScene* scene) => throw new DllNotFoundException;
-        public static VxStatus vx_scene_add_mesh(VxScene* scene, VxMesh* mesh, uint* index) => throw new DllNotFoundException;
-        public static VxStatus vx_scene_add_material(VxScene* scene, VxMaterial* material, VxImage* base_color, VxImage* emission, uint* index) => throw new DllNotFoundException;
-        public static VxStatus vx_scene_add_instance(VxScene* scene, uint mesh, uint material, VxTransform* transform, uint* index) => throw new DllNotFoundException;
-        public static VxStatus vx_settings_for(uint quality, VxSettings* settings) => throw new DllNotFoundException;
-        public static VxStatus vx_table(VxContext* context, VxRecipe* recipe, VxJob** job) => throw new DllNotFoundException;
-        public static VxStatus vx_table_texture(VxContext* context, VxRecipe* recipe, uint* texture) => throw new DllNotFoundException;
-        public static VxStatus vx_table_source(VxRecipe* recipe, uint language, byte** source) => throw new DllNotFoundException;
-        public static VxStatus vx_volume_create(VxContext* context, VxGridLayout* layout, double largest_radius, VxVolume** volume) => throw new DllNotFoundException;
-        public static void vx_volume_destroy(VxVolume* volume) => throw new DllNotFoundException;
-        public static VxStatus vx_volume_texture(VxVolume* volume, uint* texture) => throw new DllNotFoundException;
-        public static VxStatus vx_volume_clear(VxVolume* volume) => throw new DllNotFoundException;
-        public static VxStatus vx_volume_edit(VxVolume* volume, VxShape* shape, [MarshalAs(UnmanagedType.U1)] bool solid, VxRegion* changed) => throw new DllNotFoundException;
-        public static VxStatus vx_volume_stamp(VxVolume* volume, VxStamp* stamp, VxDVec3* offset, [MarshalAs(UnmanagedType.U1)] bool solid, VxRegion* changed) => throw new DllNotFoundException;
-        public static VxStatus vx_volume_probe(VxVolume* volume, VxDVec3* points, System.UIntPtr count, VxJob** job) => throw new DllNotFoundException;
-        public static VxStatus vx_volume_sweep(VxVolume* volume, VxSweep* sweeps, System.UIntPtr count, VxJob** job) => throw new DllNotFoundException;
-        public static VxStatus vx_volume_mesh(VxVolume* volume, VxRegion* region, [MarshalAs(UnmanagedType.U1)] bool smooth, VxJob** job) => throw new DllNotFoundException;
-        public static VxStatus vx_stamp_create(VxContext* context, VxScene* scene, VxStamp** stamp) => throw new DllNotFoundException;
-        public static void vx_stamp_destroy(VxStamp* stamp) => throw new DllNotFoundException;
+        public static VxStatus vx_bake(VxContext* context, VxScene* scene, VxSettings* settings, VxJob** job) => throw new DllNotFoundException();
+        public static byte* vx_version() => throw new DllNotFoundException();
+        public static byte* vx_last_error() => throw new DllNotFoundException();
+        public static VxStatus vx_context_create(ulong max_buffer_bytes, VxContext** context) => throw new DllNotFoundException();
+        public static void vx_context_destroy(VxContext* context) => throw new DllNotFoundException();
+        public static VxStatus vx_context_take(VxContext* context, VxCommandList* list) => throw new DllNotFoundException();
+        public static VxStatus vx_context_describe(VxContext* context, uint resource, VxResource* description) => throw new DllNotFoundException();
+        public static VxStatus vx_context_deliver(VxContext* context, ulong ticket, byte* bytes, System.UIntPtr count) => throw new DllNotFoundException();
+        public static VxStatus vx_context_import(VxContext* context, uint* texture) => throw new DllNotFoundException();
+        public static VxStatus vx_context_free(VxContext* context, uint texture) => throw new DllNotFoundException();
+        public static VxStatus vx_device_open(VxDevice** device) => throw new DllNotFoundException();
+        public static void vx_device_destroy(VxDevice* device) => throw new DllNotFoundException();
+        public static VxStatus vx_device_voxelize(VxDevice* device, VxScene* scene, VxGridOptions* options, VxJob** job) => throw new DllNotFoundException();
+        public static VxStatus vx_device_distance(VxDevice* device, VxScene* scene, VxGridOptions* options, VxJob** job) => throw new DllNotFoundException();
+        public static VxStatus vx_device_table(VxDevice* device, VxRecipe* recipe, VxJob** job) => throw new DllNotFoundException();
+        public static VxStatus vx_effects_for(uint quality, VxEffects* effects) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_create(VxContext* context, VxSettings* settings, VxGi** gi) => throw new DllNotFoundException();
+        public static void vx_gi_destroy(VxGi* gi) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_set_settings(VxGi* gi, VxSettings* settings) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_set_controls(VxGi* gi, VxControls* controls) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_add_mesh(VxGi* gi, VxMesh* mesh, ulong* id) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_update_mesh(VxGi* gi, ulong id, VxMesh* mesh) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_remove_mesh(VxGi* gi, ulong id) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_add_material(VxGi* gi, VxMaterial* material, VxImage* base_color, VxImage* emission, ulong* id) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_update_material(VxGi* gi, ulong id, VxMaterial* material, VxImage* base_color, VxImage* emission) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_copy_texture(VxGi* gi, ulong material, [MarshalAs(UnmanagedType.U1)] bool is_emission, uint texture) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_remove_material(VxGi* gi, ulong id) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_add_instance(VxGi* gi, ulong mesh, ulong material, VxTransform* transform, ulong* id) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_set_transform(VxGi* gi, ulong id, VxTransform* transform) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_set_pose(VxGi* gi, ulong id, VxMat4* joints, System.UIntPtr joint_count, float* morph_weights, System.UIntPtr morph_weight_count) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_set_instance_controls(VxGi* gi, ulong id, VxInstanceControls* controls) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_remove_instance(VxGi* gi, ulong id) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_add_light(VxGi* gi, VxLight* light, ulong* id) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_update_light(VxGi* gi, ulong id, VxLight* light) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_set_light_controls(VxGi* gi, ulong id, VxLightControls* controls) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_remove_light(VxGi* gi, ulong id) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_set_lights(VxGi* gi, VxLight* lights, System.UIntPtr count) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_set_sky(VxGi* gi, uint width, uint height, VxVec3* radiance) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_set_exposure(VxGi* gi, float exposure) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_set_baked(VxGi* gi, byte* bytes, System.UIntPtr count) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_request_revoxelize(VxGi* gi) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_report_time(VxGi* gi, float milliseconds) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_reset(VxGi* gi) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_update_for(VxGi* gi, VxViewpoint* viewpoints, System.UIntPtr count) => throw new DllNotFoundException();
+        public static VxStatus vx_viewpoint_at(VxDVec3* focus, VxViewpoint* viewpoint) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_update(VxGi* gi, VxDVec3* focus) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_gather(VxGi* gi, VxView* view, VxFrame* frame, VxLighting* lighting) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_draw_voxels(VxGi* gi, VxFrame* frame, uint colors, uint least_level, uint target) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_stats(VxGi* gi, VxStats* stats) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_bindings(VxGi* gi, uint* resources, System.UIntPtr count) => throw new DllNotFoundException();
+        public static VxStatus vx_view_create(VxContext* context, VxView** view) => throw new DllNotFoundException();
+        public static void vx_view_destroy(VxView* view) => throw new DllNotFoundException();
+        public static VxStatus vx_view_reset(VxView* view) => throw new DllNotFoundException();
+        public static VxStatus vx_voxelize(VxContext* context, VxScene* scene, VxGridOptions* options, VxJob** job) => throw new DllNotFoundException();
+        public static VxStatus vx_distance(VxContext* context, VxScene* scene, VxGridOptions* options, VxJob** job) => throw new DllNotFoundException();
+        public static VxStatus vx_job_poll(VxJob* job, VxProgress* progress) => throw new DllNotFoundException();
+        public static VxStatus vx_job_array(VxJob* job, uint array, void** items, System.UIntPtr* count) => throw new DllNotFoundException();
+        public static VxStatus vx_job_layout(VxJob* job, VxGridLayout* layout) => throw new DllNotFoundException();
+        public static void vx_job_destroy(VxJob* job) => throw new DllNotFoundException();
+        public static VxStatus vx_kernel_count(uint* count) => throw new DllNotFoundException();
+        public static VxStatus vx_kernel_describe(uint index, VxKernel* kernel) => throw new DllNotFoundException();
+        public static VxStatus vx_lighting_describe(VxKernel* functions) => throw new DllNotFoundException();
+        public static VxStatus vx_rates_diagnose(VxRateSupport* support, VxRateSetup* setup, byte** text) => throw new DllNotFoundException();
+        public static VxStatus vx_rates_per_draw(VxLayerRate* layer, uint otherwise, uint supported, VxRate* rate) => throw new DllNotFoundException();
+        public static VxStatus vx_tracker_create(VxVec3* ahead, VxTracker** tracker) => throw new DllNotFoundException();
+        public static void vx_tracker_destroy(VxTracker* tracker) => throw new DllNotFoundException();
+        public static VxStatus vx_tracker_update(VxTracker* tracker, VxVec3* measured, float seconds, VxGaze* gaze) => throw new DllNotFoundException();
+        public static VxStatus vx_governor_create(float target_ms, float least, float most, VxGovernor** governor) => throw new DllNotFoundException();
+        public static void vx_governor_destroy(VxGovernor* governor) => throw new DllNotFoundException();
+        public static VxStatus vx_governor_update(VxGovernor* governor, float frame_ms, float* coarseness) => throw new DllNotFoundException();
+        public static VxStatus vx_acuity_for(uint preset, VxAcuity* acuity) => throw new DllNotFoundException();
+        public static VxStatus vx_content_default(VxContent* content) => throw new DllNotFoundException();
+        public static VxStatus vx_rates_create(VxContext* context, uint width, uint height, uint tile, uint supported, VxRates** rates) => throw new DllNotFoundException();
+        public static void vx_rates_destroy(VxRates* rates) => throw new DllNotFoundException();
+        public static VxStatus vx_rates_grid(VxRates* rates, VxRateGrid* grid) => throw new DllNotFoundException();
+        public static VxStatus vx_rates_update(VxRates* rates, VxRateSources* sources) => throw new DllNotFoundException();
+        public static VxStatus vx_rates_reset(VxRates* rates) => throw new DllNotFoundException();
+        public static VxStatus vx_rates_overlay(VxRates* rates, uint picture, uint target, [MarshalAs(UnmanagedType.U1)] bool full_floats) => throw new DllNotFoundException();
+        public static VxStatus vx_rates_density_map(VxRates* rates, uint* buffer) => throw new DllNotFoundException();
+        public static VxStatus vx_rates_read(VxRates* rates, VxJob** job) => throw new DllNotFoundException();
+        public static VxStatus vx_material_default(VxMaterial* material) => throw new DllNotFoundException();
+        public static VxStatus vx_image_create(uint width, uint height, byte* texels, VxImage** image) => throw new DllNotFoundException();
+        public static void vx_image_destroy(VxImage* image) => throw new DllNotFoundException();
+        public static VxStatus vx_scene_create(VxScene** scene) => throw new DllNotFoundException();
+        public static void vx_scene_destroy(VxScene* scene) => throw new DllNotFoundException();
+        public static VxStatus vx_scene_add_mesh(VxScene* scene, VxMesh* mesh, uint* index) => throw new DllNotFoundException();
+        public static VxStatus vx_scene_add_material(VxScene* scene, VxMaterial* material, VxImage* base_color, VxImage* emission, uint* index) => throw new DllNotFoundException();
+        public static VxStatus vx_scene_add_instance(VxScene* scene, uint mesh, uint material, VxTransform* transform, uint* index) => throw new DllNotFoundException();
+        public static VxStatus vx_settings_for(uint quality, VxSettings* settings) => throw new DllNotFoundException();
+        public static VxStatus vx_table(VxContext* context, VxRecipe* recipe, VxJob** job) => throw new DllNotFoundException();
+        public static VxStatus vx_table_texture(VxContext* context, VxRecipe* recipe, uint* texture) => throw new DllNotFoundException();
+        public static VxStatus vx_table_source(VxRecipe* recipe, uint language, byte** source) => throw new DllNotFoundException();
+        public static VxStatus vx_volume_create(VxContext* context, VxGridLayout* layout, double largest_radius, VxVolume** volume) => throw new DllNotFoundException();
+        public static void vx_volume_destroy(VxVolume* volume) => throw new DllNotFoundException();
+        public static VxStatus vx_volume_texture(VxVolume* volume, uint* texture) => throw new DllNotFoundException();
+        public static VxStatus vx_volume_clear(VxVolume* volume) => throw new DllNotFoundException();
+        public static VxStatus vx_volume_edit(VxVolume* volume, VxShape* shape, [MarshalAs(UnmanagedType.U1)] bool solid, VxRegion* changed) => throw new DllNotFoundException();
+        public static VxStatus vx_volume_stamp(VxVolume* volume, VxStamp* stamp, VxDVec3* offset, [MarshalAs(UnmanagedType.U1)] bool solid, VxRegion* changed) => throw new DllNotFoundException();
+        public static VxStatus vx_volume_probe(VxVolume* volume, VxDVec3* points, System.UIntPtr count, VxJob** job) => throw new DllNotFoundException();
+        public static VxStatus vx_volume_sweep(VxVolume* volume, VxSweep* sweeps, System.UIntPtr count, VxJob** job) => throw new DllNotFoundException();
+        public static VxStatus vx_volume_mesh(VxVolume* volume, VxRegion* region, [MarshalAs(UnmanagedType.U1)] bool smooth, VxJob** job) => throw new DllNotFoundException();
+        public static VxStatus vx_stamp_create(VxContext* context, VxScene* scene, VxStamp** stamp) => throw new DllNotFoundException();
+        public static void vx_stamp_destroy(VxStamp* stamp) => throw new DllNotFoundException();
 #endif
     }
     /// <summary>
@@ -753,6 +777,59 @@ namespace Voxlight
         ///  A name for debuggers. It lasts as long as the context.
         /// </summary>
         public byte* Label;
+    }
+    /// <summary>
+    ///  Controls for a whole world. It starts with all layers, a strength of 1 and no ambient floor.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VxControls
+    {
+        /// <summary>
+        ///  An instance or a light counts only if its own layers share a bit with these.
+        /// </summary>
+        public uint Layers;
+        /// <summary>
+        ///  A factor on diffuse and specular results. It does not compound from bounce to bounce.
+        /// </summary>
+        public float Strength;
+        /// <summary>
+        ///  The least radiance that any channel of those results has. It lights no bounce.
+        /// </summary>
+        public VxVec3 Ambient;
+    }
+    /// <summary>
+    ///  Controls for one instance. It starts on the first layer, bouncing, with an emission of 1.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VxInstanceControls
+    {
+        /// <summary>
+        ///  Its layers, one for each bit.
+        /// </summary>
+        public uint Layers;
+        /// <summary>
+        ///  What it does to light.
+        /// </summary>
+        public VxRole Role;
+        /// <summary>
+        ///  A factor on the light that its material's emission gives to the scene.
+        /// </summary>
+        public float Emission;
+    }
+    /// <summary>
+    ///  Controls for one light. It starts on the first layer, with a strength of 1.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VxLightControls
+    {
+        /// <summary>
+        ///  Its layers, one for each bit.
+        /// </summary>
+        public uint Layers;
+        /// <summary>
+        ///  A factor on its bounces, and on what it adds to fog.
+        /// </summary>
+        public float Strength;
     }
     /// <summary>
     ///  A GPU that voxlight drives itself, for programs that have none open. Its calls block.
@@ -2202,6 +2279,24 @@ namespace Voxlight
         Rgba16Float,
         Rgba32Float,
         Rgba32Uint,
+    }
+    /// <summary>
+    ///  What an instance does to the light that meets it. Every visible surface receives light.
+    /// </summary>
+    public enum VxRole : uint
+    {
+        /// <summary>
+        ///  It blocks light, bounces it and emits, as its material says.
+        /// </summary>
+        Bounces,
+        /// <summary>
+        ///  It blocks light, but is black and emits nothing.
+        /// </summary>
+        Blocks,
+        /// <summary>
+        ///  It is not in the voxels.
+        /// </summary>
+        Receives,
     }
     /// <summary>
     ///  The shape of a light that casts soft shadows.
