@@ -66,9 +66,6 @@ pub enum Gather {
     },
     /// Cones through the radiance pyramid, at every pixel. Light leaks through thin walls.
     Cones,
-    /// Each pixel looks its light up in the probe grid, with no tracing: for phones. Detail under
-    /// 16 voxels is lost, and reflections are blurred.
-    Grid,
 }
 
 /// The shape of cones.
@@ -126,7 +123,7 @@ pub struct Settings {
     pub reflections: bool,
     /// Builds the radiance pyramid for your own [`CONE`](crate::CONE) kernels even when gathering by rays.
     pub pyramid: bool,
-    /// Keeps the probe grid for your own [`IRRADIANCE`](crate::IRRADIANCE) shaders, however pixels gather.
+    /// Keeps the probe grid for your own [`IRRADIANCE`](crate::IRRADIANCE) shaders, and for fog.
     pub irradiance: bool,
     /// The shape of cones.
     pub cones: Cones,
@@ -212,12 +209,7 @@ impl Settings {
         matches!(self.gather, Gather::Rays { history: true, .. })
     }
 
-    /// Whether the world keeps a probe grid, as asked or for the way it gathers.
-    pub fn wants_irradiance(&self) -> bool {
-        self.irradiance || self.gather == Gather::Grid
-    }
-
-    /// Whether it keeps a radiance pyramid, likewise.
+    /// Whether the world keeps a radiance pyramid, as asked or for the way it gathers.
     pub fn wants_pyramid(&self) -> bool {
         self.pyramid || self.gather == Gather::Cones
     }
@@ -246,7 +238,7 @@ impl Settings {
                 probe_rows > 0 && (1..=256).contains(&rays),
                 "there must be a row of probes, with 1 to 256 rays each",
             ),
-            Gather::Cones | Gather::Grid => Ok(()),
+            Gather::Cones => Ok(()),
         }
     }
 }

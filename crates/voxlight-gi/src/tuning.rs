@@ -20,8 +20,6 @@ pub(crate) const CHANGING_LIGHT_FRAMES: u32 = 128;
 pub(crate) const ABRUPT_CHANGE: f32 = 0.02;
 /// A lamp that moves this many of the finest voxels has changed altogether.
 pub(crate) const SWITCHING_VOXELS: f64 = 32.0;
-/// Frames between the turns of a grid probe whose light is steady. It sees a change that much later.
-pub(crate) const STEADY_GRID_PERIOD: u32 = 3;
 /// The share of its side by which a level lies ahead of a camera. Voxels are then finer in view, and
 /// coarser behind. At 0 a long room's error is a third greater.
 pub(crate) const LEAD: f64 = 6.0 / 16.0;

@@ -94,3 +94,5 @@ const MAX_REMOTENESS = 11.0;
 const FIRST_SPARSE_LEVEL = 2u;
 // What lights a seen surfel counts as seen this many frames earlier.
 const BOUNCE_FRAMES = 24u;
+// Frames between the turns of a grid probe whose light is steady. It sees a change that much later.
+const STEADY_GRID_PERIOD = 3u;

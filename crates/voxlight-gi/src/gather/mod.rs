@@ -1,6 +1,6 @@
 //! From the radiance cache to indirect light for every pixel of a view.
 
-mod per_pixel;
+mod cones;
 mod probes;
 mod reflections;
 
@@ -14,8 +14,7 @@ use crate::frame::Lighting;
 use crate::screen::{History, Screen, Targets, ViewParams};
 use crate::settings::Gather;
 
-pub(crate) const KERNELS: [&[&Kernel]; 3] =
-    [probes::KERNELS, reflections::KERNELS, per_pixel::KERNELS];
+pub(crate) const KERNELS: [&[&Kernel]; 3] = [probes::KERNELS, reflections::KERNELS, cones::KERNELS];
 
 #[derive(Debug)]
 struct Results {
@@ -75,8 +74,7 @@ impl Gathering {
                 let shares = self.probes.plan(plan, screen, results, probe_rows, rays);
                 specular = self.reflections.sharpen(plan, screen, specular, shares);
             }
-            Gather::Cones => per_pixel::trace_cones(plan, screen, results),
-            Gather::Grid => per_pixel::look_up_grid(plan, screen, results),
+            Gather::Cones => cones::trace(plan, screen, results),
         }
         Lighting {
             diffuse: results.diffuse.current(sequence),

@@ -30,7 +30,7 @@ use crate::content::{Content, Extent};
 use crate::controls::Controls;
 use crate::error::{Error, require_or};
 use crate::settings::{Gather, Revoxelize, Settings};
-use crate::tuning::{SETTLING_FRAMES, STEADY_GRID_PERIOD};
+use crate::tuning::SETTLING_FRAMES;
 
 pub(crate) struct World {
     pub settings: Settings,
@@ -198,13 +198,11 @@ impl World {
     }
 
     pub fn update_probe_grid(&self, plan: &mut Plan) {
-        // Pixels that are lit from the grid alone would show its noise.
-        let period = if self.settings.gather == Gather::Grid { 1 } else { STEADY_GRID_PERIOD };
         for Site { volume, bindings, .. } in &self.sites {
             if let Some(Volume { clipmap, cache, grid: Some(grid), .. }) = volume
                 && cache.is_awake()
             {
-                grid.update(plan, bindings, clipmap, cache.frame(), period);
+                grid.update(plan, bindings, clipmap, cache.frame());
             }
         }
     }

@@ -10,7 +10,7 @@ impl World {
         let settings = volume::fitted(settings, self.capabilities);
         if keeps_voxels(std::mem::replace(&mut self.settings, settings), settings) {
             let volumes = self.sites.iter_mut().flat_map(|site| &mut site.volume);
-            return volumes.for_each(|volume| volume.keep_grid(plan, settings.wants_irradiance()));
+            return volumes.for_each(|volume| volume.keep_grid(plan, settings.irradiance));
         }
         let site = Site::new(plan, &settings, self.site().focus, self.site().lights.sky().clone());
         std::mem::replace(&mut self.sites, vec![site]).into_iter().for_each(|old| old.free(plan));

@@ -102,7 +102,7 @@ impl Volume {
         }
         let surfels = load.expected_surfels(&lattice).min(Voxels::max_surfels(capabilities));
         let clipmap = Clipmap::new(lattice);
-        let grid = settings.wants_irradiance().then(|| ProbeGrid::new(plan, &clipmap));
+        let grid = settings.irradiance.then(|| ProbeGrid::new(plan, &clipmap));
         Self {
             voxels: Voxels::new(
                 plan,

@@ -1,14 +1,14 @@
-//! The WGSL modules for users' own shaders, and lighting from the probe grid alone.
+//! The WGSL modules for users' own shaders.
 
 use std::f32::consts::PI;
 
 use glam::{DAffine3, DVec3, Vec3, Vec4};
-use voxlight_gi::{CONE, GLOSSY, Gather, IRRADIANCE, Settings, Sky};
+use voxlight_gi::{CONE, GLOSSY, IRRADIANCE, Settings, Sky};
 use voxlight_plan::{Format, Groups, Kernel, Module, TextureDesc};
 use voxlight_scene::Light;
 
 use crate::leaks::two_rooms;
-use crate::rig::{Rig, SIZE, assert_near};
+use crate::rig::{Picture, Rig, SIZE, assert_near};
 use crate::scenes::*;
 
 static OWN: Module = Module::new(
@@ -37,7 +37,7 @@ pub fn ask(rig: &mut Rig, kernel: &'static Kernel, queries: &[(DVec3, Vec3)]) ->
     plan.dispatch(kernel)
         .bind_all(&bindings)
         .bind("queries", buffer)
-        .run(Groups::folded(queries.len() as u32));
+        .run(Groups::Direct([queries.len() as u32, 1, 1].into()));
     let answers = plan.read_buffer(buffer, 0..buffer.size());
     rig.gpu.run(plan).unwrap();
     bytemuck::pod_collect_to_vec::<_, [Vec4; 2]>(answers.bytes().unwrap())
@@ -46,15 +46,25 @@ pub fn ask(rig: &mut Rig, kernel: &'static Kernel, queries: &[(DVec3, Vec3)]) ->
         .collect()
 }
 
-fn with_grid() -> Settings {
-    Settings { gather: Gather::Grid, ..Settings::default() }
+pub fn with_grid() -> Settings {
+    Settings { irradiance: true, ..Settings::default() }
+}
+
+/// With the grid's light in place of the diffuse light that was gathered.
+pub fn from_grid(rig: &mut Rig, mut picture: Picture) -> Picture {
+    let queries = Vec::from_iter(picture.0.iter().map(|seen| (seen.position, seen.normal)));
+    for (seen, light) in picture.0.iter_mut().zip(ask(rig, &LIGHT, &queries)) {
+        seen.diffuse = light.truncate();
+    }
+    picture
 }
 
 #[test]
 fn any_point_in_a_glowing_room_gets_the_closed_form_in_any_direction() {
     let furnace = scene([(room([-2.0, -1.5, -9.0], [2.0, 1.5, 9.0]), glowing(0.5, 1.0))]);
     let mut rig = Rig::with(furnace, with_grid());
-    assert_near(rig.look([0.0, 0.0, 7.0], [1.0, -1.0, 0.0]).frames(16).mean().x, 2.0, 0.05);
+    let picture = rig.look([0.0, 0.0, 7.0], [1.0, -1.0, 0.0]).frames(16);
+    assert_near(from_grid(&mut rig, picture).mean().x, 2.0, 0.05);
     let mut random = fastrand::Rng::with_seed(5);
     let mut vector = || DVec3::from_array([0; 3].map(|_| 2.0 * random.f64() - 1.0));
     // Half are particles and half are cards, and two in three lie a millimetre from a wall.
@@ -79,7 +89,7 @@ fn no_crevice_is_black() {
     let walls = (room([-2.0, 0.0, -2.0], [2.0, 3.0, 2.0]), glowing(0.0, 1.0));
     let mut rig = Rig::with(scene(slats.chain([walls])), with_grid());
     let picture = rig.look([0.05, 2.0, 0.1], [0.0; 3]).frames(4);
-    let dark = picture.0.iter().filter(|seen| seen.diffuse.x < 0.5).count();
+    let dark = from_grid(&mut rig, picture).0.iter().filter(|seen| seen.diffuse.x < 0.5).count();
     assert_eq!(dark, 0);
 }
 
@@ -134,11 +144,10 @@ fn the_grid_keeps_light_behind_a_wall_of_no_thickness() {
         let turn = DAffine3::from_rotation_y(degrees.to_radians());
         let mut rig = Rig::with(transformed(two_rooms(0.0), turn), with_grid());
         let mut look = |x, frames| {
-            rig.look(
-                turn.transform_point3(DVec3::new(x, 1.2, 1.5)),
-                turn.transform_point3(DVec3::new(0.0, 1.0, -1.0)),
-            )
-            .frames(frames)
+            let [eye, target] = [DVec3::new(x, 1.2, 1.5), DVec3::new(0.0, 1.0, -1.0)];
+            let rig = rig.look(turn.transform_point3(eye), turn.transform_point3(target));
+            let picture = rig.frames(frames);
+            from_grid(rig, picture)
         };
         let (lit, dark) = (look(-2.0, 10), look(2.0, 1));
         assert!(dark.mean().x < 0.002 * lit.mean().x, "{} and {}", dark.mean(), lit.mean());

@@ -3,12 +3,13 @@
 use std::f32::consts::PI;
 
 use glam::{DAffine3, DVec3, Vec3, vec3};
-use voxlight_gi::{Gather, Gi, Settings, SizedLight, Sky};
+use voxlight_gi::{Gi, Settings, SizedLight, Sky};
 use voxlight_scene::{Light, Material, Mesh, Scene};
 
 use crate::baking::bake;
 use crate::rig::{Picture, Rig, assert_near};
 use crate::scenes::*;
+use crate::shaders::{from_grid, with_grid};
 
 const RED: Vec3 = vec3(0.9, 0.3, 0.1);
 /// What a pane does not reflect head on.
@@ -58,11 +59,11 @@ fn a_pane_passes_the_sky_with_its_tint_less_what_each_skin_reflects() {
 
 #[test]
 fn the_grid_and_soft_shadows_see_through_glass_too() {
-    let settings = Settings { gather: Gather::Grid, ..Settings::default() };
-    let mut rig = under(ceiling(0.8, 6.0), glass(Vec3::splat(0.5)), 0.0, settings);
+    let mut rig = under(ceiling(0.8, 6.0), glass(Vec3::splat(0.5)), 0.0, with_grid());
     let sun = SizedLight::Distant { direction: Vec3::NEG_Y, angular_radius: 0.01 };
     rig.frame.effects.shadows[0] = Some(sun);
     let picture = rig.frames(8);
+    let picture = from_grid(&mut rig, picture);
     assert_near(picture.mean().x, 0.5 * unreflected(1), 0.08);
     assert_near(picture.mean_of(|seen| seen.shadows.x), 0.5 * HEAD_ON, 0.02);
 }

@@ -162,7 +162,7 @@ impl Effect for Scattering {
 
     fn check(&self, frame: &Frame, settings: &Settings) -> Result<(), Error> {
         require_or(
-            settings.wants_irradiance() || !frame.effects.fog.is_some_and(|fog| fog.indirect),
+            settings.irradiance || !frame.effects.fog.is_some_and(|fog| fog.indirect),
             Error::NeedsIrradiance,
         )
     }

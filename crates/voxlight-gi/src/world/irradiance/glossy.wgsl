@@ -6,6 +6,11 @@ import self::IRRADIANCE;
 // Between these roughnesses the ray gives way to the grid.
 const MIRROR_LIKE = vec2f(0.1, 0.45);
 
+// The middle of a rough lobe, as far as a cosine one can stand for it.
+fn lobe_axis(normal: vec3f, to_viewer: vec3f, roughness: f32) -> vec3f {
+    return normalize(mix(reflect(-to_viewer, normal), normal, max(roughness, 0.3)));
+}
+
 fn glossy_at(position: vec3f, normal: vec3f, to_viewer: vec3f, roughness: f32) -> vec3f {
     let blur = smoothstep(MIRROR_LIKE.x, MIRROR_LIKE.y, roughness);
     var light = vec3f();
@@ -15,7 +20,7 @@ fn glossy_at(position: vec3f, normal: vec3f, to_viewer: vec3f, roughness: f32) -
         light = (1.0 - blur) * specular_light(found, direction, 0u).radiance;
     }
     if blur > 0.0 {
-        light += blur * grid_lights(position, normal, to_viewer, lobe_axis(normal, to_viewer, roughness), false)[1];
+        light += blur * light_from_grid(position, normal, to_viewer, lobe_axis(normal, to_viewer, roughness));
     }
     return graded(light, 1.0);
 }

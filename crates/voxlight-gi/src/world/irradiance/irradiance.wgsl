@@ -64,11 +64,8 @@ fn within_level(level: u32, point: vec3f) -> vec3f {
 
 // The node that stands for a point, lifted off its surface. Within a voxel of a wall the nearest one may
 // lie behind that, and only the line of sight tells which side is meant.
-fn node_in_air(level: u32, point: vec3f, normal: vec3f, to_viewer: vec3f, is_voxelized: bool) -> vec3i {
+fn node_in_air(level: u32, point: vec3f, normal: vec3f, to_viewer: vec3f) -> vec3i {
     let lifted = within_level(level, point + 2.0 * staircase_height(normal) * normal);
-    if is_voxelized {
-        return vec3i(within_level(level, air_in_sight(level, point, normal, to_viewer, true).point));
-    }
     var first = point;
     if !cube_is_open(level, vec3i(floor(point - 0.5))) {
         first = lifted;
@@ -112,28 +109,18 @@ fn irradiance_at(position: vec3f, normal: vec3f) -> vec3f {
 }
 
 fn irradiance_seen(position: vec3f, normal: vec3f, to_viewer: vec3f) -> vec3f {
-    return graded(grid_lights(position, normal, to_viewer, vec3f(), false)[0], 1.0);
+    return graded(light_from_grid(position, normal, to_viewer, normal), 1.0);
 }
 
-// The light around `normal`, and around `second` unless that is zero, for the price of one search.
-fn grid_lights(position: vec3f, normal: vec3f, to_viewer: vec3f, second: vec3f, is_voxelized: bool) -> mat2x3f {
+// The light around `facing`, for a point on a surface with this `normal`.
+fn light_from_grid(position: vec3f, normal: vec3f, to_viewer: vec3f, facing: vec3f) -> vec3f {
     let inside = clamp(position, clipmap.least, clipmap.greatest);
     var sum = vec4f();
-    var second_sum = vec3f();
     for (var level = min(level_at(inside, clipmap.finest, START_MARGIN), clipmap.coarsest); level <= clipmap.coarsest && sum.w < 0.999; level++) {
         let surface = within_level(level, level_point(level, inside));
-        let cell = cell_seeing_probes(level, node_in_air(level, surface, normal, to_viewer, is_voxelized), normal, to_viewer);
+        let cell = cell_seeing_probes(level, node_in_air(level, surface, normal, to_viewer), normal, to_viewer);
         let point = within_level(level, surface + 2.0 * staircase_height(normal) * normal);
-        let share = level_fade(level, point) * (1.0 - sum.w);
-        sum += share * level_irradiance(level, point, cell, normal);
-        if any(second != vec3f()) {
-            second_sum += share * level_irradiance(level, point, cell, second).rgb;
-        }
+        sum += level_fade(level, point) * (1.0 - sum.w) * level_irradiance(level, point, cell, facing);
     }
-    return mat2x3f(sum.rgb, second_sum) * (1.0 / max(sum.w, 1e-20));
-}
-
-// The middle of a rough lobe, as far as a cosine one can stand for it.
-fn lobe_axis(normal: vec3f, to_viewer: vec3f, roughness: f32) -> vec3f {
-    return normalize(mix(reflect(-to_viewer, normal), normal, max(roughness, 0.3)));
+    return sum.rgb / max(sum.w, 1e-20);
 }

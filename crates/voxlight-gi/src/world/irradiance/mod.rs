@@ -1,6 +1,6 @@
 //! A probe at the corner of every brick, for lighting points that are in no G-buffer.
 
-use glam::{UVec2, UVec3};
+use glam::UVec2;
 use voxlight_plan::{
     Binding, Buffer, Format, Groups, Kernel, Module, Plan, Texture, TextureDesc, shared_struct,
     wgsl,
@@ -19,14 +19,11 @@ const BLEND_THREADS: u32 = 64;
 
 shared_struct! {
     struct GridParams {
-        padding: UVec3,
         probes: u32,
         dirty_bricks: u32,
         frame: u32,
         /// A bit for each level whose probes are all traced, since some are new.
         scrolled_levels: u32,
-        /// Frames between the turns of a probe whose light is steady.
-        steady_period: u32,
     }
 }
 
@@ -96,21 +93,12 @@ impl ProbeGrid {
     }
 
     /// Reads the voxels, the lights and the radiance cache as of `frame`, and writes the grid.
-    pub fn update(
-        &self,
-        plan: &mut Plan,
-        world: &[Binding],
-        clipmap: &Clipmap,
-        frame: u32,
-        steady_period: u32,
-    ) {
+    pub fn update(&self, plan: &mut Plan, world: &[Binding], clipmap: &Clipmap, frame: u32) {
         let params = GridParams {
-            padding: UVec3::ZERO,
             probes: self.probes,
             dirty_bricks: clipmap.batch.bricks.len() as u32,
             frame,
             scrolled_levels: clipmap.batch.scrolled_levels,
-            steady_period,
         };
         plan.pass("gi.grid.visibility");
         (plan.dispatch(&FIND_VISIBILITY).params(&params).bind_all(world))

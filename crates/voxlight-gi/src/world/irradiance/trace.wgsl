@@ -1,5 +1,6 @@
 // Traces the rays of the grid's probes that are due.
 
+import crate::tuning::TUNING;
 import crate::world::cache::LOOK_UP;
 import self::GRID;
 import const self::GRID_RAYS;
@@ -22,7 +23,7 @@ var<workgroup> grid_rays: array<GridRay, GRID_RAYS>;
 fn probe_period(probe: u32) -> u32 {
     let is_new = ((params.scrolled_levels >> cell_level(probe * BRICK_CELLS)) & 1u) != 0u;
     let is_steady = textureLoad(histories, probe_texel(probe), 0).x > YOUNG_FRAMES;
-    return select(1u, params.steady_period, is_steady && !is_new);
+    return select(1u, STEADY_GRID_PERIOD, is_steady && !is_new);
 }
 
 // Every probe takes the same directions, so what noise is left is smooth in space.
