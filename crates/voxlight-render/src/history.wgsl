@@ -54,8 +54,10 @@ fn catmull_rom_weights(t: f32) -> vec4f {
 // `point` is in pixels from the first one's centre. A bilinear filter would blur more each frame.
 fn sample_history(point: vec2f) -> vec4f {
     let first = vec2i(floor(point)) - 1;
-    let across = catmull_rom_weights(fract(point.x));
-    let down = catmull_rom_weights(fract(point.y));
+    // Not `fract`: Mesa moves the whole part of a sum out of `floor`, and the two then round apart.
+    let within = point - vec2f(first + 1);
+    let across = catmull_rom_weights(within.x);
+    let down = catmull_rom_weights(within.y);
     var sum = vec4f();
     for (var y = 0; y < 4; y++) {
         for (var x = 0; x < 4; x++) {

@@ -152,7 +152,7 @@ impl From<Settings> for VxSettings {
             Gather::Rays { probe_rows, rays, history } => {
                 (VxGather::Rays, probe_rows, rays, history)
             }
-            _ => (VxGather::Cones, 0, 0, false),
+            Gather::Cones => (VxGather::Cones, 0, 0, false),
         };
         Self {
             voxel_size,
