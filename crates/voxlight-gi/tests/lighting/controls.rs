@@ -2,9 +2,10 @@
 
 use std::f32::consts::PI;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Mat4, UVec2, Vec3};
+use voxlight_plan::{Command, Texture};
 use voxlight_gi::{
-    Controls, Error, Gi, InstanceControls, Item, LightControls, Role, Settings, Sky, VoxelSize,
+    Controls, Error, Fog, Frame, Gather, Gi, Quality, TextureSlot, View, kernels, InstanceControls, Item, LightControls, Role, Settings, Sky, VoxelSize,
 };
 use voxlight_scene::{Light, Material, Mesh, MorphTarget, Pose};
 
@@ -186,4 +187,30 @@ fn new_settings_keep_the_scene_and_where_they_can_the_light() {
     rig.gi.set_settings(small()).unwrap();
     assert_near(rig.frames(16).mean().x, 2.0, 0.05);
     assert_eq!(allocated(&rig), before);
+}
+
+#[test]
+fn no_change_of_settings_plans_a_kernel_that_is_not_warmed_up() {
+    let glass = Material { transmission: 1.0, ..glowing(0.5, 1.0) };
+    let mut gi = Gi::new(small(), Default::default()).unwrap();
+    let ids = gi.add_scene(&scene([(cube(1.0), glass)])).unwrap();
+    gi.copy_texture(ids.materials[0], TextureSlot::Emission, Texture::external()).unwrap();
+    gi.set_controls(changed(|it: &mut Controls| it.strength = 2.0)).unwrap();
+    gi.set_needs_irradiance(true);
+    let lens = Mat4::perspective_rh(0.2, 1.0, 0.1, 10.0);
+    let mut frame = Frame::new(UVec2::splat(1024), Texture::external(), at(0.0, 0.0, 3.0), lens);
+    (frame.effects.occlusion, frame.effects.fog) = (Some(1.0), Some(Fog::new(0.1)));
+    let cones = Settings { gather: Gather::Cones, ..small() };
+    for (settings, normals) in [(Quality::Low.into(), Some(frame.depth)), (cones, None)] {
+        gi.set_settings(settings).unwrap();
+        gi.set_transform(ids.instances[0], at(settings.cells.into(), 0.0, 0.0)).unwrap();
+        gi.update_for(&[frame.viewpoint()]).unwrap();
+        gi.gather(&mut View::new(), &Frame { normals, ..frame }).unwrap();
+    }
+    let warm: Vec<_> = kernels().map(|kernel| kernel.address()).collect();
+    for command in gi.plan().commands() {
+        if let Command::Dispatch(dispatch) = command {
+            assert!(warm.contains(&dispatch.kernel.address()), "{}", dispatch.kernel.name);
+        }
+    }
 }
