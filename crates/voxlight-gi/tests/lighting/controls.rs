@@ -3,10 +3,11 @@
 use std::f32::consts::PI;
 
 use glam::{DVec3, Mat4, UVec2, Vec3};
-use voxlight_plan::{Command, Texture};
 use voxlight_gi::{
-    Controls, Error, Fog, Frame, Gather, Gi, Quality, TextureSlot, View, kernels, InstanceControls, Item, LightControls, Role, Settings, Sky, VoxelSize,
+    Controls, Error, Fog, Frame, Gather, Gi, InstanceControls, Item, LightControls, Quality, Role,
+    Settings, Sky, TextureSlot, View, VoxelSize, kernels,
 };
+use voxlight_plan::{Command, Texture};
 use voxlight_scene::{Light, Material, Mesh, MorphTarget, Pose};
 
 use crate::rig::{Rig, assert_near};
