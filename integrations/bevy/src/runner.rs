@@ -46,9 +46,10 @@ impl Outbox {
 #[derive(Resource)]
 struct Inbox(SyncCell<Receiver<Plan>>);
 
-/// The app has asked Bevy to wait for its pipelines, so kernels are compiled as they are needed too.
+/// The app has asked Bevy to wait for its pipelines. So the plugin waits for its kernels and tasks
+/// too, and what a frame shows does not depend on the machine's speed.
 #[derive(Resource)]
-struct Synchronous;
+pub(crate) struct Synchronous;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Kernels {
@@ -142,7 +143,8 @@ fn end_frame(
     pending.push(illumination.has_leftovers().then(|| illumination.record(runner, &timings)));
     drop(stopwatch);
 
-    let budgeted = illumination.scene.as_mut().filter(|scene| scene.settings.time_budget.is_some());
+    let budgeted =
+        illumination.scene.as_mut().filter(|scene| scene.gi.settings().time_budget.is_some());
     if (recorder.is_some() || budgeted.is_some()) && runner.backend.profiler.is_none() {
         runner.backend.profiler = Profiler::new(&runner.device, &queue);
     }

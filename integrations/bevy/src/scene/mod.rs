@@ -30,9 +30,9 @@ use self::meshes::Meshes;
 use self::sky::SkyLight;
 use self::uploaded::GpuMeshes;
 use crate::diagnostics::Timings;
-use crate::runner::{Kernels, Outbox, Runner};
+use crate::runner::{Kernels, Outbox, Runner, Synchronous};
 use crate::view::{self, LitView};
-use crate::{Unsupported, VoxlightControls, VoxlightFog, VoxlightSettings, or_warn};
+use crate::{Unsupported, VoxlightControls, VoxlightSettings, or_warn};
 
 pub(crate) const KERNELS: [&Kernel; 2] = [&images::SHRINK_IMAGE, &sky::UNWRAP_SKY];
 
@@ -56,7 +56,6 @@ pub(crate) struct Illumination {
 
 pub(crate) struct LitScene {
     pub gi: Gi,
-    pub settings: Settings,
     pub cameras: Cameras,
     /// By the camera's entity in the render world.
     pub views: EntityHashMap<LitView>,
@@ -90,17 +89,16 @@ impl Illumination {
             && let Err(error) = runner.backend.record(scene.gi.plan(), &mut encoder)
         {
             error!("Global illumination is off: {error}");
-            (self.refused, scene.is_lit) = (Some(scene.settings), false);
+            (self.refused, scene.is_lit) = (Some(scene.gi.settings()), false);
         }
         encoder.finish()
     }
 }
 
 impl LitScene {
-    fn new(gi: Gi, settings: Settings) -> Self {
+    fn new(gi: Gi) -> Self {
         Self {
             gi,
-            settings,
             cameras: default(),
             views: default(),
             viewpoints: Vec::new(),
@@ -113,24 +111,6 @@ impl LitScene {
             images: default(),
             sky: default(),
         }
-    }
-
-    /// Has the world keep its probe grid from now on, so that fog and transparent surfaces find
-    /// it lit when they come back.
-    pub fn need_irradiance(&mut self) {
-        let settings = Settings { irradiance: true, ..self.gi.settings() };
-        if settings != self.gi.settings() {
-            or_warn!(self.gi.set_settings(settings), "Fog and transparent surfaces get no light");
-        }
-    }
-
-    /// False if they are refused.
-    fn adopt(&mut self, settings: Settings) -> bool {
-        if std::mem::replace(&mut self.settings, settings) == settings {
-            return true;
-        }
-        let irradiance = settings.irradiance || self.gi.settings().irradiance;
-        self.gi.set_settings(Settings { irradiance, ..settings }).is_ok()
     }
 
     fn free(mut self) -> Plan {
@@ -148,7 +128,6 @@ fn open_or_close(
     (mut runner, outbox, timings): (ResMut<Runner>, Res<Outbox>, Res<Timings>),
     wishes: Extract<Wishes<'static>>,
     cameras: Extract<Shots<'static, 'static>>,
-    fogs: Extract<Query<&VoxlightFog>>,
 ) {
     let _stopwatch = timings.stopwatch();
     let (Illumination { scene, refused }, (settings, controls, unsupported)) =
@@ -159,18 +138,17 @@ fn open_or_close(
         && cameras.iter().any(|shot| shot.camera.is_active)
         && *refused != Some(settings.lighting);
 
-    if let Some(old) = scene.take_if(|scene| !is_wanted || !scene.adopt(settings.lighting)) {
+    if let Some(old) =
+        scene.take_if(|scene| !is_wanted || scene.gi.set_settings(settings.lighting).is_err())
+    {
         outbox.send(old.free());
     }
     if is_wanted && scene.is_none() {
         let gi = Gi::new(settings.lighting, runner.backend.capabilities());
         let gi = or_warn!(gi, "Global illumination is off, for its settings");
-        *scene = gi.map(|gi| LitScene::new(gi, settings.lighting));
+        *scene = gi.map(LitScene::new);
     }
     let Some(scene) = scene else { return };
-    if fogs.iter().any(|fog| fog.indirect) {
-        scene.need_irradiance();
-    }
     let mut look = Controls::default();
     look.strength = controls.strength;
     look.ambient = controls.floor_color.to_linear().to_vec3() * controls.floor_brightness;
@@ -191,6 +169,7 @@ pub(crate) fn prepare(
     mut illumination: ResMut<Illumination>,
     mut runner: ResMut<Runner>,
     (gpu_images, gpu_meshes): (Res<RenderAssets<GpuImage>>, GpuMeshes),
+    synchronous: Option<Res<Synchronous>>,
     timings: Res<Timings>,
 ) {
     let _stopwatch = timings.stopwatch();
@@ -199,7 +178,7 @@ pub(crate) fn prepare(
     scene.meshes.uploaded.read(gi.plan(), backend, &gpu_meshes);
     scene.images.read(gi.plan(), backend, &gpu_images);
     scene.materials.copy_live_images(gi, backend, &gpu_images);
-    scene.sky.read(gi, backend, &gpu_images);
+    scene.sky.read(gi, backend, &gpu_images, synchronous.is_some());
     // The voxels are fitted to what they first see, and light builds up fastest from a fresh start.
     // So an empty world, or one whose assets are a frame or two away, is left to Bevy.
     let is_behind =

@@ -8,7 +8,7 @@ use bevy::render::Extract;
 use bevy::render::render_asset::RenderAssets;
 use bevy::render::texture::GpuImage;
 use bevy::tasks::futures::check_ready;
-use bevy::tasks::{AsyncComputeTaskPool, Task};
+use bevy::tasks::{AsyncComputeTaskPool, Task, block_on};
 use half::f16;
 use voxlight::backend::Backend;
 use voxlight::gi::{Gi, Sky};
@@ -188,13 +188,21 @@ impl SkyLight {
     }
 
     /// Moves the copy of the map along: from the GPU, through a task, to the lighting.
-    pub fn read(&mut self, gi: &mut Gi, backend: &mut Backend, gpu: &RenderAssets<GpuImage>) {
+    pub fn read(
+        &mut self,
+        gi: &mut Gi,
+        backend: &mut Backend,
+        gpu: &RenderAssets<GpuImage>,
+        waits: bool,
+    ) {
+        let finish =
+            |task: &mut Task<_>| if waits { Some(block_on(task)) } else { check_ready(task) };
         self.work = match self.work.take() {
             Some(Work::Reading(readback, request)) if readback.bytes().is_some() => {
                 let convert = async move { request.convert(readback.bytes()?) };
                 Some(Work::Converting(AsyncComputeTaskPool::get().spawn(convert)))
             }
-            Some(Work::Converting(mut task)) => match check_ready(&mut task) {
+            Some(Work::Converting(mut task)) => match finish(&mut task) {
                 Some(sky) => {
                     if let Some(sky) = sky.filter(|sky| self.shown.as_ref() != Some(sky)) {
                         gi.set_sky(self.shown.insert(sky).clone());

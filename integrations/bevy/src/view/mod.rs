@@ -131,7 +131,7 @@ pub(crate) fn follow(
             view.sampling.iter_mut().for_each(Sampling::reset);
             scene.gi.request_revoxelize();
         }
-        let can_reflect = scene.settings.keeps_history();
+        let can_reflect = scene.gi.settings().keeps_history();
         if camera.reflections && !can_reflect {
             warn_once!("VoxlightReflections does nothing: it needs rays with screen history");
         }
@@ -224,8 +224,10 @@ pub(crate) fn prepare(
             Backdrop::fit(&mut view.backdrop, &device, &lens);
         }
     }
-    if scene.views.values().any(|view| view.needs_froxels) {
-        scene.need_irradiance();
+    // The probe grid then stays, so that fog and transparent surfaces find it lit when they come back.
+    let has_lit_fog = |view: &LitView| view.request.effects.fog.is_some_and(|fog| fog.indirect);
+    if scene.views.values().any(|view| view.needs_froxels || has_lit_fog(view)) {
+        scene.gi.set_needs_irradiance(true);
     }
 }
 
