@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 use glam::DVec3;
-use voxlight_plan::{Capabilities, Plan};
+use voxlight_plan::{Capabilities, Command, Plan};
 use voxlight_scene::{BandGrid, BitGrid, DistanceGrid, GridLayout, PointDistances, VoxelGrid};
 use voxlight_voxel::{
     Fill, GpuMesh, MAX_BAND, PointSearch, Slab, Triangles, VoxelError, Voxelizer,
@@ -54,10 +54,10 @@ pub struct GridMaker {
 struct Runner {
     gpu: Gpu,
     progress: Progress,
-    /// One entry for each run of a job.
+    /// One entry for each run of a job. It is NaN if some of the run's passes have no time.
     gpu_ms: Vec<f64>,
-    /// For each submission since the last wait, the run that it belongs to.
-    in_flight: Vec<usize>,
+    /// For each submission since the last wait, the run that it belongs to, and whether it has passes.
+    in_flight: Vec<(usize, bool)>,
 }
 
 impl GridMaker {
@@ -97,9 +97,11 @@ impl GridMaker {
     }
 
     /// For each run of the last job, the milliseconds from triangles in GPU memory to the finished
-    /// grid. Empty before [`Self::time`], and on a device with no timestamps.
+    /// grid. Empty before [`Self::time`], and on a device with no timestamps or unsound ones.
     pub fn gpu_ms(&self) -> &[f64] {
-        if self.gpu().backend.profiler.is_some() { &self.runner.gpu_ms } else { &[] }
+        let times = &self.runner.gpu_ms;
+        let is_timed = self.gpu().backend.profiler.is_some() && !times.iter().any(|ms| ms.is_nan());
+        if is_timed { times } else { &[] }
     }
 
     /// The voxels of `triangles`, with colours and normals if they were prepared for attributes.
@@ -329,16 +331,18 @@ impl Runner {
     }
 
     fn submit(&mut self, plan: &mut Plan, run: usize) -> Result<(), GridError> {
+        let has_passes = plan.commands().iter().any(|it| matches!(it, Command::Dispatch(_)));
         self.gpu.submit(plan)?;
-        self.in_flight.push(run);
+        self.in_flight.push((run, has_passes));
         Ok(())
     }
 
     fn wait(&mut self) -> Result<(), GridError> {
         self.gpu.wait()?;
-        for run in self.in_flight.drain(..) {
+        for (run, has_passes) in self.in_flight.drain(..) {
             let passes = self.gpu.backend.profiler.as_mut().and_then(Profiler::take_frame);
-            self.gpu_ms[run] += passes.iter().flatten().last().map_or(0.0, |pass| pass.end_ms);
+            let end = passes.iter().flatten().last().map(|pass| pass.end_ms);
+            self.gpu_ms[run] += end.unwrap_or(if has_passes { f64::NAN } else { 0.0 });
         }
         Ok(())
     }
