@@ -1,4 +1,6 @@
 using System;
+using System.Collections;
+using System.Collections.Generic;
 using UnityEngine;
 using Object = UnityEngine.Object;
 
@@ -145,6 +147,17 @@ namespace UnityEditor
     public sealed partial class PlayerSettings : Object
     {
         public static extern ColorSpace colorSpace { get; set; }
+    }
+
+    public static partial class TypeCache
+    {
+        public partial struct TypeCollection : IEnumerable<Type>
+        {
+            extern IEnumerator<Type> IEnumerable<Type>.GetEnumerator();
+            extern IEnumerator IEnumerable.GetEnumerator();
+        }
+
+        public static extern TypeCollection GetTypesDerivedFrom<T>();
     }
 
     public partial class Undo

@@ -89,7 +89,7 @@ namespace Voxlight
             }
             if (Pipeline.Kind == PipelineKind.HighDefinition)
             {
-                var passes = Type.GetType("Voxlight.VoxlightGiPasses, Voxlight.HighDefinition");
+                Type passes = Optional<MonoBehaviour>("VoxlightGiPasses");
                 if (VoxlightGi.Active == null || VoxlightGi.Active.GetComponent(passes) == null)
                     yield return new SetupStep("Add the component voxlight GI Passes (HDRP) beside voxlight GI.", () => Undo.AddComponent(VoxlightGi.Active.gameObject, passes));
                 yield break;
@@ -101,6 +101,9 @@ namespace Voxlight
             if (SkyFollower.Skybox != null && RenderSettings.ambientIntensity == 0)
                 yield return new SetupStep("Raise the environment's Intensity Multiplier in the Lighting window. voxlight turns it off by itself, and shade is black wherever it does not run.");
         }
+
+        /// <summary>One of the package's types that exist only beside their pipeline.</summary>
+        public static Type Optional<TBase>(string name) => TypeCache.GetTypesDerivedFrom<TBase>().FirstOrDefault(type => type.Name == name && type.Namespace == nameof(Voxlight));
 
         static bool HasReflectionProbes => Resources.FindObjectsOfTypeAll<ReflectionProbe>().Any(probe => probe.isActiveAndEnabled && probe.gameObject.scene.IsValid() && probe.gameObject.hideFlags == HideFlags.None);
 

@@ -21,7 +21,7 @@ namespace Voxlight
         const int DeferredPlus = Deferred;
 #endif
 
-        static Type FeatureType => Type.GetType("Voxlight.VoxlightGiFeature, Voxlight.Universal");
+        static readonly Type FeatureType = ProjectSetup.Optional<ScriptableObject>("VoxlightGiFeature");
 
         /// <summary>None for another pipeline's asset. A 2D renderer has no mode, and is left alone.</summary>
         public static IEnumerable<SetupStep> Steps(Object asset)

@@ -138,6 +138,9 @@ namespace UnityEngine.Rendering.HighDefinition
         /// <summary>For tests: the layers that other custom passes draw.</summary>
         public int OtherPassesLayers;
 
+        public bool m_RenderPipelineSettings_supportCustomPass = true;
+        public int m_RenderPipelineSettings_supportedLitShaderMode = 2;
+
         /// <summary>Lit's G-buffer pass, for a surface with no specular lobe.</summary>
         internal static Color[] Encode(Material material, Vector3 normal) => [material.color.linear, Rasterizer.Octahedral(normal, 1), default, default];
 

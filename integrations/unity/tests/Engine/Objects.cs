@@ -120,6 +120,7 @@ namespace UnityEngine
         public Transform transform => this == null ? throw new UnityRuleException("a destroyed component is still used") : gameObject.transform;
 
         public T GetComponent<T>() => gameObject.GetComponent<T>();
+        public Component GetComponent(Type type) => gameObject.Components.Find(type.IsInstanceOfType);
         public Component GetComponent(string type) => gameObject.Components.Find(component => component.GetType().Name == type);
         public bool TryGetComponent<T>(out T component) => (component = GetComponent<T>()) != null;
         public T GetComponentInParent<T>(bool includeInactive) => GetComponent<T>() ?? (transform.parent is { } parent ? parent.GetComponentInParent<T>(true) : default);
@@ -200,6 +201,7 @@ namespace UnityEngine
 
     public static partial class Debug
     {
+        public static void Log(object message) { }
         public static void LogError(object message, Object context) => StandIn.Log.Add(message.ToString());
         public static void LogWarning(object message, Object context) => StandIn.Log.Add(message.ToString());
     }

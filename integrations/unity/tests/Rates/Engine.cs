@@ -67,7 +67,7 @@ namespace UnityEngine
 
     public static partial class Resources
     {
-        public static T[] FindObjectsOfTypeAll<T>() => [.. GameObject.All.SelectMany(each => each.Components).OfType<T>()];
+        public static T[] FindObjectsOfTypeAll<T>() => [.. GameObject.All.SelectMany(each => each.Components).Append<Object>(UnityEditor.PlayerSettings.Only).OfType<T>()];
     }
 
     public partial class Transform
