@@ -96,7 +96,7 @@ pub fn lighting_include() -> Result<Shader, Error> {
     let prefixed = |text: String, helper| text.replace(helper, &format!("{PREFIX}{helper}"));
     let body = ["naga_", "Construct", "ZeroValue"].into_iter().fold(body, prefixed);
     // It reaches the includer's own code too, so it hides only what these functions cause.
-    let hlsl = format!("#pragma warning(disable: 3556 4000)\n{body}");
+    let hlsl = format!("#pragma warning(disable: 3092 3556 4000)\n{body}");
     Ok(Shader { wgsl: LIGHTING.link(), hlsl, entry: String::new(), slots })
 }
 
