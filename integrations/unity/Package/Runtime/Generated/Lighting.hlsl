@@ -1,7 +1,7 @@
 // Generated from voxlight's WGSL by scripts/generate-unity.
 #ifndef VOXLIGHT_GENERATED_LIGHTING
 #define VOXLIGHT_GENERATED_LIGHTING
-#pragma warning(disable: 3556 4000)
+#pragma warning(disable: 3092 3556 4000)
 SamplerState voxlight_trilinear_clamp_sampler;
 ByteAddressBuffer voxlight_clipmap;
 ByteAddressBuffer voxlight_cells;
@@ -636,29 +636,24 @@ const voxlight_RayStart _e15 = voxlight_start_on(level_16, voxlight_naga_f2i32(f
 const voxlight_RayStart voxlight_raystart_6 = _e15;
 return voxlight_raystart_6;
 }
-int3 voxlight_node_in_air(uint level_17, float3 point_3, float3 normal_6, float3 to_viewer_3, bool is_voxelized_2)
+int3 voxlight_node_in_air(uint level_17, float3 point_3, float3 normal_6, float3 to_viewer_3)
 {
 float3 first_3 = (float3)0;
-const float _e5 = voxlight_staircase_height(normal_6);
-const float3 _e10 = voxlight_within_level(level_17, (point_3 + ((2.0 * _e5) * normal_6)));
-[branch] if (is_voxelized_2) {
-const voxlight_RayStart _e12 = voxlight_air_in_sight(level_17, point_3, normal_6, to_viewer_3, true);
-const float3 _e14 = voxlight_within_level(level_17, _e12.point_);
-return voxlight_naga_f2i32(_e14);
-}
+const float _e4 = voxlight_staircase_height(normal_6);
+const float3 _e9 = voxlight_within_level(level_17, (point_3 + ((2.0 * _e4) * normal_6)));
 first_3 = point_3;
-const bool _e22 = voxlight_cube_is_open(level_17, voxlight_naga_f2i32(floor((point_3 - (0.5).xxx))));
-[branch] if (!(_e22)) {
-first_3 = _e10;
+const bool _e16 = voxlight_cube_is_open(level_17, voxlight_naga_f2i32(floor((point_3 - (0.5).xxx))));
+[branch] if (!(_e16)) {
+first_3 = _e9;
 [branch] if ((dot(normal_6, to_viewer_3) >= 0.0)) {
-const voxlight_RayStart _e28 = voxlight_air_in_sight(level_17, point_3, normal_6, to_viewer_3, false);
-const float3 _e30 = voxlight_within_level(level_17, _e28.point_);
-first_3 = _e30;
+const voxlight_RayStart _e22 = voxlight_air_in_sight(level_17, point_3, normal_6, to_viewer_3, false);
+const float3 _e24 = voxlight_within_level(level_17, _e22.point_);
+first_3 = _e24;
 }
 }
-float3 _e31 = first_3;
-const voxlight_RayStart _e34 = voxlight_approach(level_17, voxlight_naga_f2i32(_e31), _e10, 2u);
-return voxlight_naga_f2i32(_e34.point_);
+float3 _e25 = first_3;
+const voxlight_RayStart _e28 = voxlight_approach(level_17, voxlight_naga_f2i32(_e25), _e9, 2u);
+return voxlight_naga_f2i32(_e28.point_);
 }
 float voxlight_level_fade(uint level_18, float3 point_4)
 {
@@ -747,77 +742,68 @@ float4 _e60 = sum;
 float _e62 = sum.w;
 return (_e60 / (max(_e62, 1e-20)).xxxx);
 }
-float2x3 voxlight_grid_lights(float3 position_2, float3 normal_8, float3 to_viewer_4, float3 second, bool is_voxelized_3)
+float3 voxlight_light_from_grid(float3 position_2, float3 normal_8, float3 to_viewer_4, float3 facing_1)
 {
 float4 sum_1 = voxlight_ZeroValuefloat4();
-float3 second_sum = voxlight_ZeroValuefloat3();
 uint level_20 = (uint)0;
 bool local_4 = (bool)0;
-float3 _e7 = asfloat(voxlight_clipmap.Load3(32));
-float3 _e10 = asfloat(voxlight_clipmap.Load3(48));
-float3 inside_2 = clamp(position_2, _e7, _e10);
-uint _e18 = asuint(voxlight_clipmap.Load(44));
-const uint _e20 = voxlight_level_at(inside_2, _e18, int(4));
-uint _e23 = asuint(voxlight_clipmap.Load(60));
-level_20 = min(_e20, _e23);
+float3 _e6 = asfloat(voxlight_clipmap.Load3(32));
+float3 _e9 = asfloat(voxlight_clipmap.Load3(48));
+float3 inside_2 = clamp(position_2, _e6, _e9);
+uint _e15 = asuint(voxlight_clipmap.Load(44));
+const uint _e17 = voxlight_level_at(inside_2, _e15, int(4));
+uint _e20 = asuint(voxlight_clipmap.Load(60));
+level_20 = min(_e17, _e20);
 bool loop_init_7 = true;
 [loop] while(true) {
 [branch] if (!loop_init_7) {
-uint _e76 = level_20;
-level_20 = (_e76 + 1u);
+uint _e64 = level_20;
+level_20 = (_e64 + 1u);
 }
 loop_init_7 = false;
-uint _e26 = level_20;
-uint _e29 = asuint(voxlight_clipmap.Load(60));
-[branch] if ((_e26 <= _e29)) {
-float _e34 = sum_1.w;
-local_4 = (_e34 < 0.999);
+uint _e23 = level_20;
+uint _e26 = asuint(voxlight_clipmap.Load(60));
+[branch] if ((_e23 <= _e26)) {
+float _e31 = sum_1.w;
+local_4 = (_e31 < 0.999);
 } else {
 local_4 = false;
 }
-bool _e38 = local_4;
-[branch] if (_e38) {
+bool _e35 = local_4;
+[branch] if (_e35) {
 } else {
 break;
 }
 {
-uint _e39 = level_20;
+uint _e36 = level_20;
+uint _e37 = level_20;
+const float3 _e38 = voxlight_level_point(_e37, inside_2);
+const float3 _e39 = voxlight_within_level(_e36, _e38);
 uint _e40 = level_20;
-const float3 _e41 = voxlight_level_point(_e40, inside_2);
-const float3 _e42 = voxlight_within_level(_e39, _e41);
-uint _e43 = level_20;
+uint _e41 = level_20;
+const int3 _e42 = voxlight_node_in_air(_e41, _e39, normal_8, to_viewer_4);
+const int4 _e43 = voxlight_cell_seeing_probes(_e40, _e42, normal_8, to_viewer_4);
 uint _e44 = level_20;
-const int3 _e45 = voxlight_node_in_air(_e44, _e42, normal_8, to_viewer_4, is_voxelized_3);
-const int4 _e46 = voxlight_cell_seeing_probes(_e43, _e45, normal_8, to_viewer_4);
-uint _e47 = level_20;
-const float _e48 = voxlight_staircase_height(normal_8);
-const float3 _e53 = voxlight_within_level(_e47, (_e42 + ((2.0 * _e48) * normal_8)));
-uint _e54 = level_20;
-const float _e55 = voxlight_level_fade(_e54, _e53);
-float _e57 = sum_1.w;
-float share_1 = (_e55 * (1.0 - _e57));
-float4 _e61 = sum_1;
-uint _e62 = level_20;
-const float4 _e63 = voxlight_level_irradiance(_e62, _e53, _e46, normal_8);
-sum_1 = (_e61 + (share_1 * _e63));
-[branch] if (any((second != voxlight_ZeroValuefloat3()))) {
-float3 _e69 = second_sum;
-uint _e70 = level_20;
-const float4 _e71 = voxlight_level_irradiance(_e70, _e53, _e46, second);
-second_sum = (_e69 + (share_1 * _e71.xyz));
+const float _e45 = voxlight_staircase_height(normal_8);
+const float3 _e50 = voxlight_within_level(_e44, (_e39 + ((2.0 * _e45) * normal_8)));
+float4 _e51 = sum_1;
+uint _e52 = level_20;
+const float _e53 = voxlight_level_fade(_e52, _e50);
+float _e55 = sum_1.w;
+uint _e59 = level_20;
+const float4 _e60 = voxlight_level_irradiance(_e59, _e50, _e43, facing_1);
+sum_1 = (_e51 + ((_e53 * (1.0 - _e55)) * _e60));
 }
 }
-}
-float4 _e78 = sum_1;
-float3 _e80 = second_sum;
-float _e83 = sum_1.w;
-return mul((1.0 / max(_e83, 1e-20)), float2x3(_e78.xyz, _e80));
+float4 _e66 = sum_1;
+float _e69 = sum_1.w;
+return (_e66.xyz / (max(_e69, 1e-20)).xxx);
 }
 float3 voxlight_irradiance_seen(float3 position_3, float3 normal_9, float3 to_viewer_5)
 {
-const float2x3 _e5 = voxlight_grid_lights(position_3, normal_9, to_viewer_5, voxlight_ZeroValuefloat3(), false);
-const float3 _e8 = voxlight_graded(_e5[0], 1.0);
-return _e8;
+const float3 _e3 = voxlight_light_from_grid(position_3, normal_9, to_viewer_5, normal_9);
+const float3 _e5 = voxlight_graded(_e3, 1.0);
+return _e5;
 }
 float3 voxlight_irradiance_at(float3 position_4, float3 normal_10)
 {
@@ -2155,12 +2141,12 @@ light_3 = ((1.0 - blur) * _e18.radiance);
 [branch] if ((blur > 0.0)) {
 float3 _e23 = light_3;
 const float3 _e24 = voxlight_lobe_axis(normal_15, to_viewer_8, roughness_1);
-const float2x3 _e26 = voxlight_grid_lights(position_6, normal_15, to_viewer_8, _e24, false);
-light_3 = (_e23 + (blur * _e26[1]));
+const float3 _e25 = voxlight_light_from_grid(position_6, normal_15, to_viewer_8, _e24);
+light_3 = (_e23 + (blur * _e25));
 }
-float3 _e30 = light_3;
-const float3 _e32 = voxlight_graded(_e30, 1.0);
-return _e32;
+float3 _e28 = light_3;
+const float3 _e30 = voxlight_graded(_e28, 1.0);
+return _e30;
 }
 float voxlight_finest_lod(float3 point_13, uint first_5)
 {
@@ -2316,13 +2302,13 @@ float3 point_19 = ((position_7 + (middle_1 * direction_11)) + (lift_2 * normal_1
 float3 inside_4 = ((((0.5).xxx - abs((((point_19 - outer.corner) * outer.scale) - (0.5).xxx))) / (outer.scale).xxx) + ((0.5 * texel_1)).xxx);
 float _e110 = asfloat(voxlight_pyramid.Load(24));
 float3 shares = (inside_4 / max(((_e110 * texel_1) * abs(direction_11)), (1e-20).xxx));
-float share_2 = saturate((0.5 + min(shares.x, min(shares.y, shares.z))));
-[branch] if ((share_2 == 0.0)) {
+float share_1 = saturate((0.5 + min(shares.x, min(shares.y, shares.z))));
+[branch] if ((share_1 == 0.0)) {
 break;
 }
 float _e130 = asfloat(voxlight_pyramid.Load(24));
 const float4 _e132 = voxlight_pyramid_sample(point_19, direction_11, lod_3);
-float4 met_1 = ((_e130 * share_2) * _e132);
+float4 met_1 = ((_e130 * share_1) * _e132);
 float4 _e134 = gathered;
 float _e136 = gathered.w;
 gathered = (_e134 + (met_1 * min(1.0, ((1.0 - _e136) / max(met_1.w, 1e-6)))));
