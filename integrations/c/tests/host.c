@@ -256,7 +256,7 @@ static void refuses_bad_arguments(void) {
     uint32_t index;
     REFUSED(vx_context_create(0, NULL), "null");
     REFUSED(vx_context_create(1024, &context), "128 MiB");
-    REFUSED(vx_settings_for(3, &settings), "3 is not a VxQuality");
+    REFUSED(vx_settings_for(4, &settings), "4 is not a VxQuality");
     REFUSED(vx_kernel_describe(UINT32_MAX, &kernel), "no kernel");
     OK(vx_context_create(0, &context));
     OK(vx_settings_for(VX_QUALITY_FAST, &settings));
