@@ -25,6 +25,7 @@ async function setUp(job: Job, method: Method, samples: number) {
   const renderer = await new THREE.WebGPURenderer({ reversedDepthBuffer: method !== 'vxgi' }).init();
   renderer.setSize(job.width, job.height);
   renderer.shadowMap.enabled = true;
+  THREE.Texture.DEFAULT_ANISOTROPY = samples > 0 ? 16 : 1;
   const gltf = await new GLTFLoader().loadAsync('scene.glb');
   const scene = new THREE.Scene().add(gltf.scene);
   const camera = Object.assign(gltf.cameras[job.camera] as THREE.PerspectiveCamera, {

@@ -10,24 +10,34 @@ import {
   Vector3,
   type WebGPURenderer,
 } from 'three/webgpu';
+import { reasonOf } from './notices.js';
 import type { Exhibit } from './stage.js';
 
 const draco = new DRACOLoader();
 const ktx2 = new KTX2Loader();
 
+/** A file, and its path from the top of the drop. */
+export type Dropped = [path: string, file: File];
+
+export function loose(file: File): Dropped {
+  return [`/${file.name}`, file];
+}
+
 /** The files of a drop, with those in its folders. Call it before the event's handler returns. */
-export async function filesOf({ items }: DataTransfer): Promise<File[]> {
+export async function filesOf({ items }: DataTransfer): Promise<Dropped[]> {
   const found = [...items].map((item) => {
-    const entry = item.webkitGetAsEntry();
-    return entry ? filesUnder(entry) : (item.getAsFile() ?? []);
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    return entry?.isDirectory ? filesUnder(entry) : file ? [loose(file)] : [];
   });
   return (await Promise.all(found)).flat();
 }
 
-async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
-  if (entry.isFile) return [await new Promise((...ends) => (entry as FileSystemFileEntry).file(...ends))];
+async function filesUnder(entry: FileSystemEntry): Promise<Dropped[]> {
+  if (entry.isFile) {
+    return [[entry.fullPath, await new Promise((...ends) => (entry as FileSystemFileEntry).file(...ends))]];
+  }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const files: File[] = [];
+  const files: Dropped[] = [];
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((...ends) => reader.readEntries(...ends));
     if (batch.length === 0) return files;
@@ -35,24 +45,31 @@ async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
   }
 }
 
+/** The file at `uri` from `base`. Files that are picked by hand have no folders, so a unique name will do. */
+function find(files: Dropped[], base: string, uri: string): File | undefined {
+  // Some exporters leave names unescaped.
+  const escaped = uri.replace(/%(?![\da-f]{2})|[#?]/gi, encodeURIComponent);
+  const folder = base.split('/').map(encodeURIComponent).join('/');
+  const wanted = decodeURIComponent(new URL(escaped, `file://${folder}`).pathname);
+  const namesakes = files.filter(([, { name }]) => wanted.endsWith(`/${name}`));
+  return (namesakes.length === 1 ? namesakes[0] : namesakes.find(([path]) => path === wanted))?.[1];
+}
+
 /** Reads the glTF file among `files`. What it refers to comes from the others, and never from the network. */
 export async function load(
-  files: File[],
+  files: Dropped[],
   renderer: WebGPURenderer,
   onProgress: (share: number) => void,
 ): Promise<Exhibit> {
-  const main = files.find((file) => /\.(glb|gltf)$/i.test(file.name));
-  if (!main) throw new Error('there is no .glb or .gltf file');
+  const [base, main] = files.find(([path]) => /\.(glb|gltf)$/i.test(path)) ?? [];
+  if (!base || !main) throw new Error('there is no .glb or .gltf file');
   const urls: string[] = [];
   const missing = new Set<string>();
   const manager = new LoadingManager(undefined, (_, loaded, total) => onProgress(loaded / total));
-  manager.setURLModifier((url) => {
-    if (/^(blob|data):/.test(url)) return url;
-    const name = url.split(/[/\\]/).pop() ?? '';
-    const file = files.find((it) =>
-      [it.name, encodeURIComponent(it.name), encodeURI(it.name)].includes(name),
-    );
-    if (!file) missing.add(name);
+  manager.setURLModifier((uri) => {
+    if (/^(blob|data):/.test(uri)) return uri;
+    const file = find(files, base, uri);
+    if (!file) missing.add(uri);
     urls.push(URL.createObjectURL(file ?? new Blob()));
     return urls[urls.length - 1];
   });
@@ -60,11 +77,12 @@ export async function load(
     .setMeshoptDecoder(MeshoptDecoder)
     .setDRACOLoader(draco)
     .setKTX2Loader(ktx2.detectSupport(renderer));
-  const gltf = await loader.parseAsync(await main.arrayBuffer(), '').catch((error: unknown) => error);
+  const [read] = await Promise.allSettled([loader.parseAsync(await main.arrayBuffer(), '')]);
   urls.forEach(URL.revokeObjectURL);
   if (missing.size > 0) throw new Error(`drop ${[...missing].join(', ')} with it, or its whole folder`);
-  if (gltf instanceof Error) throw new Error(`it is damaged, or is not glTF 2 (${gltf.message})`);
-  return exhibit(gltf as GLTF);
+  if (read.status === 'rejected')
+    throw new Error(`it is damaged, or is not glTF 2 (${reasonOf(read.reason)})`);
+  return exhibit(read.value);
 }
 
 function exhibit({ scene: root, cameras, animations }: GLTF): Exhibit {

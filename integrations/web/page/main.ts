@@ -1,6 +1,6 @@
 import type { Quality, VoxelColors } from 'voxlight';
 import { courtyard } from './courtyard.js';
-import { filesOf, load } from './files.js';
+import { type Dropped, filesOf, load, loose } from './files.js';
 import { Hand } from './hand.js';
 import { element, hideProgress, reasonOf, showMessage, showProgress } from './notices.js';
 import { Pilot } from './pilot.js';
@@ -55,7 +55,7 @@ class Page {
     form.oninput = () => this.#tasks.push(async () => this.#applyControls());
     element('#open').onclick = () => picker.click();
     picker.onchange = () => {
-      this.#open(Promise.resolve([...(picker.files ?? [])]));
+      this.#open(Promise.resolve([...(picker.files ?? [])].map(loose)));
       picker.value = '';
     };
     addEventListener('drop', ({ dataTransfer }) => dataTransfer && this.#open(filesOf(dataTransfer)));
@@ -110,7 +110,7 @@ class Page {
     this.#pilot.setFlying(control('camera').value === 'fly');
   }
 
-  #open(files: Promise<File[]>): void {
+  #open(files: Promise<Dropped[]>): void {
     this.#tasks.push(async () => {
       const onProgress = (share?: number): void => showProgress('Reading the file', share);
       showMessage('');

@@ -79,7 +79,7 @@ export class Stage {
     const [sun, { radius }] = [this.#sun, this.bounds];
     const lights = root.getObjectsByProperty('isLight', true) as (Light & Partial<DirectionalLight>)[];
     const own = lights.find((light) => light.isDirectionalLight && light.intensity > 0);
-    own?.getWorldDirection(this.sunDirection) ?? this.sunDirection.copy(SUN.direction);
+    this.sunDirection.copy(own?.getWorldDirection(new Vector3()) ?? SUN.direction);
     own?.removeFromParent();
     sun.color = own?.color ?? new Color(SUN.color);
     sun.intensity = own?.intensity ?? SUN.intensity;

@@ -2,6 +2,9 @@ import { Core, VoxlightError } from './core.js';
 import { Executor } from './executor.js';
 import type * as T from './types.js';
 
+/** WebGPU's default limit, which kernels use in full. */
+const WORKGROUP_THREADS = 256;
+
 /**
  * Global illumination for one world, on the page's own device.
  *
@@ -17,6 +20,9 @@ export class Gi {
 
   /** An empty, dark world. The device needs no feature, and only the default limits. */
   static async create(device: GPUDevice, settings: T.Settings = {}): Promise<Gi> {
+    if (device.limits.maxComputeInvocationsPerWorkgroup < WORKGROUP_THREADS) {
+      throw new VoxlightError("voxlight needs more than WebGPU's compatibility mode");
+    }
     const executor = new Executor(device);
     const { maxBufferSize, maxStorageBufferBindingSize } = device.limits;
     try {

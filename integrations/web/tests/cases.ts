@@ -83,7 +83,10 @@ export const changes: Record<string, (scene: THREE.Scene) => () => unknown> = {
     const mesh = lamp(scene, new THREE.InstancedMesh(cube(), glow(), 2));
     const away = new THREE.Matrix4().setPosition(AWAY);
     mesh.setMatrixAt(0, away);
-    return () => mesh.setMatrixAt(1, away);
+    return () => {
+      mesh.setMatrixAt(1, away);
+      mesh.instanceMatrix.needsUpdate = true;
+    };
   },
   'an instance that leaves a batch': (scene) => {
     const batch = lamp(scene, new THREE.BatchedMesh(2, 48, 72, glow()));

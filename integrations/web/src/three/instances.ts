@@ -1,6 +1,6 @@
-import { type BatchedMesh, Color, type InstancedMesh, Matrix4, type Mesh } from 'three/webgpu';
-import type { Gi, InstanceControls, InstanceId, MaterialId, MeshId } from '../index.js';
-import { attempt, Cache, isSame } from './changes.js';
+import { type BatchedMesh, Color, type InstancedMesh, type Material, Matrix4, type Mesh } from 'three/webgpu';
+import type { Gi, InstanceControls, InstanceId, MaterialId, MeshId, Pose } from '../index.js';
+import { attempt, Cache, isSame, type Stamp } from './changes.js';
 import { isLit, type Materials, tintOf } from './materials.js';
 import { type Meshes, poseOf, type Range } from './meshes.js';
 
@@ -11,6 +11,13 @@ interface Instance {
   readonly transform: Matrix4;
   role?: InstanceControls['role'];
   emission?: number;
+}
+
+interface Followed {
+  readonly slots: Cache<number, { instance?: Instance }>;
+  stamp?: Stamp;
+  /** Each asks again for a mesh or material, which keeps that current, and tells if it is the same one. */
+  checks: (() => boolean)[];
 }
 
 /** Takes one drawn copy of a range. `slot` tells it from the others of its object, from frame to frame. */
@@ -25,34 +32,46 @@ export class Instances {
   readonly #gi: Gi;
   readonly #meshes: Meshes;
   readonly #materials: Materials;
-  readonly #cache: Cache<Mesh, Cache<number, { instance?: Instance }>>;
+  readonly #cache = new Cache<Mesh, Followed>(0, ({ slots }) => slots.clear());
 
   constructor(gi: Gi, meshes: Meshes, materials: Materials) {
     this.#gi = gi;
     this.#meshes = meshes;
     this.#materials = materials;
-    this.#cache = new Cache(0, (slots) => slots.clear());
   }
 
   /** Call it each frame for each mesh that counts. The others are removed by `endFrame`. */
   follow(object: Mesh): void {
-    const gi = this.#gi;
-    const slots = this.#cache.get(
-      object,
-      () => new Cache(0, ({ instance }) => instance && gi.removeInstance(instance.id)),
-    );
-    const pose = poseOf(object);
+    const followed = this.#cache.get(object, () => ({
+      slots: new Cache(0, ({ instance }) => instance && this.#gi.removeInstance(instance.id)),
+      checks: [],
+    }));
+    const [stamp, pose] = [stampOf(object), poseOf(object)];
+    const isStill = !pose && stamp && isSame(followed.stamp, stamp);
+    if (isStill && followed.checks.every((holds) => holds())) return;
+    followed.stamp = stamp;
+    this.#placeAll(object, followed, pose);
+  }
+
+  #placeAll(object: Mesh, followed: Followed, pose: Pose | undefined): void {
+    const [gi, { slots }] = [this.#gi, followed];
+    followed.checks = [];
+    const checked = <Key, Id>(find: (key: Key) => Id) =>
+      memo((key: Key) => {
+        const id = find(key);
+        followed.checks.push(() => find(key) === id);
+        return id;
+      });
     const { role, emission }: InstanceControls = object.userData.voxlight ?? {};
-    const groups = Array.isArray(object.material) ? object.geometry.groups : [{ ...WHOLE, materialIndex: 0 }];
-    groups.forEach((group, index) => {
-      const source = [object.material].flat()[group.materialIndex ?? 0];
+    const parts = partsOf(object);
+    parts.forEach(([group, source], index) => {
       if (!isLit(source)) return;
-      const meshOf = memo((range: Range) => this.#meshes.get(object.geometry, range, source.vertexColors));
-      const materialOf = memo((tint?: number) => this.#materials.get(source, tint));
+      const meshOf = checked((range: Range) => this.#meshes.get(object.geometry, range, source.vertexColors));
+      const materialOf = checked((tint?: number) => this.#materials.get(source, tint));
       forEachCopy(object, group, (slot, range, transform, tint) => {
         const [mesh, material] = [meshOf(range), materialOf(tint)];
         if (!mesh || !material) return;
-        const entry = slots.get(slot * groups.length + index, () => ({}));
+        const entry = slots.get(slot * parts.length + index, () => ({}));
         attempt(object, () => {
           const instance = this.#place(entry, mesh, material, transform);
           if (pose) gi.setPose(instance.id, pose);
@@ -86,6 +105,22 @@ export class Instances {
     }
     return entry.instance;
   }
+}
+
+function partsOf({ geometry, material }: Mesh): [Range, Material | undefined][] {
+  if (!Array.isArray(material)) return [[WHOLE, material]];
+  return geometry.groups.map((group) => [group, material[group.materialIndex ?? 0]]);
+}
+
+/** Undefined for a batch, which has no version for what it hides or deletes. */
+function stampOf(object: Mesh): Stamp | undefined {
+  if ('isBatchedMesh' in object) return undefined;
+  const { geometry, count, instanceMatrix, instanceColor, userData } = object as InstancedMesh;
+  const stamp: unknown[] = object.matrixWorld.elements.slice();
+  stamp.push(geometry, count, instanceMatrix, instanceMatrix?.version, instanceColor, instanceColor?.version);
+  stamp.push(userData.voxlight?.role, userData.voxlight?.emission);
+  for (const [range, material] of partsOf(object)) stamp.push(range, material, isLit(material));
+  return stamp;
 }
 
 function forEachCopy(object: Mesh, range: Range, place: Place): void {

@@ -46,7 +46,7 @@ export function tintOf(color: Color): number {
 export class Materials {
   readonly #gi: Gi;
   readonly #images: Images;
-  readonly #cache: Cache<string, { id?: MaterialId; stamp?: Stamp }>;
+  readonly #cache: Cache<ThreeMaterial | string, { id?: MaterialId; stamp?: Stamp }>;
 
   constructor(gi: Gi, images: Images) {
     this.#gi = gi;
@@ -57,7 +57,7 @@ export class Materials {
   /** Undefined until its images have arrived: without them it would be too bright. */
   get(source: LitMaterial, tint = WHITE): MaterialId | undefined {
     return this.#cache.get(
-      `${source.uuid} ${tint}`,
+      tint === WHITE ? source : `${source.uuid} ${tint}`,
       () => ({}),
       (entry) => {
         const material = this.#describe(source, tint);
@@ -124,6 +124,8 @@ function hasLoaded(map: ThreeTexture): boolean {
   return map.version > 0 || map.isRenderTargetTexture;
 }
 
-function leaves(value: unknown): unknown[] {
-  return typeof value === 'object' && value ? Object.values(value).flatMap(leaves) : [value];
+function leaves(value: unknown, found: unknown[] = []): unknown[] {
+  if (typeof value !== 'object' || !value) found.push(value);
+  else for (const child of Array.isArray(value) ? value : Object.values(value)) leaves(child, found);
+  return found;
 }
