@@ -94,6 +94,8 @@ function exhibit({ scene: root, cameras, animations }: GLTF): Exhibit {
     direction: camera.getWorldDirection(new Vector3()),
     fov: camera.fov,
   };
+  // WebGPU has no such primitive, and three.js would say so in every frame.
+  for (const loop of root.getObjectsByProperty('isLineLoop', true)) loop.visible = false;
   const mixer = new AnimationMixer(root);
   if (animations.length > 0) mixer.clipAction(animations[0]).play();
   return { root, view, animate: (seconds) => mixer.update(seconds) };
