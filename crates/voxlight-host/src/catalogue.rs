@@ -74,6 +74,7 @@ mod tests {
         for entry in super::catalogue() {
             let hlsl = &entry.shader().unwrap().hlsl;
             assert!(!hlsl.contains("firstbit"), "{}", entry.name);
+            assert!(!hlsl.contains("f16tof32"), "{}", entry.name);
             scans += usize::from(hlsl.contains("_highest_bit("));
             for line in hlsl.lines().filter(|line| line.contains(".Interlocked")) {
                 assert!(line.contains("(_at + (_square & 2u), "), "{}: {line}", entry.name);

@@ -22,6 +22,20 @@ pub fn without_bit_scans(source: &str) -> String {
     overloads.concat() + &source.replace("firstbithigh(", &high).replace("firstbitlow(", &low)
 }
 
+/// HLSLcc unpacks a vector of half floats one component at a time and in place, so that it may
+/// overwrite one before reading it. So the bits are moved by hand, without a denormal on the way.
+pub fn without_half_unpacking(source: &str) -> String {
+    if !source.contains("f16tof32(") {
+        return source.into();
+    }
+    let unpack = format!("{PREFIX}from_half(");
+    format!(
+        "float {unpack}uint h) {{ uint m = h & 0x7fffu; \
+         uint bits = m < 0x400u ? asuint(float(m) / 16777216.0) : (m << 13u) + (m < 0x7c00u ? 0x38000000u : 0x70000000u); \
+         return asfloat(bits | ((h & 0x8000u) << 16u)); }}\n"
+    ) + &source.replace("f16tof32(", &unpack)
+}
+
 /// Where FXC works out the addresses of several atomics as one vector, HLSLcc takes those in z and
 /// w for places in a structured buffer. So each address gets a last addition in a branch of its
 /// own. A square is 0, 1 or 4 modulo 8, so the branch is taken and adds 0, which FXC cannot prove.

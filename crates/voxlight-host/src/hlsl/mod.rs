@@ -155,7 +155,8 @@ fn translate(
         declarations::retype_size_query(&mut lines, &declared);
         source += &declared;
     }
-    Ok(source + &hlslcc::without_bit_scans(&tidy::without_unused(&lines)))
+    let functions = hlslcc::without_bit_scans(&tidy::without_unused(&lines));
+    Ok(source + &hlslcc::without_half_unpacking(&functions))
 }
 
 fn is_sampler(line: &str) -> bool {
