@@ -66,6 +66,24 @@ fn a_blended_card_has_the_light_of_its_own_place() {
     });
 }
 
+/// The nearest probes of the grid are out from under the roof.
+#[test]
+#[should_panic = "under the roof"]
+fn known_fault_a_blended_card_close_under_a_small_roof_is_as_dark_as_an_opaque_one() {
+    on_stage(|app| {
+        app.insert_resource(sky(Vec3::ONE));
+        app.place(square(3.0), matt(Vec3::ZERO), Vec3::Y * 0.3);
+        for (material, x) in [(matt(Vec3::ONE), -0.4), (blended(Vec3::ONE), 0.4)] {
+            let card = app.place(square(0.7), material, Vec3::X * x);
+            app.edit(card).insert(VoxlightIgnore);
+        }
+        app.camera(looking_down(0.2));
+        let picture = app.settled();
+        let opaque = picture.within(8..40, 16..48).mean();
+        picture.within(56..88, 16..48).assert_mean("under the roof", opaque, 0.05);
+    });
+}
+
 #[test]
 fn frosted_glass_in_a_sealed_room_has_only_the_rooms_light() {
     on_stage(|app| {
