@@ -12,3 +12,8 @@ need_web_tools() {
         cp integrations/web/package-lock.json $installed
     fi
 }
+
+need_chromium() {
+    [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser ||
+        install_packages Chromium chromium chromium chromium
+}
