@@ -1,11 +1,11 @@
 //! Doing less work: fewer pixels, and fewer rays to hold a time.
 
-use glam::{DVec3, Mat4, UVec2, Vec3, vec3};
+use glam::{DVec3, UVec2, Vec3, vec3};
 use voxlight_gi::{Fog, Gather, Gi, Quality, Settings, SizedLight};
 use voxlight_plan::{Command, Groups};
 use voxlight_scene::Mesh;
 
-use crate::hosts::{assert_lit_by_a_half_plane, half_lit};
+use crate::hosts::{assert_lit_by_a_half_plane, assert_lit_under_jitter, half_lit};
 use crate::rig::{Picture, Rig, SIZE, assert_near};
 use crate::scenes::*;
 
@@ -19,13 +19,7 @@ pub fn reduced() -> Settings {
 fn a_reduced_picture_has_the_closed_form_under_any_host() {
     let mut rig = half_lit(reduced());
     assert_lit_by_a_half_plane(&rig.frames(24));
-    let lens = rig.frame.clip_from_view;
-    for frame in 0..6 {
-        let jitter = vec3((frame % 3) as f32 - 1.0, (frame % 2) as f32 - 0.5, 0.0) / 64.0;
-        rig.frame.clip_from_view = Mat4::from_translation(jitter) * lens;
-        rig.frame.viewport = SIZE - frame / 2 * 3;
-        assert_lit_by_a_half_plane(&rig.frames(1));
-    }
+    assert_lit_under_jitter(&mut rig, 6, 3);
     rig.frame.normals = None;
     for size in [SIZE, UVec2::new(67, 131)] {
         (rig.frame.size, rig.frame.viewport) = (size, size);

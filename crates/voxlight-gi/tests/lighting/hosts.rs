@@ -26,6 +26,18 @@ pub fn assert_lit_by_a_half_plane(picture: &Picture) {
     assert!(error / (near.0.len() as f32) < 0.03, "{}", error / near.0.len() as f32);
 }
 
+/// The viewport also shrinks by `step` pixels in every second frame.
+#[track_caller]
+pub fn assert_lit_under_jitter(rig: &mut Rig, frames: u32, step: u32) {
+    let lens = rig.frame.clip_from_view;
+    for frame in 0..frames {
+        let jitter = vec3((frame % 3) as f32 - 1.0, (frame % 2) as f32 - 0.5, 0.0) / 64.0;
+        rig.frame.clip_from_view = Mat4::from_translation(jitter) * lens;
+        rig.frame.viewport = SIZE - frame / 2 * step;
+        assert_lit_by_a_half_plane(&rig.frames(1));
+    }
+}
+
 #[test]
 fn every_kind_of_projection_gives_the_same_light() {
     let mut rig = half_lit(Settings::default());
@@ -45,13 +57,7 @@ fn every_kind_of_projection_gives_the_same_light() {
 #[test]
 fn jitter_dynamic_resolution_odd_sizes_and_depth_alone_all_work() {
     let mut rig = half_lit(Settings::default());
-    let lens = rig.frame.clip_from_view;
-    for frame in 0..8 {
-        let jitter = vec3((frame % 3) as f32 - 1.0, (frame % 2) as f32 - 0.5, 0.0) / 64.0;
-        rig.frame.clip_from_view = Mat4::from_translation(jitter) * lens;
-        rig.frame.viewport = SIZE - frame / 2 * 5;
-        assert_lit_by_a_half_plane(&rig.frames(1));
-    }
+    assert_lit_under_jitter(&mut rig, 8, 5);
     rig.frame.normals = None;
     assert_lit_by_a_half_plane(&rig.frames(4));
     rig.frame.normals = Some(voxlight_plan::Texture::external());
