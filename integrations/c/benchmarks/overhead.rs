@@ -15,7 +15,10 @@ use voxlight::plan::Texture;
 use voxlight::scene::{Material, Mesh, Scene};
 use voxlight::voxel::{Fill, GridFit, Needs, Thickness, Triangles};
 use voxlight_c::boundary::VxStatus;
-use voxlight_c::{context::*, device::*, frame::*, gi::*, grids::*, job::*, scene::*, settings::*};
+use voxlight_c::{
+    context::*, device::*, edits::*, frame::*, gi::*, grids::*, job::*, scene::*, settings::*,
+    views::*,
+};
 
 const SIZE: UVec2 = UVec2::new(1920, 1080);
 

@@ -232,50 +232,6 @@ typedef uint32_t VxPrecision;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// The shape of a light that casts soft shadows.
-enum VxSizedLightKind
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-  // There is no light.
-  VX_SIZED_LIGHT_KIND_NONE,
-  // A disc infinitely far away, like the sun.
-  VX_SIZED_LIGHT_KIND_DISTANT,
-  // A ball.
-  VX_SIZED_LIGHT_KIND_SPHERE,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum VxSizedLightKind VxSizedLightKind;
-#else
-typedef uint32_t VxSizedLightKind;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// How the density of fog varies.
-enum VxFogShape
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-  // There is no fog.
-  VX_FOG_SHAPE_NONE,
-  // It is the same everywhere.
-  VX_FOG_SHAPE_UNIFORM,
-  // It falls by a factor of e for each `falloff` above `base`.
-  VX_FOG_SHAPE_HEIGHT,
-  // The first channel of the frame's `fog_grid` scales it, within `bounds`.
-  VX_FOG_SHAPE_GRID,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum VxFogShape VxFogShape;
-#else
-typedef uint32_t VxFogShape;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
 // What a material's alpha means.
 enum VxAlphaMode
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -361,6 +317,50 @@ enum VxLightKind
 typedef enum VxLightKind VxLightKind;
 #else
 typedef uint32_t VxLightKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The shape of a light that casts soft shadows.
+enum VxSizedLightKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // There is no light.
+  VX_SIZED_LIGHT_KIND_NONE,
+  // A disc infinitely far away, like the sun.
+  VX_SIZED_LIGHT_KIND_DISTANT,
+  // A ball.
+  VX_SIZED_LIGHT_KIND_SPHERE,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum VxSizedLightKind VxSizedLightKind;
+#else
+typedef uint32_t VxSizedLightKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How the density of fog varies.
+enum VxFogShape
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // There is no fog.
+  VX_FOG_SHAPE_NONE,
+  // It is the same everywhere.
+  VX_FOG_SHAPE_UNIFORM,
+  // It falls by a factor of e for each `falloff` above `base`.
+  VX_FOG_SHAPE_HEIGHT,
+  // The first channel of the frame's `fog_grid` scales it, within `bounds`.
+  VX_FOG_SHAPE_GRID,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum VxFogShape VxFogShape;
+#else
+typedef uint32_t VxFogShape;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -836,74 +836,6 @@ typedef struct VxVec3 {
   float z;
 } VxVec3;
 
-// A light that casts soft shadows.
-typedef struct VxSizedLight {
-  // Its shape.
-  VxSizedLightKind kind;
-  // The direction in which a distant one's light travels.
-  struct VxVec3 direction;
-  // Where a ball is.
-  struct VxDVec3 centre;
-  // A distant one's radius in radians, which for the sun is 0.0047, or a ball's in metres.
-  float radius;
-} VxSizedLight;
-
-// Air that scatters light once.
-typedef struct VxFog {
-  // How its density varies.
-  VxFogShape shape;
-  // Extinction per metre.
-  float density;
-  // The share of the light it stops that it scatters.
-  struct VxVec3 albedo;
-  // The mean cosine of scattering, from -0.95 (back) to 0.95 (onward).
-  float anisotropy;
-  // Where it ends, in metres from the camera.
-  float reach;
-  // In metres.
-  float falloff;
-  // A world y.
-  double base;
-  // The box that a grid fills.
-  struct VxBounds bounds;
-  // Whether the sky, emitters and bounces light it. This needs the `irradiance` setting.
-  bool indirect;
-} VxFog;
-
-// Optional results of one frame. Start from `vx_effects_for`.
-typedef struct VxEffects {
-  // The light for the first channel of the shadows.
-  struct VxSizedLight shadow0;
-  // That for the second.
-  struct VxSizedLight shadow1;
-  // That for the third.
-  struct VxSizedLight shadow2;
-  // That for the fourth.
-  struct VxSizedLight shadow3;
-  // The fog.
-  struct VxFog fog;
-  // Asks for occlusion by surfaces within this many metres; 0 for none.
-  float occlusion_radius;
-  // The factor by which the frame's `earlier_color` differs from radiance.
-  float earlier_exposure;
-  // About this many rows of pixels trace rays.
-  uint32_t rows;
-  // Rays that each of those pixels traces for each effect.
-  uint32_t rays;
-  // Leaves reflections on smooth surfaces as blurred as the rest, which is quicker.
-  bool blurred_reflections;
-} VxEffects;
-
-// Controls for a whole world. It starts with all layers, a strength of 1 and no ambient floor.
-typedef struct VxControls {
-  // An instance or a light counts only if its own layers share a bit with these.
-  uint32_t layers;
-  // A factor on diffuse and specular results. It does not compound from bounce to bounce.
-  float strength;
-  // The least radiance that any channel of those results has. It lights no bounce.
-  struct VxVec3 ambient;
-} VxControls;
-
 // Two floats.
 typedef struct VxVec2 {
   // Along x.
@@ -1058,100 +990,73 @@ typedef struct VxLightControls {
   float strength;
 } VxLightControls;
 
-// A camera, as far as it decides where detail is finest.
-typedef struct VxViewpoint {
-  // Its pose, as in `VxFrame`.
-  struct VxTransform world_from_view;
-  // Its projection. Only the axis and the field of view count.
-  struct VxMat4 clip_from_view;
-} VxViewpoint;
+// A light that casts soft shadows.
+typedef struct VxSizedLight {
+  // Its shape.
+  VxSizedLightKind kind;
+  // The direction in which a distant one's light travels.
+  struct VxVec3 direction;
+  // Where a ball is.
+  struct VxDVec3 centre;
+  // A distant one's radius in radians, which for the sun is 0.0047, or a ball's in metres.
+  float radius;
+} VxSizedLight;
 
-// A camera and what it sees. The first row of its textures is where clip-space y is +1.
-typedef struct VxFrame {
-  // The camera's pose, with no scale. It may mirror.
-  struct VxTransform world_from_view;
-  // The projection that drew the depth, jitter included, with depth from 0 to 1 either way round.
-  struct VxMat4 clip_from_view;
-  // What to work out beside indirect light.
-  struct VxEffects effects;
-  // The width of the textures, and of the results.
-  uint32_t width;
-  // Their height.
-  uint32_t height;
-  // The width that this frame fills, from the first column; 0 for all.
-  uint32_t viewport_width;
-  // The height that it fills, from the first row; 0 for all.
-  uint32_t viewport_height;
-  // The depth buffer, or its values in any float texture.
-  uint32_t depth;
-  // World-space normals and, in w, perceptual roughness or -1. With 0 there is no specular light.
-  uint32_t normals;
-  // A filterable 3D texture, for fog from a grid.
-  uint32_t fog_grid;
-  // The view's last frame in linear colour, for contact shadows and what mirrors show, or 0.
-  uint32_t earlier_color;
-  // This frame's base colour and metalness, for reflections of mirrors, or 0.
-  uint32_t metal;
-  // Motion vectors of the camera and objects together, without jitter, in the first two channels
-  // of a float texture. With 0 only the camera is taken to move.
-  uint32_t motion;
-  // Turns a motion vector into columns and rows, from this frame to the last.
-  struct VxVec2 motion_scale;
-} VxFrame;
+// Air that scatters light once.
+typedef struct VxFog {
+  // How its density varies.
+  VxFogShape shape;
+  // Extinction per metre.
+  float density;
+  // The share of the light it stops that it scatters.
+  struct VxVec3 albedo;
+  // The mean cosine of scattering, from -0.95 (back) to 0.95 (onward).
+  float anisotropy;
+  // Where it ends, in metres from the camera.
+  float reach;
+  // In metres.
+  float falloff;
+  // A world y.
+  double base;
+  // The box that a grid fills.
+  struct VxBounds bounds;
+  // Whether the sky, emitters and bounces light it. This needs the `irradiance` setting.
+  bool indirect;
+} VxFog;
 
-// A view's results: half-float textures that last until its next frame, or 0 if not asked for.
-typedef struct VxLighting {
-  // The mean radiance arriving, times the exposure. Multiply by the diffuse albedo.
-  uint32_t diffuse;
-  // Its mean over the specular lobe. Multiply by the split-sum term.
-  uint32_t specular;
-  // The bent normal and, in w, the share of directions that are open.
-  uint32_t occlusion;
-  // The share of each shadow's light that is in sight.
-  uint32_t shadows;
-  // The light that fog adds and, in w, its transmittance.
-  uint32_t fog;
-} VxLighting;
+// Optional results of one frame. Start from `vx_effects_for`.
+typedef struct VxEffects {
+  // The light for the first channel of the shadows.
+  struct VxSizedLight shadow0;
+  // That for the second.
+  struct VxSizedLight shadow1;
+  // That for the third.
+  struct VxSizedLight shadow2;
+  // That for the fourth.
+  struct VxSizedLight shadow3;
+  // The fog.
+  struct VxFog fog;
+  // Asks for occlusion by surfaces within this many metres; 0 for none.
+  float occlusion_radius;
+  // The factor by which the frame's `earlier_color` differs from radiance.
+  float earlier_exposure;
+  // About this many rows of pixels trace rays.
+  uint32_t rows;
+  // Rays that each of those pixels traces for each effect.
+  uint32_t rays;
+  // Leaves reflections on smooth surfaces as blurred as the rest, which is quicker.
+  bool blurred_reflections;
+} VxEffects;
 
-// The limits that a world has met.
-typedef struct VxOverflow {
-  // The pool of surfels ran out, so some surfaces reflect no light until it has grown.
-  bool surfels;
-  // Some geometry lies beyond the coarsest level.
-  bool reach;
-  // A camera has no clipmap near it.
-  bool clipmaps;
-  // A level is out of date for want of `brick_budget`.
-  bool bricks;
-  // A texture has been kept coarse, as the atlas was full.
-  bool textures;
-} VxOverflow;
-
-// The state of a world after its last update.
-typedef struct VxStats {
-  // The world position that `irradiance_at` and `trace_cone` measure from.
-  struct VxDVec3 reference;
-  // The cube that the pyramid spans.
-  struct VxBounds pyramid_bounds;
-  // The side of the finest voxels, in metres.
-  double voxel_size;
-  // GPU memory in bytes, without that of views.
-  uint64_t bytes;
-  // Clipmap levels.
-  uint32_t levels;
-  // Bricks that were voxelized.
-  uint32_t voxelized_bricks;
-  // The radiance pyramid's texture, or 0. Its six faces lie side by side along x.
-  uint32_t pyramid;
-  // Whether more frames of an unchanged scene would only remove the last noise.
-  bool settled;
-  // What did not fit.
-  struct VxOverflow overflow;
-  // Clipmaps: one for each group of cameras that is far from the others.
-  uint32_t clipmaps;
-  // The share of their rays that stages trace: 1, or down to an eighth under a time budget.
-  float effort;
-} VxStats;
+// Controls for a whole world. It starts with all layers, a strength of 1 and no ambient floor.
+typedef struct VxControls {
+  // An instance or a light counts only if its own layers share a bit with these.
+  uint32_t layers;
+  // A factor on diffuse and specular results. It does not compound from bounce to bounce.
+  float strength;
+  // The least radiance that any channel of those results has. It lights no bounce.
+  struct VxVec3 ambient;
+} VxControls;
 
 // How far a job has got.
 typedef struct VxProgress {
@@ -1345,6 +1250,101 @@ typedef struct VxRateSources {
   float coarseness;
 } VxRateSources;
 
+// The limits that a world has met.
+typedef struct VxOverflow {
+  // The pool of surfels ran out, so some surfaces reflect no light until it has grown.
+  bool surfels;
+  // Some geometry lies beyond the coarsest level.
+  bool reach;
+  // A camera has no clipmap near it.
+  bool clipmaps;
+  // A level is out of date for want of `brick_budget`.
+  bool bricks;
+  // A texture has been kept coarse, as the atlas was full.
+  bool textures;
+} VxOverflow;
+
+// The state of a world after its last update.
+typedef struct VxStats {
+  // The world position that `irradiance_at` and `trace_cone` measure from.
+  struct VxDVec3 reference;
+  // The cube that the pyramid spans.
+  struct VxBounds pyramid_bounds;
+  // The side of the finest voxels, in metres.
+  double voxel_size;
+  // GPU memory in bytes, without that of views.
+  uint64_t bytes;
+  // Clipmap levels.
+  uint32_t levels;
+  // Bricks that were voxelized.
+  uint32_t voxelized_bricks;
+  // The radiance pyramid's texture, or 0. Its six faces lie side by side along x.
+  uint32_t pyramid;
+  // Whether more frames of an unchanged scene would only remove the last noise.
+  bool settled;
+  // What did not fit.
+  struct VxOverflow overflow;
+  // Clipmaps: one for each group of cameras that is far from the others.
+  uint32_t clipmaps;
+  // The share of their rays that stages trace: 1, or down to an eighth under a time budget.
+  float effort;
+} VxStats;
+
+// A camera, as far as it decides where detail is finest.
+typedef struct VxViewpoint {
+  // Its pose, as in `VxFrame`.
+  struct VxTransform world_from_view;
+  // Its projection. Only the axis and the field of view count.
+  struct VxMat4 clip_from_view;
+} VxViewpoint;
+
+// A camera and what it sees. The first row of its textures is where clip-space y is +1.
+typedef struct VxFrame {
+  // The camera's pose, with no scale. It may mirror.
+  struct VxTransform world_from_view;
+  // The projection that drew the depth, jitter included, with depth from 0 to 1 either way round.
+  struct VxMat4 clip_from_view;
+  // What to work out beside indirect light.
+  struct VxEffects effects;
+  // The width of the textures, and of the results.
+  uint32_t width;
+  // Their height.
+  uint32_t height;
+  // The width that this frame fills, from the first column; 0 for all.
+  uint32_t viewport_width;
+  // The height that it fills, from the first row; 0 for all.
+  uint32_t viewport_height;
+  // The depth buffer, or its values in any float texture.
+  uint32_t depth;
+  // World-space normals and, in w, perceptual roughness or -1. With 0 there is no specular light.
+  uint32_t normals;
+  // A filterable 3D texture, for fog from a grid.
+  uint32_t fog_grid;
+  // The view's last frame in linear colour, for contact shadows and what mirrors show, or 0.
+  uint32_t earlier_color;
+  // This frame's base colour and metalness, for reflections of mirrors, or 0.
+  uint32_t metal;
+  // Motion vectors of the camera and objects together, without jitter, in the first two channels
+  // of a float texture. With 0 only the camera is taken to move.
+  uint32_t motion;
+  // Turns a motion vector into columns and rows, from this frame to the last.
+  struct VxVec2 motion_scale;
+} VxFrame;
+
+// A view's results: half-float textures that last until its next frame, or 0 if not asked for.
+typedef struct VxLighting {
+  // The mean radiance arriving, times the exposure. Multiply by the diffuse albedo.
+  uint32_t diffuse;
+  // Its mean over the specular lobe. Multiply by the split-sum term.
+  uint32_t specular;
+  // The bent normal and, in w, the share of directions that are open.
+  uint32_t occlusion;
+  // The share of each shadow's light that is in sight.
+  uint32_t shadows;
+  // The light that fog adds and, in w, its transmittance.
+  uint32_t fog;
+} VxLighting;
+
 // What an edit adds or carves.
 typedef struct VxShape {
   // Its middle.
@@ -1468,23 +1468,6 @@ VxStatus vx_device_table(struct VxDevice *device,
                          const struct VxRecipe *recipe,
                          struct VxJob **job);
 
-// The effects of a `VxQuality`, all turned off.
-VxStatus vx_effects_for(uint32_t quality, struct VxEffects *effects);
-
-// An empty, dark world.
-VxStatus vx_gi_create(struct VxContext *context,
-                      const struct VxSettings *settings,
-                      struct VxGi **gi);
-
-// Destroys a world. The next list frees its resources.
-void vx_gi_destroy(struct VxGi *gi);
-
-// Changes the settings, and keeps the scene. Light is kept too, unless the voxels have to change.
-VxStatus vx_gi_set_settings(struct VxGi *gi, const struct VxSettings *settings);
-
-// Sets the world's layers, strength and ambient floor. Giving the same again costs nothing.
-VxStatus vx_gi_set_controls(struct VxGi *gi, const struct VxControls *controls);
-
 // Copies a mesh to the GPU. No identifier is 0.
 VxStatus vx_gi_add_mesh(struct VxGi *gi, const struct VxMesh *mesh, uint64_t *id);
 
@@ -1568,11 +1551,28 @@ VxStatus vx_gi_set_sky(struct VxGi *gi,
                        uint32_t height,
                        const struct VxVec3 *radiance);
 
-// Sets the factor on all results, which are half floats. Changing it keeps all history.
-VxStatus vx_gi_set_exposure(struct VxGi *gi, float exposure);
-
 // Adds the voxels that `vx_bake` made, in place of any earlier bake. Do not add their instances.
 VxStatus vx_gi_set_baked(struct VxGi *gi, const uint8_t *bytes, size_t count);
+
+// The effects of a `VxQuality`, all turned off.
+VxStatus vx_effects_for(uint32_t quality, struct VxEffects *effects);
+
+// An empty, dark world.
+VxStatus vx_gi_create(struct VxContext *context,
+                      const struct VxSettings *settings,
+                      struct VxGi **gi);
+
+// Destroys a world. The next list frees its resources.
+void vx_gi_destroy(struct VxGi *gi);
+
+// Changes the settings, and keeps the scene. Light is kept too, unless the voxels have to change.
+VxStatus vx_gi_set_settings(struct VxGi *gi, const struct VxSettings *settings);
+
+// Sets the world's layers, strength and ambient floor. Giving the same again costs nothing.
+VxStatus vx_gi_set_controls(struct VxGi *gi, const struct VxControls *controls);
+
+// Sets the factor on all results, which are half floats. Changing it keeps all history.
+VxStatus vx_gi_set_exposure(struct VxGi *gi, float exposure);
 
 // In the update mode that waits for a request, has the next update voxelize what has changed.
 VxStatus vx_gi_request_revoxelize(struct VxGi *gi);
@@ -1583,47 +1583,6 @@ VxStatus vx_gi_report_time(struct VxGi *gi, float milliseconds);
 
 // Forgets all light, as after loading another level.
 VxStatus vx_gi_reset(struct VxGi *gi);
-
-// Plans one frame's work on the world, for `count` cameras. Detail is finest around each, or around
-// what it looks at if it is orthographic or has a long lens. Keep their order from frame to frame.
-VxStatus vx_gi_update_for(struct VxGi *gi, const struct VxViewpoint *viewpoints, size_t count);
-
-// A viewpoint that makes detail finest around a point that you choose.
-VxStatus vx_viewpoint_at(const struct VxDVec3 *focus, struct VxViewpoint *viewpoint);
-
-// As `vx_gi_update_for`, with detail finest around one point that you choose.
-VxStatus vx_gi_update(struct VxGi *gi, const struct VxDVec3 *focus);
-
-// Plans the lighting of one view, after an update.
-VxStatus vx_gi_gather(struct VxGi *gi,
-                      struct VxView *view,
-                      const struct VxFrame *frame,
-                      struct VxLighting *lighting);
-
-// Plans a picture of the voxels as rays meet them, after an update. `colors` is a `VxVoxelColors`,
-// and levels finer than `least_level` are left out. The frame gives only the camera and the size
-// of `target`, an RGBA texture of half floats that kernels can write.
-VxStatus vx_gi_draw_voxels(struct VxGi *gi,
-                           const struct VxFrame *frame,
-                           uint32_t colors,
-                           uint32_t least_level,
-                           uint32_t target);
-
-// The state after the last update.
-VxStatus vx_gi_stats(struct VxGi *gi, struct VxStats *stats);
-
-// Writes the resource for each of the `count` slots of `vx_lighting_describe`, as of the last
-// update. It is 0 for a sampler, and for what the settings leave out.
-VxStatus vx_gi_bindings(struct VxGi *gi, uint32_t *resources, size_t count);
-
-// A view with no history.
-VxStatus vx_view_create(struct VxContext *context, struct VxView **view);
-
-// Destroys a view. The next list frees its textures.
-void vx_view_destroy(struct VxView *view);
-
-// Forgets earlier frames, for a camera cut.
-VxStatus vx_view_reset(struct VxView *view);
 
 // Voxelizes a scene, into at most 1 GiB. The job gives a layout and bits, and with attributes,
 // colours and normals.
@@ -1773,6 +1732,13 @@ VxStatus vx_scene_add_instance(struct VxScene *scene,
 // The settings of a `VxQuality`.
 VxStatus vx_settings_for(uint32_t quality, struct VxSettings *settings);
 
+// The state after the last update.
+VxStatus vx_gi_stats(struct VxGi *gi, struct VxStats *stats);
+
+// Writes the resource for each of the `count` slots of `vx_lighting_describe`, as of the last
+// update. It is 0 for a sampler, and for what the settings leave out.
+VxStatus vx_gi_bindings(struct VxGi *gi, uint32_t *resources, size_t count);
+
 // Bakes a table. The job gives texels.
 VxStatus vx_table(struct VxContext *context, const struct VxRecipe *recipe, struct VxJob **job);
 
@@ -1784,6 +1750,40 @@ VxStatus vx_table_texture(struct VxContext *context,
 // The functions that read a table, in a `VxLanguage`. The text lasts until this thread asks for
 // another, here or from `vx_rates_diagnose`.
 VxStatus vx_table_source(const struct VxRecipe *recipe, uint32_t language, const char **source);
+
+// Plans one frame's work on the world, for `count` cameras. Detail is finest around each, or around
+// what it looks at if it is orthographic or has a long lens. Keep their order from frame to frame.
+VxStatus vx_gi_update_for(struct VxGi *gi, const struct VxViewpoint *viewpoints, size_t count);
+
+// A viewpoint that makes detail finest around a point that you choose.
+VxStatus vx_viewpoint_at(const struct VxDVec3 *focus, struct VxViewpoint *viewpoint);
+
+// As `vx_gi_update_for`, with detail finest around one point that you choose.
+VxStatus vx_gi_update(struct VxGi *gi, const struct VxDVec3 *focus);
+
+// Plans the lighting of one view, after an update.
+VxStatus vx_gi_gather(struct VxGi *gi,
+                      struct VxView *view,
+                      const struct VxFrame *frame,
+                      struct VxLighting *lighting);
+
+// Plans a picture of the voxels as rays meet them, after an update. `colors` is a `VxVoxelColors`,
+// and levels finer than `least_level` are left out. The frame gives only the camera and the size
+// of `target`, an RGBA texture of half floats that kernels can write.
+VxStatus vx_gi_draw_voxels(struct VxGi *gi,
+                           const struct VxFrame *frame,
+                           uint32_t colors,
+                           uint32_t least_level,
+                           uint32_t target);
+
+// A view with no history.
+VxStatus vx_view_create(struct VxContext *context, struct VxView **view);
+
+// Destroys a view. The next list frees its textures.
+void vx_view_destroy(struct VxView *view);
+
+// Forgets earlier frames, for a camera cut.
+VxStatus vx_view_reset(struct VxView *view);
 
 // An empty volume, in which spheres of up to `largest_radius` can be swept. Its sides are at most
 // 2048 voxels, which every device takes.

@@ -18,6 +18,7 @@ pub mod context;
 pub mod controls;
 #[cfg(feature = "device")]
 pub mod device;
+pub mod edits;
 pub mod frame;
 pub mod gi;
 pub mod grids;
@@ -29,5 +30,7 @@ pub mod rate_control;
 pub mod rates;
 pub mod scene;
 pub mod settings;
+pub mod stats;
 pub mod tables;
+pub mod views;
 pub mod volume;

@@ -92,31 +92,6 @@ namespace Voxlight
         [DllImport(__DllName, EntryPoint = "vx_device_table", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_device_table(VxDevice* device, VxRecipe* recipe, VxJob** job);
         /// <summary>
-        ///  The effects of a `VxQuality`, all turned off.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "vx_effects_for", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern VxStatus vx_effects_for(uint quality, VxEffects* effects);
-        /// <summary>
-        ///  An empty, dark world.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "vx_gi_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern VxStatus vx_gi_create(VxContext* context, VxSettings* settings, VxGi** gi);
-        /// <summary>
-        ///  Destroys a world. The next list frees its resources.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "vx_gi_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern void vx_gi_destroy(VxGi* gi);
-        /// <summary>
-        ///  Changes the settings, and keeps the scene. Light is kept too, unless the voxels have to change.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "vx_gi_set_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern VxStatus vx_gi_set_settings(VxGi* gi, VxSettings* settings);
-        /// <summary>
-        ///  Sets the world's layers, strength and ambient floor. Giving the same again costs nothing.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "vx_gi_set_controls", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern VxStatus vx_gi_set_controls(VxGi* gi, VxControls* controls);
-        /// <summary>
         ///  Copies a mesh to the GPU. No identifier is 0.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_gi_add_mesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -212,15 +187,40 @@ namespace Voxlight
         [DllImport(__DllName, EntryPoint = "vx_gi_set_sky", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_gi_set_sky(VxGi* gi, uint width, uint height, VxVec3* radiance);
         /// <summary>
-        ///  Sets the factor on all results, which are half floats. Changing it keeps all history.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "vx_gi_set_exposure", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern VxStatus vx_gi_set_exposure(VxGi* gi, float exposure);
-        /// <summary>
         ///  Adds the voxels that `vx_bake` made, in place of any earlier bake. Do not add their instances.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_gi_set_baked", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_gi_set_baked(VxGi* gi, byte* bytes, System.UIntPtr count);
+        /// <summary>
+        ///  The effects of a `VxQuality`, all turned off.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_effects_for", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_effects_for(uint quality, VxEffects* effects);
+        /// <summary>
+        ///  An empty, dark world.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_create(VxContext* context, VxSettings* settings, VxGi** gi);
+        /// <summary>
+        ///  Destroys a world. The next list frees its resources.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern void vx_gi_destroy(VxGi* gi);
+        /// <summary>
+        ///  Changes the settings, and keeps the scene. Light is kept too, unless the voxels have to change.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_set_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_set_settings(VxGi* gi, VxSettings* settings);
+        /// <summary>
+        ///  Sets the world's layers, strength and ambient floor. Giving the same again costs nothing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_set_controls", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_set_controls(VxGi* gi, VxControls* controls);
+        /// <summary>
+        ///  Sets the factor on all results, which are half floats. Changing it keeps all history.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_set_exposure", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_set_exposure(VxGi* gi, float exposure);
         /// <summary>
         ///  In the update mode that waits for a request, has the next update voxelize what has changed.
         /// </summary>
@@ -237,60 +237,6 @@ namespace Voxlight
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_gi_reset", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_gi_reset(VxGi* gi);
-        /// <summary>
-        ///  Plans one frame's work on the world, for `count` cameras. Detail is finest around each, or around
-        ///  what it looks at if it is orthographic or has a long lens. Keep their order from frame to frame.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "vx_gi_update_for", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern VxStatus vx_gi_update_for(VxGi* gi, VxViewpoint* viewpoints, System.UIntPtr count);
-        /// <summary>
-        ///  A viewpoint that makes detail finest around a point that you choose.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "vx_viewpoint_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern VxStatus vx_viewpoint_at(VxDVec3* focus, VxViewpoint* viewpoint);
-        /// <summary>
-        ///  As `vx_gi_update_for`, with detail finest around one point that you choose.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "vx_gi_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern VxStatus vx_gi_update(VxGi* gi, VxDVec3* focus);
-        /// <summary>
-        ///  Plans the lighting of one view, after an update.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "vx_gi_gather", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern VxStatus vx_gi_gather(VxGi* gi, VxView* view, VxFrame* frame, VxLighting* lighting);
-        /// <summary>
-        ///  Plans a picture of the voxels as rays meet them, after an update. `colors` is a `VxVoxelColors`,
-        ///  and levels finer than `least_level` are left out. The frame gives only the camera and the size
-        ///  of `target`, an RGBA texture of half floats that kernels can write.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "vx_gi_draw_voxels", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern VxStatus vx_gi_draw_voxels(VxGi* gi, VxFrame* frame, uint colors, uint least_level, uint target);
-        /// <summary>
-        ///  The state after the last update.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "vx_gi_stats", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern VxStatus vx_gi_stats(VxGi* gi, VxStats* stats);
-        /// <summary>
-        ///  Writes the resource for each of the `count` slots of `vx_lighting_describe`, as of the last
-        ///  update. It is 0 for a sampler, and for what the settings leave out.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "vx_gi_bindings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern VxStatus vx_gi_bindings(VxGi* gi, uint* resources, System.UIntPtr count);
-        /// <summary>
-        ///  A view with no history.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "vx_view_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern VxStatus vx_view_create(VxContext* context, VxView** view);
-        /// <summary>
-        ///  Destroys a view. The next list frees its textures.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "vx_view_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern void vx_view_destroy(VxView* view);
-        /// <summary>
-        ///  Forgets earlier frames, for a camera cut.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "vx_view_reset", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern VxStatus vx_view_reset(VxView* view);
         /// <summary>
         ///  Voxelizes a scene, into at most 1 GiB. The job gives a layout and bits, and with attributes,
         ///  colours and normals.
@@ -479,6 +425,17 @@ namespace Voxlight
         [DllImport(__DllName, EntryPoint = "vx_settings_for", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_settings_for(uint quality, VxSettings* settings);
         /// <summary>
+        ///  The state after the last update.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_stats", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_stats(VxGi* gi, VxStats* stats);
+        /// <summary>
+        ///  Writes the resource for each of the `count` slots of `vx_lighting_describe`, as of the last
+        ///  update. It is 0 for a sampler, and for what the settings leave out.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_bindings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_bindings(VxGi* gi, uint* resources, System.UIntPtr count);
+        /// <summary>
         ///  Bakes a table. The job gives texels.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_table", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -494,6 +451,49 @@ namespace Voxlight
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_table_source", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_table_source(VxRecipe* recipe, uint language, byte** source);
+        /// <summary>
+        ///  Plans one frame's work on the world, for `count` cameras. Detail is finest around each, or around
+        ///  what it looks at if it is orthographic or has a long lens. Keep their order from frame to frame.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_update_for", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_update_for(VxGi* gi, VxViewpoint* viewpoints, System.UIntPtr count);
+        /// <summary>
+        ///  A viewpoint that makes detail finest around a point that you choose.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_viewpoint_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_viewpoint_at(VxDVec3* focus, VxViewpoint* viewpoint);
+        /// <summary>
+        ///  As `vx_gi_update_for`, with detail finest around one point that you choose.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_update(VxGi* gi, VxDVec3* focus);
+        /// <summary>
+        ///  Plans the lighting of one view, after an update.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_gather", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_gather(VxGi* gi, VxView* view, VxFrame* frame, VxLighting* lighting);
+        /// <summary>
+        ///  Plans a picture of the voxels as rays meet them, after an update. `colors` is a `VxVoxelColors`,
+        ///  and levels finer than `least_level` are left out. The frame gives only the camera and the size
+        ///  of `target`, an RGBA texture of half floats that kernels can write.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_gi_draw_voxels", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_gi_draw_voxels(VxGi* gi, VxFrame* frame, uint colors, uint least_level, uint target);
+        /// <summary>
+        ///  A view with no history.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_view_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_view_create(VxContext* context, VxView** view);
+        /// <summary>
+        ///  Destroys a view. The next list frees its textures.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_view_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern void vx_view_destroy(VxView* view);
+        /// <summary>
+        ///  Forgets earlier frames, for a camera cut.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_view_reset", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_view_reset(VxView* view);
         /// <summary>
         ///  An empty volume, in which spheres of up to `largest_radius` can be swept. Its sides are at most
         ///  2048 voxels, which every device takes.
@@ -569,11 +569,6 @@ namespace Voxlight
         public static VxStatus vx_device_voxelize(VxDevice* device, VxScene* scene, VxGridOptions* options, VxJob** job) => throw new DllNotFoundException();
         public static VxStatus vx_device_distance(VxDevice* device, VxScene* scene, VxGridOptions* options, VxJob** job) => throw new DllNotFoundException();
         public static VxStatus vx_device_table(VxDevice* device, VxRecipe* recipe, VxJob** job) => throw new DllNotFoundException();
-        public static VxStatus vx_effects_for(uint quality, VxEffects* effects) => throw new DllNotFoundException();
-        public static VxStatus vx_gi_create(VxContext* context, VxSettings* settings, VxGi** gi) => throw new DllNotFoundException();
-        public static void vx_gi_destroy(VxGi* gi) => throw new DllNotFoundException();
-        public static VxStatus vx_gi_set_settings(VxGi* gi, VxSettings* settings) => throw new DllNotFoundException();
-        public static VxStatus vx_gi_set_controls(VxGi* gi, VxControls* controls) => throw new DllNotFoundException();
         public static VxStatus vx_gi_add_mesh(VxGi* gi, VxMesh* mesh, ulong* id) => throw new DllNotFoundException();
         public static VxStatus vx_gi_update_mesh(VxGi* gi, ulong id, VxMesh* mesh) => throw new DllNotFoundException();
         public static VxStatus vx_gi_remove_mesh(VxGi* gi, ulong id) => throw new DllNotFoundException();
@@ -592,21 +587,16 @@ namespace Voxlight
         public static VxStatus vx_gi_remove_light(VxGi* gi, ulong id) => throw new DllNotFoundException();
         public static VxStatus vx_gi_set_lights(VxGi* gi, VxLight* lights, System.UIntPtr count) => throw new DllNotFoundException();
         public static VxStatus vx_gi_set_sky(VxGi* gi, uint width, uint height, VxVec3* radiance) => throw new DllNotFoundException();
-        public static VxStatus vx_gi_set_exposure(VxGi* gi, float exposure) => throw new DllNotFoundException();
         public static VxStatus vx_gi_set_baked(VxGi* gi, byte* bytes, System.UIntPtr count) => throw new DllNotFoundException();
+        public static VxStatus vx_effects_for(uint quality, VxEffects* effects) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_create(VxContext* context, VxSettings* settings, VxGi** gi) => throw new DllNotFoundException();
+        public static void vx_gi_destroy(VxGi* gi) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_set_settings(VxGi* gi, VxSettings* settings) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_set_controls(VxGi* gi, VxControls* controls) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_set_exposure(VxGi* gi, float exposure) => throw new DllNotFoundException();
         public static VxStatus vx_gi_request_revoxelize(VxGi* gi) => throw new DllNotFoundException();
         public static VxStatus vx_gi_report_time(VxGi* gi, float milliseconds) => throw new DllNotFoundException();
         public static VxStatus vx_gi_reset(VxGi* gi) => throw new DllNotFoundException();
-        public static VxStatus vx_gi_update_for(VxGi* gi, VxViewpoint* viewpoints, System.UIntPtr count) => throw new DllNotFoundException();
-        public static VxStatus vx_viewpoint_at(VxDVec3* focus, VxViewpoint* viewpoint) => throw new DllNotFoundException();
-        public static VxStatus vx_gi_update(VxGi* gi, VxDVec3* focus) => throw new DllNotFoundException();
-        public static VxStatus vx_gi_gather(VxGi* gi, VxView* view, VxFrame* frame, VxLighting* lighting) => throw new DllNotFoundException();
-        public static VxStatus vx_gi_draw_voxels(VxGi* gi, VxFrame* frame, uint colors, uint least_level, uint target) => throw new DllNotFoundException();
-        public static VxStatus vx_gi_stats(VxGi* gi, VxStats* stats) => throw new DllNotFoundException();
-        public static VxStatus vx_gi_bindings(VxGi* gi, uint* resources, System.UIntPtr count) => throw new DllNotFoundException();
-        public static VxStatus vx_view_create(VxContext* context, VxView** view) => throw new DllNotFoundException();
-        public static void vx_view_destroy(VxView* view) => throw new DllNotFoundException();
-        public static VxStatus vx_view_reset(VxView* view) => throw new DllNotFoundException();
         public static VxStatus vx_voxelize(VxContext* context, VxScene* scene, VxGridOptions* options, VxJob** job) => throw new DllNotFoundException();
         public static VxStatus vx_distance(VxContext* context, VxScene* scene, VxGridOptions* options, VxJob** job) => throw new DllNotFoundException();
         public static VxStatus vx_job_poll(VxJob* job, VxProgress* progress) => throw new DllNotFoundException();
@@ -643,9 +633,19 @@ namespace Voxlight
         public static VxStatus vx_scene_add_material(VxScene* scene, VxMaterial* material, VxImage* base_color, VxImage* emission, uint* index) => throw new DllNotFoundException();
         public static VxStatus vx_scene_add_instance(VxScene* scene, uint mesh, uint material, VxTransform* transform, uint* index) => throw new DllNotFoundException();
         public static VxStatus vx_settings_for(uint quality, VxSettings* settings) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_stats(VxGi* gi, VxStats* stats) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_bindings(VxGi* gi, uint* resources, System.UIntPtr count) => throw new DllNotFoundException();
         public static VxStatus vx_table(VxContext* context, VxRecipe* recipe, VxJob** job) => throw new DllNotFoundException();
         public static VxStatus vx_table_texture(VxContext* context, VxRecipe* recipe, uint* texture) => throw new DllNotFoundException();
         public static VxStatus vx_table_source(VxRecipe* recipe, uint language, byte** source) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_update_for(VxGi* gi, VxViewpoint* viewpoints, System.UIntPtr count) => throw new DllNotFoundException();
+        public static VxStatus vx_viewpoint_at(VxDVec3* focus, VxViewpoint* viewpoint) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_update(VxGi* gi, VxDVec3* focus) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_gather(VxGi* gi, VxView* view, VxFrame* frame, VxLighting* lighting) => throw new DllNotFoundException();
+        public static VxStatus vx_gi_draw_voxels(VxGi* gi, VxFrame* frame, uint colors, uint least_level, uint target) => throw new DllNotFoundException();
+        public static VxStatus vx_view_create(VxContext* context, VxView** view) => throw new DllNotFoundException();
+        public static void vx_view_destroy(VxView* view) => throw new DllNotFoundException();
+        public static VxStatus vx_view_reset(VxView* view) => throw new DllNotFoundException();
         public static VxStatus vx_volume_create(VxContext* context, VxGridLayout* layout, double largest_radius, VxVolume** volume) => throw new DllNotFoundException();
         public static void vx_volume_destroy(VxVolume* volume) => throw new DllNotFoundException();
         public static VxStatus vx_volume_texture(VxVolume* volume, uint* texture) => throw new DllNotFoundException();
@@ -1048,106 +1048,6 @@ namespace Voxlight
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct VxGi
     {
-    }
-    /// <summary>
-    ///  What one camera keeps from frame to frame. Any number share one world.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct VxView
-    {
-    }
-    /// <summary>
-    ///  A camera, as far as it decides where detail is finest.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct VxViewpoint
-    {
-        /// <summary>
-        ///  Its pose, as in `VxFrame`.
-        /// </summary>
-        public VxTransform WorldFromView;
-        /// <summary>
-        ///  Its projection. Only the axis and the field of view count.
-        /// </summary>
-        public VxMat4 ClipFromView;
-    }
-    /// <summary>
-    ///  The limits that a world has met.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct VxOverflow
-    {
-        /// <summary>
-        ///  The pool of surfels ran out, so some surfaces reflect no light until it has grown.
-        /// </summary>
-        [MarshalAs(UnmanagedType.U1)] public bool Surfels;
-        /// <summary>
-        ///  Some geometry lies beyond the coarsest level.
-        /// </summary>
-        [MarshalAs(UnmanagedType.U1)] public bool Reach;
-        /// <summary>
-        ///  A camera has no clipmap near it.
-        /// </summary>
-        [MarshalAs(UnmanagedType.U1)] public bool Clipmaps;
-        /// <summary>
-        ///  A level is out of date for want of `brick_budget`.
-        /// </summary>
-        [MarshalAs(UnmanagedType.U1)] public bool Bricks;
-        /// <summary>
-        ///  A texture has been kept coarse, as the atlas was full.
-        /// </summary>
-        [MarshalAs(UnmanagedType.U1)] public bool Textures;
-    }
-    /// <summary>
-    ///  The state of a world after its last update.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct VxStats
-    {
-        /// <summary>
-        ///  The world position that `irradiance_at` and `trace_cone` measure from.
-        /// </summary>
-        public VxDVec3 Reference;
-        /// <summary>
-        ///  The cube that the pyramid spans.
-        /// </summary>
-        public VxBounds PyramidBounds;
-        /// <summary>
-        ///  The side of the finest voxels, in metres.
-        /// </summary>
-        public double VoxelSize;
-        /// <summary>
-        ///  GPU memory in bytes, without that of views.
-        /// </summary>
-        public ulong Bytes;
-        /// <summary>
-        ///  Clipmap levels.
-        /// </summary>
-        public uint Levels;
-        /// <summary>
-        ///  Bricks that were voxelized.
-        /// </summary>
-        public uint VoxelizedBricks;
-        /// <summary>
-        ///  The radiance pyramid's texture, or 0. Its six faces lie side by side along x.
-        /// </summary>
-        public uint Pyramid;
-        /// <summary>
-        ///  Whether more frames of an unchanged scene would only remove the last noise.
-        /// </summary>
-        [MarshalAs(UnmanagedType.U1)] public bool Settled;
-        /// <summary>
-        ///  What did not fit.
-        /// </summary>
-        public VxOverflow Overflow;
-        /// <summary>
-        ///  Clipmaps: one for each group of cameras that is far from the others.
-        /// </summary>
-        public uint Clipmaps;
-        /// <summary>
-        ///  The share of their rays that stages trace: 1, or down to an eighth under a time budget.
-        /// </summary>
-        public float Effort;
     }
     /// <summary>
     ///  Where a grid sits. Voxel (i, j, k) has its least corner at `origin + voxel_size * (i, j, k)`.
@@ -2044,6 +1944,84 @@ namespace Voxlight
         public float TimeBudget;
     }
     /// <summary>
+    ///  The limits that a world has met.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VxOverflow
+    {
+        /// <summary>
+        ///  The pool of surfels ran out, so some surfaces reflect no light until it has grown.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool Surfels;
+        /// <summary>
+        ///  Some geometry lies beyond the coarsest level.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool Reach;
+        /// <summary>
+        ///  A camera has no clipmap near it.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool Clipmaps;
+        /// <summary>
+        ///  A level is out of date for want of `brick_budget`.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool Bricks;
+        /// <summary>
+        ///  A texture has been kept coarse, as the atlas was full.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool Textures;
+    }
+    /// <summary>
+    ///  The state of a world after its last update.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VxStats
+    {
+        /// <summary>
+        ///  The world position that `irradiance_at` and `trace_cone` measure from.
+        /// </summary>
+        public VxDVec3 Reference;
+        /// <summary>
+        ///  The cube that the pyramid spans.
+        /// </summary>
+        public VxBounds PyramidBounds;
+        /// <summary>
+        ///  The side of the finest voxels, in metres.
+        /// </summary>
+        public double VoxelSize;
+        /// <summary>
+        ///  GPU memory in bytes, without that of views.
+        /// </summary>
+        public ulong Bytes;
+        /// <summary>
+        ///  Clipmap levels.
+        /// </summary>
+        public uint Levels;
+        /// <summary>
+        ///  Bricks that were voxelized.
+        /// </summary>
+        public uint VoxelizedBricks;
+        /// <summary>
+        ///  The radiance pyramid's texture, or 0. Its six faces lie side by side along x.
+        /// </summary>
+        public uint Pyramid;
+        /// <summary>
+        ///  Whether more frames of an unchanged scene would only remove the last noise.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool Settled;
+        /// <summary>
+        ///  What did not fit.
+        /// </summary>
+        public VxOverflow Overflow;
+        /// <summary>
+        ///  Clipmaps: one for each group of cameras that is far from the others.
+        /// </summary>
+        public uint Clipmaps;
+        /// <summary>
+        ///  The share of their rays that stages trace: 1, or down to an eighth under a time budget.
+        /// </summary>
+        public float Effort;
+    }
+    /// <summary>
     ///  All that decides a table's contents.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2061,6 +2039,28 @@ namespace Voxlight
         ///  What its values are rounded to.
         /// </summary>
         public VxPrecision Precision;
+    }
+    /// <summary>
+    ///  What one camera keeps from frame to frame. Any number share one world.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VxView
+    {
+    }
+    /// <summary>
+    ///  A camera, as far as it decides where detail is finest.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VxViewpoint
+    {
+        /// <summary>
+        ///  Its pose, as in `VxFrame`.
+        /// </summary>
+        public VxTransform WorldFromView;
+        /// <summary>
+        ///  Its projection. Only the axis and the field of view count.
+        /// </summary>
+        public VxMat4 ClipFromView;
     }
     /// <summary>
     ///  A solid in GPU memory, as the signed distance at each voxel centre.
