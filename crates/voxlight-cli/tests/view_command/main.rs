@@ -120,7 +120,8 @@ fn a_user_lights_edits_and_flies_through_a_scene() {
 }
 
 fn switch_lighting(desktop: &mut Desktop) {
-    let beside_panel = [255, 240];
+    // Clear of the panel's own shadow, and of the tile's smoothed edge.
+    let beside_panel = [245, 240];
     desktop.act("key g");
     desktop.see("a black shadow with GI off", &[(beside_panel, BLACK)]);
     desktop.click(PATH_TRACER_BOX);
