@@ -3,6 +3,7 @@
 mod cones;
 mod probes;
 mod reflections;
+mod resolve;
 
 use glam::UVec2;
 use voxlight_plan::{Binding, Format, Kernel, Plan, Texture};
@@ -11,10 +12,11 @@ use self::probes::ProbeGather;
 use self::reflections::Reflections;
 pub use self::reflections::is_sharpened;
 use crate::frame::Lighting;
-use crate::screen::{History, Screen, Targets, ViewParams};
+use crate::screen::{History, Screen, Targets};
 use crate::settings::Gather;
 
-pub(crate) const KERNELS: [&[&Kernel]; 3] = [probes::KERNELS, reflections::KERNELS, cones::KERNELS];
+pub(crate) const KERNELS: [&[&Kernel]; 4] =
+    [probes::KERNELS, reflections::KERNELS, resolve::KERNELS, cones::KERNELS];
 
 #[derive(Debug)]
 struct Results {
@@ -29,12 +31,6 @@ impl Results {
             ("specular_out", self.specular.current(sequence).into()),
         ]
     }
-}
-
-/// How much of each tile's history still holds, and the probes that the tiles are of.
-struct BlendShares {
-    bindings: [Binding; 1],
-    view: ViewParams,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,17 +64,17 @@ impl Gathering {
             }
         });
         let sequence = screen.view.sequence;
-        let mut specular = shape.has_reflections.then(|| results.specular.current(sequence));
         match screen.settings.gather {
             Gather::Rays { probe_rows, rays, .. } => {
-                let shares = self.probes.plan(plan, screen, results, probe_rows, rays);
-                specular = self.reflections.sharpen(plan, screen, specular, shares);
+                let probes = self.probes.plan(plan, screen, results, probe_rows, rays);
+                let sharp = self.reflections.plan(plan, screen, &probes);
+                resolve::resolve(plan, screen, &probes, sharp, results);
             }
             Gather::Cones => cones::trace(plan, screen, results),
         }
         Lighting {
             diffuse: results.diffuse.current(sequence),
-            specular,
+            specular: shape.has_reflections.then(|| results.specular.current(sequence)),
             occlusion: None,
             shadows: None,
             fog: None,

@@ -2,11 +2,11 @@
 
 use glam::UVec2;
 use voxlight_plan::{
-    Buffer, DispatchBuilder, Format, Groups, Kernel, Module, Plan, Texture, shared_struct, wgsl,
+    Binding, Buffer, DispatchBuilder, Format, Groups, Kernel, Module, Plan, Texture, shared_struct, wgsl,
 };
 use voxlight_vrs::{SampledKernel, sampled_kernel};
 
-use super::{BlendShares, Results};
+use super::Results;
 use crate::screen::{Allocator, ChangeDetector, PackedProbe, Screen, TILE, Targets, ViewParams};
 
 /// A probe's rays of each kind come in rounds of this many.
@@ -48,7 +48,6 @@ static SAMPLED_LIGHTS: Module = wgsl!("sampled_lights.wgsl");
 static TRACED: Module = wgsl!("traced.wgsl");
 static SUMMING: Module = wgsl!("sum.wgsl");
 static FILTERING: Module = wgsl!("filter.wgsl");
-static RESOLVING: Module = wgsl!("resolve.wgsl");
 
 static PLACE: SampledKernel = sampled_kernel!("place_probes", PLACING);
 static TRACE: Kernel = Kernel::new("trace_probes", &TRACING).with_long_tail();
@@ -58,7 +57,6 @@ static PASS_SHEETS: Kernel = Kernel::new("pass_sheets", &TRACING);
 static SUM: Kernel = Kernel::new("sum_probes", &SUMMING);
 static FILTER_NEAR: Kernel = Kernel::new("filter_near", &FILTERING);
 static FILTER_FAR: Kernel = Kernel::new("filter_far", &FILTERING);
-static RESOLVE: SampledKernel = sampled_kernel!("resolve", RESOLVING);
 pub(super) const KERNELS: &[&Kernel] = &[
     &PLACE.every_pixel,
     &PLACE.listed,
@@ -70,8 +68,6 @@ pub(super) const KERNELS: &[&Kernel] = &[
     &SUM,
     &FILTER_NEAR,
     &FILTER_FAR,
-    &RESOLVE.every_pixel,
-    &RESOLVE.listed,
 ];
 
 #[derive(Debug)]
@@ -107,6 +103,14 @@ impl ProbeTargets {
     }
 }
 
+/// A frame's probes, ready for pixels to read.
+pub(super) struct FilteredProbes {
+    pub view: ViewParams,
+    pub filtered: Buffer,
+    /// How much of each tile's history still holds.
+    pub blend_shares: [Binding; 1],
+}
+
 #[derive(Debug, Default)]
 pub(super) struct ProbeGather {
     /// By the number of probes, the bytes of each one's hits, and whether history is kept.
@@ -121,7 +125,7 @@ impl ProbeGather {
         results: &Results,
         rows: u32,
         rays: u32,
-    ) -> BlendShares {
+    ) -> FilteredProbes {
         let rounds = rays.div_ceil(PROBE_LANES);
         let most_rounds = rounds + u32::from(screen.keeps_history());
         let hit_words = (most_rounds + 1) * PROBE_LANES * (1 + u32::from(screen.has_sheets));
@@ -141,8 +145,7 @@ impl ProbeGather {
         plan.pass("gi.probes.changes");
         targets.changes.detect(plan, screen, view);
         stages.filter(plan);
-        stages.resolve(plan);
-        BlendShares { bindings: targets.changes.output(), view }
+        FilteredProbes { filtered: targets.filtered, blend_shares: targets.changes.output(), view }
     }
 }
 
@@ -230,18 +233,5 @@ impl Stages<'_> {
             .bind("probe_light", self.targets.narrowly_filtered)
             .bind("filtered_probes", self.targets.filtered)
             .run(self.probes());
-    }
-
-    fn resolve(&self, plan: &mut Plan) {
-        let sequence = self.params.view.sequence;
-        plan.pass("gi.resolve");
-        (self.screen.dispatch_sampled(plan, &RESOLVE).params(&self.params))
-            .bind("filtered_probes", self.targets.filtered)
-            .bind_all(&self.targets.changes.output())
-            .bind("previous_diffuse", self.results.diffuse.previous(sequence))
-            .bind("previous_specular", self.results.specular.previous(sequence))
-            .bind_all(&self.results.outputs(sequence))
-            .bind("geometry_out", self.screen.geometry_out)
-            .run(self.screen.pixels());
     }
 }

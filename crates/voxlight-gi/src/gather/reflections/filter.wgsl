@@ -20,7 +20,7 @@ fn lobe_spread(position: vec3f, roughness: f32) -> f32 {
 
 @compute @workgroup_size(LIST_THREADS)
 fn filter_reflections(@builtin(global_invocation_id) thread: vec3u) {
-    if thread.x >= smooth_probes.counts.listed {
+    if !is_listed(thread.x) {
         return;
     }
     let place = listed_place(thread.x);

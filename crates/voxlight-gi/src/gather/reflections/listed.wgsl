@@ -1,14 +1,18 @@
 // A thread for each probe that lies on a smooth surface.
 
-import self::SHARPNESS;
+import self::PROBING;
 import struct self::ListCounts;
 
 struct ProbeList {
-    counts: ListCounts,
+    counts: array<ListCounts, 2>,
     places: array<u32>,
 }
 
 var<storage> smooth_probes: ProbeList;
+
+fn is_listed(slot: u32) -> bool {
+    return slot < smooth_probes.counts[params.turn].listed;
+}
 
 fn listed_place(slot: u32) -> vec2u {
     return vec2u(smooth_probes.places[slot] & 0xffffu, smooth_probes.places[slot] >> 16u);

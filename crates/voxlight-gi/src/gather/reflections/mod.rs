@@ -1,11 +1,11 @@
 //! Reflections on smooth surfaces: a ray from nearly every pixel, lit from the screen where it can be.
 
 use glam::{UVec2, UVec3, Vec2};
-use voxlight_plan::{Buffer, Format, Groups, Kernel, Module, Plan, Texture, shared_struct, wgsl};
+use voxlight_plan::{Binding, Buffer, Format, Groups, Kernel, Module, Plan, Texture, shared_struct, wgsl};
 use voxlight_vrs::{SampledKernel, sampled_kernel};
 
-use super::BlendShares;
-use crate::screen::{History, Screen, TILE, Targets, ViewParams};
+use super::probes::FilteredProbes;
+use crate::screen::{Screen, TILE, Targets, ViewParams};
 
 /// Percentages of roughness. A dielectric reflects so little that a blur shows only when it is smoother.
 const SHARP_DIELECTRIC: u32 = 35;
@@ -22,7 +22,8 @@ shared_struct! {
         /// The `last_probe` and `probe_spacing` of the blend shares.
         last_share: Vec2,
         share_spacing: u32,
-        padding: u32,
+        /// Frames count their lists in turn, so that each can reset the other's counts.
+        turn: u32,
     }
 }
 
@@ -30,7 +31,7 @@ shared_struct! {
 const LIST_THREADS: u32 = 64;
 
 shared_struct! {
-    /// What comes before the list of probes on smooth surfaces.
+    /// Two of these come before the list of probes on smooth surfaces.
     struct ListCounts {
         /// They dispatch a thread for each.
         groups: [u32; 3],
@@ -57,11 +58,11 @@ shared_struct! {
 static PLACING: Module = wgsl!("place.wgsl");
 static LISTED: Module = wgsl!("listed.wgsl");
 static SCREEN_RAY: Module = wgsl!("screen_ray.wgsl");
-static SHARPNESS: Module = wgsl!("sharpness.wgsl");
+static PROBING: Module = wgsl!("probing.wgsl");
+pub(super) static SHARPNESS: Module = wgsl!("sharpness.wgsl");
 static TRACING: Module = wgsl!("trace.wgsl");
 static SHADING: Module = wgsl!("shade.wgsl");
 static FILTERING: Module = wgsl!("filter.wgsl");
-static RESOLVING: Module = wgsl!("resolve.wgsl");
 /// It is a tenth quicker for having no code to pass sheets.
 static OPAQUE: Module = Module::new(
     "fn trace_glossy(start: RayStart, end: vec3f) -> Passage { return Passage(trace_ray(start, end), vec3f(1.0)); }",
@@ -77,7 +78,6 @@ static TRACE_SHEETS: SampledKernel =
     sampled_kernel!("trace_reflections", WITH_SHEETS).with_long_tail();
 static SHADE: Kernel = Kernel::new("shade_reflections", &SHADING);
 static FILTER: Kernel = Kernel::new("filter_reflections", &FILTERING);
-static RESOLVE: SampledKernel = sampled_kernel!("resolve_reflections", RESOLVING);
 pub(super) const KERNELS: &[&Kernel] = &[
     &PLACE.every_pixel,
     &PLACE.listed,
@@ -87,8 +87,6 @@ pub(super) const KERNELS: &[&Kernel] = &[
     &TRACE_SHEETS.listed,
     &SHADE,
     &FILTER,
-    &RESOLVE.every_pixel,
-    &RESOLVE.listed,
 ];
 
 #[derive(Debug)]
@@ -98,45 +96,48 @@ pub(super) struct Textures {
     rays: Buffer,
     traced: Texture,
     filtered: Texture,
-    sharp: History<Texture>,
+}
+
+/// A frame's probes on smooth surfaces, ready for pixels to read.
+pub(super) struct FilteredReflections {
+    pub view: ViewParams,
+    pub bindings: [Binding; 2],
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Reflections {
-    /// By the sizes of the view and of its probes.
-    pub targets: Targets<[UVec2; 2], Textures>,
+    /// By the number of probes.
+    pub targets: Targets<UVec2, Textures>,
 }
 
 impl Reflections {
-    /// The `blurred` specular light of the probes, replaced on smooth surfaces if the frame asks for that.
-    pub fn sharpen(
+    /// Traces and filters them, if the frame asks for that.
+    pub fn plan(
         &mut self,
         plan: &mut Plan,
         screen: &Screen,
-        blurred: Option<Texture>,
-        shares: BlendShares,
-    ) -> Option<Texture> {
+        blurred: &FilteredProbes,
+    ) -> Option<FilteredReflections> {
         let frame = &screen.frame;
-        let Some(blurred) = blurred.filter(|_| frame.effects.sharpen && screen.keeps_history())
-        else {
+        if !(frame.effects.sharpen && screen.has_reflections() && screen.keeps_history()) {
             self.targets.free(plan);
-            return blurred;
-        };
+            return None;
+        }
         let (view, probes) =
             screen.probe_grid(frame.effects.rows.saturating_mul(2), 1, size_of::<Reflection>());
-        let textures = self.targets.fit(plan, [frame.size, probes], |new| Textures {
+        let textures = self.targets.fit(plan, probes, |new| Textures {
             surfaces: new.image("reflection_surfaces", probes, Format::Rgba32Uint),
             // A row to spare holds the counts.
             list: new.buffer("smooth_probes", probes + UVec2::new(4, 1), size_of::<u32>()),
             rays: new.buffer("reflections", probes, size_of::<Reflection>()),
             traced: new.image("traced_reflections", probes, Format::Rgba16Float),
             filtered: new.image("filtered_reflections", probes, Format::Rgba16Float),
-            sharp: new.history("sharp_reflections", Some(frame.size), Format::Rgba16Float, true),
         });
-        let (share_spacing, last_share) = (shares.view.probe_spacing, shares.view.last_probe);
-        let params = ReflectionParams { view, last_share, share_spacing, padding: 0 };
-        let sharp = textures.sharp.current(view.sequence);
-        let listed = Groups::Indirect(textures.list, 0);
+        let (share_spacing, last_share) = (blurred.view.probe_spacing, blurred.view.last_probe);
+        let turn = view.sequence % 2;
+        let params = ReflectionParams { view, last_share, share_spacing, turn };
+        let listed =
+            Groups::Indirect(textures.list, u64::from(turn) * size_of::<ListCounts>() as u64);
         plan.pass("gi.reflections.place");
         (screen.dispatch_sampled(plan, &PLACE).params(&params))
             .bind("surfaces_out", textures.surfaces)
@@ -158,20 +159,14 @@ impl Reflections {
         (screen.dispatch(plan, &FILTER).params(&params))
             .bind("probe_surfaces", textures.surfaces)
             .bind("traced", textures.traced)
-            .bind_all(&shares.bindings)
+            .bind_all(&blurred.blend_shares)
             .bind("filtered_out", textures.filtered)
             .bind("smooth_probes", textures.list)
             .run(listed);
-        plan.pass("gi.reflections.resolve");
-        (screen.dispatch_sampled(plan, &RESOLVE).params(&params))
-            .bind("blurred", blurred)
-            .bind_all(&shares.bindings)
-            .bind("probe_surfaces", textures.surfaces)
-            .bind("filtered", textures.filtered)
-            .bind("previous_sharp", textures.sharp.previous(view.sequence))
-            .bind("sharp_out", sharp)
-            .bind("smooth_probes", textures.list)
-            .run(screen.pixels());
-        Some(sharp)
+        let bindings = [
+            ("probe_surfaces", textures.surfaces.into()),
+            ("filtered_reflections", textures.filtered.into()),
+        ];
+        Some(FilteredReflections { view, bindings })
     }
 }

@@ -1,11 +1,11 @@
 // Lists the probes that lie on smooth surfaces. Thin ones would otherwise keep whole workgroups waiting
 // for a few rays.
 
-import self::SHARPNESS;
+import self::PROBING;
 import atomic struct self::ListCounts;
 
 struct GrowingList {
-    counts: AtomicListCounts,
+    counts: array<AtomicListCounts, 2>,
     places: array<u32>,
 }
 
@@ -34,12 +34,14 @@ fn place_reflections(@builtin(global_invocation_id) thread: vec3u, @builtin(loca
     workgroupBarrier();
     let count = atomicLoad(&group_count);
     if all(thread == vec3u()) {
-        atomicStore(&smooth_probes.counts.groups[1], 1u);
-        atomicStore(&smooth_probes.counts.groups[2], 1u);
+        atomicStore(&smooth_probes.counts[params.turn].groups[1], 1u);
+        atomicStore(&smooth_probes.counts[params.turn].groups[2], 1u);
+        atomicStore(&smooth_probes.counts[1u - params.turn].groups[0], 0u);
+        atomicStore(&smooth_probes.counts[1u - params.turn].listed, 0u);
     }
     if lane == 0u && count != 0u {
-        group_start = atomicAdd(&smooth_probes.counts.listed, count);
-        atomicMax(&smooth_probes.counts.groups[0], (group_start + count + LIST_THREADS - 1u) / LIST_THREADS);
+        group_start = atomicAdd(&smooth_probes.counts[params.turn].listed, count);
+        atomicMax(&smooth_probes.counts[params.turn].groups[0], (group_start + count + LIST_THREADS - 1u) / LIST_THREADS);
     }
     workgroupBarrier();
     if words.w != 0u {

@@ -1,7 +1,7 @@
 // Follows a ray across the depth buffer. McGuire and Mara 2014, "Efficient GPU Screen-Space Ray
 // Tracing"; here voxels bound the ray, so no thickness has to be guessed.
 
-import self::SHARPNESS;
+import self::PROBING;
 
 // The screen is searched this many voxels around a face, which stands for a surface nearby.
 const OVERSHOOT = 3.0;

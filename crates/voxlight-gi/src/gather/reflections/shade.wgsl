@@ -27,7 +27,7 @@ fn world_light(reflection: Reflection) -> vec3f {
 
 @compute @workgroup_size(LIST_THREADS)
 fn shade_reflections(@builtin(global_invocation_id) thread: vec3u) {
-    if thread.x >= smooth_probes.counts.listed {
+    if !is_listed(thread.x) {
         return;
     }
     let reflection = reflections[thread.x];

@@ -115,7 +115,7 @@ fn trace_reflection(first: Pixel, place: vec2u) -> Reflection {
 
 @compute @workgroup_size(LIST_THREADS)
 fn trace_reflections(@builtin(global_invocation_id) thread: vec3u) {
-    if thread.x < smooth_probes.counts.listed {
+    if is_listed(thread.x) {
         let place = listed_place(thread.x);
         reflections[thread.x] = trace_reflection(read_pixel(reflecting_pixel(place)), place);
     }

@@ -1,12 +1,12 @@
 // Gives each pixel the light of the probes around it, accumulated with its own history. The alpha of a
-// result is the weight of all that it has accumulated, in frames.
+// result is the weight of all that it has accumulated, in frames. The importer defines `sharp_light`.
 
 import crate::screen::BLEND_SHARES;
 import crate::screen::REPROJECTION;
 import crate::screen::UPSAMPLING;
-import struct self::ProbeParams;
+import struct self::ResolveParams;
 
-var<uniform> params: ProbeParams;
+var<uniform> params: ResolveParams;
 var previous_diffuse: texture_2d<f32>;
 var previous_specular: texture_2d<f32>;
 var diffuse_out: texture_storage_2d<rgba16float, write>;
@@ -17,6 +17,17 @@ var geometry_out: texture_storage_2d<r32uint, write>;
 struct Sums {
     diffuse: vec4f,
     specular: vec4f,
+}
+
+// What a smooth pixel gets from the reflections' own probes.
+struct SharpLight {
+    // Light times weight, and the weight.
+    sum: vec4f,
+    // The range of their light.
+    least: vec3f,
+    greatest: vec3f,
+    // Its share of the pixel's specular light.
+    share: f32,
 }
 
 fn diffuse_from(sums: Values, weight: f32, pixel: Pixel) -> vec4f {
@@ -54,7 +65,18 @@ fn borrowed_diffuse(pixel: Pixel, origin: Origin, share: f32) -> vec4f {
     return weighted(previous, select(0.0, weight, found < 4u));
 }
 
-fn with_history(now: Sums, pixel: Pixel) -> Sums {
+// `share` is the least that this frame should have.
+fn specular_history(previous: vec4f, share: f32, fit: f32, sharp: SharpLight, roughness: f32) -> vec4f {
+    var light = previous.rgb * params.view.exposure_change;
+    // A mirror's picture does not move with its surface, and has no noise to mistake for change.
+    if share > 1.0 / STEADY_FRAMES && sharp.sum.w > 0.0 {
+        light = mix(clamp(light, sharp.least, sharp.greatest), light, smoothstep(0.1, 0.25, roughness));
+    }
+    // A sharp reflection has one ray a probe, so it loses its history by degrees.
+    return vec4f(light, 1.0) * mix(kept_weight(previous.a, share, fit), previous.a * (1.0 - share), sharp.share);
+}
+
+fn with_history(now: Sums, pixel: Pixel, sharp: SharpLight) -> Sums {
     let origin = pixel_origin(pixel);
     let reprojection = reproject(pixel, origin);
     let shares = blend_shares_at(pixel.place);
@@ -62,8 +84,8 @@ fn with_history(now: Sums, pixel: Pixel) -> Sums {
     let diffuse = previous_value(previous_diffuse, reprojection);
     var sums = Sums(now.diffuse + weighted(diffuse, kept_weight(diffuse.a, share, now.diffuse.a)), now.specular);
     if is_glossy(pixel) {
-        let specular = previous_value(previous_specular, reprojection);
-        sums.specular += weighted(specular, kept_weight(specular.a, max(max(share, shares.y), reflection_share(pixel)), now.specular.a));
+        let specular_share = max(max(share, shares.y), reflection_share(pixel));
+        sums.specular += specular_history(previous_value(previous_specular, reprojection), specular_share, now.specular.a, sharp, pixel.roughness);
     }
     if diffuse.a == 0.0 {
         sums.diffuse += borrowed_diffuse(pixel, origin, share);
@@ -74,11 +96,13 @@ fn with_history(now: Sums, pixel: Pixel) -> Sums {
 fn pixel_sums(pixel: Pixel) -> Sums {
     let nearby = nearby_probes(pixel);
     var sums = Sums(capped(diffuse_from(nearby.sums, dot(nearby.weights, vec4f(1.0)), pixel)), vec4f());
+    var sharp = SharpLight();
     if is_glossy(pixel) {
-        sums.specular = capped(specular_from(nearby, pixel));
+        sharp = sharp_light(pixel);
+        sums.specular = mix(capped(specular_from(nearby, pixel)), sharp.sum, sharp.share);
     }
     if params.view.has_history != 0u {
-        sums = with_history(sums, pixel);
+        sums = with_history(sums, pixel, sharp);
     }
     if sums.diffuse.w < UNFITTED {
         let distant = distant_probes(pixel);

@@ -1,0 +1,30 @@
+// Gives each smooth pixel the sharp reflections of the probes around it.
+
+import crate::gather::reflections::SHARPNESS;
+import self::RESOLVING;
+
+var filtered_reflections: texture_2d<f32>;
+
+// The rest is left to the blurred light, which thus stands in where no probe fits.
+const MAX_SHARPNESS = 0.999;
+
+fn sharp_light(pixel: Pixel) -> SharpLight {
+    var sharp = SharpLight(vec4f(), vec3f(MAX_HALF), vec3f(), min(sharpness(pixel.place), MAX_SHARPNESS));
+    if sharp.share == 0.0 {
+        return sharp;
+    }
+    let grid = (vec2f(pixel.place) - vec2f(params.sharp_offset)) / f32(params.sharp_spacing);
+    for (var i = 0; i < 4; i++) {
+        let texel = clamp(vec2i(floor(grid)) + vec2i(i & 1, i >> 1u), vec2i(), vec2i(params.sharp_probes) - 1);
+        let words = textureLoad(probe_surfaces, texel, 0);
+        let light = textureLoad(filtered_reflections, texel, 0).rgb;
+        if words.w != 0u {
+            let probe = unpack_probe(words);
+            let alike = edge_stopping_weight(probe, pixel.position, pixel.normal, pixel.size * f32(params.sharp_spacing)) * lobe_weight(probe, pixel.normal, pixel.roughness);
+            sharp.sum += vec4f(light, 1.0) * (alike * bilinear_weights(fract(grid))[i]);
+            sharp.least = min(sharp.least, light);
+            sharp.greatest = max(sharp.greatest, light);
+        }
+    }
+    return sharp;
+}
