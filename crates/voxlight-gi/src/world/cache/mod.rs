@@ -6,7 +6,7 @@
 //! temporal gradient, whatever caused it. Lighting a cache from itself, a bounce at a time, is as in
 //! AMD's GI-1.0 (Boissé et al. 2022) and EA's GIBS (Halén et al. 2021).
 
-use glam::{UVec3, Vec4};
+use glam::Vec4;
 use voxlight_plan::{Binding, Buffer, Groups, Kernel, Module, Plan, shared_struct, wgsl};
 
 use super::Effort;
@@ -96,8 +96,6 @@ shared_struct! {
         /// The turns to aim at, and those that there is room for.
         budget: u32,
         queue_capacity: u32,
-        /// A bit for each level whose dirty bits are this frame's.
-        voxelized_levels: u32,
         /// 1 for the witness alone, or 2.
         sample_count: u32,
         /// Booleans. Without sightings, every surfel counts as seen.
@@ -105,7 +103,6 @@ shared_struct! {
         bounces: u32,
         is_restart: u32,
         is_resting: u32,
-        padding: UVec3,
         /// Whether witnesses differ only because levels have moved over a scene that is still.
         is_only_scrolling: u32,
     }
@@ -224,13 +221,11 @@ impl RadianceCache {
             frame: self.params.frame.wrapping_add(1),
             budget,
             queue_capacity: with_room(budget),
-            voxelized_levels: clipmap.batch.levels,
             sample_count: if settings.revoxelize == Revoxelize::EveryFrame { 1 } else { 2 },
             has_sightings: std::mem::take(&mut self.has_sightings).into(),
             bounces: settings.bounces.into(),
             is_restart: is_restart.into(),
             is_resting: (self.awake_frames + 1 < AWAKE_FRAMES).into(),
-            padding: UVec3::ZERO,
             is_only_scrolling: (self.unscrolled_frames < SPREADING_FRAMES
                 && self.unchanged_frames >= SPREADING_FRAMES)
                 .into(),

@@ -7,9 +7,8 @@ import self::ZONES;
 import const self::PRIORITIES;
 import const self::SURFEL_THREADS;
 
-var<storage> dirty_bits: array<u32>;
 var<storage> surfels: array<Surfel>;
-var<storage> surfel_changes: array<u32>;
+var<storage, read_write> surfel_changes: array<u32>;
 var<storage, read_write> radiance_cache: array<CachedLight>;
 var<storage, read_write> sightings: array<u32>;
 var<storage, read_write> surfel_ranks: array<u32>;
@@ -37,12 +36,12 @@ fn age_zones(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
     }
 }
 
-fn change_to(index: u32, cell: u32) -> u32 {
-    let brick = cell / BRICK_CELLS;
-    if ((params.voxelized_levels >> cell_level(cell)) & (dirty_bits[brick / 32u] >> (brick % 32u)) & 1u) == 0u {
-        return SURFEL_UNCHANGED;
+fn take_change(index: u32) -> u32 {
+    let change = surfel_changes[index];
+    if change != SURFEL_UNCHANGED {
+        surfel_changes[index] = SURFEL_UNCHANGED;
     }
-    return surfel_changes[index];
+    return change;
 }
 
 fn is_stirred(cell: u32) -> bool {
@@ -57,8 +56,8 @@ fn is_stirred(cell: u32) -> bool {
 }
 
 // Brings a surfel's state up to date with the voxels.
-fn refreshed_state(index: u32, cell: u32) -> SurfelState {
-    let change = change_to(index, cell);
+fn refreshed_state(index: u32) -> SurfelState {
+    let change = take_change(index);
     let stored = radiance_cache[index].state;
     var state = unpack_state(stored);
     if change == SURFEL_APPEARED || change == SURFEL_ENTERED {
@@ -74,7 +73,7 @@ fn refreshed_state(index: u32, cell: u32) -> SurfelState {
 }
 
 fn rank_of(index: u32, cell: u32) -> Rank {
-    let state = refreshed_state(index, cell);
+    let state = refreshed_state(index);
     let unseen = min(params.frame - sightings[index], 255u) * params.has_sightings;
     var rank = Rank(0u, unseen, hash3(vec3u(cell, params.frame, 0u)).x >> 16u);
     if cell_level(cell) < clipmap.finest || cell_level(cell) > clipmap.coarsest {

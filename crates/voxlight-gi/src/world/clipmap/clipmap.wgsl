@@ -3,7 +3,6 @@
 
 import voxlight_voxel::pool::GEOMETRY;
 import const self::BRICK_CELLS;
-import const self::BRICK_ENTERING;
 import const self::MAX_CHAIN;
 import const self::MAX_COMPONENTS;
 import struct self::ClipmapUniform;

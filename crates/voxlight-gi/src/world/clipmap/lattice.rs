@@ -3,7 +3,7 @@
 use glam::{DVec3, I64Vec3};
 use voxlight_scene::Bounds;
 
-use super::BRICK_VOXELS;
+use super::{BRICK_VOXELS, CELL_VOXELS};
 use crate::settings::MAX_LEVELS;
 use crate::tuning::LEAST_WALL_AREA;
 use crate::{Settings, VoxelSize};
@@ -127,12 +127,12 @@ impl Lattice {
     }
 
     /// The bricks within `margin` voxels of `bounds`.
-    pub fn bricks_near(&self, level: u32, bounds: Bounds, margin: f64) -> BrickBox {
-        self.bricks_by_level(bounds, margin)(level)
+    pub fn bricks_near(&self, level: u32, bounds: Bounds, margin: f64) -> GridBox {
+        self.cells_by_level(bounds, margin)(level).to_bricks()
     }
 
-    /// [`Self::bricks_near`] for any level, in integers. `margin` is rounded up to half a voxel.
-    pub fn bricks_by_level(&self, bounds: Bounds, margin: f64) -> impl Fn(u32) -> BrickBox + use<> {
+    /// The cells likewise, for any level, in integers. `margin` is rounded up to half a voxel.
+    pub fn cells_by_level(&self, bounds: Bounds, margin: f64) -> impl Fn(u32) -> GridBox + use<> {
         // Far past anything that a level can reach, and safe to add to.
         let limit = DVec3::splat(1e18);
         let [least, greatest] = [bounds.min, bounds.max].map(|corner| {
@@ -141,8 +141,8 @@ impl Lattice {
         });
         let margin = (2.0 * margin).ceil() as i64;
         move |level| {
-            let shift = level + (2 * BRICK_VOXELS).ilog2();
-            BrickBox {
+            let shift = level + (2 * CELL_VOXELS).ilog2();
+            GridBox {
                 start: (least - (margin << level)) >> shift,
                 end: ((greatest + (margin << level)) >> shift) + 1,
             }
@@ -156,16 +156,29 @@ impl Lattice {
     }
 }
 
-/// The bricks from `start` up to, and not including, `end`.
+/// The bricks or the cells from `start` up to, and not including, `end`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct BrickBox {
+pub(crate) struct GridBox {
     pub start: I64Vec3,
     pub end: I64Vec3,
 }
 
-impl BrickBox {
+impl GridBox {
     pub fn intersection(self, other: Self) -> Self {
         Self { start: self.start.max(other.start), end: self.end.min(other.end) }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
+    /// From cells to the bricks that hold them.
+    pub fn to_bricks(self) -> Self {
+        Self { start: self.start >> 2, end: (self.end + 3) >> 2 }
+    }
+
+    pub fn to_cells(self) -> Self {
+        Self { start: 4 * self.start, end: 4 * self.end }
     }
 
     pub fn count(self) -> i64 {

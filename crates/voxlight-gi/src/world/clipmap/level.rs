@@ -1,8 +1,8 @@
-//! One level's window on its lattice, and which of its bricks are out of date.
+//! One level's window on its lattice, and which of its cells are out of date.
 
 use glam::{DVec3, I64Vec3};
 
-use super::lattice::BrickBox;
+use super::lattice::GridBox;
 
 /// A level waits until it is this many bricks off centre, so a swaying camera does not scroll it.
 const SCROLL_SLACK: f64 = 0.75;
@@ -19,14 +19,16 @@ pub(super) struct Level {
     pub waited: u32,
     /// How far, in its voxels, things have moved in those frames.
     pub drift: f64,
-    /// A bit for each brick to voxelize, by storage index.
+    /// A bit for each brick that has cells to voxelize, by storage index.
     pub dirty: Vec<u32>,
     /// Those among them that now stand for another place, so their light is worthless.
     pub entering: Vec<u32>,
-    /// A box around the dirty bricks.
-    pub dirty_box: Option<BrickBox>,
+    /// For each brick, a bit for each cell to voxelize.
+    dirty_cells: Vec<u64>,
+    /// A box around those cells.
+    pub dirty_box: Option<GridBox>,
     /// The scene's box and the focus that it was last placed for.
-    placed_for: Option<(BrickBox, DVec3)>,
+    placed_for: Option<(GridBox, DVec3)>,
     side: i64,
 }
 
@@ -39,24 +41,25 @@ impl Level {
             drift: 0.0,
             dirty: bits.clone(),
             entering: bits,
+            dirty_cells: vec![0; side.pow(3) as usize],
             dirty_box: None,
             placed_for: None,
             side,
         }
     }
 
-    pub fn window(&self) -> Option<BrickBox> {
+    pub fn window(&self) -> Option<GridBox> {
         self.origin.map(|origin| self.window_at(origin))
     }
 
-    fn window_at(&self, origin: I64Vec3) -> BrickBox {
-        BrickBox { start: origin, end: origin + self.side }
+    fn window_at(&self, origin: I64Vec3) -> GridBox {
+        GridBox { start: origin, end: origin + self.side }
     }
 
     /// The box to place it by. What appears far away does not move it: it takes up the scene's
     /// new box only when the focus moves, or when the scene grows nearby.
-    pub fn local_region(&mut self, focus: DVec3, region: BrickBox) -> BrickBox {
-        let holds = |&(_, placed_focus): &(BrickBox, DVec3)| {
+    pub fn local_region(&mut self, focus: DVec3, region: GridBox) -> GridBox {
+        let holds = |&(_, placed_focus): &(GridBox, DVec3)| {
             self.origin.is_some() && (focus - placed_focus).abs().max_element() <= SCROLL_SLACK
         };
         self.placed_for.insert(self.placed_for.filter(holds).unwrap_or((region, focus))).0
@@ -66,8 +69,8 @@ impl Level {
     pub fn wanted_origin(
         &self,
         focus: DVec3,
-        region: BrickBox,
-        parent: Option<BrickBox>,
+        region: GridBox,
+        parent: Option<GridBox>,
     ) -> I64Vec3 {
         let (a, b) = (region.start, region.end - self.side);
         let (least, greatest) = (a.min(b), a.max(b));
@@ -81,19 +84,22 @@ impl Level {
         parent.map_or(origin, |parent| origin.clamp(2 * parent.start, 2 * parent.end - self.side))
     }
 
-    /// The bricks of the window that stay valid if it moves to `origin`. A cell's surfels depend on
-    /// the next cell up each axis, so the old top layer is redone when it gains a neighbour.
-    fn kept(&self, origin: I64Vec3) -> Option<(BrickBox, BrickBox)> {
+    /// The bricks of the window that keep their place if it moves to `origin`, and the cells that stay
+    /// valid. A cell's surfels depend on the next cell up each axis, so the old top layer is redone
+    /// when it gains a neighbour.
+    fn kept(&self, origin: I64Vec3) -> Option<(GridBox, GridBox)> {
         let old = self.window()?;
         let same_place = old.intersection(self.window_at(origin));
         let top_layer = (origin - old.start).clamp(I64Vec3::ZERO, I64Vec3::ONE);
-        Some((same_place, BrickBox { end: same_place.end - top_layer, ..same_place }))
+        let GridBox { start, end } = same_place.to_cells();
+        Some((same_place, GridBox { start, end: end - top_layer }))
     }
 
     /// At least as many bricks as an update at `origin` would voxelize.
     pub fn cost(&self, origin: I64Vec3) -> u32 {
         let all = self.side.pow(3);
-        let kept = self.kept(origin).map_or(0, |(_, valid)| valid.count());
+        let whole = |(_, GridBox { start, end })| GridBox { start: start >> 2, end: end >> 2 };
+        let kept = self.kept(origin).map(whole).map_or(0, GridBox::count);
         let dirty: u32 = self.dirty.iter().map(|word| word.count_ones()).sum();
         (all - kept + i64::from(dirty)).min(all) as u32
     }
@@ -109,38 +115,51 @@ impl Level {
         let window = self.window_at(origin);
         let Some((same_place, valid)) = kept.filter(|(same_place, _)| same_place.count() > 0)
         else {
-            self.dirty.fill(!0);
             self.entering.fill(!0);
-            self.dirty_box = Some(window);
-            return;
+            return self.mark(window.to_cells());
         };
         for axis in 0..3 {
             for slab in slabs_beside(window, same_place, axis) {
                 set_bits(&mut self.entering, self.side, slab);
             }
-            for slab in slabs_beside(window, valid, axis) {
+            for slab in slabs_beside(window.to_cells(), valid, axis) {
                 self.mark(slab);
             }
         }
     }
 
-    /// Notes that geometry changed in these bricks.
-    pub fn note_change(&mut self, bricks: BrickBox) {
-        let is_near = self.window().is_some_and(|BrickBox { start, end }| {
-            BrickBox { start: start - self.side, end: end + self.side }.intersection(bricks).count()
+    /// Notes that geometry changed in these cells.
+    pub fn note_change(&mut self, cells: GridBox) {
+        let bricks = cells.to_bricks();
+        let is_near = self.window().is_some_and(|GridBox { start, end }| {
+            GridBox { start: start - self.side, end: end + self.side }.intersection(bricks).count()
                 > 0
         });
         self.placed_for.take_if(|(region, _)| is_near && region.intersection(bricks) != bricks);
-        self.mark(bricks);
+        self.mark(cells);
     }
 
-    fn mark(&mut self, bricks: BrickBox) {
-        let within = self.window().map(|window| window.intersection(bricks));
-        let Some(bricks) = within.filter(|bricks| bricks.count() > 0) else { return };
+    fn mark(&mut self, cells: GridBox) {
+        let within = self.window().map(|window| window.to_cells().intersection(cells));
+        let Some(cells) = within.filter(|cells| cells.count() > 0) else { return };
+        let bricks = cells.to_bricks();
         set_bits(&mut self.dirty, self.side, bricks);
-        let old = self.dirty_box.unwrap_or(bricks);
-        self.dirty_box =
-            Some(BrickBox { start: old.start.min(bricks.start), end: old.end.max(bricks.end) });
+        for z in bricks.start.z..bricks.end.z {
+            let layers = slices_within(cells, 2, z);
+            for y in bricks.start.y..bricks.end.y {
+                let rows = layers & slices_within(cells, 1, y);
+                for x in bricks.start.x..bricks.end.x {
+                    let index = storage_index(I64Vec3::new(x, y, z), self.side);
+                    self.dirty_cells[index] |= rows & slices_within(cells, 0, x);
+                }
+            }
+        }
+        self.dirty_box = Some(self.dirty_box.map_or(cells, |old| old.union(cells)));
+    }
+
+    /// Hands over a brick's dirty cells.
+    pub fn take_cells(&mut self, index: usize) -> u64 {
+        std::mem::take(&mut self.dirty_cells[index])
     }
 
     pub fn clean(&mut self) {
@@ -151,8 +170,15 @@ impl Level {
     }
 }
 
+/// The cells of a brick that lie within `cells` on one axis, along which the brick is at `place`.
+fn slices_within(cells: GridBox, axis: usize, place: i64) -> u64 {
+    const FIRST_SLICES: [u64; 3] = [0x1111_1111_1111_1111, 0x000f_000f_000f_000f, 0xffff];
+    let slices = (cells.start[axis] - 4 * place).max(0)..(cells.end[axis] - 4 * place).min(4);
+    slices.fold(0, |bits, slice| bits | FIRST_SLICES[axis] << (slice << (2 * axis)))
+}
+
 /// The parts of `window` below and above `inner` on one axis.
-fn slabs_beside(window: BrickBox, inner: BrickBox, axis: usize) -> [BrickBox; 2] {
+fn slabs_beside(window: GridBox, inner: GridBox, axis: usize) -> [GridBox; 2] {
     let (mut below, mut above) = (window, window);
     below.end[axis] = inner.start[axis];
     above.start[axis] = inner.end[axis];
@@ -160,12 +186,15 @@ fn slabs_beside(window: BrickBox, inner: BrickBox, axis: usize) -> [BrickBox; 2]
 }
 
 /// Storage is toroidal: a brick's index is its place modulo the side, so scrolling moves no data.
-fn set_bits(bits: &mut [u32], side: i64, bricks: BrickBox) {
-    let wrap = |coordinate: i64| (coordinate & (side - 1)) as usize;
-    let row = (bricks.start.x..bricks.end.x).fold(0, |row, x| row | 1 << wrap(x));
+fn storage_index(brick: I64Vec3, side: i64) -> usize {
+    (brick & (side - 1)).dot(I64Vec3::new(1, side, side * side)) as usize
+}
+
+fn set_bits(bits: &mut [u32], side: i64, bricks: GridBox) {
+    let row = (bricks.start.x..bricks.end.x).fold(0, |row, x| row | 1 << (x & (side - 1)));
     for z in bricks.start.z..bricks.end.z {
         for y in bricks.start.y..bricks.end.y {
-            let first = (wrap(z) * side as usize + wrap(y)) * side as usize;
+            let first = storage_index(I64Vec3::new(0, y, z), side);
             bits[first / 32] |= row << (first % 32);
         }
     }

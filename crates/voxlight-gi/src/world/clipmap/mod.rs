@@ -1,16 +1,17 @@
 //! Nested windows of voxels that follow the camera, and the schedule for keeping them up to date.
 
+mod batch;
 mod lattice;
 mod level;
 
 use std::ops::RangeInclusive;
 
-use bytemuck::Zeroable;
 use glam::{DVec3, I64Vec3, IVec3, IVec4, Vec3};
 use voxlight_plan::{Module, shared_struct, wgsl};
 use voxlight_scene::Bounds;
 use voxlight_voxel::pool::FarPoint;
 
+pub(crate) use batch::{BATCH, Batch, DirtyBrick, DirtyCells};
 pub(crate) use lattice::Lattice;
 use lattice::MARGIN_VOXELS;
 use level::Level;
@@ -19,13 +20,12 @@ use crate::controls::Controls;
 use crate::settings::MAX_LEVELS;
 use crate::tuning::LEAD;
 
+const CELL_VOXELS: i64 = 4;
 const BRICK_VOXELS: i64 = 16;
 pub(crate) const BRICK_CELLS: u32 = 64;
 /// Four rooms can meet in a cell. Pockets past that share the last surfel, and get no light.
 const MAX_COMPONENTS: u32 = 4;
 const MAX_CHAIN: u32 = 3 * MAX_COMPONENTS;
-/// Set in an entry of [`Batch::bricks`] whose old light is worthless.
-pub(super) const BRICK_ENTERING: u32 = 1 << 31;
 
 shared_struct! {
     /// A level's coordinates count its voxels from a multiple of its side, so they stay small.
@@ -70,14 +70,6 @@ shared_struct! {
     }
 }
 
-shared_struct! {
-    /// The cells, both ends included, around a level's dirty bricks.
-    pub(crate) struct DirtyCells {
-        first: IVec4,
-        last: IVec4,
-    }
-}
-
 pub(crate) static CLIPMAP: Module = wgsl!("clipmap.wgsl");
 
 /// Where a camera needs detail.
@@ -89,21 +81,6 @@ pub(crate) struct Focus {
     pub lead: DVec3,
     /// Where the camera is.
     pub viewer: DVec3,
-}
-
-/// The bricks to voxelize in one frame.
-pub(crate) struct Batch {
-    /// Their storage indices.
-    pub bricks: Vec<u32>,
-    /// The same as one bit for each brick of the clipmap.
-    pub bits: Vec<u32>,
-    pub cells: [DirtyCells; MAX_LEVELS as usize],
-    /// A bit for each level that has any.
-    pub levels: u32,
-    /// And for each that has any whose old light is worthless.
-    pub scrolled_levels: u32,
-    /// Whether a level that was due has been left out.
-    pub is_over_budget: bool,
 }
 
 pub(crate) struct Clipmap {
@@ -119,18 +96,10 @@ pub(crate) struct Clipmap {
 
 impl Clipmap {
     pub fn new(lattice: Lattice) -> Self {
-        let batch = Batch {
-            bricks: Vec::new(),
-            bits: Vec::new(),
-            cells: Zeroable::zeroed(),
-            levels: 0,
-            scrolled_levels: 0,
-            is_over_budget: false,
-        };
         let levels = (0..lattice.levels).map(|_| Level::new(lattice.bricks)).collect();
         Self {
             lattice,
-            batch,
+            batch: Batch::new(),
             levels,
             viewer: DVec3::ZERO,
             resting_focus: DVec3::INFINITY,
@@ -152,9 +121,9 @@ impl Clipmap {
     pub fn mark(&mut self, bounds: Bounds) {
         // Links see a little past their lines, and one that changes regroups the surfels below it.
         const REGROUPED_VOXELS: f64 = 1.5;
-        let bricks = self.lattice.bricks_by_level(bounds, REGROUPED_VOXELS);
+        let cells = self.lattice.cells_by_level(bounds, REGROUPED_VOXELS);
         for (index, level) in (0..).zip(&mut self.levels) {
-            level.note_change(bricks(index));
+            level.note_change(cells(index));
         }
     }
 
@@ -183,11 +152,8 @@ impl Clipmap {
         if focus.distance(self.resting_focus) > BRICK_VOXELS as f64 * self.lattice.voxel_size(0) {
             (self.resting_focus, self.resting_top) = (focus, self.lattice.levels - 1);
         }
+        self.batch.clear(self.brick_count());
         let Self { lattice, batch, levels, .. } = self;
-        let words = levels[0].dirty.len();
-        batch.bricks.clear();
-        batch.bits.resize(words * levels.len(), 0);
-        (batch.levels, batch.scrolled_levels, batch.is_over_budget) = (0, 0, false);
         for (index, level) in (0..).zip(levels.iter_mut()) {
             level.drift += travel.unwrap_or(f64::INFINITY) / lattice.voxel_size(index);
         }
@@ -230,23 +196,22 @@ impl Clipmap {
 
     /// Fills the batch of a new, single level with all of it, at `origin`.
     pub fn schedule_window(&mut self, origin: I64Vec3) {
+        self.batch.clear(self.brick_count());
         let level = &mut self.levels[0];
         level.scroll_to(origin);
-        self.batch.bits.resize(level.dirty.len(), 0);
         self.batch.add(level, 0, base(origin, self.lattice.bricks));
     }
 
-    /// The address, level and place on the lattice of each brick in the batch.
-    pub fn batch_places(&self) -> impl Iterator<Item = (u32, u32, I64Vec3)> {
+    /// The level and place on the lattice of each brick in the batch.
+    pub fn batch_places(&self) -> impl Iterator<Item = (u32, I64Vec3)> {
         let side = self.lattice.bricks;
-        self.batch.bricks.iter().map(move |entry| {
-            let address = entry & !BRICK_ENTERING;
+        self.batch.bricks.iter().map(move |&DirtyBrick { address, .. }| {
             let (index, level) = (i64::from(address), address / side.pow(3) as u32);
             let (wrapped, origin) = (
                 I64Vec3::new(index, index / side, index / (side * side)),
                 self.origin(level as usize),
             );
-            (address, level, origin + ((wrapped - origin) & (side - 1)))
+            (level, origin + ((wrapped - origin) & (side - 1)))
         })
     }
 
@@ -335,28 +300,4 @@ impl Clipmap {
 /// The brick that a level at `origin` counts its coordinates from.
 fn base(origin: I64Vec3, side: i64) -> I64Vec3 {
     origin & !(side - 1)
-}
-
-impl Batch {
-    fn add(&mut self, level: &Level, index: u32, base: I64Vec3) {
-        let (Some(dirty), Some(window)) = (level.dirty_box, level.window()) else { return };
-        let dirty = dirty.intersection(window);
-        let cell = |brick: I64Vec3| ((brick - base) * 4).as_ivec3().extend(0);
-        self.cells[index as usize] =
-            DirtyCells { first: cell(dirty.start), last: cell(dirty.end) - 1 };
-        self.levels |= 1 << index;
-        self.scrolled_levels |= u32::from(level.entering.iter().any(|&word| word != 0)) << index;
-        let first_word = index as usize * level.dirty.len();
-        self.bits[first_word..][..level.dirty.len()].copy_from_slice(&level.dirty);
-        for (word, (&dirty, &entering)) in
-            (first_word as u32..).zip(level.dirty.iter().zip(&level.entering))
-        {
-            let mut rest = dirty;
-            while rest != 0 {
-                let bit = rest.trailing_zeros();
-                self.bricks.push((word * 32 + bit) | ((entering >> bit & 1) * BRICK_ENTERING));
-                rest &= rest - 1;
-            }
-        }
-    }
 }

@@ -1,10 +1,10 @@
 // Finds which of its brick's eight probes each cell can see, so that light is never interpolated
 // through a wall. The lines stay in the brick, so only dirty bricks need it.
 
+import crate::world::clipmap::BATCH;
 import crate::world::trace::RAY;
 import self::GRID;
 
-var<storage> dirty_bricks: array<u32>;
 var<storage, read_write> grid_visibility: array<u32>;
 var<storage, read_write> grid_light: array<vec4f>;
 
@@ -13,10 +13,10 @@ var<workgroup> seen_pairs: array<u32, 4u * BRICK_CELLS>;
 
 @compute @workgroup_size(4u * BRICK_CELLS)
 fn find_grid_visibility(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let entry = dirty_bricks[min(folded_group(group), params.dirty_bricks - 1u)];
-    let brick = entry & ~BRICK_ENTERING;
+    let dirty = dirty_brick(min(folded_group(group), params.dirty_bricks - 1u));
+    let brick = dirty.address;
     let wanted = folded_group(group) < params.dirty_bricks;
-    if wanted && entry != brick && lane < 6u {
+    if wanted && dirty.is_entering != 0u && lane < 6u {
         grid_light[6u * brick + lane] = vec4f();
     }
     var seen = 3u;

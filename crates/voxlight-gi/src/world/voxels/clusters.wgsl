@@ -1,5 +1,5 @@
-// Walks the culled triangles, and calls the importer's `visit_cell(item, cell)` for each cell of a
-// dirty brick that one overlaps.
+// Walks the culled triangles, and calls the importer's `visit_cell(item, cell)` for each dirty
+// cell that one overlaps.
 
 import self::CURRENT;
 import voxlight_voxel::WALK;
@@ -26,7 +26,7 @@ fn walk_load(item: vec2u) -> WalkTriangle {
 }
 
 fn walk_emit(item: vec2u, triangle: WalkTriangle, cell: vec3i, count: u32) {
-    if brick_is_dirty(current.level, cell >> vec3u(2u)) && dot(current.normal, current.normal) > 1e-20 {
+    if cell_is_dirty(cell_address(current.level, cell)) && dot(current.normal, current.normal) > 1e-20 {
         visit_cell(item, cell);
     }
 }

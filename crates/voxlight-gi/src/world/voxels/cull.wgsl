@@ -1,4 +1,4 @@
-// Lists the clusters of triangles that touch dirty bricks.
+// Lists the clusters of triangles that touch dirty cells.
 
 import self::FRAGMENT;
 import const self::CULL_THREADS;

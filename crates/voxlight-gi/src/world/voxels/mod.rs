@@ -16,7 +16,7 @@ pub(crate) use baked::BakedStore;
 pub(crate) use passes::KERNELS;
 
 use crate::content::Content;
-use crate::world::clipmap::{BRICK_CELLS, Clipmap, ClipmapUniform};
+use crate::world::clipmap::{BRICK_CELLS, Clipmap, ClipmapUniform, DirtyBrick};
 
 /// Two halves of `Links`, each with the start of a chain.
 pub(crate) const CELL_BYTES: u64 = 32;
@@ -147,10 +147,9 @@ pub(crate) struct Voxels {
     surfels: Buffer,
     surfaces: Buffer,
     sheets: Sheets,
-    /// For each surfel of a dirty brick, what voxelizing did to it: see `records.wgsl`.
+    /// What voxelizing did to each surfel, until the cache has taken note: see `records.wgsl`.
     surfel_changes: Buffer,
     surfel_pool: Buffer,
-    dirty_bits: Buffer,
     dirty_bricks: Buffer,
     culled: Buffer,
     fragments: FragmentList,
@@ -177,7 +176,6 @@ impl Voxels {
             bricks: empty("bricks"),
             occupied_bricks: empty("occupied_bricks"),
             cells: empty("cells"),
-            dirty_bits: empty("dirty_bits"),
             dirty_bricks: empty("dirty_bricks"),
             culled: empty("culled"),
             surfels: empty("surfels"),
@@ -203,8 +201,8 @@ impl Voxels {
         plan.grow_buffer("bricks", &mut self.bricks, bricks * size_of::<Brick>() as u64);
         plan.grow_buffer("occupied_bricks", &mut self.occupied_bricks, bricks / 8);
         plan.grow_buffer("cells", &mut self.cells, bricks * u64::from(BRICK_CELLS) * CELL_BYTES);
-        plan.grow_buffer("dirty_bits", &mut self.dirty_bits, bricks / 8);
-        plan.grow_buffer("dirty_bricks", &mut self.dirty_bricks, bricks * 4);
+        let batch_bytes = (bricks + bricks / 32) * size_of::<DirtyBrick>() as u64;
+        plan.grow_buffer("dirty_bricks", &mut self.dirty_bricks, batch_bytes);
     }
 
     /// Makes room for `capacity` surfels and keeps those in use. `ran_out` if all were taken.
@@ -229,7 +227,7 @@ impl Voxels {
         plan.free(pool);
     }
 
-    fn buffers(&self) -> [(&'static str, Buffer); 12] {
+    fn buffers(&self) -> [(&'static str, Buffer); 11] {
         [
             ("clipmap", self.uniform),
             ("bricks", self.bricks),
@@ -239,14 +237,13 @@ impl Voxels {
             ("surfaces", self.surfaces),
             ("surfel_changes", self.surfel_changes),
             ("surfel_pool", self.surfel_pool),
-            ("dirty_bits", self.dirty_bits),
             ("dirty_bricks", self.dirty_bricks),
             ("culled", self.culled),
             ("fragments", self.fragments.buffer),
         ]
     }
 
-    pub fn bindings(&self) -> [Binding; 13] {
+    pub fn bindings(&self) -> [Binding; 12] {
         let buffers = self.buffers().map(|(name, buffer)| (name, buffer.into()));
         std::array::from_fn(|index| buffers.get(index).copied().unwrap_or(self.sheets.input()))
     }
@@ -310,8 +307,8 @@ impl Voxels {
         if self.culled.size() < culled_bytes {
             plan.grow_buffer("culled", &mut self.culled, culled_bytes);
         }
-        plan.write_buffer(self.dirty_bits, 0, &batch.bits);
         plan.write_buffer(self.dirty_bricks, 0, &batch.bricks);
+        plan.write_buffer(self.dirty_bricks, size_of_val(&*batch.bricks) as u64, &batch.index);
         self.updates = self.updates.wrapping_add(1);
         self.unchecked_updates += 1;
     }

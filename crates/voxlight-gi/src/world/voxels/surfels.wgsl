@@ -1,4 +1,4 @@
-// Empties dirty bricks before they are voxelized, and groups their faces into surfels after.
+// Empties dirty cells before they are voxelized, and groups their faces into surfels after.
 
 import self::COMPONENTS;
 import self::DIRTY;
@@ -6,7 +6,6 @@ import self::POOL;
 import const self::BUILT_CELLS;
 import atomic struct crate::world::voxels::Brick;
 
-var<storage> dirty_bricks: array<u32>;
 var<storage, read_write> bricks: array<AtomicBrick>;
 // A bit for each brick that has blocked links.
 var<storage, read_write> occupied_bricks: array<atomic<u32>>;
@@ -42,23 +41,30 @@ fn new_surfel() -> u32 {
     return select(0u, index, index < params.surfel_capacity);
 }
 
+fn clear_half(index: u32, is_entering: bool) {
+    let half = cells[index];
+    if any(half != vec4u()) {
+        free_chain(select(0u, chain_start(half.w), is_entering));
+        cells[index] = vec4u(0u, 0u, 0u, select(chain_start(half.w), 0u, is_entering));
+    }
+}
+
 // A workgroup takes a brick, and a thread half a cell.
 @compute @workgroup_size(2u * BRICK_CELLS)
 fn clear_bricks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     if folded_group(group) >= params.brick_count {
         return;
     }
-    let entry = dirty_bricks[folded_group(group)];
-    let brick = entry & ~BRICK_ENTERING;
-    if lane < 2u {
-        atomicStore(&bricks[brick].cells[lane], 0u);
-        atomicAnd(&occupied_bricks[brick / 32u], ~(1u << (brick % 32u)));
+    let dirty = dirty_brick(folded_group(group));
+    let brick = dirty.address;
+    if lane == 0u {
+        let before = vec2u(atomicAnd(&bricks[brick].cells[0], ~dirty.cells.x), atomicAnd(&bricks[brick].cells[1], ~dirty.cells.y));
+        if !any_part(before & ~dirty.cells) {
+            atomicAnd(&occupied_bricks[brick / 32u], ~(1u << (brick % 32u)));
+        }
     }
-    let half = cells[2u * brick * BRICK_CELLS + lane];
-    if any(half != vec4u()) {
-        let entering = entry != brick;
-        free_chain(select(0u, chain_start(half.w), entering));
-        cells[2u * brick * BRICK_CELLS + lane] = vec4u(0u, 0u, 0u, select(chain_start(half.w), 0u, entering));
+    if has_part(dirty.cells, lane / 2u) {
+        clear_half(2u * brick * BRICK_CELLS + lane, dirty.is_entering != 0u);
     }
 }
 
@@ -159,21 +165,21 @@ var<workgroup> face_chains: array<u32, 6u * BUILT_CELLS>;
 @compute @workgroup_size(6u * BUILT_CELLS)
 fn build_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let slot = folded_group(group) * BUILT_CELLS + lane % BUILT_CELLS;
-    let wanted = slot / BRICK_CELLS < params.brick_count;
-    let entry = dirty_bricks[select(0u, slot / BRICK_CELLS, wanted)];
-    let brick = entry & ~BRICK_ENTERING;
+    let dirty = dirty_brick(min(slot / BRICK_CELLS, params.brick_count - 1u));
+    let brick = dirty.address;
     let cell = slot % BRICK_CELLS;
+    let wanted = slot / BRICK_CELLS < params.brick_count && has_part(dirty.cells, cell);
     let address = brick * BRICK_CELLS + cell;
     let face = lane / BUILT_CELLS;
     let links = read_links(address);
-    let faces = axis_links(links, face / 2u);
+    let faces = axis_links(links, face / 2u) * u32(wanted);
     let old_word = cells[2u * address + face % 2u].w;
     let old_chain = chain_start(old_word);
     var in_front = links;
     if face % 2u == 1u && any_part(faces) {
         in_front = links_above(address, links, face / 2u);
     }
-    let previous = previous_surfels(old_chain, face);
+    let previous = previous_surfels(old_chain * u32(wanted), face);
     if wanted && face == 0u && any_part(linked_nodes(links)) {
         atomicOr(&bricks[brick].cells[cell / 32u], 1u << (cell % 32u));
         atomicOr(&occupied_bricks[brick / 32u], 1u << (brick % 32u));
@@ -181,7 +187,7 @@ fn build_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     storageBarrier();
     var ends = vec2u();
     if wanted {
-        ends = build_chain(address, face, faces, in_front, previous, select(SURFEL_ENTERED, SURFEL_APPEARED, entry == brick));
+        ends = build_chain(address, face, faces, in_front, previous, select(SURFEL_APPEARED, SURFEL_ENTERED, dirty.is_entering != 0u));
     }
     face_chains[lane] = ends.x;
     workgroupBarrier();

@@ -1,11 +1,12 @@
-// Copies baked surfels into dirty bricks, beside whatever triangles put there. A workgroup takes a
+// Copies baked surfels into dirty cells, beside whatever triangles put there. A workgroup takes a
 // brick, and the importer's `merge_record` each surfel. `Record` in baked/file.rs is their format.
 
+import crate::world::clipmap::BATCH;
 import crate::world::voxels::RECORDS;
 import voxlight_plan::FOLD;
 import const crate::baked::HAS_LINES;
 
-// x: how many there are. Then for each: the brick's address, its first record and their number.
+// x: how many there are. Then for each: the brick's slot in the batch, its first record and their number.
 var<storage> baked_bricks: array<vec4u>;
 var<storage> baked_records: array<array<u32, 5>>;
 
@@ -27,14 +28,18 @@ fn merge_baked(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
         return;
     }
     let brick = baked_bricks[1u + folded_group(group)];
+    let dirty = dirty_brick(brick.x);
     for (var i = lane; i < brick.z; i += BRICK_CELLS) {
         let words = baked_records[brick.y + i];
+        if !has_part(dirty.cells, words[2] & 63u) {
+            continue;
+        }
         var lines = Lines(0xffffu, vec2u(0xffffu), false);
         if (words[2] & HAS_LINES) != 0u {
             lines = unpack_lines(array(baked_records[brick.y + i + 1u][3], baked_records[brick.y + i + 1u][4]));
         }
         merge_record(BakedSurfel(
-            brick.x * BRICK_CELLS + (words[2] & 63u),
+            dirty.address * BRICK_CELLS + (words[2] & 63u),
             (words[2] >> 6u) & 7u,
             vec2u(words[0], words[1]),
             (words[2] >> 9u) & 1023u,

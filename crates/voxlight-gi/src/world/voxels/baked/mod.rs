@@ -61,10 +61,10 @@ impl BakedStore {
             (clipmap.lattice.voxel_size(0) / self.header.finest_voxel).log2().round() as u32;
         self.batch.clear();
         self.batch.push([0; 4]);
-        self.batch.extend(clipmap.batch_places().filter_map(|(address, level, place)| {
+        self.batch.extend(clipmap.batch_places().zip(0..).filter_map(|((level, place), slot)| {
             let [first, count] =
                 *self.bricks.get(&(level + skipped_levels, place.try_into().ok()?))?;
-            Some([address, first, count, 0])
+            Some([slot, first, count, 0])
         }));
         self.batch[0][0] = self.batch.len() as u32 - 1;
         let bytes = size_of_val(self.batch.as_slice()) as u64;

@@ -1,4 +1,4 @@
-// Turns the sums of the dirty bricks' surfels into sheets, and gives their room back.
+// Turns the sums of the dirty cells' surfels into sheets, and gives their room back.
 
 import crate::world::voxels::passes::DIRTY;
 import self::SHEET;
@@ -35,7 +35,7 @@ fn publish_sheets(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
         return;
     }
     let surfel = surfels[index];
-    if any_part(surfel.links) && ((params.levels >> cell_level(surfel.cell)) & 1u) != 0u && address_is_dirty(surfel.cell / BRICK_CELLS) {
+    if any_part(surfel.links) && cell_is_dirty(surfel.cell) {
         textureStore(sheets_out, sheet_texel(index), pack_sheet(summed_sheet(surfaces[index], surfel.links)));
         surfaces[index] = SheetSums();
     }
