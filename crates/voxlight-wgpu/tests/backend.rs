@@ -276,3 +276,25 @@ fn kernels_warm_up_in_the_background_and_a_bad_one_fails_only_when_used() {
     plan.dispatch(&BAD).run(Groups::folded(1));
     assert!(matches!(gpu.run(&mut plan), Err(Error::Kernel { kernel: "bad", .. })));
 }
+
+#[test]
+fn kernels_compile_and_run_with_the_hosts_pipeline_cache() {
+    let (mut gpu, mut plan) = (Gpu::open_portable().unwrap(), Plan::new());
+    let required_features = wgpu::Features::PIPELINE_CACHE;
+    let desc = wgpu::DeviceDescriptor { required_features, ..Default::default() };
+    let Ok(opened) = pollster::block_on(gpu.adapter.request_device(&desc)) else {
+        return eprintln!("skipped: this adapter has no pipeline cache");
+    };
+    let new_cache = |device: &wgpu::Device| {
+        let desc = wgpu::PipelineCacheDescriptor { label: None, data: None, fallback: false };
+        // SAFETY: it is given no data to trust.
+        unsafe { device.create_pipeline_cache(&desc) }
+    };
+    (gpu.device, gpu.queue) = opened;
+    gpu.backend = Backend::new(&gpu.device);
+    gpu.backend.set_pipeline_cache(new_cache(&gpu.device));
+    gpu.backend.warm_up([&ADD]);
+    let result = add_twice(&mut plan);
+    gpu.run(&mut plan).unwrap();
+    assert_eq!(words(&result), [0, 4, 5, 6]);
+}

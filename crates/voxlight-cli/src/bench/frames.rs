@@ -17,7 +17,7 @@ use super::row::Measurement;
 use super::scores::{Scores, flip};
 use super::subject::Subject;
 use super::yardsticks::wake;
-use crate::render::timing::{Timing, is_effect, is_gi, is_raster};
+use crate::render::timing::{Timing, is_raster};
 use crate::render::{Options, SECONDS_PER_FRAME, Studio};
 use crate::report::median;
 
@@ -44,7 +44,7 @@ pub enum Counted {
 impl Counted {
     fn has(self, label: &str) -> bool {
         match self {
-            Self::Lighting => is_gi(label) || is_effect(label),
+            Self::Lighting => voxlight::gi::Gi::owns_pass(label),
             Self::Frame => !is_raster(label),
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use voxlight::backend::{Gpu, PassTime, Profiler};
-use voxlight::gi::{Baked, FogGrid};
+use voxlight::gi::{Baked, FogGrid, Gi};
 use voxlight::glam::{Vec2, Vec3};
 use voxlight::io::{self, ImageFormat};
 use voxlight::render::{Rates, Renderer};
@@ -16,7 +16,6 @@ use voxlight::wgpu::DeviceType;
 
 use super::Options;
 use super::options::Brdf;
-use super::timing::{is_effect, is_gi};
 
 /// How the labels start of the renderer's memory, the rates', the back end's and sculpted volumes'.
 const OTHER_THAN_GI: [&str; 4] = ["render.", "rates.", "params", "volume"];
@@ -177,7 +176,7 @@ impl Studio {
                 let counted = passes.iter().filter(|pass| counts(pass.label));
                 counted.map(PassTime::ms).sum::<f64>() as f32
             };
-            self.renderer.report_gi_time(time(|label| is_gi(label) || is_effect(label)));
+            self.renderer.report_gi_time(time(Gi::owns_pass));
             if let Some(governor) = &mut self.governor {
                 governor.update(time(|_| true));
             }

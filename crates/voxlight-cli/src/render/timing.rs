@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use voxlight::gi::Gi;
 use voxlight::backend::PassTime;
 
 use crate::report::median;
@@ -11,7 +12,7 @@ pub fn is_gi(label: &str) -> bool {
     label.starts_with("gi.")
 }
 
-pub fn is_effect(label: &str) -> bool {
+fn is_effect(label: &str) -> bool {
     label.starts_with("fx.")
 }
 
@@ -71,7 +72,7 @@ impl Timing {
             "gi": median(self.sums(is_gi)),
             "gi_mean": self.mean(is_gi),
             "gi_worst": self.sums(is_gi).reduce(f64::max),
-            "shading": median(self.sums(|label| !is_raster(label) && !is_gi(label) && !is_effect(label))),
+            "shading": median(self.sums(|label| !is_raster(label) && !Gi::owns_pass(label))),
             "effects": median(self.sums(is_effect)),
             "total": self.total_ms(),
         })

@@ -72,6 +72,8 @@ impl Content {
         require_or(self.materials.contains_key(material), Error::Removed(Item::Material))?;
         let id = self.instance_controls.insert(InstanceControls::default());
         self.left_out.insert(id, LeftOut { mesh, material, transform, pose: None });
+        self.meshes[mesh].users += 1;
+        self.materials[material].users += 1;
         self.admit(plan, id).inspect_err(|_| _ = self.remove_instance(plan, id))?;
         Ok(id)
     }
@@ -177,8 +179,10 @@ impl Content {
 
     pub fn remove_instance(&mut self, plan: &mut Plan, id: InstanceId) -> Result<(), Error> {
         self.instance_controls.remove(id).ok_or(Error::Removed(Item::Instance))?;
-        self.left_out.remove(&id);
-        self.withdraw(plan, id);
+        if let Some(removed) = self.left_out.remove(&id).or_else(|| self.withdraw(plan, id)) {
+            self.meshes[removed.mesh].users -= 1;
+            self.materials[removed.material].users -= 1;
+        }
         Ok(())
     }
 

@@ -25,7 +25,7 @@ use self::lights::LightList;
 use self::roles::LeftOut;
 use self::variants::Variation;
 use crate::controls::{Controls, InstanceControls};
-use crate::error::{Error, Item, require};
+use crate::error::{Error, Item, require, require_or};
 
 /// What a texture has until an instance needs more. A thousand materials fit in 22 MB.
 const ATLAS_SIDE: u32 = 64;
@@ -61,7 +61,9 @@ struct MeshEntry {
     triangle_side: f32,
     /// For the case that it gets an emission map.
     layout: Option<Mesh>,
+    /// Its instances in the voxels, and a count that takes in those left out too.
     instances: BTreeSet<InstanceId>,
+    users: u32,
 }
 
 struct MaterialEntry {
@@ -75,6 +77,8 @@ struct MaterialEntry {
     variants: BTreeMap<MaterialId, Variation>,
     /// What it is a variant of.
     original: Option<MaterialId>,
+    /// The instances that were added with it, wherever they now are.
+    users: u32,
 }
 
 pub(crate) struct Content {
@@ -220,7 +224,7 @@ impl Content {
         let pooled = self.geometry.add_mesh(plan, mesh)?;
         let layout = may_glow.then(|| textures::layout(mesh)).flatten();
         let (triangle_side, instances) = (triangle_side(mesh), BTreeSet::new());
-        Ok(self.meshes.insert(MeshEntry { pooled, triangle_side, layout, instances }))
+        Ok(self.meshes.insert(MeshEntry { pooled, triangle_side, layout, instances, users: 0 }))
     }
 
     pub fn update_mesh(&mut self, plan: &mut Plan, id: MeshId, mesh: &Mesh) -> Result<(), Error> {
@@ -256,9 +260,7 @@ impl Content {
 
     pub fn remove_mesh(&mut self, id: MeshId) -> Result<(), Error> {
         let entry = self.meshes.get(id).ok_or(Error::Removed(Item::Mesh))?;
-        if !entry.instances.is_empty() || self.left_out.values().any(|it| it.mesh == id) {
-            return Err(Error::InUse(Item::Mesh));
-        }
+        require_or(entry.users == 0, Error::InUse(Item::Mesh))?;
         self.drop_patches(|(mesh, _)| mesh == id);
         self.meshes
             .remove(id)
@@ -283,6 +285,7 @@ impl Content {
             instances: BTreeSet::new(),
             variants: BTreeMap::new(),
             original: None,
+            users: 0,
         }))
     }
 
@@ -311,10 +314,7 @@ impl Content {
 
     pub fn remove_material(&mut self, id: MaterialId) -> Result<(), Error> {
         let entry = self.materials.get(id).ok_or(Error::Removed(Item::Material))?;
-        let is_placed = !entry.instances.is_empty() || !entry.variants.is_empty();
-        if is_placed || self.left_out.values().any(|it| it.material == id) {
-            return Err(Error::InUse(Item::Material));
-        }
+        require_or(entry.users == 0, Error::InUse(Item::Material))?;
         self.free_material(id);
         Ok(())
     }

@@ -62,7 +62,12 @@ impl Gi {
         Ok(())
     }
 
-    /// Tells how long the GPU took over one frame's `gi.*` and `fx.*` passes, for
+    /// Whether a pass with this label is lighting's own: `gi.*` or `fx.*`.
+    pub fn owns_pass(label: &str) -> bool {
+        label.starts_with("gi.") || label.starts_with("fx.")
+    }
+
+    /// Tells how long the GPU took over one frame's [own passes](Self::owns_pass), for
     /// [`Settings::time_budget`]. Call it once for each frame that was timed, however late.
     pub fn report_time(&mut self, milliseconds: f32) {
         self.world.pacer.follow(self.world.settings.time_budget, milliseconds);

@@ -15,6 +15,7 @@ mod history;
 mod hosts;
 mod leaks;
 mod openings;
+mod revoxelizing;
 mod rig;
 mod scenes;
 mod shaders;

@@ -158,9 +158,7 @@ impl Voxlight {
             *profiler = Profiler::new(device, queue);
         }
         while let Some(passes) = profiler.as_mut().and_then(Profiler::take_frame) {
-            let is_lighting =
-                |pass: &&PassTime| ["gi.", "fx."].iter().any(|it| pass.label.starts_with(it));
-            let times = passes.iter().filter(is_lighting).map(PassTime::ms);
+            let times = passes.iter().filter(|pass| Gi::owns_pass(pass.label)).map(PassTime::ms);
             if let Some(total) = times.reduce(|sum, time| sum + time) {
                 gi.report_time(total as f32);
                 self.pass_times = passes;

@@ -6,12 +6,12 @@ use voxlight::gi::{
     Controls, Fog, InstanceControls, LightControls, Role, SceneIds, Settings, SizedLight,
     VoxelColors, VoxelSize, VoxelView,
 };
-use voxlight::glam::{Affine3A, DAffine3, DVec3, Mat4, Vec3, Vec4};
+use voxlight::glam::{Affine3A, DAffine3, DVec3, Mat4, UVec2, Vec2, Vec3, Vec4};
 use voxlight::plan::{Groups, Kernel, Module, wgsl};
-use voxlight::scene::{Influences, Light, Material, Mesh, Pose, Scene};
+use voxlight::scene::{Bounds, Influences, Light, Material, Mesh, Pose, Scene};
 use voxlight::wgpu::util::DeviceExt;
-use voxlight::wgpu::{self, TextureFormat, TextureUsages, TextureView};
-use voxlight::{Error, Input, TextureFault, ViewInput, ViewLight, Voxlight};
+use voxlight::wgpu::{self, TextureDimension, TextureFormat, TextureUsages, TextureView};
+use voxlight::{Error, Input, LastPicture, TextureFault, ViewInput, ViewLight, Voxlight};
 
 use crate::Outcome;
 
@@ -22,26 +22,34 @@ pub fn small() -> Settings {
     Settings { cells: 16, voxel_size: VoxelSize::About(0.06), ..Settings::default() }
 }
 
-fn texture(gpu: &Gpu, side: u32, usage: TextureUsages) -> TextureView {
+/// With more than one layer it is a volume.
+fn texture(gpu: &Gpu, size: [u32; 3], usage: TextureUsages, texels: &[Vec4]) -> TextureView {
+    let [width, height, depth_or_array_layers] = size;
     let desc = wgpu::TextureDescriptor {
         label: None,
-        size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: 1 },
+        size: wgpu::Extent3d { width, height, depth_or_array_layers },
         mip_level_count: 1,
         sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: TextureFormat::R32Float,
+        dimension: if size[2] > 1 { TextureDimension::D3 } else { TextureDimension::D2 },
+        format: TextureFormat::Rgba16Float,
         usage,
         view_formats: &[],
     };
-    let depths = vec![0.1f32; (side * side) as usize];
-    let bytes = bytemuck::cast_slice(&depths);
+    let texels = texels.iter().cycle().take(size.iter().product::<u32>() as usize);
+    let halves: Vec<_> = texels.map(|texel| texel.to_array().map(f16::from_f32)).collect();
+    let bytes = bytemuck::cast_slice(&halves);
     let texture = gpu.device.create_texture_with_data(&gpu.queue, &desc, Default::default(), bytes);
     texture.create_view(&Default::default())
 }
 
+/// `texels` repeat to fill it.
+fn image(gpu: &Gpu, texels: &[Vec4]) -> TextureView {
+    texture(gpu, [32, 32, 1], TextureUsages::TEXTURE_BINDING, texels)
+}
+
 /// The room's wall, a metre away.
 pub fn depth_texture(gpu: &Gpu, side: u32) -> TextureView {
-    texture(gpu, side, TextureUsages::TEXTURE_BINDING)
+    texture(gpu, [side, side, 1], TextureUsages::TEXTURE_BINDING, &[Vec4::splat(0.1)])
 }
 
 fn furnace() -> Scene {
@@ -115,6 +123,10 @@ fn one_call_lights_views_with_effects_and_controls_and_a_drop_frees_it_all() -> 
     let view = ViewInput::new(&depth, camera, projection);
     views_come_and_go(&mut gpu, &mut gi, view);
     bad_textures_are_named(&gpu, &mut gi, view);
+    a_viewport_and_motion_vectors_are_heeded(&mut gpu, &mut gi, view);
+    mirrors_show_the_last_picture(&mut gpu, &mut gi);
+    fog_takes_the_shape_of_a_grid(&mut gpu, &mut gi, view);
+    detail_follows_the_focus(&mut gpu, &mut gi, view)?;
     a_time_budget_is_followed_with_no_help(&mut gpu, &mut gi, view)?;
     effects(&mut gpu, &mut gi, view)?;
     own_kernel(&mut gpu, &mut gi, view)?;
@@ -149,13 +161,72 @@ fn bad_textures_are_named(gpu: &Gpu, gi: &mut Voxlight, view: ViewInput) {
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     for (normals, expected) in [
         (depth_texture(gpu, 16), TextureFault::Shape),
-        (texture(gpu, 32, TextureUsages::COPY_SRC), TextureFault::NotBindable),
+        (texture(gpu, [32, 32, 1], TextureUsages::COPY_SRC, &[Vec4::Z]), TextureFault::NotBindable),
     ] {
         let mut view = view;
         view.normals = Some(&normals);
         let error = gi.light(&mut encoder, &view).unwrap_err();
         assert!(matches!(error, Error::Texture(Input::Normals, fault) if fault == expected));
     }
+}
+
+fn a_viewport_and_motion_vectors_are_heeded(gpu: &mut Gpu, gi: &mut Voxlight, view: ViewInput) {
+    let vectors = image(gpu, &[Vec4::X]);
+    let (mut quarter, mut sliding) = (view, view);
+    quarter.viewport = Some(UVec2::splat(16));
+    sliding.motion = Some((&vectors, Vec2::splat(64.0)));
+    let lights = run(gpu, gi, &[view, quarter, sliding]);
+    let [still, quarter, sliding] = [0, 1, 2].map(|index| mean(gpu, &lights[index].diffuse));
+    assert_near(quarter.x, 2.0 / 4.0);
+    // Alpha counts frames of history, and what comes from off the screen has none.
+    assert!(still.w > 4.0 && sliding.w < 1.1, "{still}, {sliding}");
+}
+
+/// A wide lens sees the side walls, and in them the far one.
+fn mirrors_show_the_last_picture(gpu: &mut Gpu, gi: &mut Voxlight) {
+    let (spread, near) = (2.0f32, 0.1);
+    let seen = (0..32 * 32).map(|index| {
+        let across = (UVec2::new(index % 32, index / 32).as_vec2() + 0.5) / 16.0 - 1.0;
+        let ray = (spread * across * Vec2::new(1.0, -1.0)).extend(-1.0);
+        let axis = Vec3::AXES[ray.abs().max_position()];
+        (Vec4::splat(near * ray.abs().max_element()), (-axis * ray.signum()).extend(0.0))
+    });
+    let (depths, normals): (Vec<_>, Vec<_>) = seen.unzip();
+    let [depth, normals, white] = [&depths, &normals, &vec![Vec4::ONE]].map(|it| image(gpu, it));
+    let lens = Mat4::perspective_infinite_reverse_rh(2.0 * spread.atan(), 1.0, near);
+    let mut view = ViewInput::new(&depth, DAffine3::IDENTITY, lens);
+    view.normals = Some(&normals);
+    let [true_to_the_room, brighter] = [0.5, 0.05].map(|exposure| {
+        view.last_picture = Some(LastPicture { color: &white, exposure, metal: None });
+        gi.cut(0);
+        let lights = run(gpu, gi, &[view]);
+        mean(gpu, lights[0].specular.as_ref().unwrap()).x
+    });
+    assert_near(true_to_the_room, 2.0);
+    assert!(brighter > 6.0, "{brighter}");
+}
+
+fn fog_takes_the_shape_of_a_grid(gpu: &mut Gpu, gi: &mut Voxlight, plain: ViewInput) {
+    let densities = texture(gpu, [2; 3], TextureUsages::TEXTURE_BINDING, &[Vec4::splat(0.25)]);
+    let mut view = plain;
+    view.effects.fog = Some(Fog { indirect: false, ..Fog::new(2.0) });
+    view.fog_grid = Some((&densities, Bounds { min: DVec3::splat(-8.0), max: DVec3::splat(8.0) }));
+    let lights = run(gpu, gi, &[view]);
+    assert_near(mean(gpu, lights[0].fog.as_ref().unwrap()).w, (-0.5f32).exp());
+}
+
+fn detail_follows_the_focus(gpu: &mut Gpu, gi: &mut Voxlight, mut view: ViewInput) -> Outcome {
+    let mesh = gi.add_mesh(&Mesh::cuboid(Vec3::NEG_ONE, Vec3::ONE))?;
+    let (material, far) = (gi.add_material(&Material::default())?, DVec3::X * 12.0);
+    let hut = gi.add_instance(mesh, material, DAffine3::from_translation(far))?;
+    for focus in [Some(far), None] {
+        view.focus = focus;
+        run(gpu, gi, &[view]);
+        assert!(gi.reference().distance(focus.unwrap_or_default()) < 3.0);
+    }
+    gi.remove_instance(hut)?;
+    gi.reset();
+    Ok(())
 }
 
 fn a_time_budget_is_followed_with_no_help(

@@ -11,7 +11,8 @@ const POOL_STEPS = 1024.0;
 
 fn zone_of(cell: u32) -> u32 {
     let bits = clipmap.brick_bits;
-    let place = ((vec3u(cell / BRICK_CELLS) >> (vec3u(0u, 1u, 2u) * bits)) & vec3u((1u << bits) - 1u)) >> vec3u(1u);
+    // FXC keeps a bit too many if the mask comes before the shift.
+    let place = (vec3u(cell / BRICK_CELLS) >> (vec3u(0u, 1u, 2u) * bits + 1u)) & vec3u((1u << (bits - 1u)) - 1u);
     return (((((cell_level(cell) << (bits - 1u)) | place.z) << (bits - 1u)) | place.y) << (bits - 1u)) | place.x;
 }
 

@@ -85,12 +85,12 @@ impl Level {
     }
 
     /// The bricks of the window that keep their place if it moves to `origin`, and the cells that stay
-    /// valid. A cell's surfels depend on the next cell up each axis, so the old top layer is redone
-    /// when it gains a neighbour.
+    /// valid. A cell's surfels depend on the next cell up each axis, so the top layer is redone when
+    /// it gains or loses a neighbour.
     fn kept(&self, origin: I64Vec3) -> Option<(GridBox, GridBox)> {
         let old = self.window()?;
         let same_place = old.intersection(self.window_at(origin));
-        let top_layer = (origin - old.start).clamp(I64Vec3::ZERO, I64Vec3::ONE);
+        let top_layer = (origin - old.start).signum().abs();
         let GridBox { start, end } = same_place.to_cells();
         Some((same_place, GridBox { start, end: end - top_layer }))
     }

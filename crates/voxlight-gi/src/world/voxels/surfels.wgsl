@@ -105,7 +105,11 @@ fn take_previous_surfel(previous: ptr<function, Previous>, links: vec2u, later: 
 
 // The links between the nodes one step up `axis`, which faces that look up it look at.
 fn links_above(address: u32, own: Links, axis: u32) -> Links {
-    let next = read_links(cell_address(cell_level(address), cell_place(address) + axis_step(axis)));
+    let above = cell_place(address) + axis_step(axis);
+    var next = Links();
+    if level_holds(cell_level(address), 4 * above, 0) {
+        next = read_links(cell_address(cell_level(address), above));
+    }
     return links_of(
         step_up(axis_links(own, 0u), axis_links(next, 0u), axis),
         step_up(axis_links(own, 1u), axis_links(next, 1u), axis),
