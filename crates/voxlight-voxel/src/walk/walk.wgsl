@@ -126,10 +126,13 @@ fn walk_teams(thread: u32) {
         let team = above - 1u;
         let bits = walk_team_bits(team);
         let lanes = walk_team_lanes(team);
-        for (; lane < lanes; lane += WALK_GROUPS * WALK_THREADS) {
-            let item = walk_team_item(team, lane);
-            let triangle = walk_load(item);
-            walk_share(item, triangle, walk_extent(triangle), lane & ((1u << bits) - 1u), bits);
+        // Lavapipe runs the body of a loop even where no thread enters it, but not that of an `if`.
+        if lane < lanes {
+            for (; lane < lanes; lane += WALK_GROUPS * WALK_THREADS) {
+                let item = walk_team_item(team, lane);
+                let triangle = walk_load(item);
+                walk_share(item, triangle, walk_extent(triangle), lane & ((1u << bits) - 1u), bits);
+            }
         }
         lane -= lanes;
     }

@@ -76,14 +76,16 @@ fn store_hit(group: vec2u, entry: vec4u) {
 fn trace_probes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     if thread == 0u {
         atomicStore(&queued, 0u);
-        atomicStore(&taken, GROUP_THREADS);
+        atomicStore(&taken, 0u);
     }
     workgroupBarrier();
     queue_rays(group, thread);
     workgroupBarrier();
     let count = atomicLoad(&queued);
-    if thread < count {
-        trace_queue(thread, count);
+    // No ray is kept for a thread that has yet to start, since a device may run them a few at a time.
+    let first = atomicAdd(&taken, 1u);
+    if first < count {
+        trace_queue(first, count);
     }
     workgroupBarrier();
     for (var slot = thread; slot < count; slot += GROUP_THREADS) {

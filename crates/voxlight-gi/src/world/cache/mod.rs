@@ -116,13 +116,14 @@ pub(crate) static INTERPOLATION: Module = wgsl!("interpolation.wgsl");
 static QUEUE: Module = wgsl!("queue.wgsl");
 static ZONES: Module = wgsl!("zones.wgsl");
 static RANKING: Module = wgsl!("rank.wgsl");
+static ENQUEUING: Module = wgsl!("enqueue.wgsl");
 static TRACING: Module = wgsl!("trace.wgsl");
 static BLENDING: Module = wgsl!("blend.wgsl");
 static PUBLISHING: Module = wgsl!("publish.wgsl");
 
 static AGE_ZONES: Kernel = Kernel::new("age_zones", &RANKING);
 static RANK: Kernel = Kernel::new("rank_surfels", &RANKING);
-static ENQUEUE: Kernel = Kernel::new("queue_surfels", &RANKING);
+static ENQUEUE: Kernel = Kernel::new("queue_surfels", &ENQUEUING);
 static TRACE: Kernel = Kernel::new("trace_surfels", &TRACING).with_long_tail();
 static BLEND: Kernel = Kernel::new("blend_surfels", &BLENDING);
 static PUBLISH: Kernel = Kernel::new("publish_surfels", &PUBLISHING);
@@ -267,7 +268,7 @@ impl RadianceCache {
         plan.pass("gi.cache.choose");
         run(plan, &AGE_ZONES, params.zone_count, SURFEL_THREADS);
         run(plan, &RANK, params.surfel_capacity, SURFEL_THREADS);
-        run(plan, &ENQUEUE, params.surfel_capacity, SURFEL_THREADS);
+        run(plan, &ENQUEUE, params.surfel_capacity.div_ceil(4), SURFEL_THREADS);
         plan.pass("gi.cache.trace");
         run(
             plan,

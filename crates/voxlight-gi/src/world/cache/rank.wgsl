@@ -1,5 +1,5 @@
-// Chooses the surfels to relight. Each is due once in a period that grows with its history, and with
-// the time since a view's ray last met it. Those that are most overdue share the budget.
+// Ranks the surfels for relighting. Each is due once in a period that grows with its history, and with
+// the time since a view's ray last met it.
 
 import crate::math::SAMPLING;
 import self::QUEUE;
@@ -18,11 +18,6 @@ const PRIORITIES_PER_DOUBLING = 3.0;
 const ON_TIME = 16.0;
 
 var<workgroup> group_due: array<atomic<u32>, PRIORITIES>;
-var<workgroup> group_queued: atomic<u32>;
-var<workgroup> group_start: u32;
-// The least rank that gets a turn.
-var<workgroup> least_priority: u32;
-var<workgroup> lots_drawn: u32;
 
 @compute @workgroup_size(SURFEL_THREADS)
 fn age_zones(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -121,46 +116,5 @@ fn rank_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
     workgroupBarrier();
     if lane < PRIORITIES && atomicLoad(&group_due[lane]) != 0u {
         atomicAdd(&relight_queue.counts.due[lane], atomicLoad(&group_due[lane]));
-    }
-}
-
-// Takes whole priorities from the top, and draws lots in the first that does not fit. So the choice
-// does not depend on the order of threads.
-fn find_least_rank() {
-    var left = params.budget;
-    var priority = PRIORITIES - 1u;
-    for (; priority > 1u && atomicLoad(&group_due[priority]) <= left; priority--) {
-        left -= atomicLoad(&group_due[priority]);
-    }
-    least_priority = priority;
-    lots_drawn = u32(65536.0 * min(f32(left) / f32(max(atomicLoad(&group_due[priority]), 1u)), 2.0));
-}
-
-@compute @workgroup_size(SURFEL_THREADS)
-fn queue_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let index = folded_group(group) * SURFEL_THREADS + lane;
-    let rank = unpack_rank(select(0u, surfel_ranks[min(index, params.surfel_capacity - 1u)], index < params.surfel_capacity));
-    if lane < PRIORITIES {
-        atomicStore(&group_due[lane], atomicLoad(&relight_queue.counts.due[lane]));
-    }
-    workgroupBarrier();
-    if lane == 0u {
-        find_least_rank();
-        atomicStore(&group_queued, 0u);
-    }
-    workgroupBarrier();
-    let is_chosen = rank.priority > least_priority || (rank.priority == least_priority && rank.lot < lots_drawn);
-    var slot = 0u;
-    if is_chosen {
-        slot = atomicAdd(&group_queued, 1u);
-    }
-    workgroupBarrier();
-    if lane == 0u && atomicLoad(&group_queued) != 0u {
-        group_start = atomicAdd(&relight_queue.counts.queued, atomicLoad(&group_queued));
-    }
-    workgroupBarrier();
-    if is_chosen && group_start + slot < params.queue_capacity {
-        relight_queue.turns[group_start + slot].surfel = index;
-        relight_queue.turns[group_start + slot].state = radiance_cache[index].state;
     }
 }
