@@ -91,7 +91,7 @@ impl Volume {
         if let Some(mut current) = current {
             if current.stretch(plan, &lattice, load) {
                 current.grow_surfel_pool(plan, capabilities);
-                current.voxels.fit_fragments(plan);
+                current.voxels.fit_fragments(plan, settings.brick_budget);
                 return current;
             }
             current.free(plan);

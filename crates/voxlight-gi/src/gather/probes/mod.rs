@@ -85,11 +85,12 @@ pub(super) struct ProbeTargets {
 
 impl ProbeTargets {
     fn new(new: &mut Allocator, screen: &Screen, probes: UVec2, hit_bytes: usize) -> Self {
+        let with_contacts = if screen.keeps_history() { probes } else { UVec2::ONE };
         Self {
             surfaces: new.image("probe_surfaces", probes, Format::Rgba32Uint),
             setups: new.image("probe_setups", probes, Format::Rgba32Uint),
             hits: new.buffer("probe_hits", probes, hit_bytes),
-            contacts: new.buffer("probe_contacts", probes, hit_bytes),
+            contacts: new.buffer("probe_contacts", with_contacts, hit_bytes),
             light_rays: new.buffer(
                 "light_rays",
                 probes,

@@ -4,24 +4,31 @@ use voxlight_plan::{Buffer, Plan, Readback};
 
 use super::{Fragment, FragmentCounts};
 
-const MIN_FRAGMENTS: u32 = 1 << 17;
+/// A new list has room for at least this many, since its first batch is a whole clipmap.
+const FIRST_FRAGMENTS: u32 = 1 << 17;
+/// It keeps this many for each brick of the budget, as a batch that scrolls may come between two answers.
+const FRAGMENTS_PER_BRICK: u32 = 32;
+const MIN_FRAGMENTS: u32 = 1 << 15;
 /// As many as any device can bind.
 const MAX_FRAGMENTS: u32 = 2_750_000;
 
 pub(super) struct FragmentList {
     pub buffer: Buffer,
     pub capacity: u32,
-    first_capacity: u32,
     demand: Option<Readback>,
     last_demand: u32,
 }
 
 impl FragmentList {
     pub fn new(plan: &mut Plan, capacity: u32) -> Self {
-        let capacity = capacity.clamp(MIN_FRAGMENTS, MAX_FRAGMENTS);
+        Self::with_capacity(plan, capacity.max(FIRST_FRAGMENTS))
+    }
+
+    fn with_capacity(plan: &mut Plan, capacity: u32) -> Self {
+        let capacity = capacity.min(MAX_FRAGMENTS);
         let bytes = size_of::<FragmentCounts>() + size_of::<Fragment>() * capacity as usize;
         let buffer = plan.create_buffer("fragments", bytes as u64);
-        Self { buffer, capacity, first_capacity: capacity, demand: None, last_demand: capacity }
+        Self { buffer, capacity, demand: None, last_demand: capacity }
     }
 
     /// Asks how many the last batch had.
@@ -31,22 +38,21 @@ impl FragmentList {
 
     /// Grows if two answers in a row did not fit, since one may be of a whole new clipmap. Shrinks
     /// again if two needed far less.
-    pub fn follow_demand(&mut self, plan: &mut Plan) {
+    pub fn follow_demand(&mut self, plan: &mut Plan, brick_budget: u32) {
         let answered = self.demand.take_if(|readback| readback.bytes().is_some());
         let Some(bytes) = answered.as_ref().and_then(Readback::bytes) else { return };
         let demand: u32 = bytemuck::pod_read_unaligned(bytes);
         let last = std::mem::replace(&mut self.last_demand, demand);
         let (least, most) = (demand.min(last), demand.max(last));
+        let kept = brick_budget.saturating_mul(FRAGMENTS_PER_BRICK).max(MIN_FRAGMENTS);
         let capacity = if (self.capacity + 1..MAX_FRAGMENTS).contains(&least) {
             least + least / 2
-        } else if most < self.capacity / 4 {
-            (2 * most).max(self.first_capacity)
+        } else if most < self.capacity / 4 && kept <= self.capacity / 2 {
+            (2 * most).max(kept)
         } else {
             return;
         };
-        if capacity != self.capacity {
-            plan.free(self.buffer);
-            *self = Self { first_capacity: self.first_capacity, ..Self::new(plan, capacity) };
-        }
+        plan.free(self.buffer);
+        *self = Self::with_capacity(plan, capacity);
     }
 }

@@ -265,8 +265,8 @@ impl Voxels {
     }
 
     /// Makes room for as many fragments as batches keep having.
-    pub fn fit_fragments(&mut self, plan: &mut Plan) {
-        self.fragments.follow_demand(plan);
+    pub fn fit_fragments(&mut self, plan: &mut Plan, brick_budget: u32) {
+        self.fragments.follow_demand(plan, brick_budget);
     }
 
     /// The most surfels that were ever needed at once, when the GPU has answered.
