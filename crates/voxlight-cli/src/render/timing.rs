@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use voxlight::gi::Gi;
 use voxlight::backend::PassTime;
+use voxlight::gi::Gi;
 
 use crate::report::median;
 

@@ -71,7 +71,8 @@ fn things_that_tumble_past_a_moving_camera_leave_the_voxels_of_a_whole_update() 
         catch_up(&mut rig, focus);
         for mover in 0..MOVERS {
             let turn = DQuat::from_scaled_axis(point());
-            let place = (focus + 0.5 * point()).clamp(DVec3::new(-2.6, 0.4, -2.6), DVec3::new(2.6, 1.6, 2.6));
+            let place = (focus + 0.5 * point())
+                .clamp(DVec3::new(-2.6, 0.4, -2.6), DVec3::new(2.6, 1.6, 2.6));
             rig.place(mover, DAffine3::from_rotation_translation(turn, place));
         }
         catch_up(&mut rig, focus);

@@ -56,6 +56,22 @@ fn entities_count_while_they_are_visible_and_not_ignored() {
 }
 
 #[test]
+fn nine_tenths_of_a_lamps_bounce_have_gone_8_frames_after_it() {
+    on_stage(|app| {
+        app.keep_history();
+        app.floor_in_view();
+        let lamp = signals::uplight(app);
+        app.run(3 * FRAMES);
+        let lit = app.settled().mean().x;
+        app.edit(lamp).despawn();
+        // Reading takes the last of them.
+        app.run(7);
+        let left = Picture(app.read()).mean().x;
+        assert!(lit > 0.1 && left < 0.1 * lit, "{left} of {lit}");
+    });
+}
+
+#[test]
 fn assets_are_followed_even_when_only_the_render_world_keeps_them() {
     on_stage(|app| {
         let camera = app.floor_in_view();

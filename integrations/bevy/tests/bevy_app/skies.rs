@@ -55,6 +55,32 @@ fn plain_map(app: &mut Headless, color: Vec3) -> EnvironmentMapLight {
     EnvironmentMapLight { intensity: white(), ..map }
 }
 
+/// `shade` takes a texel's column, row and face.
+fn grey_map(app: &mut Headless, side: u32, shade: impl Fn(UVec3) -> f32) -> EnvironmentMapLight {
+    let map = plain_map(app, Vec3::ZERO);
+    let places =
+        (0..6 * side * side).map(|i| UVec3::new(i % side, i / side % side, i / side / side));
+    let texels = places.flat_map(|place| [half::f16::from_f32(shade(place)); 4]);
+    let mut images = app.world_mut().resource_mut::<Assets<Image>>();
+    let mut cube = images.get_mut(&map.specular_map).unwrap();
+    cube.texture_descriptor.size =
+        wgpu::Extent3d { width: side, height: side, depth_or_array_layers: 6 };
+    cube.data = Some(texels.flat_map(half::f16::to_le_bytes).collect());
+    map
+}
+
+#[test]
+fn a_bright_patch_in_a_map_lights_by_its_solid_angle() {
+    on_stage(|app| {
+        app.floor();
+        let overhead = |texel: UVec3| (texel + UVec3::new(4, 4, 0)) / UVec3::new(8, 8, 1);
+        let map = grey_map(app, 64, |texel| f32::from(overhead(texel) == UVec3::new(4, 4, 2)));
+        app.camera((looking_down(0.5), EnvironmentMapLight { intensity: 40.0 * white(), ..map }));
+        let solid_angle = 0.0612;
+        app.settled().assert_mean("under it", Vec3::splat(ALBEDO * 40.0 * solid_angle / PI), 0.03);
+    });
+}
+
 #[test]
 fn a_light_probe_or_a_skybox_is_the_sky_of_a_camera_with_no_map() {
     on_stage(|app| {
@@ -77,18 +103,9 @@ fn a_light_probe_or_a_skybox_is_the_sky_of_a_camera_with_no_map() {
 /// Stripes of 1.4°, which a sky of 64 columns would turn grey.
 #[test]
 fn a_mirror_shows_the_sky_at_its_own_resolution() {
-    const SIDE: u32 = 128;
     on_stage(|app| {
         app.keep_history();
-        let map = plain_map(app, Vec3::ZERO);
-        let texels =
-            (0..6 * SIDE * SIDE).flat_map(|index| [half::f16::from_f32((index / 2 % 2) as f32); 4]);
-        let mut images = app.world_mut().resource_mut::<Assets<Image>>();
-        let mut cube = images.get_mut(&map.specular_map).unwrap();
-        cube.texture_descriptor.size =
-            wgpu::Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 6 };
-        cube.data = Some(texels.flat_map(half::f16::to_le_bytes).collect());
-        drop(cube);
+        let map = grey_map(app, 128, |texel| (texel.x % 2) as f32);
         let metal =
             StandardMaterial { metallic: 1.0, perceptual_roughness: 0.0, ..matt(Vec3::ONE) };
         app.place(square(4.0), metal, Vec3::ZERO);

@@ -2,7 +2,8 @@
 
 use glam::UVec2;
 use voxlight_plan::{
-    Binding, Buffer, DispatchBuilder, Format, Groups, Kernel, Module, Plan, Texture, shared_struct, wgsl,
+    Binding, Buffer, DispatchBuilder, Format, Groups, Kernel, Module, Plan, Texture, shared_struct,
+    wgsl,
 };
 use voxlight_vrs::{SampledKernel, sampled_kernel};
 

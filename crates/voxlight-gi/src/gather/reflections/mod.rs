@@ -1,7 +1,9 @@
 //! Reflections on smooth surfaces: a ray from nearly every pixel, lit from the screen where it can be.
 
 use glam::{UVec2, UVec3, Vec2};
-use voxlight_plan::{Binding, Buffer, Format, Groups, Kernel, Module, Plan, Texture, shared_struct, wgsl};
+use voxlight_plan::{
+    Binding, Buffer, Format, Groups, Kernel, Module, Plan, Texture, shared_struct, wgsl,
+};
 use voxlight_vrs::{SampledKernel, sampled_kernel};
 
 use super::probes::FilteredProbes;

@@ -66,12 +66,7 @@ impl Level {
     }
 
     /// Centres on `focus`, but spends no bricks outside `region` and stays within `parent`.
-    pub fn wanted_origin(
-        &self,
-        focus: DVec3,
-        region: GridBox,
-        parent: Option<GridBox>,
-    ) -> I64Vec3 {
+    pub fn wanted_origin(&self, focus: DVec3, region: GridBox, parent: Option<GridBox>) -> I64Vec3 {
         let (a, b) = (region.start, region.end - self.side);
         let (least, greatest) = (a.min(b), a.max(b));
         let ideal = (focus - self.side as f64 / 2.0).clamp(least.as_dvec3(), greatest.as_dvec3());
