@@ -18,7 +18,8 @@ fn band_steps(distance: f32) -> u32 {
 
 fn band_key(steps: u32, way: vec3f) -> u32 {
     let flat = way.xy / max(abs(way.x) + abs(way.y) + abs(way.z), 1e-20);
-    let direction = vec2u(select(flat, fold_octahedron(flat), way.z < 0.0) * 511.0 + 511.5);
+    // A diagonal lies halfway between two codes. The hundredth keeps rounding errors from choosing.
+    let direction = vec2u(select(flat, fold_octahedron(flat), way.z < 0.0) * 511.0 + 511.51);
     return (steps << 20u) | (direction.y << 10u) | direction.x;
 }
 
