@@ -25,6 +25,7 @@ mod gather;
 mod baker;
 mod gi;
 
+mod voxel_textures;
 mod voxel_view;
 
 use std::sync::LazyLock;
@@ -47,6 +48,7 @@ pub use gi::{Gi, Overflow, Stats, View};
 pub use math::SAMPLING;
 pub use settings::{Cones, Gather, Quality, Revoxelize, Settings, VoxelSize};
 pub use tuning::SETTLING_FRAMES;
+pub use voxel_textures::VoxelTextures;
 pub use voxel_view::{VoxelColors, VoxelView};
 pub use voxlight_voxel::pool::TextureSlot;
 pub use world::irradiance::{GLOSSY, IRRADIANCE};
@@ -60,6 +62,7 @@ pub static KERNELS: LazyLock<Vec<&Kernel>> = LazyLock::new(|| {
         world::cache::KERNELS,
         world::irradiance::KERNELS,
         world::pyramid::KERNELS,
+        voxel_textures::KERNELS,
     ];
     let effects = effects::all().into_iter().map(|effect| effect.kernels());
     let lists = world.into_iter().chain([screen::KERNELS]).chain(gather::KERNELS).chain(effects);

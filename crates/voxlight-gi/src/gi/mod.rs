@@ -88,6 +88,10 @@ impl Gi {
         &mut self.plan
     }
 
+    pub(crate) fn plan_and_world(&mut self) -> (&mut Plan, &World) {
+        (&mut self.plan, &self.world)
+    }
+
     /// Whether more frames of an unchanged scene would only remove the last noise.
     pub fn is_settled(&self) -> bool {
         self.world.is_settled()

@@ -53,6 +53,8 @@ pub(crate) struct World {
     unchanged_frames: u32,
     /// Counts the times that all light was dropped, so that views can drop theirs.
     pub restarts: u32,
+    /// Counts the times that any voxels changed.
+    pub voxelizations: u32,
 }
 
 impl World {
@@ -72,6 +74,7 @@ impl World {
             lit: Extent::EMPTY,
             unchanged_frames: 0,
             restarts: 0,
+            voxelizations: 0,
         }
     }
 
@@ -188,6 +191,7 @@ impl World {
                 baked.choose(plan, clipmap);
             }
             voxels.voxelize(plan, clipmap, content, self.baked.as_ref());
+            self.voxelizations = self.voxelizations.wrapping_add(clipmap.batch.levels.min(1));
         }
     }
 

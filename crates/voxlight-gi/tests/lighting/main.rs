@@ -22,3 +22,4 @@ mod shaders;
 mod textures;
 mod transmission;
 mod travel;
+mod voxel_textures;
