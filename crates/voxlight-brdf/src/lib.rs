@@ -26,6 +26,10 @@ pub use shading::{BRDF, Tables};
 /// WGSL for each term: GGX, Smith, Schlick, Disney's diffuse and sheen. It declares no resources.
 pub static FORMULAS: Module = wgsl!("formulas.wgsl");
 
+/// WGSL for the albedo of a BRDF of your own: sum it over `quadrature_point(index, roughness, nv)`,
+/// for each index under `quadrature_count()`. It declares no resources.
+pub static QUADRATURE: Module = wgsl!("quadrature.wgsl");
+
 /// Every kernel in this crate.
 pub static KERNELS: &[&Kernel] =
     &[&bake::BAKE_TERMS, &bake::BAKE_DFG, &bake::MEASURE_TERMS, &bake::MEASURE_DFG];

@@ -73,8 +73,14 @@ mod tests {
         let (mut scans, mut atomics) = (0, 0);
         for entry in super::catalogue() {
             let hlsl = &entry.shader().unwrap().hlsl;
-            assert!(!hlsl.contains("firstbit"), "{}", entry.name);
-            assert!(!hlsl.contains("f16tof32"), "{}", entry.name);
+            for intrinsic in ["firstbit", "reversebits", "f16tof32"] {
+                assert!(!hlsl.contains(intrinsic), "{}: {intrinsic}", entry.name);
+            }
+            for amount in hlsl.split(" << ").skip(1).chain(hlsl.split(" >> ").skip(1)) {
+                let amount = amount.trim_start_matches("uint").trim_start_matches('(');
+                let is_number = amount.starts_with(|first: char| first.is_ascii_digit());
+                assert!(is_number || amount.starts_with("low)"), "{}: {amount:.40}", entry.name);
+            }
             scans += usize::from(hlsl.contains("_highest_bit("));
             for line in hlsl.lines().filter(|line| line.contains(".Interlocked")) {
                 assert!(line.contains("(_at + (_square & 2u), "), "{}: {line}", entry.name);

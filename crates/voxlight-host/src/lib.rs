@@ -9,11 +9,12 @@ pub mod chores;
 mod hlsl;
 
 pub use catalogue::{Entry, catalogue};
-pub use hlsl::{PREFIX, Shader, lighting_include};
+pub use hlsl::includes::{fog_include, lighting_include, quadrature_include};
+pub use hlsl::{PREFIX, Shader};
 
 /// Every kernel in this crate.
 pub static KERNELS: &[&voxlight_plan::Kernel] = &[
-    &hlsl::USE_LIGHTING,
+    &hlsl::includes::USE_LIGHTING,
     &chores::COPY_WORDS,
     &chores::CLEAR_R32F[0],
     &chores::CLEAR_R32F[1],

@@ -22,6 +22,24 @@ pub fn without_bit_scans(source: &str) -> String {
     overloads.concat() + &source.replace("firstbithigh(", &high).replace("firstbitlow(", &low)
 }
 
+/// HLSLcc ignores the write mask of a bit reversal and the type of its register, and in Metal shifts
+/// it as a signed number. So the bits are swapped by hand.
+pub fn without_bit_reversal(source: &str) -> String {
+    if !source.contains("reversebits(") {
+        return source.into();
+    }
+    let reverse = format!("{PREFIX}reverse_bits(");
+    let swaps = [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0f0f_0f0f), (8, 0x00ff_00ff)]
+        .map(|(by, mask)| {
+            format!("x = ((x >> {by}u) & {mask:#x}u) | ((x & {mask:#x}u) << {by}u); ")
+        })
+        .concat();
+    let overloads = ["", "2", "3", "4"].map(|n| {
+        format!("uint{n} {reverse}uint{n} x) {{ {swaps}return (x >> 16u) | (x << 16u); }}\n")
+    });
+    overloads.concat() + &source.replace("reversebits(", &reverse)
+}
+
 /// HLSLcc unpacks a vector of half floats one component at a time and in place, so that it may
 /// overwrite one before reading it. So the bits are moved by hand, without a denormal on the way.
 pub fn without_half_unpacking(source: &str) -> String {

@@ -6,12 +6,14 @@
 mod constants;
 mod declarations;
 mod hlslcc;
+pub mod includes;
+mod shifts;
 mod tidy;
 
 use naga::back::hlsl::{Options, ShaderModel, Writer};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::{AddressSpace, StorageAccess, TypeInner};
-use voxlight_plan::{Kernel, Module, wgsl};
+use naga::{AddressSpace, StorageAccess};
+use voxlight_plan::Kernel;
 use voxlight_wgpu::{Error, Reflection, Slot, reflect, use_constant_indices};
 
 /// A resource's name in HLSL is this and its name in WGSL.
@@ -19,9 +21,6 @@ pub const PREFIX: &str = "voxlight_";
 /// Unity takes a sampler's state from the words in its name. Only `trilinear` blends mips.
 const SAMPLER: &str = "trilinear_clamp_sampler";
 const ENTRY: &str = "voxlight_entry_point";
-
-static LIGHTING: Module = wgsl!("lighting.wgsl");
-pub(crate) static USE_LIGHTING: Kernel = Kernel::new("use_lighting", &LIGHTING);
 
 /// HLSL source, and what it binds.
 pub struct Shader {
@@ -42,7 +41,7 @@ impl Shader {
     pub fn compute(kernel: &Kernel) -> Result<Self, Error> {
         let Reflection { mut module, slots, .. } = reflect(kernel)?;
         module.entry_points[0].name = ENTRY.into();
-        let mut body = translate(kernel, module, &slots, declarations::for_kernel)?;
+        let mut body = translate(kernel.name, module, &slots, declarations::for_kernel)?;
         for slot in &slots {
             let Some(rows) = declarations::uniform_rows(slot) else { continue };
             body = constants::read_rows(&body, &format!("{PREFIX}{}", slot.name));
@@ -70,44 +69,14 @@ fn second_copy(slot: &Slot) -> String {
 /// division on an untaken path.
 const QUIET: &str = "#pragma warning(disable: 3092 3205 3206 3554 3556 3557 3571 4000 4008)\n";
 
-/// `irradiance_at`, `glossy_at` and `trace_cone` for a shader of any stage, with [`PREFIX`] on every
-/// name at the top level. Uniforms are read-only buffers there, which a host can bind to all its shaders.
-pub fn lighting_include() -> Result<Shader, Error> {
-    let Reflection { mut module, slots, .. } = reflect(&USE_LIGHTING)?;
-    module.entry_points.clear();
-    let functions = module.functions.iter_mut().map(|(_, function)| &mut function.name);
-    let constants = module.constants.iter_mut().map(|(_, constant)| &mut constant.name);
-    let privates = module.global_variables.iter_mut().filter(|(_, it)| it.binding.is_none());
-    let privates = privates.map(|(_, variable)| &mut variable.name);
-    functions
-        .chain(constants)
-        .chain(privates)
-        .flatten()
-        .for_each(|name| name.insert_str(0, PREFIX));
-    let structs: Vec<_> = (module.types.iter())
-        .filter(|(_, ty)| matches!(ty.inner, TypeInner::Struct { .. }))
-        .map(|(handle, ty)| (handle, ty.clone()))
-        .collect();
-    for (handle, mut ty) in structs {
-        ty.name.iter_mut().for_each(|name| name.insert_str(0, PREFIX));
-        module.types.replace(handle, ty);
-    }
-    let body = translate(&USE_LIGHTING, module, &slots, declarations::for_any_stage)?;
-    let prefixed = |text: String, helper| text.replace(helper, &format!("{PREFIX}{helper}"));
-    let body = ["naga_", "Construct", "ZeroValue"].into_iter().fold(body, prefixed);
-    // It reaches the includer's own code too, so it hides only what these functions cause.
-    let hlsl = format!("#pragma warning(disable: 3092 3556 4000)\n{body}");
-    Ok(Shader { wgsl: LIGHTING.link(), hlsl, entry: String::new(), slots })
-}
-
 /// Uniforms come out as byte address buffers, so that naga works out each field's offset.
 fn translate(
-    kernel: &Kernel,
+    kernel: &'static str,
     mut module: naga::Module,
     slots: &[Slot],
     declare: fn(&Slot) -> Option<String>,
 ) -> Result<String, Error> {
-    let fail = |reason: String| Error::Kernel { kernel: kernel.name, reason };
+    let fail = |reason: String| Error::Kernel { kernel, reason };
     let validate = |module: &naga::Module| {
         let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
         validator.validate(module).map_err(|error| fail(format!("{error:?}")))
@@ -155,7 +124,8 @@ fn translate(
         declarations::retype_size_query(&mut lines, &declared);
         source += &declared;
     }
-    let functions = hlslcc::without_bit_scans(&tidy::without_unused(&lines));
+    let functions = shifts::without_variable_shifts(&tidy::without_unused(&lines));
+    let functions = hlslcc::without_bit_reversal(&hlslcc::without_bit_scans(&functions));
     Ok(source + &hlslcc::without_half_unpacking(&functions))
 }
 

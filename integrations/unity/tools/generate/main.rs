@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use voxlight::brdf::{Kind, Language, Layout, Model, Recipe};
 use voxlight::scene::Precision;
-use voxlight_host::{PREFIX, catalogue, lighting_include};
+use voxlight_host::{PREFIX, catalogue, fog_include, lighting_include, quadrature_include};
 
 const NOTICE: &str = "// Generated from voxlight's WGSL by scripts/generate-unity.\n";
 /// Every build compiles all that is in `Resources`, and other APIs lack what the kernels need.
@@ -22,8 +22,15 @@ fn main() -> Result<()> {
         fs::write(path, format!("{NOTICE}{GRAPHICS_APIS}{}", entry.shader()?.hlsl))?;
     }
     let lighting = lighting_include()?.hlsl + include_str!("world_space.hlsl");
-    fs::write(folder.join("Lighting.hlsl"), guarded("LIGHTING", &lighting))?;
-    Ok(fs::write(folder.join("Tables.hlsl"), guarded("TABLES", &tables()?))?)
+    for (name, text) in [
+        ("Lighting", lighting),
+        ("Fog", fog_include()?.hlsl),
+        ("Quadrature", quadrature_include()?.hlsl),
+        ("Tables", tables()?),
+    ] {
+        fs::write(folder.join(name).with_extension("hlsl"), guarded(&name.to_uppercase(), &text))?;
+    }
+    Ok(())
 }
 
 /// The recipes are those that `Tables.SetShaderGlobals` bakes.

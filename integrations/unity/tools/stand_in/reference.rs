@@ -120,7 +120,7 @@ pub unsafe extern "C" fn reference_grid(
     give(&parts.concat(), room, room_bytes)
 }
 
-/// The texels of Unity's `terms` (0) or `dfg` (1) table, in full floats.
+/// The texels of Unity's `terms` (0) or `dfg` (1) table, or of the plain `dfg` (2), in full floats.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn reference_table(
     reference: &mut Reference,
@@ -129,7 +129,8 @@ pub unsafe extern "C" fn reference_table(
     room: *mut u8,
     room_bytes: u32,
 ) -> u32 {
-    let kind = [Kind::Terms(Model::Unity), Kind::Dfg(Layout::Unity)][kind as usize];
+    let kind = [Kind::Terms(Model::Unity), Kind::Dfg(Layout::Unity), Kind::Dfg(Layout::Full)]
+        [kind as usize];
     let mut plan = Plan::new();
     let table = Recipe::new(kind, side, Precision::Float).unwrap().bake(&mut plan, "table");
     let pending = table.read(&mut plan);
