@@ -74,6 +74,8 @@ pub struct VxFog {
     pub bounds: VxBounds,
     /// Whether the sky, emitters and bounces light it. This needs the `irradiance` setting.
     pub indirect: bool,
+    /// Asks for the lighting's `fog_volume` too, for transparent surfaces.
+    pub at_any_depth: bool,
 }
 
 /// Optional results of one frame. Start from `vx_effects_for`.
@@ -151,6 +153,8 @@ pub struct VxLighting {
     pub shadows: u32,
     /// The light that fog adds and, in w, its transmittance.
     pub fog: u32,
+    /// The same at every distance: a 3D texture for `fog_at`, of `vx_fog_describe`.
+    pub fog_volume: u32,
 }
 
 /// What a voxel's colour tells in a picture of the voxels.
@@ -212,8 +216,9 @@ impl VxFrame {
                 bounds: self.effects.fog.bounds.into(),
             }),
         };
-        let albedo = self.effects.fog.albedo.into();
-        Ok(Some(Fog { density, shape, albedo, anisotropy, reach, indirect, at_any_depth: false }))
+        let (albedo, at_any_depth) =
+            (self.effects.fog.albedo.into(), self.effects.fog.at_any_depth);
+        Ok(Some(Fog { density, shape, albedo, anisotropy, reach, indirect, at_any_depth }))
     }
 }
 
@@ -234,7 +239,7 @@ fn sized_light(
 pub unsafe extern "C" fn vx_effects_for(quality: u32, effects: *mut VxEffects) -> VxStatus {
     give(effects, || {
         let Effects { rows, rays, .. } = Quality::from(choice::<VxQuality>(quality)?).into();
-        let Fog { density, albedo, anisotropy, reach, indirect, .. } = Fog::new(0.0);
+        let Fog { density, albedo, anisotropy, reach, indirect, at_any_depth, .. } = Fog::new(0.0);
         let [shadow0, shadow1, shadow2, shadow3] = Default::default();
         let fog = VxFog {
             shape: VxFogShape::None,
@@ -246,6 +251,7 @@ pub unsafe extern "C" fn vx_effects_for(quality: u32, effects: *mut VxEffects) -
             base: 0.0,
             bounds: VxBounds::default(),
             indirect,
+            at_any_depth,
         };
         Ok(VxEffects {
             shadow0,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use voxlight::backend::Slot;
 use voxlight::plan::Kernel;
 use voxlight::wgpu::{BindingType, BufferBindingType};
-use voxlight_host::{Shader, catalogue, lighting_include};
+use voxlight_host::{Shader, catalogue, fog_include, lighting_include};
 
 use crate::boundary::{Result, VxStatus, c_string, give, internal, invalid};
 
@@ -66,6 +66,9 @@ pub struct VxKernel {
     pub slot_count: usize,
 }
 
+type Translated<T> = std::result::Result<T, voxlight::backend::Error>;
+type Include = LazyLock<Translated<Described>>;
+
 /// A shader in the form that C reads.
 pub(crate) struct Described {
     texts: [CString; 5],
@@ -95,11 +98,18 @@ impl Described {
     }
 
     pub fn lighting() -> Result<&'static Self> {
-        static LIGHTING: LazyLock<std::result::Result<Described, String>> = LazyLock::new(|| {
-            let shader = lighting_include().map_err(|error| error.to_string())?;
-            Ok(Described::new("lighting", "", &shader))
-        });
+        static LIGHTING: Include =
+            LazyLock::new(|| Described::include("lighting", lighting_include));
         LIGHTING.as_ref().map_err(internal)
+    }
+
+    fn fog() -> Result<&'static Self> {
+        static FOG: Include = LazyLock::new(|| Described::include("fog", fog_include));
+        FOG.as_ref().map_err(internal)
+    }
+
+    fn include(name: &str, translate: fn() -> Translated<Shader>) -> Translated<Self> {
+        Ok(Self::new(name, "", &translate()?))
     }
 
     fn new(name: &str, wgsl_entry: &str, shader: &Shader) -> Self {
@@ -175,4 +185,11 @@ pub unsafe extern "C" fn vx_kernel_describe(index: u32, kernel: *mut VxKernel) -
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vx_lighting_describe(functions: *mut VxKernel) -> VxStatus {
     give(functions, || Ok(Described::lighting()?.view()))
+}
+
+/// Describes `fog_at(volume, sampler, uv, distance, reach)`, which reads a view's `fog_volume` in a
+/// shader of any stage. There is no entry point, and there are no slots.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vx_fog_describe(function: *mut VxKernel) -> VxStatus {
+    give(function, || Ok(Described::fog()?.view()))
 }

@@ -34,3 +34,4 @@ pub mod stats;
 pub mod tables;
 pub mod views;
 pub mod volume;
+pub mod voxel_textures;

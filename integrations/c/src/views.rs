@@ -98,6 +98,7 @@ pub unsafe extern "C" fn vx_gi_gather(
             occlusion: queue.number(lit.occlusion)?,
             shadows: queue.number(lit.shadows)?,
             fog: queue.number(lit.fog)?,
+            fog_volume: queue.number(lit.fog_volume)?,
         })
     })
 }

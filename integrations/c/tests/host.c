@@ -159,6 +159,21 @@ static void plans_frames_for_an_engine(void) {
     // What rests is not voxelized again.
     CHECK(0 < dispatches[2] && dispatches[2] < dispatches[0]);
 
+    VxVoxelTextures *textures;
+    VxVoxelCube cube;
+    const VxDVec3 *middle = &frame.world_from_view.translation;
+    REFUSED(vx_voxel_textures_create(context, 257, &textures), "2 to 256");
+    OK(vx_voxel_textures_create(context, 8, &textures));
+    REFUSED(vx_voxel_textures_update(textures, gi, middle, NAN, &cube), "size");
+    OK(vx_voxel_textures_update(textures, gi, middle, 1, &cube));
+    CHECK(run(context) > 0 && live[cube.albedo] && live[cube.normals] && live[cube.distance]);
+    OK(vx_voxel_textures_update(textures, gi, middle, 1, &cube));
+    CHECK(run(context) == 0);
+    vx_voxel_textures_destroy(textures);
+    VxKernel fog;
+    OK(vx_fog_describe(&fog));
+    CHECK(strstr(fog.hlsl, "voxlight_fog_at(") && strstr(fog.wgsl, "fn fog_at("));
+
     VxFrame moving = frame;
     moving.motion = frame.depth;
     moving.motion_scale.x = NAN;

@@ -1,6 +1,6 @@
 //! Objects that free their GPU memory when they are dropped.
 
-use std::cell::{Ref, RefCell};
+use std::cell::{Ref, RefCell, RefMut};
 use std::mem::ManuallyDrop;
 
 use voxlight::plan::Plan;
@@ -21,6 +21,10 @@ impl<T> Owned<T> {
 
     pub fn get(&self) -> Ref<'_, T> {
         Ref::map(self.value.borrow(), |value| &**value)
+    }
+
+    pub fn get_mut(&self) -> RefMut<'_, T> {
+        RefMut::map(self.value.borrow_mut(), |value| &mut **value)
     }
 
     pub fn with<R>(&self, call: impl FnOnce(&mut T, &mut Plan) -> R) -> R {
