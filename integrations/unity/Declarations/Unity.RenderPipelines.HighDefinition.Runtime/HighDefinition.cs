@@ -38,15 +38,19 @@ namespace UnityEngine.Rendering.HighDefinition
 #if !UNITY_6000_0_OR_NEWER
     public enum AreaLightShape { Rectangle }
     public enum HDLightType { Area }
+#endif
 
     public partial class HDAdditionalLightData : MonoBehaviour
     {
+        public extern bool affectDiffuse { get; set; }
+        public extern bool affectSpecular { get; set; }
+#if !UNITY_6000_0_OR_NEWER
         public extern AreaLightShape areaLightShape { get; set; }
         public extern float shapeHeight { get; set; }
         public extern float shapeWidth { get; set; }
         public extern HDLightType type { get; set; }
-    }
 #endif
+    }
 
     public partial class HDCamera
     {

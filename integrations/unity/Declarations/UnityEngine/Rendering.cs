@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using Unity.Collections;
 using UnityEngine.Rendering;
 
@@ -155,6 +156,7 @@ namespace UnityEngine.Rendering
     public static partial class RenderPipelineManager
     {
         public static extern event Action<ScriptableRenderContext, Camera> beginCameraRendering, endCameraRendering;
+        public static extern event Action<ScriptableRenderContext, List<Camera>> beginContextRendering, endContextRendering;
     }
 
     public abstract partial class RenderPipelineAsset : ScriptableObject

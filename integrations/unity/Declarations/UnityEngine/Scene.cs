@@ -231,6 +231,7 @@ namespace UnityEngine.Rendering
     {
         public extern float this[int rgb, int coefficient] { get; set; }
         public extern void Evaluate(Vector3[] directions, Color[] results);
+        public static extern SphericalHarmonicsL2 operator *(SphericalHarmonicsL2 lhs, float rhs);
     }
 
     public partial struct SubMeshDescriptor

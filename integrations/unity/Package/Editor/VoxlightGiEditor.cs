@@ -68,6 +68,7 @@ namespace Voxlight
             Gizmos.color = Color.grey;
             FogSettings fog = gi.Effects.Fog;
             if (fog.Shape == VxFogShape.Grid) Gizmos.DrawWireCube(fog.GridBounds.center, fog.GridBounds.size);
+            if (gi.VoxelTextures is VoxelTextures textures) Gizmos.DrawWireCube(textures.Bounds.center, textures.Bounds.size);
             // One voxel of each level, to judge against the scene.
             Gizmos.color = Color.yellow;
             VxStats stats = gi.Stats;

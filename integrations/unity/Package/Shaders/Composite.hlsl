@@ -9,8 +9,10 @@
 float4x4 _VoxlightWorldFromClip[2];
 // Unity's own fog lets through saturate(x d + y) exp(-z d - (w d)^2) at a distance d.
 float4 _VoxlightUnityFog;
-// x: how much occlusion darkens diffuse light. y: the debug view.
+// x: how much occlusion darkens diffuse light. y: the debug view. z: how many of the next are in use.
 float4 _VoxlightComposite;
+// The lights that Unity has been relieved of, by their shadows' channels.
+float4x4 _VoxlightShadowedLights[4];
 
 // Marks the Built-in pipeline's forward terrain, in the alpha of its normal.
 #define VOXLIGHT_TERRAIN_MARK 0.25
@@ -77,6 +79,33 @@ float3 VoxlightViewRay(VoxlightSample at)
     return normalize(VoxlightUnproject(at, 0.5 + 0.49 * (2.0 * _VoxlightGBuffer.z - 1.0)).xyz - VoxlightUnproject(at, 1.0 - _VoxlightGBuffer.z).xyz);
 }
 
+// Irradiance on a facing surface, with the pipeline's own falloff. A light's rows are its position, with a w of 0 for a
+// sun; its direction, and one over its range squared; its intensity; and the slope and offset of its cone's edge.
+float3 VoxlightArrival(float4x4 light, float3 position, out float3 toLight)
+{
+    float3 way = light[0].w > 0.0 ? light[0].xyz - position : -light[1].xyz;
+    float squared = max(dot(way, way), 1e-4), share = squared * light[1].w;
+    toLight = way * rsqrt(squared);
+    float window = saturate(1.0 - share * share), cone = saturate(light[3].y - light[3].x * dot(toLight, light[1].xyz));
+    // The Built-in pipeline's fades out over the last fifth of the range.
+    float falloff = (int)_VoxlightGBuffer.x == VOXLIGHT_BUILT_IN ? saturate((1.0 - share) / 0.36) / (1.0 + 25.0 * share) : window * window / squared;
+    return light[2].rgb * (light[0].w > 0.0 ? falloff * cone * cone : 1.0);
+}
+
+float3 VoxlightShadowedLight(VoxlightSample at, VoxlightSurface surface, float3 position, float3 view)
+{
+    float4 visible = VoxlightShadowsAt(at.source, at.eye);
+    float3 sum = float3(0.0, 0.0, 0.0);
+    [loop] for (int channel = 0; channel < (int)_VoxlightComposite.z; channel++)
+    {
+        float3 toLight;
+        float3 arrival = VoxlightArrival(_VoxlightShadowedLights[channel], position, toLight) * visible.x;
+        sum += arrival * VoxlightDirectReflectance(surface.diffuse, surface.f0, surface.roughness, surface.normal, view, toLight);
+        visible = visible.yzwx;
+    }
+    return sum;
+}
+
 float3 VoxlightReflectedLight(VoxlightSample at, VoxlightSurface surface)
 {
     float open = lerp(1.0, VoxlightOcclusionAt(at.source, at.eye).a, _VoxlightComposite.x);
@@ -84,13 +113,16 @@ float3 VoxlightReflectedLight(VoxlightSample at, VoxlightSurface surface)
 
     // No real f0 is under 2%, so less than that fades the rim as well.
     float f90 = saturate(50.0 * VoxlightGreatest(surface.f0));
-    float nv = saturate(-dot(surface.normal, VoxlightViewRay(at)));
-    light += VoxlightLobeAlbedo(surface.f0, f90, surface.roughness, nv) * VoxlightSpecularAt(at.source, at.eye);
+    float3 view = -VoxlightViewRay(at);
+    light += VoxlightLobeAlbedo(surface.f0, f90, surface.roughness, saturate(dot(surface.normal, view))) * VoxlightSpecularAt(at.source, at.eye);
 
-    float ahead = VoxlightUnproject(at, at.depth).w;
+    float4 position = VoxlightUnproject(at, at.depth);
+    light = light * surface.occlusion + VoxlightShadowedLight(at, surface, position.xyz, view);
+
+    float ahead = position.w;
     float4 fog = _VoxlightUnityFog;
     float through = saturate(fog.x * ahead + fog.y) * exp(-ahead * (fog.z + fog.w * fog.w * ahead));
-    return light * (surface.occlusion * through * VoxlightToCameraUnits());
+    return light * (through * VoxlightToCameraUnits());
 }
 
 #endif

@@ -28,10 +28,16 @@ int2 VoxlightClampPixel(int2 pixel)
     return max(min(pixel, (int2)_VoxlightScreen.xy - 1), int2(0, 0));
 }
 
-int2 VoxlightPixel(float3 position, int eye)
+// From 0 to 1 over the results.
+float2 VoxlightViewportPoint(float3 position, int eye)
 {
     float4 place = mul(_VoxlightEyeClipFromWorld[eye], float4(position, 1.0));
-    return VoxlightClampPixel((int2)((place.xy / max(place.w, 1e-20) * float2(0.5, -0.5) + 0.5) * _VoxlightScreen.xy));
+    return place.xy / max(place.w, 1e-20) * float2(0.5, -0.5) + 0.5;
+}
+
+int2 VoxlightPixel(float3 position, int eye)
+{
+    return VoxlightClampPixel((int2)(VoxlightViewportPoint(position, eye) * _VoxlightScreen.xy));
 }
 
 // These three carry voxlight's exposure.

@@ -3,6 +3,7 @@
 #ifndef VOXLIGHT_SHADER_GRAPH_INCLUDED
 #define VOXLIGHT_SHADER_GRAPH_INCLUDED
 
+#include "Packages/com.voxlight.unity/Runtime/Generated/Fog.hlsl"
 #include "Packages/com.voxlight.unity/Shaders/Screen.hlsl"
 #include "Packages/com.voxlight.unity/Shaders/SplitSum.hlsl"
 
@@ -45,6 +46,29 @@ void VoxlightFog_float(float3 Position, out float3 Scattered, out float Through)
     Through = fog.a;
 }
 
+Texture3D<float4> _VoxlightFogVolume0;
+Texture3D<float4> _VoxlightFogVolume1;
+SamplerState voxlight_fog_linear_clamp_sampler;
+float4x4 _VoxlightViewFromWorld[2];
+// x: the fog's reach, or 0 with no volume. y: 1 in perspective, and 0 where lines of sight start on the camera's plane.
+float4 _VoxlightFogReach;
+
+// The fog in front of any point, for a transparent surface. It needs the fog's At Any Depth.
+void VoxlightFogBefore_float(float3 Position, out float3 Scattered, out float Through)
+{
+    float4 fog = float4(0.0, 0.0, 0.0, 1.0);
+    float2 place = VoxlightViewportPoint(Position, VOXLIGHT_EYE);
+    float away = length(mul(_VoxlightViewFromWorld[VOXLIGHT_EYE], float4(Position, 1.0)).xyz * float3(_VoxlightFogReach.yy, 1.0));
+    if (_VoxlightFogReach.x > 0.0)
+    {
+        fog = VOXLIGHT_EYE == 0
+            ? voxlight_fog_at(_VoxlightFogVolume0, voxlight_fog_linear_clamp_sampler, place, away, _VoxlightFogReach.x)
+            : voxlight_fog_at(_VoxlightFogVolume1, voxlight_fog_linear_clamp_sampler, place, away, _VoxlightFogReach.x);
+    }
+    Scattered = fog.rgb * _VoxlightScreen.z;
+    Through = fog.a;
+}
+
 // The share of uniform light that the specular lobe reflects, from the dfg table.
 void VoxlightSplitSum_float(float3 F0, float Roughness, float3 Normal, float3 View, out float3 Reflectance)
 {
@@ -55,15 +79,7 @@ void VoxlightSplitSum_float(float3 F0, float Roughness, float3 Normal, float3 Vi
 // colour in the Built-in pipeline and URP.
 void VoxlightTerms_float(float3 Diffuse, float3 F0, float Roughness, float3 Normal, float3 View, float3 ToLight, out float3 Reflectance)
 {
-    float3 halfway = normalize(View + ToLight);
-    float3 across = cross(Normal, halfway);
-    float roughness = max(Roughness, 0.045);
-    float nv = clamp(dot(Normal, View), 1e-4, 1.0);
-    float nl = saturate(dot(Normal, ToLight));
-    float lh = saturate(dot(ToLight, halfway));
-    float lobe = voxlight_terms_distribution(roughness, saturate(dot(across, across))) * voxlight_terms_visibility(roughness, nv, nl);
-    float3 fresnel = F0 + (1.0 - F0) * voxlight_terms_fresnel(lh);
-    Reflectance = (Diffuse * (voxlight_terms_diffuse(roughness, nv, nl, lh) / 3.14159265) + fresnel * lobe) * nl;
+    Reflectance = VoxlightDirectReflectance(Diffuse, F0, Roughness, Normal, View, ToLight);
 }
 
 #endif

@@ -16,7 +16,9 @@ namespace Voxlight.Tests
             return stage;
         }
 
-        static bool HasVoxlight(Stage stage) => stage.At(Vector3.zero) is { r: > 0.9f, b: 0 };
+        /// <summary>HDRP keeps a millionth of its own, for the sake of light probes.</summary>
+        static bool HasVoxlight(Stage stage) =>
+            stage.At(Vector3.zero) is { r: > 0.9f } lit && lit.b == (Pipeline.Kind == PipelineKind.HighDefinition ? RenderSettings.Zenith.b / ProbeLitRenderers.HighDefinitionGain : 0);
 
         static bool HasUnitysLight(Stage stage) => (stage.At(Vector3.zero) - RenderSettings.Zenith) is { r: > -1e-5f and < 1e-5f, b: > -1e-5f and < 1e-5f };
 
@@ -138,21 +140,22 @@ namespace Voxlight.Tests
         [Test]
         static void MaterialsThatAreInNoGBufferGetAProbe()
         {
-            foreach (bool isTransparent in new[] { true, false })
+            foreach ((bool isTransparent, bool inHighDefinition) in new[] { (true, false), (false, false), (true, true) })
             {
                 using Stage stage = UnderARedSky();
+                if (inHighDefinition) stage.UseHighDefinition();
                 MeshRenderer slab = Stage.Box(new(0, 0.05f, 0), new(1, 0.1f, 1), Color.white);
-                Shader standard = Shader.Find("Standard");
+                Shader standard = slab.sharedMaterial.shader;
                 slab.sharedMaterial = isTransparent ? new Material(standard) { renderQueue = 3000 } : new Material(standard.Stripped());
                 var own = new MaterialPropertyBlock();
                 own.SetVector("_Wind", Vector3.one);
                 slab.SetPropertyBlock(own);
-                Color open = stage.Render(6).At(new(0, 0.1f, 0));
+                Color open = stage.Render().Render(5).At(new(0, 0.1f, 0));
                 Assert.That(open is { r: > 0.8f and < 1.1f, b: 0 }, $"{open} is the red sky's");
 
                 Stage.Box(new(0, 1.6f, 0), new(16, 0.2f, 16), Color.black);
                 stage.Gi.Rebuild();
-                Assert.That(stage.Render(6).At(new(0, 0.1f, 0)).r < open.r / 3);
+                Assert.That(stage.Render().Render(5).At(new(0, 0.1f, 0)).r < open.r / 3);
                 slab.GetPropertyBlock(own, 0);
                 Assert.That(own.isEmpty && slab.lightProbeUsage == LightProbeUsage.BlendProbes, "the renderer is left as it was");
             }

@@ -30,7 +30,7 @@ namespace Voxlight.Tests
         /// <summary>Along +z, tilted down by some degrees.</summary>
         public void Look(Vector3 from, float tilt) => (Camera.transform.position, Camera.transform.rotation) = (from, Quaternion.AngleAxis(tilt, Vector3.right));
 
-        public static Material Standard(Color linear) => new(Shader.Find("Standard")) { color = linear.gamma };
+        public static Material Standard(Color linear) => new(Shader.Find(Pipeline.Kind == PipelineKind.HighDefinition ? "HDRP/Lit" : "Standard")) { color = linear.gamma };
 
         public static MeshRenderer Box(Vector3 centre, Vector3 size, Color linear)
         {
@@ -69,10 +69,14 @@ namespace Voxlight.Tests
             return this;
         }
 
+        /// <summary>Converts the materials too.</summary>
         public HDRenderPipelineAsset UseHighDefinition()
         {
+            var pipeline = new HDRenderPipelineAsset();
+            GraphicsSettings.currentRenderPipeline = pipeline;
             Gi.gameObject.AddComponent<VoxlightGiPasses>();
-            return (HDRenderPipelineAsset)(GraphicsSettings.currentRenderPipeline = new HDRenderPipelineAsset());
+            foreach (Renderer renderer in Resources.FindObjectsOfTypeAll<Renderer>()) renderer.sharedMaterial = Standard(renderer.sharedMaterial.color.linear);
+            return pipeline;
         }
 
         /// <summary>The pixel that shows a point.</summary>

@@ -23,6 +23,8 @@ namespace UnityEngine.Rendering
     {
         public static Action<ScriptableRenderContext, Camera> beginCameraRendering { get; set; }
         public static Action<ScriptableRenderContext, Camera> endCameraRendering { get; set; }
+        public static Action<ScriptableRenderContext, List<Camera>> beginContextRendering { get; set; }
+        public static Action<ScriptableRenderContext, List<Camera>> endContextRendering { get; set; }
     }
 
     public static partial class GraphicsSettings
@@ -205,7 +207,7 @@ namespace UnityEngine
         /// <summary>The light probe of what is being drawn.</summary>
         SphericalHarmonicsL2 probe;
 
-        Color[] Environment(Material material, Vector3 normal) =>
+        internal Color[] Environment(Material material, Vector3 normal) =>
             [material?.shader.name == "Unlit/Color" ? Color.black : (material?.color.linear ?? Color.white) * probe.At(normal)];
 
         /// <summary>For tests: draws into the bound targets. A terrain has no material.</summary>

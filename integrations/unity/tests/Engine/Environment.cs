@@ -21,6 +21,12 @@ namespace UnityEngine.Rendering
             for (int index = 0; index < directions.Length; index++) results[index] = At(directions[index]);
         }
 
+        public static SphericalHarmonicsL2 operator *(SphericalHarmonicsL2 lhs, float rhs)
+        {
+            for (int term = 0; term < 27; term++) lhs.terms[term] *= rhs;
+            return lhs;
+        }
+
         public override int GetHashCode() => (At(Vector3.up), At(Vector3.down)).GetHashCode();
 
         /// <summary>As ShadeSH9 reads the constants that Unity packs from it.</summary>

@@ -51,7 +51,7 @@ namespace UnityEngine.Rendering
     public partial class CommandBuffer
     {
         public void DrawRendererList(RendererUtils.RendererListDesc list) => Add(new(
-            static (c, _) => ((Camera)c.Target).DrawScene(_ => true, HighDefinition.HDRenderPipelineAsset.Encode, c.A), list.camera, A: list.cullingResult.Layers));
+            static (c, _) => ((Camera)c.Target).DrawScene(material => material.renderQueue <= 2500 && material.shader.Passes.Contains("GBuffer"), HighDefinition.HDRenderPipelineAsset.Encode, c.A), list.camera, A: list.cullingResult.Layers));
     }
 }
 
@@ -80,6 +80,7 @@ namespace UnityEngine.Rendering.HighDefinition
         public HDLightType type;
         public AreaLightShape areaLightShape;
         public float shapeWidth, shapeHeight;
+        public bool affectDiffuse = true, affectSpecular = true;
     }
 
     public sealed class HDAdditionalCameraData : MonoBehaviour
@@ -147,6 +148,7 @@ namespace UnityEngine.Rendering.HighDefinition
         /// <summary>For tests: a frame whose surfaces take the environment's diffuse light, and no other.</summary>
         public void Render(Camera camera)
         {
+            RenderPipelineManager.beginContextRendering?.Invoke(default, [camera]);
             HDCamera view = HDCamera.GetOrCreate(Camera.current = camera);
             // HDRP draws relative to the camera.
             Matrix4x4 turn = camera.worldToCameraMatrix * Matrix4x4.Translate(camera.transform.position);
@@ -168,10 +170,20 @@ namespace UnityEngine.Rendering.HighDefinition
             var ownLight = (Resources.FindObjectsOfTypeAll<Volume>().FirstOrDefault()?.sharedProfile.Only as IndirectLightingController)?.indirectDiffuseLightingMultiplier;
             Drawing.Fill(color, default);
             Drawing.Fill(depth, Drawing.FarDepth);
-            Drawing.Bind([color], depth);
-            camera.DrawScene(_ => true, (material, normal) => [material.color.linear * RenderSettings.ambientProbe.At(normal) * (ownLight?.overrideState == true ? ownLight.value : 1)]);
+            // A volume blends from the default of 1, in floats.
+            float factor = ownLight?.overrideState == true ? 1 + (float)(ownLight.value - 1) : 1;
+            void Draw(bool transparent)
+            {
+                Drawing.Bind([color], depth);
+                camera.DrawScene(material => material?.renderQueue > 2500 == transparent, (material, normal) => [camera.Environment(material, normal)[0] * factor]);
+            }
+
+            Draw(transparent: false);
+            camera.AfterEvent?.Invoke(CameraEvent.AfterForwardOpaque);
             Run(CustomPassInjectionPoint.AfterOpaqueDepthAndNormal);
             Run(CustomPassInjectionPoint.BeforePreRefraction);
+            Draw(transparent: true);
+            RenderPipelineManager.endContextRendering?.Invoke(default, [camera]);
             DestroyImmediate(depth);
         }
     }

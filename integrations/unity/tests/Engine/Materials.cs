@@ -67,6 +67,8 @@ namespace UnityEngine
                     new("_RefractionModel", 0f), new("_TransmittanceColor", Color.white), new("_EmissiveColor", Color.black, HDR),
                     new("_Color", Color.white, Hidden), new("_EmissionColor", Color.white, Hidden),
                 ],
+                Keywords = ["DIRLIGHTMAP_COMBINED"],
+                Passes = ["GBuffer", "Forward"],
             },
             new()
             {

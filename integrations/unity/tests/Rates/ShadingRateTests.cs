@@ -109,6 +109,20 @@ namespace Voxlight.Tests
         }
 
         [Test]
+        static void ALayerHasItsOwnRateWhereItIsDrawnAlone()
+        {
+            const int scenery = 1 << 8, smoke = 1 << 9;
+            using var rig = new Rig(2);
+            rig.Rates.LayerRates = [new() { Layers = scenery | smoke, Rate = VxRate.R2x2 }];
+            rig.Frames();
+            Assert.That(rig.Seen[CameraEvent.BeforeForwardOpaque] is { Image: not null, DrawRate: R1x1 } && rig.Rates.Diagnose().Contains("Layer Rates"));
+            rig.Camera.cullingMask = smoke;
+            rig.Frames();
+            Assert.That(rig.Seen[CameraEvent.BeforeForwardOpaque] == (null, R2x2) && rig.Seen[CameraEvent.BeforeForwardAlpha] == (null, R2x2));
+            Assert.That(rig.Seen[CameraEvent.BeforeSkybox].Image != null && !rig.Rates.Diagnose().Contains("Layer Rates"));
+        }
+
+        [Test]
         static void OtherScriptsBuffersStayAtFullRate()
         {
             using var rig = new Rig(2);

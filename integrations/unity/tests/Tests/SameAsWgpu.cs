@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 using System.Runtime.InteropServices;
 using UnityEngine;
@@ -59,6 +60,18 @@ namespace Voxlight.Tests
                 Assert.That(texels.Distinct().Count() > 1000);
                 Assert.AtMost($"{kind}, greatest difference", Differences(texels, Reference.Table(number, 32)).Max(), 1e-4);
             }
+        }
+
+        [Test]
+        static void TheSamplesOwnBrdfGivesTheDfgTable()
+        {
+            string source = File.ReadAllText(Path.Combine(Runner.Shaders, "../../Package/Samples~/TableLighting/OwnBrdf.compute"));
+            Color[] own = OwnBrdf.Bake(new ComputeShader("own", source), 12);
+            float[] dfg = Reference.Table(2, 12);
+            Assert.AtMost("A and B, greatest difference", own.Select((texel, at) => Math.Max(Math.Abs(texel.r - dfg[4 * at]), Math.Abs(texel.g - dfg[4 * at + 1]))).Max(), 2e-3);
+            Assert.AtMost("Lambert's albedo, greatest difference", own.Max(texel => Math.Abs(texel.b - 1)), 5e-3);
+            Assert.Throws<InvalidOperationException>("no finite BRDF", () => OwnBrdf.Bake(new ComputeShader("own", source.Replace("1.0 / pi", "sqrt(nv - 0.5)")), 2));
+            Assert.Throws<InvalidOperationException>("no kernel", () => OwnBrdf.Bake(new ComputeShader("own", ""), 2));
         }
 
         [Test]

@@ -77,7 +77,7 @@ namespace Voxlight
         }
 
         /// <summary>Some graphics APIs skip a draw that leaves a texture unbound, even one that it never reads.</summary>
-        public void Publish(CommandBuffer commands, int eye)
+        public void Publish(CommandBuffer commands, int eye, RenderTexture noVolume)
         {
             commands.SetGlobalTexture(ShaderIds.Depth[eye], Depth);
             commands.SetGlobalTexture(ShaderIds.Diffuse[eye], Results.Diffuse);
@@ -85,6 +85,7 @@ namespace Voxlight
             commands.SetGlobalTexture(ShaderIds.Occlusion[eye], OrDiffuse(Results.Occlusion));
             commands.SetGlobalTexture(ShaderIds.Shadows[eye], OrDiffuse(Results.Shadows));
             commands.SetGlobalTexture(ShaderIds.Fog[eye], OrDiffuse(Results.Fog));
+            commands.SetGlobalTexture(ShaderIds.FogVolume[eye], Results.FogVolume != null ? Results.FogVolume : noVolume);
             commands.SetGlobalTexture(ShaderIds.Voxels[eye], OrDiffuse(voxels));
         }
 

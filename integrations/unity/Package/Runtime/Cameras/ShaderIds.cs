@@ -20,6 +20,8 @@ namespace Voxlight
             WorldFromClip = Shader.PropertyToID("_VoxlightWorldFromClip"),
             Screen = Shader.PropertyToID("_VoxlightScreen"),
             Results = Shader.PropertyToID("_VoxlightResults"),
+            ViewFromWorld = Shader.PropertyToID("_VoxlightViewFromWorld"),
+            FogReach = Shader.PropertyToID("_VoxlightFogReach"),
             UnityFog = Shader.PropertyToID("_VoxlightUnityFog"),
             Composite = Shader.PropertyToID("_VoxlightComposite"),
             Cubemap = Shader.PropertyToID("_VoxlightCubemap"),
@@ -35,6 +37,7 @@ namespace Voxlight
             Occlusion = Numbered("_VoxlightOcclusion", 2),
             Shadows = Numbered("_VoxlightShadows", 2),
             Fog = Numbered("_VoxlightFog", 2),
+            FogVolume = Numbered("_VoxlightFogVolume", 2),
             Voxels = Numbered("_VoxlightVoxels", 2);
 
         public static int[] Numbered(string name, int count)

@@ -60,6 +60,9 @@ namespace Voxlight
         /// <summary>The light that fog adds and, in w, its transmittance.</summary>
         public readonly RenderTexture Fog;
 
+        /// <summary>The same at every distance, for Fog.hlsl.</summary>
+        public readonly RenderTexture FogVolume;
+
         internal Lighting(ResourceTable resources, in VxLighting numbers)
         {
             Diffuse = resources.Result(numbers.Diffuse);
@@ -67,6 +70,7 @@ namespace Voxlight
             Occlusion = resources.Result(numbers.Occlusion);
             Shadows = resources.Result(numbers.Shadows);
             Fog = resources.Result(numbers.Fog);
+            FogVolume = resources.Result(numbers.FogVolume);
         }
     }
 

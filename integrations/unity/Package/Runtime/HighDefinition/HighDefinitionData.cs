@@ -17,6 +17,15 @@ namespace Voxlight
 #endif
         }
 
+        /// <summary>For <see cref="Pipeline.SwapLobes"/>. The light still reaches HDRP's sky, clouds and fog.</summary>
+        public static Vector2 SwapLobes(Light light, Vector2 lobes)
+        {
+            if (!light.TryGetComponent(out HDAdditionalLightData data)) return lobes;
+            var had = new Vector2(data.affectDiffuse ? 1 : 0, data.affectSpecular ? 1 : 0);
+            (data.affectDiffuse, data.affectSpecular) = (lobes.x > 0, lobes.y > 0);
+            return had;
+        }
+
         /// <summary>For <see cref="Pipeline.MakePlain"/>.</summary>
         public static void MakePlain(Camera camera)
         {

@@ -31,8 +31,7 @@ namespace Voxlight
             var size = new Vector2Int(camera.actualWidth, camera.actualHeight);
             var textureSize = new Vector2Int(color.rt.width, color.rt.height);
             rates.Prepare(size, textureSize, color.rt.antiAliasing);
-            rates.Begin(cmd);
-            rates.AppliedLayers = layerMask;
+            rates.Begin(cmd, RatedDraws.Opaque, layerMask);
             SetRenderTargetAuto(cmd);
             base.Execute(context);
             rates.End(cmd);

@@ -28,7 +28,7 @@ namespace Voxlight
 
         void OnEnable()
         {
-            (Pipeline.AreaOf, Pipeline.MakePlain) = (HighDefinitionData.AreaOf, HighDefinitionData.MakePlain);
+            (Pipeline.AreaOf, Pipeline.SwapLobes, Pipeline.MakePlain) = (HighDefinitionData.AreaOf, HighDefinitionData.SwapLobes, HighDefinitionData.MakePlain);
             volumes = new GameObject("voxlight volumes") { hideFlags = HideFlags.HideAndDontSave, layer = gameObject.layer };
             var gather = new GatherCustomPass { name = "voxlight gather" };
             Add(CustomPassInjectionPoint.AfterOpaqueDepthAndNormal, gather);
@@ -37,7 +37,7 @@ namespace Voxlight
             profile = ScriptableObject.CreateInstance<VolumeProfile>();
             ownLight = profile.Add<IndirectLightingController>();
             profile.hideFlags = ownLight.hideFlags = HideFlags.HideAndDontSave;
-            ownLight.indirectDiffuseLightingMultiplier.value = ownLight.reflectionLightingMultiplier.value = 0;
+            (ownLight.indirectDiffuseLightingMultiplier.value, ownLight.reflectionLightingMultiplier.value) = (1 / ProbeLitRenderers.HighDefinitionGain, 0);
             var volume = volumes.AddComponent<UnityEngine.Rendering.Volume>();
             (volume.isGlobal, volume.priority, volume.sharedProfile) = (true, float.MaxValue, profile);
         }
@@ -52,7 +52,7 @@ namespace Voxlight
         void LateUpdate()
         {
             VoxlightGi gi = VoxlightGi.Active;
-            bool lighting = gi != null && gi.LightMaterials && gi.World?.HasLit(null) == true;
+            bool lighting = gi != null && gi.ReplacesEnvironment;
             ownLight.indirectDiffuseLightingMultiplier.overrideState = lighting;
             ownLight.reflectionLightingMultiplier.overrideState = lighting && gi.Settings.Reflections != Reflections.Off;
         }

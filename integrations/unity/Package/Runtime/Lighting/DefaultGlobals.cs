@@ -26,6 +26,7 @@ namespace Voxlight
         {
             Shader.SetGlobalVector(ShaderIds.Screen, Vector4.zero);
             Shader.SetGlobalVector(ShaderIds.Results, Vector4.zero);
+            Shader.SetGlobalVector(ShaderIds.FogReach, Vector4.zero);
             if (released || !Executor.IsSupported) return;
             using var commands = new CommandBuffer { name = "voxlight defaults" };
             try

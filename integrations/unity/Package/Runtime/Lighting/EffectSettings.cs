@@ -3,7 +3,7 @@ using UnityEngine;
 
 namespace Voxlight
 {
-    /// <summary>A light whose soft shadow shaders can read with VoxlightShadow.</summary>
+    /// <summary>A light with a soft shadow, which shaders read with VoxlightShadow.</summary>
     [Serializable]
     public struct SoftShadow
     {
@@ -12,6 +12,9 @@ namespace Voxlight
         [Tooltip("In degrees for a directional light, and in metres for the others.")]
         [Min(0)]
         public float Radius;
+
+        [Tooltip("Casts it on lit materials, in place of Unity's shadow. voxlight then shades this light itself, and only on opaque materials with a G-buffer pass.")]
+        public bool OnLitMaterials;
 
         internal VxSizedLight ToNative()
         {
@@ -46,6 +49,9 @@ namespace Voxlight
         [Tooltip("Whether the sky, emitters and bounces light it too.")]
         public bool Indirect = true;
 
+        [Tooltip("Also works the fog out at every distance, for transparent shaders that call VoxlightFogBefore.")]
+        public bool AtAnyDepth;
+
         [Tooltip("For Height: the world y at which it has its density.")]
         public float Base;
 
@@ -69,6 +75,7 @@ namespace Voxlight
             Anisotropy = Anisotropy,
             Reach = Reach,
             Indirect = Indirect,
+            AtAnyDepth = AtAnyDepth,
             Base = Base,
             Falloff = Falloff,
             Bounds = GridBounds,

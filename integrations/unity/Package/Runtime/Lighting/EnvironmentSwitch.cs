@@ -6,8 +6,8 @@ using UnityEngine.Rendering;
 namespace Voxlight
 {
     /// <summary>
-    /// Turns Unity's environment light off while a camera that voxlight lights is rendering, and only then. So the
-    /// scene's settings stay as they are, and whatever voxlight does not light has them. HDRP has a volume for this.
+    /// Turns off the light that voxlight replaces while a camera that it lights is rendering, and only then. So the scene's
+    /// settings stay as they are, and whatever voxlight does not light has them. HDRP has a volume for its environment.
     /// </summary>
     sealed class EnvironmentSwitch : IDisposable
     {
@@ -19,6 +19,7 @@ namespace Voxlight
         /// <summary>Cameras whose last frame got no light, such as those on a renderer without the feature.</summary>
         readonly List<Camera> passedOver = new List<Camera>();
         (float ambient, float reflections, Color sky, Color equator, Color ground)? kept;
+        World borrower;
 
         public EnvironmentSwitch(VoxlightGi owner)
         {
@@ -27,6 +28,19 @@ namespace Voxlight
             Camera.onPostRender += End;
             RenderPipelineManager.beginCameraRendering += Begin;
             RenderPipelineManager.endCameraRendering += End;
+            RenderPipelineManager.beginContextRendering += BeginAll;
+            RenderPipelineManager.endContextRendering += EndAll;
+        }
+
+        /// <summary>HDRP culls for all its cameras before it draws any.</summary>
+        void BeginAll(ScriptableRenderContext context, List<Camera> cameras)
+        {
+            if (Pipeline.Kind == PipelineKind.HighDefinition) Lend(owner.ReplacesEnvironment);
+        }
+
+        void EndAll(ScriptableRenderContext context, List<Camera> cameras)
+        {
+            if (Pipeline.Kind == PipelineKind.HighDefinition) Lend(false);
         }
 
         void Begin(ScriptableRenderContext context, Camera camera) => Begin(camera);
@@ -66,18 +80,33 @@ namespace Voxlight
 
         void Turn(bool off)
         {
+            Lend(off);
             if (off == (kept != null)) return;
             if (off)
             {
                 kept = (RenderSettings.ambientIntensity, RenderSettings.reflectionIntensity, RenderSettings.ambientSkyColor, RenderSettings.ambientEquatorColor, RenderSettings.ambientGroundColor);
                 float reflections = owner.Settings.Reflections == Reflections.Off ? RenderSettings.reflectionIntensity : 0;
                 Set((0, reflections, Color.black, Color.black, Color.black));
-                owner.World.Scene.ProbeLit.Apply();
                 return;
             }
             Set(kept.Value);
             kept = null;
-            owner.World?.Scene.ProbeLit.Withdraw();
+        }
+
+        /// <summary>Gives voxlight the renderers and lights that it changes for a frame, or takes them back.</summary>
+        void Lend(bool isWanted)
+        {
+            if (isWanted == (borrower != null)) return;
+            if (isWanted)
+            {
+                borrower = owner.World;
+                borrower.Scene.ProbeLit.Apply();
+                borrower.ShadowedLights.Take(owner.Effects.SoftShadows, borrower.Exposure);
+                return;
+            }
+            borrower.Scene.ProbeLit.Withdraw();
+            borrower.ShadowedLights.GiveBack();
+            borrower = null;
         }
 
         static void Set((float, float, Color, Color, Color) values) =>
@@ -90,6 +119,8 @@ namespace Voxlight
             Camera.onPostRender -= End;
             RenderPipelineManager.beginCameraRendering -= Begin;
             RenderPipelineManager.endCameraRendering -= End;
+            RenderPipelineManager.beginContextRendering -= BeginAll;
+            RenderPipelineManager.endContextRendering -= EndAll;
         }
     }
 }

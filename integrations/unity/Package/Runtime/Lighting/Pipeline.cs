@@ -43,6 +43,9 @@ namespace Voxlight
         /// <summary>Set by the HDRP assembly: the sides of a light that is a rectangle, zero for any other area light, or null.</summary>
         public static System.Func<Light, Vector2?> AreaOf { get; set; }
 
+        /// <summary>Set by the HDRP assembly: turns a light's diffuse and specular shading on or off by 1 or 0, and returns how they were.</summary>
+        public static System.Func<Light, Vector2, Vector2> SwapLobes { get; set; }
+
         /// <summary>Set by the HDRP assembly: has a camera draw on black, with no exposure, fog or post-processing.</summary>
         public static System.Action<Camera> MakePlain { get; set; }
 

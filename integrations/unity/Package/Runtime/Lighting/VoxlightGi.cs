@@ -43,6 +43,8 @@ namespace Voxlight
 
         public EffectSettings Effects = new EffectSettings();
 
+        public VoxelTextureOptions VoxelTextureOptions = new VoxelTextureOptions();
+
         [Tooltip("Whether lit materials receive the light as they are, in place of Unity's environment light. Turn it off if your own shaders add it.")]
         public bool LightMaterials = true;
 
@@ -81,10 +83,16 @@ namespace Voxlight
         /// <summary>Whether more frames of an unchanged scene would only remove the last noise.</summary>
         public bool IsSettled => World != null && Stats.Settled && !World.Sky.IsBehind;
 
+        /// <summary>Those that <see cref="VoxelTextureOptions"/> asks for, or null. They are made anew by a rebuild, so ask in each frame.</summary>
+        public VoxelTextures VoxelTextures => World?.Voxels.Textures;
+
         internal World World { get; private set; }
 
         /// <summary>Whether a pipeline's adapter has asked for light since this was enabled.</summary>
         internal bool HasAdapter { get; private set; }
+
+        /// <summary>For HDRP, which turns its own light off for all cameras or none.</summary>
+        internal bool ReplacesEnvironment => LightMaterials && World?.HasLit(null) == true;
 
         internal Vector3 FocusPoint
         {

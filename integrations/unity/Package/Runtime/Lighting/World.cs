@@ -26,6 +26,8 @@ namespace Voxlight
         public readonly SceneFollower Scene;
         public readonly SkyFollower Sky;
         public readonly CameraShaders Shaders;
+        public readonly VoxelFollower Voxels = new VoxelFollower();
+        public readonly ShadowedLights ShadowedLights = new ShadowedLights();
 
         public GiSettings Settings { get; private set; }
 
@@ -69,6 +71,7 @@ namespace Voxlight
             int count = ListViewpoints(owner);
             Gi.UpdateFor(viewpoints, count);
             commands.Clear();
+            Voxels.Follow(this, owner, commands);
             Record(commands);
             Gi.SetShaderGlobals(commands);
             if (Settings.WorldProbes) Scene.ProbeLit.Sample(commands);
@@ -161,6 +164,7 @@ namespace Voxlight
             cameras.ForEach(camera => camera.Dispose());
             cameras.Clear();
             timer?.Stop();
+            Voxels.Dispose();
             Shaders?.Dispose();
             Sky?.Dispose();
             Scene?.Dispose();

@@ -47,10 +47,10 @@ namespace Voxlight
             // The screen's rows run the other way.
             if (!camera.forceIntoRenderTexture && (rates.Mode == RateMode.RateImage || rates.HasOverlay))
                 camera.forceIntoRenderTexture = forcedIntoTexture = true;
-            rates.Begin(begin);
+            rates.Begin(begin, RatedDraws.Opaque, camera.cullingMask);
             rates.End(end);
-            rates.Begin(beginSky, RatedDraws.Sky);
-            rates.Begin(beginTransparents, RatedDraws.Transparent);
+            rates.Begin(beginSky, RatedDraws.Sky, camera.cullingMask);
+            rates.Begin(beginTransparents, RatedDraws.Transparent, camera.cullingMask);
             if (rates.WantsPicture) capture.Blit(BuiltinRenderTextureType.CurrentActive, rates.Capture());
             rates.DrawOverlay(overlay);
         }

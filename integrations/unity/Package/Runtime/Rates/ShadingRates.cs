@@ -5,37 +5,16 @@ using UnityEngine.SceneManagement;
 
 namespace Voxlight
 {
-    /// <summary>How much detail rates may give up.</summary>
-    public enum RatePreset { Quality, Balanced, Performance }
-
-    /// <summary>Where the viewer is taken to look.</summary>
-    public enum GazeSource
-    {
-        /// <summary>Anywhere: there is no foveation.</summary>
-        Off,
-        /// <summary>Where the headset's eye tracker says, or ahead if it has none. Off on a monitor.</summary>
-        Headset,
-        /// <summary>At <see cref="ShadingRates.GazePoint"/>.</summary>
-        Point,
-    }
-
-    /// <summary>What a camera's rates come from at present.</summary>
-    public enum RateMode { FullRate, RateImage, PerDraw, HeadsetFoveation }
-
-    /// <summary>The parts of a frame that may each have a rate of their own.</summary>
-    enum RatedDraws { Opaque, Sky, Transparent }
-
     /// <summary>
     /// Shades a camera's pixels coarsely where that cannot be seen. URP also needs the Shading Rates
     /// renderer feature, and HDRP the Shading Rates custom pass.
     /// </summary>
     [AddComponentMenu("Rendering/voxlight Shading Rates")]
     [DisallowMultipleComponent, RequireComponent(typeof(Camera))]
-    public sealed class ShadingRates : MonoBehaviour
+    public sealed partial class ShadingRates : MonoBehaviour
     {
         const string NoAdapter = "Nothing has asked for rates. URP needs the Shading Rates renderer feature, and HDRP the custom pass";
         const string NoLibrary = "The package has no native library for this platform";
-        const string NoDraws = "No pass draws under the rates. Choose the renderer feature's Drawn Layers, and turn them off in the renderer's Opaque Layer Mask";
 
         public RatePreset Preset = RatePreset.Balanced;
         public GazeSource Gaze = GazeSource.Headset;
@@ -55,6 +34,8 @@ namespace Voxlight
         public VxRate SkyRate = VxRate.R1x1;
         [Tooltip("A rate for all that is transparent, such as particles. 1x1 leaves that to Transparents.")]
         public VxRate TransparentRate = VxRate.R1x1;
+        [Tooltip("A rate for each pass that draws only an entry's layers: the Drawn Layers in URP, a custom pass in HDRP, or a camera that sees no others.")]
+        public LayerRate[] LayerRates = Array.Empty<LayerRate>();
         [Tooltip("For a GPU that takes one rate for each draw and no rate image. Layers in view limit it.")]
         public VxRate RatePerDraw = VxRate.R1x1;
         [Tooltip("The GPU time of a frame to hold, by coarser or finer rates. 0 is off. It needs Frame Timing Stats."), Min(0)]
@@ -88,26 +69,7 @@ namespace Voxlight
 
         internal RateTarget Target => target;
         internal VxRate DrawRate { get; private set; }
-        /// <summary>The layers that have been drawn under the rates since they were last made.</summary>
-        internal int AppliedLayers { get; set; }
         internal bool WantsPicture => target != null && FollowContent && eyes.Count == 1;
-
-        /// <summary>Says how rates reach the GPU, and everything that keeps them from full effect.</summary>
-        public string Diagnose()
-        {
-            if (!isActiveAndEnabled || viewer == null) return "Full rate: the component is not running.";
-            if (Mode == RateMode.HeadsetFoveation) return "The headset's own foveation. Content, layers and the overlay do not apply.";
-            if (Mode == RateMode.FullRate) return $"Full rate. {obstacle}.";
-            if (AppliedLayers == 0) return $"Full rate. {NoDraws}.";
-            var jobs = HasGraphicsJobs ? "\nGraphics Jobs are on, and may put draws on command lists that lack the rates." : "";
-            if (Mode == RateMode.PerDraw) return $"One rate for each draw, {DrawRate}, through {RateAttachment.Route}. The device takes no rate image.{jobs}";
-            var lines = $"A rate image with tiles of {target.Tile} pixels, through {RateAttachment.Route}.\n"
-                + RateTarget.Obstacles(support, target.Size, target.Samples, Attachment).Trim() + jobs;
-            return (Foveates || WantsPicture ? lines : lines + "\nNeither gaze nor content is in use, so every tile has full rate.").Trim();
-        }
-
-        static bool HasGraphicsJobs =>
-            SystemInfo.renderingThreadingMode is not (RenderingThreadingMode.Direct or RenderingThreadingMode.SingleThreaded or RenderingThreadingMode.MultiThreaded);
 
         /// <summary>Searches the scenes for renderers on the limited layers. Loading a scene does so too.</summary>
         public void FindLimitedRenderers() => limits.Search();
@@ -118,45 +80,13 @@ namespace Voxlight
         /// <summary>Forgets earlier frames' content. Call it at a camera cut.</summary>
         public void Cut() => target?.Image.Reset();
 
-        /// <summary>
-        /// Puts the draws that follow under this frame's rates. Call it before setting their target,
-        /// which has the camera's size and is a render texture.
-        /// </summary>
-        public void Begin(CommandBuffer cmd)
-        {
-            AppliedLayers = ~0;
-            if (Mode == RateMode.RateImage) target.Attachment.Begin(cmd);
-            if (Mode == RateMode.PerDraw) RateAttachment.BeginPerDraw(cmd, DrawRate);
-        }
-
-        /// <summary>As <see cref="Begin(CommandBuffer)"/>, with the rate that those draws have been given, if any.</summary>
-        internal void Begin(CommandBuffer cmd, RatedDraws draws)
-        {
-            if (OwnRate(draws) is VxRate rate) RateAttachment.BeginPerDraw(cmd, rate);
-            else if (draws != RatedDraws.Transparent || Transparents) Begin(cmd);
-        }
-
-        /// <summary>The nearest that the device has to <see cref="SkyRate"/> or <see cref="TransparentRate"/>.</summary>
-        internal VxRate? OwnRate(RatedDraws draws)
-        {
-            var wanted = draws == RatedDraws.Sky ? SkyRate : draws == RatedDraws.Transparent ? TransparentRate : VxRate.R1x1;
-            if (wanted == VxRate.R1x1 || Mode is not (RateMode.RateImage or RateMode.PerDraw)) return null;
-            return Rates.PerDraw(LayerLimits.Rules[0], wanted, offeredRates);
-        }
-
-        /// <summary>Returns to full rate.</summary>
-        public void End(CommandBuffer cmd)
-        {
-            if (Mode == RateMode.RateImage || Mode == RateMode.PerDraw) RateAttachment.End(cmd);
-        }
-
         internal static ShadingRates Of(Camera camera) =>
             camera.TryGetComponent(out ShadingRates rates) && rates.isActiveAndEnabled && rates.viewer != null ? rates : null;
 
         /// <summary>Makes this frame's rates at once, ahead of whatever the pipeline has yet to submit.</summary>
         internal void Prepare(Vector2Int size, Vector2Int textureSize, int samples)
         {
-            (preparedFrame, hasTint, AppliedLayers) = (Time.frameCount, false, 0);
+            (preparedFrame, hasTint, AppliedLayers, layersAtOwnRate) = (Time.frameCount, false, 0, 0);
             if (Mode == RateMode.HeadsetFoveation) return;
             try
             {

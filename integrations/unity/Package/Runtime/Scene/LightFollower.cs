@@ -64,7 +64,7 @@ namespace Voxlight
 
         VxLight? Read(Light light, PipelineKind pipeline)
         {
-            Color intensity = Intensity(light, pipeline);
+            Color intensity = Intensity(light, pipeline) * light.bounceIntensity;
             Transform pose = light.transform;
             if (light.type == LightType.Directional)
             {
@@ -79,13 +79,19 @@ namespace Voxlight
             if (pipeline == PipelineKind.BuiltIn) intensity *= BuiltInFalloff * range * range;
             if (light.type == LightType.Point) return VxLight.Point(pose.position, intensity, range);
             if (light.type != LightType.Spot) return null;
-            // HDRP keeps its inner angle elsewhere, and starts it at 0.
+            (float inner, float outer) = ConeOf(light, pipeline);
+            return VxLight.Spot(pose.position, pose.forward, intensity, range, inner, outer);
+        }
+
+        /// <summary>A spot's half-angles, in radians. HDRP keeps its inner angle elsewhere, and starts it at 0.</summary>
+        public static (float inner, float outer) ConeOf(Light light, PipelineKind pipeline)
+        {
             float inner = pipeline == PipelineKind.HighDefinition ? 0 : Mathf.Min(light.innerSpotAngle, light.spotAngle);
-            return VxLight.Spot(pose.position, pose.forward, intensity, range, inner * Mathf.Deg2Rad / 2, light.spotAngle * Mathf.Deg2Rad / 2);
+            return (inner * Mathf.Deg2Rad / 2, light.spotAngle * Mathf.Deg2Rad / 2);
         }
 
         /// <summary>Irradiance on a facing surface: at one metre, for a light that has a place.</summary>
-        static Color Intensity(Light light, PipelineKind pipeline)
+        public static Color Intensity(Light light, PipelineKind pipeline)
         {
             bool linear = pipeline != PipelineKind.BuiltIn || GraphicsSettings.lightsUseLinearIntensity;
             Color color = linear ? light.color.linear * light.intensity : (light.color * light.intensity).linear;
@@ -94,7 +100,7 @@ namespace Voxlight
                 color *= Mathf.CorrelatedColorTemperatureToRGB(light.colorTemperature);
             }
             // HDRP is in lux and candela. The others leave 1 / π out of their BRDF, which puts π into the light.
-            return color * (light.bounceIntensity * (pipeline == PipelineKind.HighDefinition ? 1 : Mathf.PI));
+            return color * (pipeline == PipelineKind.HighDefinition ? 1 : Mathf.PI);
         }
     }
 }

@@ -14,10 +14,18 @@ namespace Voxlight
         /// <summary>Past this many, renderers take turns. Each is sampled at the six faces of its bounds.</summary>
         const int MostEachFrame = 128, Faces = 6, Threads = 64;
 
+        /// <summary>
+        /// HDRP has one factor on its environment and on light probes. It is set to one over this, and the probes are this much
+        /// brighter. A volume's blend rounds to nothing any factor that is much smaller.
+        /// </summary>
+        public const float HighDefinitionGain = 1 << 20;
+
+        static float Gain => Pipeline.Kind == PipelineKind.HighDefinition ? HighDefinitionGain : 1;
+
         sealed class Entry
         {
             public Renderer Renderer;
-            public readonly SphericalHarmonicsL2[] Light = { RenderSettings.ambientProbe };
+            public readonly SphericalHarmonicsL2[] Light = { RenderSettings.ambientProbe * Gain };
 
             /// <summary>The materials to light, each with room for the properties that it had.</summary>
             public readonly List<(int index, MaterialPropertyBlock own)> Parts = new List<(int, MaterialPropertyBlock)>();
@@ -41,10 +49,9 @@ namespace Voxlight
 
         public int Count => entries.Count;
 
-        /// <summary>Looks at a renderer's materials. HDRP scales light probes to nothing, with the rest of its indirect light.</summary>
+        /// <summary>Looks at a renderer's materials.</summary>
         public void Review(Renderer renderer)
         {
-            if (Pipeline.Kind == PipelineKind.HighDefinition) return;
             known.TryGetValue(renderer, out Entry entry);
             renderer.GetSharedMaterials(materials);
             int parts = 0;
@@ -101,7 +108,7 @@ namespace Voxlight
             if (!request.hasError && asked.Count > 0)
             {
                 request.GetData<Color>().CopyTo(faces);
-                for (int index = 0; index < asked.Count; index++) asked[index].Light[0] = Harmonics(Faces * index);
+                for (int index = 0; index < asked.Count; index++) asked[index].Light[0] = Harmonics(Faces * index) * Gain;
             }
             asked.Clear();
         }

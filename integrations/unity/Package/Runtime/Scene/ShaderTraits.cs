@@ -68,7 +68,7 @@ namespace Voxlight
             for (int pass = shader.passCount - 1; pass >= 0; pass--)
             {
                 string mode = shader.FindPassTagValue(pass, new ShaderTagId("LightMode")).name;
-                string wanted = Pipeline.Kind == PipelineKind.BuiltIn ? "Deferred" : "UniversalGBuffer";
+                string wanted = Pipeline.Kind == PipelineKind.BuiltIn ? "Deferred" : Pipeline.Kind == PipelineKind.Universal ? "UniversalGBuffer" : "GBuffer";
                 if (string.Equals(mode, wanted, StringComparison.OrdinalIgnoreCase)) GBufferPass = pass;
             }
             CutsNoHoles = material.GetTag("RenderType", false) == "Opaque";

@@ -17,10 +17,19 @@ namespace Voxlight
         public static void UseShadingRates(this IRasterRenderGraphBuilder builder, RenderGraph graph, Camera camera)
         {
             var rates = ShadingRates.Of(camera);
-            if (rates == null) return;
-            rates.AppliedLayers = ~0;
-            if (rates.Mode == RateMode.PerDraw) builder.SetShadingRateFragmentSize(RateAttachment.FragmentSize(rates.DrawRate));
-            if (rates.Mode != RateMode.RateImage) return;
+            if (rates != null) builder.UseShadingRates(graph, rates, RatedDraws.Opaque, ~0);
+        }
+
+        internal static void UseShadingRates(this IRasterRenderGraphBuilder builder, RenderGraph graph, ShadingRates rates, RatedDraws draws, int layers)
+        {
+            if (rates.RateOf(draws, layers) is VxRate rate) builder.SetShadingRateFragmentSize(RateAttachment.FragmentSize(rate));
+            else if (rates.TakesImage(draws)) UseImage(builder, graph, rates);
+            else return;
+            rates.NoteDrawn(draws, layers);
+        }
+
+        static void UseImage(IRasterRenderGraphBuilder builder, RenderGraph graph, ShadingRates rates)
+        {
             var image = Handles.GetValue(rates.Attachment, texture => RTHandles.Alloc(texture));
             builder.SetShadingRateImageAttachment(graph.ImportShadingRateImageTexture(image));
             builder.SetShadingRateCombiner(ShadingRateCombinerStage.Fragment, ShadingRateCombiner.Override);
@@ -50,9 +59,22 @@ namespace Voxlight
 
         public override void RecordRenderGraph(RenderGraph graph, ContextContainer frame)
         {
-            var (rendering, camera, resources) = (frame.Get<UniversalRenderingData>(), frame.Get<UniversalCameraData>(), frame.Get<UniversalResourceData>());
+            var rendering = frame.Get<UniversalRenderingData>();
+            var rates = ShadingRates.Of(frame.Get<UniversalCameraData>().camera);
             var layers = feature.DrawnLayers & ~(isOpaque ? rendering.opaqueLayerMask : rendering.transparentLayerMask);
+            for (var index = 0; rates != null && index < rates.LayerRates.Length; index++)
+            {
+                int own = rates.LayerRates[index].Layers;
+                Draw(graph, frame, rates, layers & own);
+                layers &= ~own;
+            }
+            Draw(graph, frame, rates, layers);
+        }
+
+        void Draw(RenderGraph graph, ContextContainer frame, ShadingRates rates, int layers)
+        {
             if (layers == 0) return;
+            var (rendering, camera, resources) = (frame.Get<UniversalRenderingData>(), frame.Get<UniversalCameraData>(), frame.Get<UniversalResourceData>());
             var order = isOpaque ? camera.defaultOpaqueSortFlags : SortingCriteria.CommonTransparent;
             var drawing = RenderingUtils.CreateDrawingSettings(tags, rendering, camera, frame.Get<UniversalLightData>(), order);
             var filter = new FilteringSettings(isOpaque ? RenderQueueRange.opaque : RenderQueueRange.transparent, layers);
@@ -65,19 +87,9 @@ namespace Voxlight
             if (resources.additionalShadowsTexture.IsValid()) builder.UseTexture(resources.additionalShadowsTexture);
             builder.SetRenderAttachment(resources.activeColorTexture, 0);
             builder.SetRenderAttachmentDepth(resources.activeDepthTexture);
-            var rates = ShadingRates.Of(camera.camera);
             if (rates != null && rates.Mode == RateMode.HeadsetFoveation) builder.EnableFoveatedRasterization(camera.xr.supportsFoveatedRendering);
-            if (rates != null) UseRates(builder, graph, camera.camera, rates, layers);
+            if (rates != null) builder.UseShadingRates(graph, rates, isOpaque ? RatedDraws.Opaque : RatedDraws.Transparent, layers);
             builder.SetRenderFunc((Data pass, RasterGraphContext context) => context.cmd.DrawRendererList(pass.Renderers));
-        }
-
-        void UseRates(IRasterRenderGraphBuilder builder, RenderGraph graph, Camera camera, ShadingRates rates, int layers)
-        {
-            var earlier = rates.AppliedLayers;
-            if (!isOpaque && rates.OwnRate(RatedDraws.Transparent) is VxRate rate) builder.SetShadingRateFragmentSize(RateAttachment.FragmentSize(rate));
-            else if (isOpaque || rates.Transparents) builder.UseShadingRates(graph, camera);
-            else return;
-            rates.AppliedLayers = earlier | layers;
         }
     }
 }

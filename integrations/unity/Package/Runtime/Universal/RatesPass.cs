@@ -33,17 +33,17 @@ namespace Voxlight
         public static void Bracket(List<RatesPass> passes, RenderPassEvent before, RenderPassEvent after, RatedDraws draws)
         {
             passes.Add(new RatesPass(RatesStep.Begin, before, RatesPath.Direct, draws));
-            passes.Add(new RatesPass(RatesStep.End, after - 1, RatesPath.Direct));
-            // The graph runs every event below `after` first. From 6.1, a rate image is an attachment of the pass that draws.
-#if UNITY_6000_0_OR_NEWER && !UNITY_6000_1_OR_NEWER
+            passes.Add(new RatesPass(RatesStep.End, after - 1, RatesPath.Direct, draws));
+            // The graph runs every event below `after` first.
+#if UNITY_6000_0_OR_NEWER
             passes.Add(new RatesPass(RatesStep.Begin, after - 1, RatesPath.Graph, draws));
-            passes.Add(new RatesPass(RatesStep.End, after, RatesPath.Graph));
+            passes.Add(new RatesPass(RatesStep.End, after, RatesPath.Graph, draws));
 #endif
         }
 
-        void Record(CommandBuffer cmd, ShadingRates rates, RTHandle color, RTHandle depth)
+        void Record(CommandBuffer cmd, ShadingRates rates, int layers, RTHandle color, RTHandle depth)
         {
-            if (step == RatesStep.Begin) rates.Begin(cmd, draws);
+            if (step == RatesStep.Begin) rates.Begin(cmd, draws, layers);
             if (step == RatesStep.End) rates.End(cmd);
             if (step != RatesStep.Finish) return;
             if (rates.WantsPicture) cmd.Blit(color.nameID, rates.Capture());
@@ -66,7 +66,7 @@ namespace Voxlight
             }
             var renderer = renderingData.cameraData.renderer;
             var cmd = CommandBufferPool.Get();
-            Record(cmd, rates, renderer.cameraColorTargetHandle, renderer.cameraDepthTargetHandle);
+            Record(cmd, rates, renderingData.cameraData.camera.cullingMask, renderer.cameraColorTargetHandle, renderer.cameraDepthTargetHandle);
             context.ExecuteCommandBuffer(cmd);
             CommandBufferPool.Release(cmd);
         }
@@ -77,21 +77,28 @@ namespace Voxlight
         {
             public ShadingRates Rates;
             public RatesPass Pass;
+            public int Layers;
             public TextureHandle Color, Depth;
         }
 
         public override void RecordRenderGraph(RenderGraph graph, ContextContainer frame)
         {
-            var rates = ShadingRates.Of(frame.Get<UniversalCameraData>().camera);
+            var camera = frame.Get<UniversalCameraData>().camera;
+            var rates = ShadingRates.Of(camera);
             if (rates == null || path == RatesPath.Direct) return;
+#if UNITY_6000_1_OR_NEWER
+            // One rate is state, which lasts into URP's pass. An image is an attachment, which only that pass could declare.
+            if (step != RatesStep.Finish && rates.RateOf(draws, camera.cullingMask) == null) return;
+#endif
             var resources = frame.Get<UniversalResourceData>();
             using var builder = graph.AddUnsafePass<Data>("voxlight rates", out var data);
             (data.Rates, data.Pass, data.Color, data.Depth) = (rates, this, resources.activeColorTexture, resources.activeDepthTexture);
+            data.Layers = camera.cullingMask;
             builder.UseTexture(data.Color, AccessFlags.ReadWrite);
             builder.UseTexture(data.Depth, AccessFlags.ReadWrite);
             builder.AllowPassCulling(false);
             builder.SetRenderFunc((Data pass, UnsafeGraphContext context) =>
-                pass.Pass.Record(CommandBufferHelpers.GetNativeCommandBuffer(context.cmd), pass.Rates, pass.Color, pass.Depth));
+                pass.Pass.Record(CommandBufferHelpers.GetNativeCommandBuffer(context.cmd), pass.Rates, pass.Layers, pass.Color, pass.Depth));
         }
 #endif
     }

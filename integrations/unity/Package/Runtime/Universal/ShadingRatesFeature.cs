@@ -9,7 +9,7 @@ namespace Voxlight
     public sealed class ShadingRatesFeature : ScriptableRendererFeature
     {
 #if UNITY_6000_1_OR_NEWER
-        [Tooltip("The render graph puts no rates on URP's own passes. This feature draws these layers instead, once they are off in the renderer's Opaque or Transparent Layer Mask.")]
+        [Tooltip("The render graph puts no rate image on URP's own passes. This feature draws these layers instead, once they are off in the renderer's Opaque or Transparent Layer Mask.")]
         public LayerMask DrawnLayers;
 
         RatesDrawPass opaqueDraws, transparentDraws;
@@ -46,10 +46,10 @@ namespace Voxlight
             var target = renderingData.cameraData.cameraTargetDescriptor;
             var size = new Vector2Int(target.width, target.height);
             rates.Prepare(size, size, target.msaaSamples);
-            if (rates.Mode == RateMode.RateImage || rates.Mode == RateMode.PerDraw)
+            if (rates.HasRates)
             {
                 foreach (var step in opaqueSteps) renderer.EnqueuePass(step);
-                if (rates.Transparents || rates.TransparentRate != VxRate.R1x1)
+                if (rates.Transparents || rates.RateOf(RatedDraws.Transparent, renderingData.cameraData.camera.cullingMask) != null)
                     foreach (var step in transparentSteps) renderer.EnqueuePass(step);
             }
             if (rates.WantsPicture || rates.HasOverlay) renderer.EnqueuePass(finish);

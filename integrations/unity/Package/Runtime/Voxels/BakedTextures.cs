@@ -42,22 +42,25 @@ namespace Voxlight
             Cube(job, GraphicsFormat.R16_SFloat, Array.ConvertAll(job.Distances, distance => Mathf.FloatToHalf(Mathf.Clamp01(-distance / depth))), FilterMode.Bilinear);
 
         /// <summary>From <see cref="Tables.Bake"/>: linear values, in the recipe's precision.</summary>
-        public static Texture2D Table(Job job, in VxRecipe recipe)
+        public static Texture2D Table(Job job, in VxRecipe recipe) => Table(job.Texels, (int)recipe.Side, recipe.Precision);
+
+        /// <summary>From <see cref="OwnBrdf.Bake"/>.</summary>
+        public static Texture2D Table(Color[] texels, int side, VxPrecision precision)
         {
-            GraphicsFormat format = recipe.Precision switch
+            GraphicsFormat format = precision switch
             {
                 VxPrecision.Unorm8 => GraphicsFormat.R8G8B8A8_UNorm,
                 VxPrecision.Unorm16 => GraphicsFormat.R16G16B16A16_UNorm,
                 VxPrecision.Half => GraphicsFormat.R16G16B16A16_SFloat,
                 _ => GraphicsFormat.R32G32B32A32_SFloat,
             };
-            var table = new Texture2D((int)recipe.Side, (int)recipe.Side, format, TextureCreationFlags.None)
+            var table = new Texture2D(side, side, format, TextureCreationFlags.None)
             {
                 wrapMode = TextureWrapMode.Clamp,
                 filterMode = FilterMode.Bilinear,
                 anisoLevel = 0,
             };
-            table.SetPixels(job.Texels);
+            table.SetPixels(texels);
             table.Apply();
             return table;
         }
