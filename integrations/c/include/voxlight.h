@@ -655,6 +655,9 @@ typedef struct VxView VxView;
 // A solid in GPU memory, as the signed distance at each voxel centre.
 typedef struct VxVolume VxVolume;
 
+// 3D textures that follow the voxels of one world.
+typedef struct VxVoxelTextures VxVoxelTextures;
+
 // A place in the world.
 typedef struct VxDVec3 {
   // Along x.
@@ -1022,6 +1025,8 @@ typedef struct VxFog {
   struct VxBounds bounds;
   // Whether the sky, emitters and bounces light it. This needs the `irradiance` setting.
   bool indirect;
+  // Asks for the lighting's `fog_volume` too, for transparent surfaces.
+  bool at_any_depth;
 } VxFog;
 
 // Optional results of one frame. Start from `vx_effects_for`.
@@ -1343,6 +1348,8 @@ typedef struct VxLighting {
   uint32_t shadows;
   // The light that fog adds and, in w, its transmittance.
   uint32_t fog;
+  // The same at every distance: a 3D texture for `fog_at`, of `vx_fog_describe`.
+  uint32_t fog_volume;
 } VxLighting;
 
 // What an edit adds or carves.
@@ -1378,6 +1385,19 @@ typedef struct VxSweep {
   // 0 for a ray.
   double radius;
 } VxSweep;
+
+// A cube of texels, each of which describes the nearest surface in the cube, on the side that faces
+// it. The textures last as long as their `VxVoxelTextures`.
+typedef struct VxVoxelCube {
+  // Where it is.
+  struct VxBounds bounds;
+  // Bytes: linear albedo, and in alpha 1 where the surface is in or beside the texel.
+  uint32_t albedo;
+  // Bytes: half the normal plus a half, and the same alpha.
+  uint32_t normals;
+  // Half floats, in sides of the cube: the distance, with no sign, and the way to the nearest point.
+  uint32_t distance;
+} VxVoxelCube;
 
 // Where a sweep first touches the smooth surface.
 typedef struct VxHit {
@@ -1619,6 +1639,10 @@ VxStatus vx_kernel_describe(uint32_t index, struct VxKernel *kernel);
 // entry point, and HLSL reads constants from buffers. `vx_gi_bindings` fills the slots.
 VxStatus vx_lighting_describe(struct VxKernel *functions);
 
+// Describes `fog_at(volume, sampler, uv, distance, reach)`, which reads a view's `fog_volume` in a
+// shader of any stage. There is no entry point, and there are no slots.
+VxStatus vx_fog_describe(struct VxKernel *function);
+
 // All that keeps a rate image from taking full effect, one reason with its remedy to a line. The
 // text is empty if nothing does. It lasts as that of `vx_table_source` does.
 VxStatus vx_rates_diagnose(const struct VxRateSupport *support,
@@ -1840,6 +1864,22 @@ VxStatus vx_stamp_create(struct VxContext *context,
 
 // Destroys a stamp. Edits that were made with it still run.
 void vx_stamp_destroy(struct VxStamp *stamp);
+
+// Textures with 2 to 256 texels a side, at 24 bytes each.
+VxStatus vx_voxel_textures_create(struct VxContext *context,
+                                  uint32_t side,
+                                  struct VxVoxelTextures **textures);
+
+// Destroys them. The next list frees their resources.
+void vx_voxel_textures_destroy(struct VxVoxelTextures *textures);
+
+// Brings them up to date after an update of the world, for a cube of about `size` metres or more
+// around `centre`. It plans nothing if neither the cube nor the voxels have changed.
+VxStatus vx_voxel_textures_update(struct VxVoxelTextures *textures,
+                                  struct VxGi *gi,
+                                  const struct VxDVec3 *centre,
+                                  double size,
+                                  struct VxVoxelCube *cube);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -17,6 +17,10 @@ ByteAddressBuffer voxlight_light_table;
 ByteAddressBuffer voxlight_pyramid;
 Texture3D<float4> voxlight_pyramid_radiance;
 Texture3D<float4> voxlight_pyramid_levels;
+uint voxlight_reverse_bits(uint x) { x = ((x >> 1u) & 0x55555555u) | ((x & 0x55555555u) << 1u); x = ((x >> 2u) & 0x33333333u) | ((x & 0x33333333u) << 2u); x = ((x >> 4u) & 0xf0f0f0fu) | ((x & 0xf0f0f0fu) << 4u); x = ((x >> 8u) & 0xff00ffu) | ((x & 0xff00ffu) << 8u); return (x >> 16u) | (x << 16u); }
+uint2 voxlight_reverse_bits(uint2 x) { x = ((x >> 1u) & 0x55555555u) | ((x & 0x55555555u) << 1u); x = ((x >> 2u) & 0x33333333u) | ((x & 0x33333333u) << 2u); x = ((x >> 4u) & 0xf0f0f0fu) | ((x & 0xf0f0f0fu) << 4u); x = ((x >> 8u) & 0xff00ffu) | ((x & 0xff00ffu) << 8u); return (x >> 16u) | (x << 16u); }
+uint3 voxlight_reverse_bits(uint3 x) { x = ((x >> 1u) & 0x55555555u) | ((x & 0x55555555u) << 1u); x = ((x >> 2u) & 0x33333333u) | ((x & 0x33333333u) << 2u); x = ((x >> 4u) & 0xf0f0f0fu) | ((x & 0xf0f0f0fu) << 4u); x = ((x >> 8u) & 0xff00ffu) | ((x & 0xff00ffu) << 8u); return (x >> 16u) | (x << 16u); }
+uint4 voxlight_reverse_bits(uint4 x) { x = ((x >> 1u) & 0x55555555u) | ((x & 0x55555555u) << 1u); x = ((x >> 2u) & 0x33333333u) | ((x & 0x33333333u) << 2u); x = ((x >> 4u) & 0xf0f0f0fu) | ((x & 0xf0f0f0fu) << 4u); x = ((x >> 8u) & 0xff00ffu) | ((x & 0xff00ffu) << 8u); return (x >> 16u) | (x << 16u); }
 uint voxlight_highest_bit(uint x) { return asuint(max((asint(float(x & ~(x >> 1u))) >> 23) - 127, -1)); }
 uint voxlight_highest_bit(int x) { return voxlight_highest_bit(asuint(x ^ (x >> 31))); }
 uint voxlight_lowest_bit(uint x) { return voxlight_highest_bit(x & (~x + 1u)); }
@@ -33,6 +37,22 @@ uint4 voxlight_highest_bit(uint4 x) { return asuint(max((asint(float4(x & ~(x >>
 uint4 voxlight_highest_bit(int4 x) { return voxlight_highest_bit(asuint(x ^ (x >> 31))); }
 uint4 voxlight_lowest_bit(uint4 x) { return voxlight_highest_bit(x & (~x + 1u)); }
 uint4 voxlight_lowest_bit(int4 x) { return voxlight_lowest_bit(asuint(x)); }
+int voxlight_shift_left(int x, uint by) { uint low = 31u - (~by & 31u); return (x << low) ^ (int)(low & ~by); }
+uint voxlight_shift_left(uint x, uint by) { uint low = 31u - (~by & 31u); return (x << low) ^ (uint)(low & ~by); }
+int2 voxlight_shift_left(int2 x, uint2 by) { uint2 low = 31u - (~by & 31u); return (x << low) ^ (int2)(low & ~by); }
+uint2 voxlight_shift_left(uint2 x, uint2 by) { uint2 low = 31u - (~by & 31u); return (x << low) ^ (uint2)(low & ~by); }
+int3 voxlight_shift_left(int3 x, uint3 by) { uint3 low = 31u - (~by & 31u); return (x << low) ^ (int3)(low & ~by); }
+uint3 voxlight_shift_left(uint3 x, uint3 by) { uint3 low = 31u - (~by & 31u); return (x << low) ^ (uint3)(low & ~by); }
+int4 voxlight_shift_left(int4 x, uint4 by) { uint4 low = 31u - (~by & 31u); return (x << low) ^ (int4)(low & ~by); }
+uint4 voxlight_shift_left(uint4 x, uint4 by) { uint4 low = 31u - (~by & 31u); return (x << low) ^ (uint4)(low & ~by); }
+int voxlight_shift_right(int x, uint by) { uint low = 31u - (~by & 31u); return (x >> low); }
+uint voxlight_shift_right(uint x, uint by) { uint low = 31u - (~by & 31u); return (x >> low); }
+int2 voxlight_shift_right(int2 x, uint2 by) { uint2 low = 31u - (~by & 31u); return (x >> low); }
+uint2 voxlight_shift_right(uint2 x, uint2 by) { uint2 low = 31u - (~by & 31u); return (x >> low); }
+int3 voxlight_shift_right(int3 x, uint3 by) { uint3 low = 31u - (~by & 31u); return (x >> low); }
+uint3 voxlight_shift_right(uint3 x, uint3 by) { uint3 low = 31u - (~by & 31u); return (x >> low); }
+int4 voxlight_shift_right(int4 x, uint4 by) { uint4 low = 31u - (~by & 31u); return (x >> low); }
+uint4 voxlight_shift_right(uint4 x, uint4 by) { uint4 low = 31u - (~by & 31u); return (x >> low); }
 struct voxlight_RayStart {
 float3 point_;
 uint level;
@@ -223,7 +243,7 @@ float _e6 = asfloat(voxlight_clipmap.Load(12+level_1*48+112));
 float3 _e12 = asfloat(voxlight_clipmap.Load3(0+level_1*48+112));
 return ((position * _e6) + _e12);
 }
-int3 voxlight_naga_f2i32(float3 value) {
+int3 voxlight_lighting_naga_f2i32(float3 value) {
 return int3(clamp(value, -2147483600.0, 2147483500.0));
 }
 uint voxlight_level_at(float3 position_1, uint first, int margin_1)
@@ -238,7 +258,7 @@ uint _e7 = asuint(voxlight_clipmap.Load(60));
 uint _e11 = level_2;
 uint _e12 = level_2;
 const float3 _e13 = voxlight_level_point(_e12, position_1);
-const bool _e16 = voxlight_level_holds(_e11, voxlight_naga_f2i32(floor(_e13)), margin_1);
+const bool _e16 = voxlight_level_holds(_e11, voxlight_lighting_naga_f2i32(floor(_e13)), margin_1);
 local = !(_e16);
 } else {
 local = false;
@@ -274,8 +294,8 @@ return uint((((part.x & int(3)) | ((part.y & int(3)) << 2u)) | ((part.z & int(3)
 uint voxlight_brick_address(uint level_4, int3 brick)
 {
 uint bits_2 = asuint(voxlight_clipmap.Load(64));
-uint3 wrapped = (uint3(brick) & (((1u << bits_2) - 1u)).xxx);
-return ((((((level_4 << bits_2) | wrapped.z) << bits_2) | wrapped.y) << bits_2) | wrapped.x);
+uint3 wrapped = (uint3(brick) & ((voxlight_shift_left(1u, bits_2) - 1u)).xxx);
+return (voxlight_shift_left((voxlight_shift_left((voxlight_shift_left(level_4, bits_2) | wrapped.z), bits_2) | wrapped.y), bits_2) | wrapped.x);
 }
 uint voxlight_cell_address(uint level_5, int3 cell)
 {
@@ -283,10 +303,10 @@ const uint _e5 = voxlight_brick_address(level_5, (cell >> (2u).xxx));
 const uint _e8 = voxlight_part_index(cell);
 return ((_e5 * voxlight_BRICK_CELLS) + _e8);
 }
-int voxlight_naga_abs(int val) {
+int voxlight_lighting_naga_abs(int val) {
 return val >= 0 ? val : asint(-asuint(val));
 }
-uint voxlight_naga_div(uint lhs, uint rhs) {
+uint voxlight_lighting_naga_div(uint lhs, uint rhs) {
 return lhs / (rhs == 0u ? 1u : rhs);
 }
 bool voxlight_is_open(uint level_6, int3 node, int3 step_)
@@ -294,8 +314,8 @@ bool voxlight_is_open(uint level_6, int3 node, int3 step_)
 int3 lower = min(node, asint(asuint(node) + asuint(step_)));
 const uint _e5 = voxlight_part_index(lower);
 const uint _e11 = voxlight_cell_address(level_6, (lower >> (2u).xxx));
-uint links = asuint(voxlight_cells.Load(voxlight_naga_abs(asint(asuint(step_.y) + asuint(asint(asuint(int(2)) * asuint(step_.z)))))*4+((2u * _e11) + voxlight_naga_div(_e5, 32u))*16));
-return ((links & (1u << (_e5 & 31u))) == 0u);
+uint links = asuint(voxlight_cells.Load(voxlight_lighting_naga_abs(asint(asuint(step_.y) + asuint(asint(asuint(int(2)) * asuint(step_.z)))))*4+((2u * _e11) + voxlight_lighting_naga_div(_e5, 32u))*16));
+return ((links & voxlight_shift_left(1u, (_e5 & 31u))) == 0u);
 }
 bool voxlight_can_step(uint level_7, int3 node_1, int3 step_1)
 {
@@ -307,13 +327,13 @@ float3 voxlight_point_in_voxel(float3 point_1, int3 node_2)
 {
 return clamp(point_1, (float3(node_2) + (0.01).xxx), (float3(node_2) + (0.99).xxx));
 }
-voxlight_RayStart voxlight_Constructvoxlight_RayStart(float3 arg0, uint arg1) {
+voxlight_RayStart voxlight_lighting_Constructvoxlight_RayStart(float3 arg0, uint arg1) {
 voxlight_RayStart ret = (voxlight_RayStart)0;
 ret.point_ = arg0;
 ret.level = arg1;
 return ret;
 }
-int3 voxlight_ZeroValueint3() {
+int3 voxlight_lighting_ZeroValueint3() {
 return (int3)0;
 }
 voxlight_RayStart voxlight_approach(uint level_8, int3 first_1, float3 point_2, uint rounds)
@@ -322,7 +342,7 @@ int3 node_3 = (int3)0;
 uint round_ = 0u;
 uint axis_1 = (uint)0;
 bool local_1 = (bool)0;
-int3 goal = voxlight_naga_f2i32(floor(point_2));
+int3 goal = voxlight_lighting_naga_f2i32(floor(point_2));
 node_3 = first_1;
 bool loop_init = true;
 [loop] while(true) {
@@ -356,7 +376,7 @@ int3 _e17 = node_3;
 uint _e20 = axis_1;
 const int3 _e21 = voxlight_axis_step(_e20);
 int3 step_3 = asint(asuint(sign(asint(asuint(goal) - asuint(_e17)))) * asuint(_e21));
-[branch] if (any((step_3 != voxlight_ZeroValueint3()))) {
+[branch] if (any((step_3 != voxlight_lighting_ZeroValueint3()))) {
 int3 _e28 = node_3;
 const bool _e29 = voxlight_can_step(level_8, _e28, step_3);
 local_1 = _e29;
@@ -378,13 +398,13 @@ break;
 }
 int3 _e43 = node_3;
 const float3 _e44 = voxlight_point_in_voxel(point_2, _e43);
-const voxlight_RayStart voxlight_raystart = voxlight_Constructvoxlight_RayStart(_e44, level_8);
+const voxlight_RayStart voxlight_raystart = voxlight_lighting_Constructvoxlight_RayStart(_e44, level_8);
 return voxlight_raystart;
 }
-uint voxlight_naga_mod(uint lhs, uint rhs) {
+uint voxlight_lighting_naga_mod(uint lhs, uint rhs) {
 return lhs % (rhs == 0u ? 1u : rhs);
 }
-uint3 voxlight_ZeroValueuint3() {
+uint3 voxlight_lighting_ZeroValueuint3() {
 return (uint3)0;
 }
 uint voxlight_cell_visibility(uint level_9, int3 cell_1)
@@ -392,10 +412,10 @@ uint voxlight_cell_visibility(uint level_9, int3 cell_1)
 const uint _e2 = voxlight_cell_address(level_9, cell_1);
 int3 _e10 = asint(voxlight_clipmap.Load3(16+level_9*48+112));
 uint _e17 = asuint(voxlight_clipmap.Load(64));
-bool3 last_1 = (asint(asuint((cell_1 >> (2u).xxx)) - asuint((_e10 >> (4u).xxx))) == (asint(asuint((int(1) << _e17)) - asuint(int(1)))).xxx);
-uint3 beyond = (last_1 ? uint3(170u, 204u, 240u) : voxlight_ZeroValueuint3());
-uint _e34 = asuint(voxlight_grid_visibility.Load(voxlight_naga_div(_e2, 4u)*4));
-return (((_e34 >> (8u * voxlight_naga_mod(_e2, 4u))) & 255u) & ~(((beyond.x | beyond.y) | beyond.z)));
+bool3 last_1 = (asint(asuint((cell_1 >> (2u).xxx)) - asuint((_e10 >> (4u).xxx))) == (asint(asuint(voxlight_shift_left(int(1), _e17)) - asuint(int(1)))).xxx);
+uint3 beyond = (last_1 ? uint3(170u, 204u, 240u) : voxlight_lighting_ZeroValueuint3());
+uint _e34 = asuint(voxlight_grid_visibility.Load(voxlight_lighting_naga_div(_e2, 4u)*4));
+return ((voxlight_shift_right(_e34, (8u * voxlight_lighting_naga_mod(_e2, 4u))) & 255u) & ~(((beyond.x | beyond.y) | beyond.z)));
 }
 float3 voxlight_unit_floats(uint3 bits)
 {
@@ -435,10 +455,10 @@ v.z = (_e54 + (_e56 * _e58));
 uint3 _e61 = v;
 return _e61;
 }
-int4 voxlight_ZeroValueint4() {
+int4 voxlight_lighting_ZeroValueint4() {
 return (int4)0;
 }
-uint voxlight_naga_f2u32(float value) {
+uint voxlight_lighting_naga_f2u32(float value) {
 return uint(clamp(value, 0.0, 4294967000.0));
 }
 int4 voxlight_cell_seeing_probes(uint level_10, int3 node_4, float3 normal, float3 to_viewer)
@@ -465,17 +485,17 @@ break;
 uint _e14 = attempt;
 [branch] if ((_e14 >= voxlight_NEAR_ATTEMPTS)) {
 uint _e19 = attempt;
-local_2 = (voxlight_naga_mod(_e19, 2u) == 0u);
+local_2 = (voxlight_lighting_naga_mod(_e19, 2u) == 0u);
 } else {
 local_2 = false;
 }
 bool _e25 = local_2;
 [branch] if (_e25) {
 uint _e27 = attempt;
-float back_1 = float((4u << voxlight_naga_div((_e27 - voxlight_NEAR_ATTEMPTS), 2u)));
+float back_1 = float(voxlight_shift_left(4u, voxlight_lighting_naga_div((_e27 - voxlight_NEAR_ATTEMPTS), 2u)));
 int3 _e34 = reached;
-const voxlight_RayStart _e42 = voxlight_approach(level_10, _e34, ((float3(node_4) + (0.5).xxx) + (back_1 * to_viewer)), voxlight_naga_f2u32(back_1));
-reached = voxlight_naga_f2i32(_e42.point_);
+const voxlight_RayStart _e42 = voxlight_approach(level_10, _e34, ((float3(node_4) + (0.5).xxx) + (back_1 * to_viewer)), voxlight_lighting_naga_f2u32(back_1));
+reached = voxlight_lighting_naga_f2i32(_e42.point_);
 int3 _e45 = reached;
 cell_2 = (_e45 >> (2u).xxx);
 }
@@ -483,7 +503,7 @@ int3 _e49 = cell_2;
 int3 middle = asint(asuint(asint(asuint(int(4)) * asuint(_e49))) + asuint((int(2)).xxx));
 int3 _e55 = reached;
 const voxlight_RayStart _e61 = voxlight_approach(level_10, _e55, (float3(middle) + (0.5).xxx), 6u);
-reached = voxlight_naga_f2i32(_e61.point_);
+reached = voxlight_lighting_naga_f2i32(_e61.point_);
 int3 _e64 = reached;
 [branch] if (any((_e64 != middle))) {
 int3 _e67 = cell_2;
@@ -497,7 +517,7 @@ int3 _e76 = cell_2;
 uint _e77 = attempt;
 const uint3 _e79 = voxlight_hash3_((_e77).xxx);
 const float3 _e80 = voxlight_unit_floats(_e79);
-cell_2 = asint(asuint(_e76) + asuint(voxlight_naga_f2i32(round(((normal + _e80) - (0.5).xxx)))));
+cell_2 = asint(asuint(_e76) + asuint(voxlight_lighting_naga_f2i32(round(((normal + _e80) - (0.5).xxx)))));
 } else {
 int3 _e88 = cell_2;
 int3 _e89 = cell_2;
@@ -507,7 +527,7 @@ return int4(_e88, int(_e90));
 }
 }
 }
-return voxlight_ZeroValueint4();
+return voxlight_lighting_ZeroValueint4();
 }
 float voxlight_staircase_height(float3 normal_1)
 {
@@ -521,13 +541,13 @@ bool3 voxlight_blocked_links(uint level_11, int3 node_5)
 {
 const uint _e2 = voxlight_part_index(node_5);
 const uint _e8 = voxlight_cell_address(level_11, (node_5 >> (2u).xxx));
-uint4 _e14 = asuint(voxlight_cells.Load4(((2u * _e8) + voxlight_naga_div(_e2, 32u))*16));
+uint4 _e14 = asuint(voxlight_cells.Load4(((2u * _e8) + voxlight_lighting_naga_div(_e2, 32u))*16));
 uint3 links_1 = _e14.xyz;
-return ((links_1 & ((1u << (_e2 & 31u))).xxx) != voxlight_ZeroValueuint3());
+return ((links_1 & (voxlight_shift_left(1u, (_e2 & 31u))).xxx) != voxlight_lighting_ZeroValueuint3());
 }
 uint3 voxlight_cube_links(uint level_12, int3 corner_1)
 {
-uint3 blocked = voxlight_ZeroValueuint3();
+uint3 blocked = voxlight_lighting_ZeroValueuint3();
 uint i = 0u;
 bool loop_init_3 = true;
 [loop] while(true) {
@@ -547,7 +567,7 @@ const int3 _e10 = voxlight_corner_offset(_e9);
 uint3 _e11 = blocked;
 const bool3 _e13 = voxlight_blocked_links(level_12, asint(asuint(corner_1) + asuint(_e10)));
 uint _e18 = i;
-blocked = (_e11 | (uint3((_e13 & (_e10 == voxlight_ZeroValueint3()))) << (_e18).xxx));
+blocked = (_e11 | voxlight_shift_left(uint3((_e13 & (_e10 == voxlight_lighting_ZeroValueint3()))), (_e18).xxx));
 }
 }
 uint3 _e25 = blocked;
@@ -557,7 +577,7 @@ bool voxlight_cube_is_open(uint level_13, int3 corner_2)
 {
 bool local_3 = (bool)0;
 const uint3 _e2 = voxlight_cube_links(level_13, corner_2);
-[branch] if (all((_e2 == voxlight_ZeroValueuint3()))) {
+[branch] if (all((_e2 == voxlight_lighting_ZeroValueuint3()))) {
 const bool _e9 = voxlight_level_holds(level_13, corner_2, int(1));
 local_3 = _e9;
 } else {
@@ -576,18 +596,18 @@ voxlight_RayStart voxlight_start_on(uint level_14, int3 first_2, float3 surface,
 const float _e5 = voxlight_staircase_height(normal_3);
 float3 lift = (_e5 * normal_3);
 const voxlight_RayStart _e8 = voxlight_approach(level_14, first_2, (surface + lift), rounds_1);
-int3 node_12 = voxlight_naga_f2i32(floor(_e8.point_));
+int3 node_12 = voxlight_lighting_naga_f2i32(floor(_e8.point_));
 const float _e12 = voxlight_clearance(normal_3);
 const float3 _e15 = voxlight_point_in_voxel((surface + (_e12 * lift)), node_12);
-const voxlight_RayStart voxlight_raystart_1 = voxlight_Constructvoxlight_RayStart(_e15, level_14);
+const voxlight_RayStart voxlight_raystart_1 = voxlight_lighting_Constructvoxlight_RayStart(_e15, level_14);
 return voxlight_raystart_1;
 }
-float3 voxlight_ZeroValuefloat3() {
+float3 voxlight_lighting_ZeroValuefloat3() {
 return (float3)0;
 }
 voxlight_RayStart voxlight_no_start()
 {
-const voxlight_RayStart voxlight_raystart_2 = voxlight_Constructvoxlight_RayStart(voxlight_ZeroValuefloat3(), 4294967295u);
+const voxlight_RayStart voxlight_raystart_2 = voxlight_lighting_Constructvoxlight_RayStart(voxlight_lighting_ZeroValuefloat3(), 4294967295u);
 return voxlight_raystart_2;
 }
 voxlight_RayStart voxlight_open_air_in_sight(uint level_15, float3 surface_1, float3 normal_4, float3 to_viewer_1, bool is_voxelized)
@@ -611,10 +631,10 @@ float _e15 = back;
 float lift_1 = (max(((2.0 * _e5) - (_e15 * dot(normal_4, to_viewer_1))), 0.0) * float(is_voxelized));
 float _e23 = back;
 float3 point_17 = ((surface_1 + (_e23 * to_viewer_1)) + (lift_1 * normal_4));
-const bool _e33 = voxlight_cube_is_open(level_15, voxlight_naga_f2i32(floor((point_17 - (0.5).xxx))));
+const bool _e33 = voxlight_cube_is_open(level_15, voxlight_lighting_naga_f2i32(floor((point_17 - (0.5).xxx))));
 [branch] if (_e33) {
 float _e37 = back;
-const voxlight_RayStart _e40 = voxlight_start_on(level_15, voxlight_naga_f2i32(floor(point_17)), surface_1, normal_4, max(16u, voxlight_naga_f2u32(_e37)));
+const voxlight_RayStart _e40 = voxlight_start_on(level_15, voxlight_lighting_naga_f2i32(floor(point_17)), surface_1, normal_4, max(16u, voxlight_lighting_naga_f2u32(_e37)));
 const voxlight_RayStart voxlight_raystart_3 = _e40;
 return voxlight_raystart_3;
 }
@@ -632,7 +652,7 @@ const voxlight_RayStart voxlight_raystart_5 = _e5;
 return voxlight_raystart_5;
 }
 const float _e8 = voxlight_staircase_height(normal_5);
-const voxlight_RayStart _e15 = voxlight_start_on(level_16, voxlight_naga_f2i32(floor(((surface_2 + (_e8 * normal_5)) + to_viewer_2))), surface_2, normal_5, 2u);
+const voxlight_RayStart _e15 = voxlight_start_on(level_16, voxlight_lighting_naga_f2i32(floor(((surface_2 + (_e8 * normal_5)) + to_viewer_2))), surface_2, normal_5, 2u);
 const voxlight_RayStart voxlight_raystart_6 = _e15;
 return voxlight_raystart_6;
 }
@@ -642,7 +662,7 @@ float3 first_3 = (float3)0;
 const float _e4 = voxlight_staircase_height(normal_6);
 const float3 _e9 = voxlight_within_level(level_17, (point_3 + ((2.0 * _e4) * normal_6)));
 first_3 = point_3;
-const bool _e16 = voxlight_cube_is_open(level_17, voxlight_naga_f2i32(floor((point_3 - (0.5).xxx))));
+const bool _e16 = voxlight_cube_is_open(level_17, voxlight_lighting_naga_f2i32(floor((point_3 - (0.5).xxx))));
 [branch] if (!(_e16)) {
 first_3 = _e9;
 [branch] if ((dot(normal_6, to_viewer_3) >= 0.0)) {
@@ -652,8 +672,8 @@ first_3 = _e24;
 }
 }
 float3 _e25 = first_3;
-const voxlight_RayStart _e28 = voxlight_approach(level_17, voxlight_naga_f2i32(_e25), _e9, 2u);
-return voxlight_naga_f2i32(_e28.point_);
+const voxlight_RayStart _e28 = voxlight_approach(level_17, voxlight_lighting_naga_f2i32(_e25), _e9, 2u);
+return voxlight_lighting_naga_f2i32(_e28.point_);
 }
 float voxlight_level_fade(uint level_18, float3 point_4)
 {
@@ -673,7 +693,7 @@ return ((level_18 == _e52) ? 1.0 : saturate((min(inside_1.x, min(inside_1.y, ins
 }
 float3 voxlight_grid_probe_light(uint probe, float3 normal_7)
 {
-float3 light_1 = voxlight_ZeroValuefloat3();
+float3 light_1 = voxlight_lighting_ZeroValuefloat3();
 uint face = 0u;
 bool loop_init_5 = true;
 [loop] while(true) {
@@ -689,10 +709,10 @@ break;
 }
 {
 uint _e9 = face;
-const int3 _e12 = voxlight_axis_step(voxlight_naga_div(_e9, 2u));
+const int3 _e12 = voxlight_axis_step(voxlight_lighting_naga_div(_e9, 2u));
 uint _e15 = face;
-float along = (dot(normal_7, float3(_e12)) * ((voxlight_naga_mod(_e15, 2u) == 1u) ? 1.0 : -1.0));
-float share = (all((normal_7 == voxlight_ZeroValuefloat3())) ? 0.16666667 : (max(along, 0.0) * along));
+float along = (dot(normal_7, float3(_e12)) * ((voxlight_lighting_naga_mod(_e15, 2u) == 1u) ? 1.0 : -1.0));
+float share = (all((normal_7 == voxlight_lighting_ZeroValuefloat3())) ? 0.16666667 : (max(along, 0.0) * along));
 [branch] if ((share > 0.0)) {
 uint _e37 = face;
 float4 sums = asfloat(voxlight_grid_light.Load4(((6u * probe) + _e37)*16));
@@ -704,12 +724,12 @@ light_1 = (_e41 + (sums.xyz * (share / max(sums.w, 1e-20))));
 float3 _e52 = light_1;
 return _e52;
 }
-float4 voxlight_ZeroValuefloat4() {
+float4 voxlight_lighting_ZeroValuefloat4() {
 return (float4)0;
 }
 float4 voxlight_level_irradiance(uint level_19, float3 point_5, int4 cell_3, float3 facing)
 {
-float4 sum = voxlight_ZeroValuefloat4();
+float4 sum = voxlight_lighting_ZeroValuefloat4();
 uint corner_3 = 0u;
 int3 brick_1 = (cell_3.xyz >> (2u).xxx);
 float3 within = clamp((((point_5 - (0.5).xxx) / (16.0).xxx) - float3(brick_1)), (0.02).xxx, (0.98).xxx);
@@ -729,7 +749,7 @@ break;
 uint _e28 = corner_3;
 const int3 _e29 = voxlight_corner_offset(_e28);
 uint _e31 = corner_3;
-[branch] if ((((cell_3.w >> _e31) & int(1)) != int(0))) {
+[branch] if (((voxlight_shift_right(cell_3.w, _e31) & int(1)) != int(0))) {
 float3 nearness = ((_e29 == (int(1)).xxx) ? within : ((1.0).xxx - within));
 const uint _e45 = voxlight_brick_address(level_19, asint(asuint(brick_1) + asuint(_e29)));
 const float3 _e46 = voxlight_grid_probe_light(_e45, facing);
@@ -744,7 +764,7 @@ return (_e60 / (max(_e62, 1e-20)).xxxx);
 }
 float3 voxlight_light_from_grid(float3 position_2, float3 normal_8, float3 to_viewer_4, float3 facing_1)
 {
-float4 sum_1 = voxlight_ZeroValuefloat4();
+float4 sum_1 = voxlight_lighting_ZeroValuefloat4();
 uint level_20 = (uint)0;
 bool local_4 = (bool)0;
 float3 _e6 = asfloat(voxlight_clipmap.Load3(32));
@@ -828,7 +848,7 @@ return (surfel.next_and_face & 7u);
 }
 bool voxlight_has_part(uint2 parts, uint index)
 {
-return (((((index >= 32u) ? parts.y : parts.x) >> (index & 31u)) & 1u) != 0u);
+return ((voxlight_shift_right(((index >= 32u) ? parts.y : parts.x), (index & 31u)) & 1u) != 0u);
 }
 bool voxlight_surfel_is_mixed(voxlight_Surfel surfel_1)
 {
@@ -838,7 +858,7 @@ uint voxlight_surfel_next(voxlight_Surfel surfel_2)
 {
 return ((surfel_2.next_and_face & 2147483647u) >> 3u);
 }
-voxlight_Surfel voxlight_Constructvoxlight_Surfel(uint2 arg0, uint arg1, uint arg2) {
+voxlight_Surfel voxlight_lighting_Constructvoxlight_Surfel(uint2 arg0, uint arg1, uint arg2) {
 voxlight_Surfel ret = (voxlight_Surfel)0;
 ret.links = arg0;
 ret.next_and_face = arg1;
@@ -876,7 +896,7 @@ break;
 }
 {
 uint _e19 = index_1;
-voxlight_Surfel surfel_7 = voxlight_Constructvoxlight_Surfel(asuint(voxlight_surfels.Load2(_e19*16+0)), asuint(voxlight_surfels.Load(_e19*16+8)), asuint(voxlight_surfels.Load(_e19*16+12)));
+voxlight_Surfel surfel_7 = voxlight_lighting_Constructvoxlight_Surfel(asuint(voxlight_surfels.Load2(_e19*16+0)), asuint(voxlight_surfels.Load(_e19*16+8)), asuint(voxlight_surfels.Load(_e19*16+12)));
 const uint _e22 = voxlight_surfel_face(surfel_7);
 [branch] if ((_e22 == hit_1.face)) {
 const uint _e29 = voxlight_part_index(hit_1.node);
@@ -905,11 +925,11 @@ return ((point_6 - _e6) / (_e12).xxx);
 }
 float3 voxlight_hit_position(voxlight_Hit hit_2)
 {
-const int3 _e10 = voxlight_axis_step(voxlight_naga_div(hit_2.face, 2u));
+const int3 _e10 = voxlight_axis_step(voxlight_lighting_naga_div(hit_2.face, 2u));
 const float3 _e15 = voxlight_world_point(hit_2.level, ((float3(hit_2.node) + (0.5).xxx) + (0.5 * float3(_e10))));
 return _e15;
 }
-voxlight_Found voxlight_Constructvoxlight_Found(uint arg0, float arg1, float3 arg2) {
+voxlight_Found voxlight_lighting_Constructvoxlight_Found(uint arg0, float arg1, float3 arg2) {
 voxlight_Found ret = (voxlight_Found)0;
 ret.surfel = arg0;
 ret.distance_ = arg1;
@@ -920,27 +940,27 @@ voxlight_Found voxlight_found_at(voxlight_Passage passage, voxlight_RayStart sta
 {
 voxlight_Hit hit_5 = passage.hit;
 [branch] if (!(hit_5.blocked)) {
-const voxlight_Found voxlight_found = voxlight_Constructvoxlight_Found(voxlight_NO_SURFEL, 1e30, passage.weight);
+const voxlight_Found voxlight_found = voxlight_lighting_Constructvoxlight_Found(voxlight_NO_SURFEL, 1e30, passage.weight);
 return voxlight_found;
 }
 const uint _e9 = voxlight_hit_surfel(hit_5);
 const float3 _e10 = voxlight_hit_position(hit_5);
 const float3 _e13 = voxlight_world_point(start.level, start.point_);
-const voxlight_Found voxlight_found_1 = voxlight_Constructvoxlight_Found(_e9, distance(_e10, _e13), passage.weight);
+const voxlight_Found voxlight_found_1 = voxlight_lighting_Constructvoxlight_Found(_e9, distance(_e10, _e13), passage.weight);
 return voxlight_found_1;
 }
-voxlight_Segment voxlight_ZeroValuevoxlight_Segment() {
+voxlight_Segment voxlight_lighting_ZeroValuevoxlight_Segment() {
 return (voxlight_Segment)0;
 }
 voxlight_Segment voxlight_begin_segment(voxlight_RayStart start_1, float3 end)
 {
-voxlight_Segment segment = voxlight_ZeroValuevoxlight_Segment();
+voxlight_Segment segment = voxlight_lighting_ZeroValuevoxlight_Segment();
 const float3 _e5 = voxlight_level_point(start_1.level, end);
 float3 travel = (_e5 - start_1.point_);
-bool3 rising = (travel >= voxlight_ZeroValuefloat3());
+bool3 rising = (travel >= voxlight_lighting_ZeroValuefloat3());
 segment.level = start_1.level;
 segment.rising_axes = dot(uint3(rising), voxlight_AXIS_BITS);
-segment.flip = (rising ? voxlight_ZeroValueuint3() : (1023u).xxx);
+segment.flip = (rising ? voxlight_lighting_ZeroValueuint3() : (1023u).xxx);
 segment.origin = (rising ? start_1.point_ : ((1024.0).xxx - start_1.point_));
 segment.direction = max(abs(travel), (1e-12).xxx);
 float3 _e35 = segment.direction;
@@ -961,21 +981,21 @@ return voxlight_segment;
 }
 bool voxlight_octet_is_empty(uint word_1, uint index_2)
 {
-return (((word_1 >> (index_2 & 10u)) & 3342387u) == 0u);
+return ((voxlight_shift_right(word_1, (index_2 & 10u)) & 3342387u) == 0u);
 }
-typedef uint ret_voxlight_Constructarray2_uint_[2];
-ret_voxlight_Constructarray2_uint_ voxlight_Constructarray2_uint_(uint arg0, uint arg1) {
+typedef uint ret_voxlight_lighting_Constructarray2_uint_[2];
+ret_voxlight_lighting_Constructarray2_uint_ voxlight_lighting_Constructarray2_uint_(uint arg0, uint arg1) {
 uint ret[2] = { arg0, arg1 };
 return ret;
 }
-voxlight_Brick voxlight_Constructvoxlight_Brick(uint arg0[2], uint arg1, uint arg2) {
+voxlight_Brick voxlight_lighting_Constructvoxlight_Brick(uint arg0[2], uint arg1, uint arg2) {
 voxlight_Brick ret = (voxlight_Brick)0;
 ret.cells = arg0;
 ret.skips = arg1;
 ret.padding = arg2;
 return ret;
 }
-voxlight_EmptyCube voxlight_Constructvoxlight_EmptyCube(uint arg0, float arg1, uint arg2) {
+voxlight_EmptyCube voxlight_lighting_Constructvoxlight_EmptyCube(uint arg0, float arg1, uint arg2) {
 voxlight_EmptyCube ret = (voxlight_EmptyCube)0;
 ret.span = arg0;
 ret.skip = arg1;
@@ -986,21 +1006,21 @@ voxlight_EmptyCube voxlight_empty_cube_at(uint level_22, uint3 place, uint octan
 {
 voxlight_EmptyCube cube = (voxlight_EmptyCube)0;
 uint _e6 = asuint(voxlight_clipmap.Load(64));
-uint side_3 = (1u << _e6);
+uint side_3 = voxlight_shift_left(1u, _e6);
 int _e13 = asint(voxlight_clipmap.Load(68));
 uint address = ((((level_22 * side_3) * side_3) * side_3) + (dot((place & ((uint(_e13) - 16u)).xxx), uint3(1u, side_3, (side_3 * side_3))) >> 4u));
 uint4 words_1 = asuint(voxlight_bricks.Load4(address*16));
-voxlight_Brick brick_2 = voxlight_Constructvoxlight_Brick(voxlight_Constructarray2_uint_(words_1.x, words_1.y), words_1.z, words_1.w);
+voxlight_Brick brick_2 = voxlight_lighting_Constructvoxlight_Brick(voxlight_lighting_Constructarray2_uint_(words_1.x, words_1.y), words_1.z, words_1.w);
 uint cell_4 = (dot((place & (12u).xxx), uint3(1u, 4u, 16u)) >> 2u);
 uint cell_bits = (((place.z & 8u) != 0u) ? brick_2.cells[1] : brick_2.cells[0]);
-uint empty_bricks = ((brick_2.skips >> octant) & 15u);
+uint empty_bricks = (voxlight_shift_right(brick_2.skips, octant) & 15u);
 const bool _e61 = voxlight_octet_is_empty(cell_bits, cell_4);
-cube = voxlight_Constructvoxlight_EmptyCube(((empty_bricks != 0u) ? 15u : (_e61 ? 7u : 3u)), max(((16.0 * float(empty_bricks)) - 15.0), 1.0), 0u);
-[branch] if ((((cell_bits >> (cell_4 & 31u)) & 1u) != 0u)) {
+cube = voxlight_lighting_Constructvoxlight_EmptyCube(((empty_bricks != 0u) ? 15u : (_e61 ? 7u : 3u)), max(((16.0 * float(empty_bricks)) - 15.0), 1.0), 0u);
+[branch] if (((voxlight_shift_right(cell_bits, (cell_4 & 31u)) & 1u) != 0u)) {
 uint voxel_1 = dot((place & (3u).xxx), uint3(1u, 4u, 16u));
-uint4 _e102 = asuint(voxlight_cells.Load4(((2u * ((address * voxlight_BRICK_CELLS) + cell_4)) + voxlight_naga_div(voxel_1, 32u))*16));
+uint4 _e102 = asuint(voxlight_cells.Load4(((2u * ((address * voxlight_BRICK_CELLS) + cell_4)) + voxlight_lighting_naga_div(voxel_1, 32u))*16));
 uint3 links_2 = _e102.xyz;
-cube.blocked = dot(((links_2 >> ((voxel_1 & 31u)).xxx) & (1u).xxx), voxlight_AXIS_BITS);
+cube.blocked = dot((voxlight_shift_right(links_2, ((voxel_1 & 31u)).xxx) & (1u).xxx), voxlight_AXIS_BITS);
 const bool _e120 = voxlight_octet_is_empty(((links_2.x | links_2.y) | links_2.z), voxel_1);
 cube.span = uint(_e120);
 }
@@ -1071,7 +1091,7 @@ goes_on = _e13;
 bool _e17 = goes_on;
 return _e17;
 }
-voxlight_Lines voxlight_Constructvoxlight_Lines(uint arg0, uint2 arg1, bool arg2) {
+voxlight_Lines voxlight_lighting_Constructvoxlight_Lines(uint arg0, uint2 arg1, bool arg2) {
 voxlight_Lines ret = (voxlight_Lines)0;
 ret.links = arg0;
 ret.twins = arg1;
@@ -1080,7 +1100,7 @@ return ret;
 }
 voxlight_Lines voxlight_unpack_lines(uint words[2])
 {
-const voxlight_Lines voxlight_lines = voxlight_Constructvoxlight_Lines((words[1] & 65535u), uint2((words[0] & 65535u), (words[0] >> 16u)), (words[1] >= voxlight_HAS_WALL));
+const voxlight_Lines voxlight_lines = voxlight_lighting_Constructvoxlight_Lines((words[1] & 65535u), uint2((words[0] & 65535u), (words[0] >> 16u)), (words[1] >= voxlight_HAS_WALL));
 return voxlight_lines;
 }
 uint2 voxlight_lateral_axes(uint axis_2)
@@ -1096,13 +1116,13 @@ return uint(dot((node_6 & (int(3)).xxx), asint(asuint(_e7) + asuint(asint(asuint
 }
 voxlight_Lines voxlight_link_lines(voxlight_Lines lines, voxlight_Hit hit_3)
 {
-const uint _e6 = voxlight_column_of(hit_3.node, voxlight_naga_div(hit_3.face, 2u));
-const voxlight_Lines voxlight_lines_1 = voxlight_Constructvoxlight_Lines(((lines.links >> _e6) & 1u), ((lines.twins >> (_e6).xx) & (1u).xx), lines.has_wall);
+const uint _e6 = voxlight_column_of(hit_3.node, voxlight_lighting_naga_div(hit_3.face, 2u));
+const voxlight_Lines voxlight_lines_1 = voxlight_lighting_Constructvoxlight_Lines((voxlight_shift_right(lines.links, _e6) & 1u), (voxlight_shift_right(lines.twins, (_e6).xx) & (1u).xx), lines.has_wall);
 return voxlight_lines_1;
 }
 float4 voxlight_twin_offsets(int4 rows)
 {
-return ((float4((reversebits(uint4(rows)) >> (26u).xxxx)) - (31.5).xxxx) / (64.0).xxxx);
+return ((float4((voxlight_reverse_bits(uint4(rows)) >> (26u).xxxx)) - (31.5).xxxx) / (64.0).xxxx);
 }
 bool voxlight_has_detour(uint level_23, int3 node_7, int3 away, int3 side)
 {
@@ -1114,10 +1134,10 @@ voxlight_RayStart voxlight_go_on(voxlight_Crossing crossing, int3 node_8, float3
 {
 float gain = dot(float3(asint(asuint(node_8) - asuint(crossing.near))), (crossing.end - (0.5 * float3(asint(asuint(asint(asuint(node_8) + asuint(crossing.near))) + asuint((int(1)).xxx))))));
 const float3 _e17 = voxlight_point_in_voxel(point_7, node_8);
-const voxlight_RayStart voxlight_raystart_7 = voxlight_Constructvoxlight_RayStart(_e17, ((gain > 0.001) ? crossing.level : voxlight_NO_LEVEL));
+const voxlight_RayStart voxlight_raystart_7 = voxlight_lighting_Constructvoxlight_RayStart(_e17, ((gain > 0.001) ? crossing.level : voxlight_NO_LEVEL));
 return voxlight_raystart_7;
 }
-int3 voxlight_naga_neg(int3 val) {
+int3 voxlight_lighting_naga_neg(int3 val) {
 return asint(-asuint(val));
 }
 voxlight_RayStart voxlight_follow_twin(voxlight_Crossing crossing_1, int3 side_1, int depth)
@@ -1127,7 +1147,7 @@ int3 near = crossing_1.near;
 int3 forward = crossing_1.forward;
 int3 far = asint(asuint(near) + asuint(forward));
 const bool _e7 = voxlight_is_open(level_29, near, side_1);
-const bool _e9 = voxlight_has_detour(level_29, near, voxlight_naga_neg(forward), side_1);
+const bool _e9 = voxlight_has_detour(level_29, near, voxlight_lighting_naga_neg(forward), side_1);
 const bool _e10 = voxlight_is_open(level_29, far, side_1);
 const bool _e11 = voxlight_has_detour(level_29, far, forward, side_1);
 bool returns = (_e10 | (_e11 & (depth < int(3))));
@@ -1147,10 +1167,10 @@ const voxlight_RayStart _e36 = voxlight_no_start();
 const voxlight_RayStart voxlight_raystart_10 = _e36;
 return voxlight_raystart_10;
 }
-int3 voxlight_naga_abs(int3 val) {
+int3 voxlight_lighting_naga_abs(int3 val) {
 return val >= 0 ? val : asint(-asuint(val));
 }
-voxlight_Hit voxlight_Constructvoxlight_Hit(bool arg0, uint arg1, uint arg2, int3 arg3) {
+voxlight_Hit voxlight_lighting_Constructvoxlight_Hit(bool arg0, uint arg1, uint arg2, int3 arg3) {
 voxlight_Hit ret = (voxlight_Hit)0;
 ret.blocked = arg0;
 ret.face = arg1;
@@ -1162,9 +1182,9 @@ bool voxlight_has_jamb(uint level_24, int3 node_9, int3 side_2)
 {
 bool local_8 = (bool)0;
 bool local_9 = (bool)0;
-voxlight_Hit link = voxlight_Constructvoxlight_Hit(true, uint(dot(voxlight_naga_abs(side_2), int3(int(0), int(2), int(4)))), level_24, min(node_9, asint(asuint(node_9) + asuint(side_2))));
+voxlight_Hit link = voxlight_lighting_Constructvoxlight_Hit(true, uint(dot(voxlight_lighting_naga_abs(side_2), int3(int(0), int(2), int(4)))), level_24, min(node_9, asint(asuint(node_9) + asuint(side_2))));
 const uint _e14 = voxlight_hit_surfel(link);
-uint _e18[2] = voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(40+_e14*64+0)), asuint(voxlight_surfaces.Load(40+_e14*64+4)));
+uint _e18[2] = voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(40+_e14*64+0)), asuint(voxlight_surfaces.Load(40+_e14*64+4)));
 const voxlight_Lines _e19 = voxlight_unpack_lines(_e18);
 const voxlight_Lines _e20 = voxlight_link_lines(_e19, link);
 [branch] if ((_e14 != 0u)) {
@@ -1190,10 +1210,10 @@ voxlight_RayStart voxlight_glide(voxlight_Crossing crossing_2, float4 plane)
 bool local_10 = (bool)0;
 float3 travel_1 = (crossing_2.end - crossing_2.point_);
 float ahead = saturate((dot(plane, float4(crossing_2.point_, 1.0)) / max(-(dot(plane.xyz, travel_1)), 1e-9)));
-float3 offset_1 = ((((crossing_2.point_ + (ahead * travel_1)) - float3(crossing_2.near)) - (0.5).xxx) * float3((crossing_2.forward == voxlight_ZeroValueint3())));
+float3 offset_1 = ((((crossing_2.point_ + (ahead * travel_1)) - float3(crossing_2.near)) - (0.5).xxx) * float3((crossing_2.forward == voxlight_lighting_ZeroValueint3())));
 float3 reach = abs(offset_1);
-int3 side_4 = asint(asuint(voxlight_naga_f2i32(sign(offset_1))) * asuint(int3((reach > max((0.5).xxx, max(reach.yzx, reach.zxy))))));
-[branch] if (any((side_4 != voxlight_ZeroValueint3()))) {
+int3 side_4 = asint(asuint(voxlight_lighting_naga_f2i32(sign(offset_1))) * asuint(int3((reach > max((0.5).xxx, max(reach.yzx, reach.zxy))))));
+[branch] if (any((side_4 != voxlight_lighting_ZeroValueint3()))) {
 const bool _e49 = voxlight_is_open(crossing_2.level, crossing_2.near, side_4);
 const bool _e54 = voxlight_is_open(crossing_2.level, asint(asuint(crossing_2.near) + asuint(side_4)), crossing_2.forward);
 local_10 = (_e49 & _e54);
@@ -1225,7 +1245,7 @@ float4 voxlight_surface_plane(voxlight_Surface surface_6, int3 node_10)
 const float4 _e2 = voxlight_local_plane(surface_6);
 return float4(_e2.xyz, (_e2.w - dot(_e2.xyz, (float3((node_10 & (int(-4)).xxx)) + (2.5).xxx))));
 }
-voxlight_Crossing voxlight_Constructvoxlight_Crossing(uint arg0, int3 arg1, int3 arg2, float3 arg3, float3 arg4) {
+voxlight_Crossing voxlight_lighting_Constructvoxlight_Crossing(uint arg0, int3 arg1, int3 arg2, float3 arg3, float3 arg4) {
 voxlight_Crossing ret = (voxlight_Crossing)0;
 ret.level = arg0;
 ret.near = arg1;
@@ -1234,20 +1254,20 @@ ret.point_ = arg3;
 ret.end = arg4;
 return ret;
 }
-int voxlight_naga_f2i32(float value) {
+int voxlight_lighting_naga_f2i32(float value) {
 return int(clamp(value, -2147483600.0, 2147483500.0));
 }
-typedef uint ret_voxlight_Constructarray3_uint_[3];
-ret_voxlight_Constructarray3_uint_ voxlight_Constructarray3_uint_(uint arg0, uint arg1, uint arg2) {
+typedef uint ret_voxlight_lighting_Constructarray3_uint_[3];
+ret_voxlight_lighting_Constructarray3_uint_ voxlight_lighting_Constructarray3_uint_(uint arg0, uint arg1, uint arg2) {
 uint ret[3] = { arg0, arg1, arg2 };
 return ret;
 }
-typedef int ret_voxlight_Constructarray3_int_[3];
-ret_voxlight_Constructarray3_int_ voxlight_Constructarray3_int_(int arg0, int arg1, int arg2) {
+typedef int ret_voxlight_lighting_Constructarray3_int_[3];
+ret_voxlight_lighting_Constructarray3_int_ voxlight_lighting_Constructarray3_int_(int arg0, int arg1, int arg2) {
 int ret[3] = { arg0, arg1, arg2 };
 return ret;
 }
-voxlight_Surface voxlight_Constructvoxlight_Surface(uint arg0[3], uint arg1, uint arg2, int arg3[3], int arg4, uint arg5, uint arg6[2], uint arg7[2], uint arg8, uint arg9) {
+voxlight_Surface voxlight_lighting_Constructvoxlight_Surface(uint arg0[3], uint arg1, uint arg2, int arg3[3], int arg4, uint arg5, uint arg6[2], uint arg7[2], uint arg8, uint arg9) {
 voxlight_Surface ret = (voxlight_Surface)0;
 ret.albedo = arg0;
 ret.weight = arg1;
@@ -1279,7 +1299,7 @@ const voxlight_RayStart voxlight_raystart_13 = _e6;
 return voxlight_raystart_13;
 }
 const uint _e7 = voxlight_hit_surfel(hit_4);
-uint _e11[2] = voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(40+_e7*64+0)), asuint(voxlight_surfaces.Load(40+_e7*64+4)));
+uint _e11[2] = voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(40+_e7*64+0)), asuint(voxlight_surfaces.Load(40+_e7*64+4)));
 const voxlight_Lines _e12 = voxlight_unpack_lines(_e11);
 [branch] if (!(!(_e12.has_wall))) {
 local_11 = (((_e12.links & _e12.twins.x) & _e12.twins.y) == 65535u);
@@ -1300,10 +1320,10 @@ const voxlight_RayStart voxlight_raystart_14 = _e39;
 return voxlight_raystart_14;
 }
 const voxlight_Lines _e40 = voxlight_link_lines(_e12, hit_4);
-const int3 _e44 = voxlight_axis_step(voxlight_naga_div(hit_4.face, 2u));
-bool is_falling = (voxlight_naga_mod(hit_4.face, 2u) == 1u);
-voxlight_Crossing crossing_3 = voxlight_Constructvoxlight_Crossing(hit_4.level, asint(asuint(hit_4.node) + asuint(asint(asuint(_e44) * asuint(int(is_falling))))), (is_falling ? voxlight_naga_neg(_e44) : _e44), point_8, end_1);
-const uint2 _e61 = voxlight_lateral_axes(voxlight_naga_div(hit_4.face, 2u));
+const int3 _e44 = voxlight_axis_step(voxlight_lighting_naga_div(hit_4.face, 2u));
+bool is_falling = (voxlight_lighting_naga_mod(hit_4.face, 2u) == 1u);
+voxlight_Crossing crossing_3 = voxlight_lighting_Constructvoxlight_Crossing(hit_4.level, asint(asuint(hit_4.node) + asuint(asint(asuint(_e44) * asuint(int(is_falling))))), (is_falling ? voxlight_lighting_naga_neg(_e44) : _e44), point_8, end_1);
+const uint2 _e61 = voxlight_lateral_axes(voxlight_lighting_naga_div(hit_4.face, 2u));
 const voxlight_RayStart _e62 = voxlight_no_start();
 onward = _e62;
 rest = dot((_e40.twins ^ (_e40.links).xx), uint2(1u, 2u));
@@ -1333,7 +1353,7 @@ uint2 axes_1 = (((_e85 & 1u) != 0u) ? _e61 : _e61.yx);
 const int3 _e92 = voxlight_axis_step(axes_1.x);
 const int3 _e95 = voxlight_axis_step(axes_1.y);
 const float4 _e98 = voxlight_twin_offsets((dot(hit_4.node, _e95)).xxxx);
-int3 side_5 = asint(asuint(_e92) * asuint(voxlight_naga_f2i32(sign(_e98.x))));
+int3 side_5 = asint(asuint(_e92) * asuint(voxlight_lighting_naga_f2i32(sign(_e98.x))));
 [branch] if ((_e40.links != 0u)) {
 const voxlight_RayStart _e114 = voxlight_follow_twin(crossing_3, side_5, ((dot(hit_4.node, _e44) & int(3)) ^ (is_falling ? int(3) : int(0))));
 onward = _e114;
@@ -1369,7 +1389,7 @@ local_16 = false;
 }
 bool _e158 = local_16;
 [branch] if (_e158) {
-voxlight_Surface _e163 = voxlight_Constructvoxlight_Surface(voxlight_Constructarray3_uint_(asuint(voxlight_surfaces.Load(_e7*64+0+0)), asuint(voxlight_surfaces.Load(_e7*64+0+4)), asuint(voxlight_surfaces.Load(_e7*64+0+8))), asuint(voxlight_surfaces.Load(_e7*64+12)), asuint(voxlight_surfaces.Load(_e7*64+16)), voxlight_Constructarray3_int_(asint(voxlight_surfaces.Load(_e7*64+20+0)), asint(voxlight_surfaces.Load(_e7*64+20+4)), asint(voxlight_surfaces.Load(_e7*64+20+8))), asint(voxlight_surfaces.Load(_e7*64+32)), asuint(voxlight_surfaces.Load(_e7*64+36)), voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(_e7*64+40+0)), asuint(voxlight_surfaces.Load(_e7*64+40+4))), voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(_e7*64+48+0)), asuint(voxlight_surfaces.Load(_e7*64+48+4))), asuint(voxlight_surfaces.Load(_e7*64+56)), asuint(voxlight_surfaces.Load(_e7*64+60)));
+voxlight_Surface _e163 = voxlight_lighting_Constructvoxlight_Surface(voxlight_lighting_Constructarray3_uint_(asuint(voxlight_surfaces.Load(_e7*64+0+0)), asuint(voxlight_surfaces.Load(_e7*64+0+4)), asuint(voxlight_surfaces.Load(_e7*64+0+8))), asuint(voxlight_surfaces.Load(_e7*64+12)), asuint(voxlight_surfaces.Load(_e7*64+16)), voxlight_lighting_Constructarray3_int_(asint(voxlight_surfaces.Load(_e7*64+20+0)), asint(voxlight_surfaces.Load(_e7*64+20+4)), asint(voxlight_surfaces.Load(_e7*64+20+8))), asint(voxlight_surfaces.Load(_e7*64+32)), asuint(voxlight_surfaces.Load(_e7*64+36)), voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(_e7*64+40+0)), asuint(voxlight_surfaces.Load(_e7*64+40+4))), voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(_e7*64+48+0)), asuint(voxlight_surfaces.Load(_e7*64+48+4))), asuint(voxlight_surfaces.Load(_e7*64+56)), asuint(voxlight_surfaces.Load(_e7*64+60)));
 const uint _e164 = voxlight_plain_crossings(_e163);
 local_17 = (_e164 != 0u);
 } else {
@@ -1377,7 +1397,7 @@ local_17 = false;
 }
 bool _e168 = local_17;
 [branch] if (_e168) {
-voxlight_Surface _e171 = voxlight_Constructvoxlight_Surface(voxlight_Constructarray3_uint_(asuint(voxlight_surfaces.Load(_e7*64+0+0)), asuint(voxlight_surfaces.Load(_e7*64+0+4)), asuint(voxlight_surfaces.Load(_e7*64+0+8))), asuint(voxlight_surfaces.Load(_e7*64+12)), asuint(voxlight_surfaces.Load(_e7*64+16)), voxlight_Constructarray3_int_(asint(voxlight_surfaces.Load(_e7*64+20+0)), asint(voxlight_surfaces.Load(_e7*64+20+4)), asint(voxlight_surfaces.Load(_e7*64+20+8))), asint(voxlight_surfaces.Load(_e7*64+32)), asuint(voxlight_surfaces.Load(_e7*64+36)), voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(_e7*64+40+0)), asuint(voxlight_surfaces.Load(_e7*64+40+4))), voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(_e7*64+48+0)), asuint(voxlight_surfaces.Load(_e7*64+48+4))), asuint(voxlight_surfaces.Load(_e7*64+56)), asuint(voxlight_surfaces.Load(_e7*64+60)));
+voxlight_Surface _e171 = voxlight_lighting_Constructvoxlight_Surface(voxlight_lighting_Constructarray3_uint_(asuint(voxlight_surfaces.Load(_e7*64+0+0)), asuint(voxlight_surfaces.Load(_e7*64+0+4)), asuint(voxlight_surfaces.Load(_e7*64+0+8))), asuint(voxlight_surfaces.Load(_e7*64+12)), asuint(voxlight_surfaces.Load(_e7*64+16)), voxlight_lighting_Constructarray3_int_(asint(voxlight_surfaces.Load(_e7*64+20+0)), asint(voxlight_surfaces.Load(_e7*64+20+4)), asint(voxlight_surfaces.Load(_e7*64+20+8))), asint(voxlight_surfaces.Load(_e7*64+32)), asuint(voxlight_surfaces.Load(_e7*64+36)), voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(_e7*64+40+0)), asuint(voxlight_surfaces.Load(_e7*64+40+4))), voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(_e7*64+48+0)), asuint(voxlight_surfaces.Load(_e7*64+48+4))), asuint(voxlight_surfaces.Load(_e7*64+56)), asuint(voxlight_surfaces.Load(_e7*64+60)));
 const float4 _e173 = voxlight_surface_plane(_e171, hit_4.node);
 const voxlight_RayStart _e174 = voxlight_glide(crossing_3, _e173);
 const voxlight_RayStart voxlight_raystart_15 = _e174;
@@ -1387,7 +1407,7 @@ voxlight_RayStart _e175 = onward;
 const voxlight_RayStart voxlight_raystart_16 = _e175;
 return voxlight_raystart_16;
 }
-voxlight_RayStart voxlight_ZeroValuevoxlight_RayStart() {
+voxlight_RayStart voxlight_lighting_ZeroValuevoxlight_RayStart() {
 return (voxlight_RayStart)0;
 }
 voxlight_RayStart voxlight_coarser_start(uint level_25, int3 last, float3 point_9, bool in_the_open)
@@ -1413,9 +1433,9 @@ uint _e12 = axis_4;
 const int3 _e13 = voxlight_axis_step(_e12);
 int3 _e14 = node_11;
 int3 step_4 = (_e13 & _e14);
-[branch] if (any((step_4 != voxlight_ZeroValueint3()))) {
+[branch] if (any((step_4 != voxlight_lighting_ZeroValueint3()))) {
 int3 _e19 = node_11;
-const bool _e21 = voxlight_can_step(level_25, _e19, voxlight_naga_neg(step_4));
+const bool _e21 = voxlight_can_step(level_25, _e19, voxlight_lighting_naga_neg(step_4));
 [branch] if (_e21) {
 int3 _e22 = node_11;
 node_11 = asint(asuint(_e22) - asuint(step_4));
@@ -1426,7 +1446,7 @@ const bool _e25 = voxlight_can_step(level_25, _e24, step_4);
 int3 _e26 = node_11;
 node_11 = asint(asuint(_e26) + asuint(step_4));
 } else {
-const voxlight_RayStart voxlight_raystart_17 = voxlight_ZeroValuevoxlight_RayStart();
+const voxlight_RayStart voxlight_raystart_17 = voxlight_lighting_ZeroValuevoxlight_RayStart();
 return voxlight_raystart_17;
 }
 }
@@ -1437,19 +1457,19 @@ int4 _e36 = asint(voxlight_clipmap.Load4(32+level_25*48+112));
 int3 shift = _e36.xyz;
 int3 _e45 = node_11;
 const float3 _e50 = voxlight_point_in_voxel((((0.5 * point_9) + (0.25).xxx) + float3(shift)), asint(asuint((_e45 >> (1u).xxx)) + asuint(shift)));
-const voxlight_RayStart voxlight_raystart_18 = voxlight_Constructvoxlight_RayStart(_e50, (level_25 + 1u));
+const voxlight_RayStart voxlight_raystart_18 = voxlight_lighting_Constructvoxlight_RayStart(_e50, (level_25 + 1u));
 return voxlight_raystart_18;
 }
-voxlight_SegmentEnd voxlight_Constructvoxlight_SegmentEnd(voxlight_Hit arg0, voxlight_RayStart arg1) {
+voxlight_SegmentEnd voxlight_lighting_Constructvoxlight_SegmentEnd(voxlight_Hit arg0, voxlight_RayStart arg1) {
 voxlight_SegmentEnd ret = (voxlight_SegmentEnd)0;
 ret.hit = arg0;
 ret.onward = arg1;
 return ret;
 }
-voxlight_Hit voxlight_ZeroValuevoxlight_Hit() {
+voxlight_Hit voxlight_lighting_ZeroValuevoxlight_Hit() {
 return (voxlight_Hit)0;
 }
-uint3 voxlight_naga_f2u32(float3 value) {
+uint3 voxlight_lighting_naga_f2u32(float3 value) {
 return uint3(clamp(value, 0.0, 4294967000.0));
 }
 voxlight_SegmentEnd voxlight_end_segment(voxlight_Segment segment_3, bool slips)
@@ -1466,19 +1486,19 @@ local_18 = false;
 }
 bool _e27 = local_18;
 uint met = (_e27 ? ((segment_3.cube.blocked & segment_3.leaving) & segment_3.rising_axes) : dropped_onto);
-bool3 is_rising = (segment_3.flip == voxlight_ZeroValueuint3());
+bool3 is_rising = (segment_3.flip == voxlight_lighting_ZeroValueuint3());
 float3 mirrored = (segment_3.origin + (asfloat(((dropped_onto != 0u) ? segment_3.entered : min(segment_3.leaving, segment_3.stop))) * segment_3.direction));
 float3 point_18 = (is_rising ? mirrored : ((1024.0).xxx - mirrored));
 [branch] if ((met != 0u)) {
-voxlight_Hit hit_6 = voxlight_Constructvoxlight_Hit(true, ((met & 6u) + uint((dropped_onto != 0u))), segment_3.level, int3((last_2 ^ segment_3.flip)));
+voxlight_Hit hit_6 = voxlight_lighting_Constructvoxlight_Hit(true, ((met & 6u) + uint((dropped_onto != 0u))), segment_3.level, int3((last_2 ^ segment_3.flip)));
 [branch] if (!(slips)) {
 const voxlight_RayStart _e63 = voxlight_no_start();
-const voxlight_SegmentEnd voxlight_segmentend = voxlight_Constructvoxlight_SegmentEnd(hit_6, _e63);
+const voxlight_SegmentEnd voxlight_segmentend = voxlight_lighting_Constructvoxlight_SegmentEnd(hit_6, _e63);
 return voxlight_segmentend;
 }
 float3 end_4 = (segment_3.origin + segment_3.direction);
 const voxlight_RayStart _e72 = voxlight_slip_past(hit_6, point_18, (is_rising ? end_4 : ((1024.0).xxx - end_4)));
-const voxlight_SegmentEnd voxlight_segmentend_1 = voxlight_Constructvoxlight_SegmentEnd(hit_6, _e72);
+const voxlight_SegmentEnd voxlight_segmentend_1 = voxlight_lighting_Constructvoxlight_SegmentEnd(hit_6, _e72);
 return voxlight_segmentend_1;
 }
 uint _e77 = asuint(voxlight_clipmap.Load(60));
@@ -1496,26 +1516,26 @@ local_19 = true;
 bool _e94 = local_19;
 [branch] if (_e94) {
 const voxlight_RayStart _e100 = voxlight_no_start();
-const voxlight_SegmentEnd voxlight_segmentend_2 = voxlight_Constructvoxlight_SegmentEnd(voxlight_Constructvoxlight_Hit(false, 0u, segment_3.level, voxlight_ZeroValueint3()), _e100);
+const voxlight_SegmentEnd voxlight_segmentend_2 = voxlight_lighting_Constructvoxlight_SegmentEnd(voxlight_lighting_Constructvoxlight_Hit(false, 0u, segment_3.level, voxlight_lighting_ZeroValueint3()), _e100);
 return voxlight_segmentend_2;
 }
-int3 reached_1 = int3((voxlight_naga_f2u32(clamp(mirrored, float3(last_2), (segment_3.beyond - (0.5).xxx))) ^ segment_3.flip));
+int3 reached_1 = int3((voxlight_lighting_naga_f2u32(clamp(mirrored, float3(last_2), (segment_3.beyond - (0.5).xxx))) ^ segment_3.flip));
 const voxlight_RayStart _e117 = voxlight_coarser_start(segment_3.level, reached_1, point_18, (segment_3.cube.span != 0u));
 [branch] if ((_e117.level == 0u)) {
 const voxlight_RayStart _e126 = voxlight_no_start();
-const voxlight_SegmentEnd voxlight_segmentend_3 = voxlight_Constructvoxlight_SegmentEnd(voxlight_Constructvoxlight_Hit(true, 6u, 0u, voxlight_ZeroValueint3()), _e126);
+const voxlight_SegmentEnd voxlight_segmentend_3 = voxlight_lighting_Constructvoxlight_SegmentEnd(voxlight_lighting_Constructvoxlight_Hit(true, 6u, 0u, voxlight_lighting_ZeroValueint3()), _e126);
 return voxlight_segmentend_3;
 }
-const voxlight_SegmentEnd voxlight_segmentend_4 = voxlight_Constructvoxlight_SegmentEnd(voxlight_ZeroValuevoxlight_Hit(), _e117);
+const voxlight_SegmentEnd voxlight_segmentend_4 = voxlight_lighting_Constructvoxlight_SegmentEnd(voxlight_lighting_ZeroValuevoxlight_Hit(), _e117);
 return voxlight_segmentend_4;
 }
 voxlight_Hit voxlight_trace_slipping(voxlight_RayStart start_2, float3 end_2, bool slips_1)
 {
 voxlight_SegmentEnd so_far = (voxlight_SegmentEnd)0;
 voxlight_Segment segment_4 = (voxlight_Segment)0;
-so_far = voxlight_Constructvoxlight_SegmentEnd(voxlight_ZeroValuevoxlight_Hit(), start_2);
+so_far = voxlight_lighting_Constructvoxlight_SegmentEnd(voxlight_lighting_ZeroValuevoxlight_Hit(), start_2);
 uint _e10 = asuint(voxlight_clipmap.Load(60));
-const voxlight_Segment _e13 = voxlight_begin_segment(voxlight_Constructvoxlight_RayStart(start_2.point_, min(start_2.level, _e10)), end_2);
+const voxlight_Segment _e13 = voxlight_begin_segment(voxlight_lighting_Constructvoxlight_RayStart(start_2.point_, min(start_2.level, _e10)), end_2);
 segment_4 = _e13;
 [loop] while(true) {
 uint _e17 = so_far.onward.level;
@@ -1546,9 +1566,9 @@ return voxlight_hit;
 }
 uint2 voxlight_sheet_texel(uint surfel_3)
 {
-return uint2(voxlight_naga_mod(surfel_3, voxlight_SHEET_ROW), voxlight_naga_div(surfel_3, voxlight_SHEET_ROW));
+return uint2(voxlight_lighting_naga_mod(surfel_3, voxlight_SHEET_ROW), voxlight_lighting_naga_div(surfel_3, voxlight_SHEET_ROW));
 }
-voxlight_Sheet voxlight_Constructvoxlight_Sheet(uint2 arg0, float3 arg1, float arg2, float3 arg3) {
+voxlight_Sheet voxlight_lighting_Constructvoxlight_Sheet(uint2 arg0, float3 arg1, float arg2, float3 arg3) {
 voxlight_Sheet ret = (voxlight_Sheet)0;
 ret.links = arg0;
 ret.passed = arg1;
@@ -1556,14 +1576,14 @@ ret.panes = arg2;
 ret.diffused = arg3;
 return ret;
 }
-voxlight_Sheet voxlight_ZeroValuevoxlight_Sheet() {
+voxlight_Sheet voxlight_lighting_ZeroValuevoxlight_Sheet() {
 return (voxlight_Sheet)0;
 }
 voxlight_Sheet voxlight_sheet_of(uint surfel_4)
 {
 uint _e3 = asuint(voxlight_clipmap.Load(92));
 [branch] if ((_e3 == 0u)) {
-const voxlight_Sheet voxlight_sheet = voxlight_ZeroValuevoxlight_Sheet();
+const voxlight_Sheet voxlight_sheet = voxlight_lighting_ZeroValuevoxlight_Sheet();
 return voxlight_sheet;
 }
 const uint2 _e8 = voxlight_sheet_texel(surfel_4);
@@ -1572,7 +1592,7 @@ uint _e11 = words_2.z;
 float4 passed = (float4(_e11 & 0xFF, _e11 >> 8 & 0xFF, _e11 >> 16 & 0xFF, _e11 >> 24) / 255.0);
 uint _e13 = words_2.w;
 float3 diffused = (float4(_e13 & 0xFF, _e13 >> 8 & 0xFF, _e13 >> 16 & 0xFF, _e13 >> 24) / 255.0).xyz;
-const voxlight_Sheet voxlight_sheet_1 = voxlight_Constructvoxlight_Sheet(words_2.xy, (passed.xyz * passed.xyz), (5.0 * passed.w), (diffused * diffused));
+const voxlight_Sheet voxlight_sheet_1 = voxlight_lighting_Constructvoxlight_Sheet(words_2.xy, (passed.xyz * passed.xyz), (5.0 * passed.w), (diffused * diffused));
 return voxlight_sheet_1;
 }
 float3 voxlight_transmittance_of(voxlight_Sheet sheet, float3 normal_11, float3 direction)
@@ -1584,7 +1604,7 @@ return (sheet.passed * pow(max(((1.0 - reflectance) / (1.0 + reflectance)), 1e-9
 }
 float3 voxlight_surface_normal(uint surfel_5)
 {
-voxlight_Surface _e3 = voxlight_Constructvoxlight_Surface(voxlight_Constructarray3_uint_(asuint(voxlight_surfaces.Load(surfel_5*64+0+0)), asuint(voxlight_surfaces.Load(surfel_5*64+0+4)), asuint(voxlight_surfaces.Load(surfel_5*64+0+8))), asuint(voxlight_surfaces.Load(surfel_5*64+12)), asuint(voxlight_surfaces.Load(surfel_5*64+16)), voxlight_Constructarray3_int_(asint(voxlight_surfaces.Load(surfel_5*64+20+0)), asint(voxlight_surfaces.Load(surfel_5*64+20+4)), asint(voxlight_surfaces.Load(surfel_5*64+20+8))), asint(voxlight_surfaces.Load(surfel_5*64+32)), asuint(voxlight_surfaces.Load(surfel_5*64+36)), voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(surfel_5*64+40+0)), asuint(voxlight_surfaces.Load(surfel_5*64+40+4))), voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(surfel_5*64+48+0)), asuint(voxlight_surfaces.Load(surfel_5*64+48+4))), asuint(voxlight_surfaces.Load(surfel_5*64+56)), asuint(voxlight_surfaces.Load(surfel_5*64+60)));
+voxlight_Surface _e3 = voxlight_lighting_Constructvoxlight_Surface(voxlight_lighting_Constructarray3_uint_(asuint(voxlight_surfaces.Load(surfel_5*64+0+0)), asuint(voxlight_surfaces.Load(surfel_5*64+0+4)), asuint(voxlight_surfaces.Load(surfel_5*64+0+8))), asuint(voxlight_surfaces.Load(surfel_5*64+12)), asuint(voxlight_surfaces.Load(surfel_5*64+16)), voxlight_lighting_Constructarray3_int_(asint(voxlight_surfaces.Load(surfel_5*64+20+0)), asint(voxlight_surfaces.Load(surfel_5*64+20+4)), asint(voxlight_surfaces.Load(surfel_5*64+20+8))), asint(voxlight_surfaces.Load(surfel_5*64+32)), asuint(voxlight_surfaces.Load(surfel_5*64+36)), voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(surfel_5*64+40+0)), asuint(voxlight_surfaces.Load(surfel_5*64+40+4))), voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(surfel_5*64+48+0)), asuint(voxlight_surfaces.Load(surfel_5*64+48+4))), asuint(voxlight_surfaces.Load(surfel_5*64+56)), asuint(voxlight_surfaces.Load(surfel_5*64+60)));
 const float3 _e4 = voxlight_summed_normal(_e3);
 return _e4;
 }
@@ -1598,15 +1618,15 @@ return ((surface_8.crossings & 65535u) != 0u);
 }
 float voxlight_passing_chance(uint surfel_6, float3 transmittance)
 {
-voxlight_Surface _e4 = voxlight_Constructvoxlight_Surface(voxlight_Constructarray3_uint_(asuint(voxlight_surfaces.Load(surfel_6*64+0+0)), asuint(voxlight_surfaces.Load(surfel_6*64+0+4)), asuint(voxlight_surfaces.Load(surfel_6*64+0+8))), asuint(voxlight_surfaces.Load(surfel_6*64+12)), asuint(voxlight_surfaces.Load(surfel_6*64+16)), voxlight_Constructarray3_int_(asint(voxlight_surfaces.Load(surfel_6*64+20+0)), asint(voxlight_surfaces.Load(surfel_6*64+20+4)), asint(voxlight_surfaces.Load(surfel_6*64+20+8))), asint(voxlight_surfaces.Load(surfel_6*64+32)), asuint(voxlight_surfaces.Load(surfel_6*64+36)), voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(surfel_6*64+40+0)), asuint(voxlight_surfaces.Load(surfel_6*64+40+4))), voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(surfel_6*64+48+0)), asuint(voxlight_surfaces.Load(surfel_6*64+48+4))), asuint(voxlight_surfaces.Load(surfel_6*64+56)), asuint(voxlight_surfaces.Load(surfel_6*64+60)));
+voxlight_Surface _e4 = voxlight_lighting_Constructvoxlight_Surface(voxlight_lighting_Constructarray3_uint_(asuint(voxlight_surfaces.Load(surfel_6*64+0+0)), asuint(voxlight_surfaces.Load(surfel_6*64+0+4)), asuint(voxlight_surfaces.Load(surfel_6*64+0+8))), asuint(voxlight_surfaces.Load(surfel_6*64+12)), asuint(voxlight_surfaces.Load(surfel_6*64+16)), voxlight_lighting_Constructarray3_int_(asint(voxlight_surfaces.Load(surfel_6*64+20+0)), asint(voxlight_surfaces.Load(surfel_6*64+20+4)), asint(voxlight_surfaces.Load(surfel_6*64+20+8))), asint(voxlight_surfaces.Load(surfel_6*64+32)), asuint(voxlight_surfaces.Load(surfel_6*64+36)), voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(surfel_6*64+40+0)), asuint(voxlight_surfaces.Load(surfel_6*64+40+4))), voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(surfel_6*64+48+0)), asuint(voxlight_surfaces.Load(surfel_6*64+48+4))), asuint(voxlight_surfaces.Load(surfel_6*64+56)), asuint(voxlight_surfaces.Load(surfel_6*64+60)));
 const float3 _e5 = voxlight_surface_albedo(_e4);
-voxlight_Surface _e11 = voxlight_Constructvoxlight_Surface(voxlight_Constructarray3_uint_(asuint(voxlight_surfaces.Load(surfel_6*64+0+0)), asuint(voxlight_surfaces.Load(surfel_6*64+0+4)), asuint(voxlight_surfaces.Load(surfel_6*64+0+8))), asuint(voxlight_surfaces.Load(surfel_6*64+12)), asuint(voxlight_surfaces.Load(surfel_6*64+16)), voxlight_Constructarray3_int_(asint(voxlight_surfaces.Load(surfel_6*64+20+0)), asint(voxlight_surfaces.Load(surfel_6*64+20+4)), asint(voxlight_surfaces.Load(surfel_6*64+20+8))), asint(voxlight_surfaces.Load(surfel_6*64+32)), asuint(voxlight_surfaces.Load(surfel_6*64+36)), voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(surfel_6*64+40+0)), asuint(voxlight_surfaces.Load(surfel_6*64+40+4))), voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(surfel_6*64+48+0)), asuint(voxlight_surfaces.Load(surfel_6*64+48+4))), asuint(voxlight_surfaces.Load(surfel_6*64+56)), asuint(voxlight_surfaces.Load(surfel_6*64+60)));
+voxlight_Surface _e11 = voxlight_lighting_Constructvoxlight_Surface(voxlight_lighting_Constructarray3_uint_(asuint(voxlight_surfaces.Load(surfel_6*64+0+0)), asuint(voxlight_surfaces.Load(surfel_6*64+0+4)), asuint(voxlight_surfaces.Load(surfel_6*64+0+8))), asuint(voxlight_surfaces.Load(surfel_6*64+12)), asuint(voxlight_surfaces.Load(surfel_6*64+16)), voxlight_lighting_Constructarray3_int_(asint(voxlight_surfaces.Load(surfel_6*64+20+0)), asint(voxlight_surfaces.Load(surfel_6*64+20+4)), asint(voxlight_surfaces.Load(surfel_6*64+20+8))), asint(voxlight_surfaces.Load(surfel_6*64+32)), asuint(voxlight_surfaces.Load(surfel_6*64+36)), voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(surfel_6*64+40+0)), asuint(voxlight_surfaces.Load(surfel_6*64+40+4))), voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(surfel_6*64+48+0)), asuint(voxlight_surfaces.Load(surfel_6*64+48+4))), asuint(voxlight_surfaces.Load(surfel_6*64+56)), asuint(voxlight_surfaces.Load(surfel_6*64+60)));
 const bool _e12 = voxlight_surface_emits(_e11);
 float own = (dot(_e5, (1.0).xxx) + float(_e12));
 float passed_1 = dot(transmittance, (1.0).xxx);
 return (passed_1 / max((passed_1 + own), 1e-9));
 }
-voxlight_Passage voxlight_Constructvoxlight_Passage(voxlight_Hit arg0, float3 arg1) {
+voxlight_Passage voxlight_lighting_Constructvoxlight_Passage(voxlight_Hit arg0, float3 arg1) {
 voxlight_Passage ret = (voxlight_Passage)0;
 ret.hit = arg0;
 ret.weight = arg1;
@@ -1614,7 +1634,7 @@ return ret;
 }
 voxlight_Passage voxlight_trace_passage(voxlight_RayStart first_4, float3 end_3, bool gathers)
 {
-voxlight_Passage passage_1 = voxlight_Constructvoxlight_Passage(voxlight_ZeroValuevoxlight_Hit(), (1.0).xxx);
+voxlight_Passage passage_1 = voxlight_lighting_Constructvoxlight_Passage(voxlight_lighting_ZeroValuevoxlight_Hit(), (1.0).xxx);
 voxlight_RayStart start_3 = (voxlight_RayStart)0;
 float last_distance = -1e30;
 uint last_axis = 0u;
@@ -1664,7 +1684,7 @@ const voxlight_Sheet _e48 = voxlight_sheet_of(_e47);
 const uint _e51 = voxlight_part_index(_e17.node);
 const bool _e52 = voxlight_has_part(_e48.links, _e51);
 [branch] if (!(!(_e52))) {
-local_24 = all((_e48.passed == voxlight_ZeroValuefloat3()));
+local_24 = all((_e48.passed == voxlight_lighting_ZeroValuefloat3()));
 } else {
 local_24 = true;
 }
@@ -1674,11 +1694,11 @@ break;
 }
 const float3 _e65 = voxlight_world_point(first_4.level, first_4.point_);
 float3 direction_12 = normalize((end_3 - _e65));
-const int3 _e71 = voxlight_axis_step(voxlight_naga_div(_e17.face, 2u));
+const int3 _e71 = voxlight_axis_step(voxlight_lighting_naga_div(_e17.face, 2u));
 const float3 _e72 = voxlight_hit_position(_e17);
 float distance_1 = (dot((_e72 - _e65), float3(_e71)) / dot(direction_12, float3(_e71)));
 uint _e82 = last_axis;
-[branch] if ((voxlight_naga_div(_e17.face, 2u) != _e82)) {
+[branch] if ((voxlight_lighting_naga_div(_e17.face, 2u) != _e82)) {
 float _e86 = last_distance;
 float _e93 = asfloat(voxlight_clipmap.Load(12+_e17.level*48+112));
 local_25 = (((distance_1 - _e86) * _e93) < 2.0);
@@ -1702,11 +1722,11 @@ float3 _e120 = passage_1.weight;
 passage_1.weight = (_e120 * (_e101 / (chance).xxx));
 }
 last_distance = distance_1;
-last_axis = voxlight_naga_div(_e17.face, 2u);
-int3 beyond_2 = asint(asuint(_e17.node) + asuint(asint(asuint(_e71) * asuint(int((1u - voxlight_naga_mod(_e17.face, 2u)))))));
+last_axis = voxlight_lighting_naga_div(_e17.face, 2u);
+int3 beyond_2 = asint(asuint(_e17.node) + asuint(asint(asuint(_e71) * asuint(int((1u - voxlight_lighting_naga_mod(_e17.face, 2u)))))));
 const float3 _e139 = voxlight_level_point(_e17.level, (_e65 + (distance_1 * direction_12)));
 const float3 _e140 = voxlight_point_in_voxel(_e139, beyond_2);
-start_3 = voxlight_Constructvoxlight_RayStart(_e140, _e17.level);
+start_3 = voxlight_lighting_Constructvoxlight_RayStart(_e140, _e17.level);
 }
 }
 voxlight_Passage _e146 = passage_1;
@@ -1719,7 +1739,7 @@ uint _e5 = asuint(voxlight_clipmap.Load(60));
 const float3 _e8 = voxlight_world_point(min(start_4.level, _e5), start_4.point_);
 float3 _e11 = asfloat(voxlight_clipmap.Load3(32));
 float3 _e14 = asfloat(voxlight_clipmap.Load3(48));
-float3 far_1 = abs((((direction_1 > voxlight_ZeroValuefloat3()) ? _e14 : _e11) - _e8));
+float3 far_1 = abs((((direction_1 > voxlight_lighting_ZeroValuefloat3()) ? _e14 : _e11) - _e8));
 float3 lengths = (far_1 / max(abs(direction_1), (1e-9).xxx));
 return (_e8 + (direction_1 * min(lengths.x, min(lengths.y, lengths.z))));
 }
@@ -1740,7 +1760,7 @@ uint voxlight_nodes_below(float4 plane_1, int3 corner_5, float height)
 float4 near_1 = ((dot(plane_1, float4((float3(corner_5) + (0.5).xxx), 1.0))).xxxx + float4(0.0, plane_1.x, plane_1.y, (plane_1.x + plane_1.y)));
 return dot((uint4((near_1 < (height).xxxx)) + (16u * uint4(((near_1 + (plane_1.z).xxxx) < (height).xxxx)))), uint4(1u, 2u, 4u, 8u));
 }
-voxlight_Surroundings voxlight_Constructvoxlight_Surroundings(int3 arg0, uint arg1, uint arg2, float3 arg3) {
+voxlight_Surroundings voxlight_lighting_Constructvoxlight_Surroundings(int3 arg0, uint arg1, uint arg2, float3 arg3) {
 voxlight_Surroundings ret = (voxlight_Surroundings)0;
 ret.corner = arg0;
 ret.across = arg1;
@@ -1755,12 +1775,12 @@ uint axes = (uint)0;
 bool local_26 = (bool)0;
 bool local_27 = (bool)0;
 uint round_1 = 0u;
-int3 corner_6 = voxlight_naga_f2i32(floor((point_11 - (0.5).xxx)));
+int3 corner_6 = voxlight_lighting_naga_f2i32(floor((point_11 - (0.5).xxx)));
 const uint3 _e7 = voxlight_cube_links(level_26, corner_6);
 const bool _e9 = voxlight_level_holds(level_26, corner_6, int(1));
 uint3 links_3 = (_e7 * uint(_e9));
-found = voxlight_Constructvoxlight_Surroundings(corner_6, 0u, 0u, voxlight_ZeroValuefloat3());
-axes = dot(uint3((links_3 != voxlight_ZeroValueuint3())), uint3(1u, 2u, 4u));
+found = voxlight_lighting_Constructvoxlight_Surroundings(corner_6, 0u, 0u, voxlight_lighting_ZeroValuefloat3());
+axes = dot(uint3((links_3 != voxlight_lighting_ZeroValueuint3())), uint3(1u, 2u, 4u));
 bool loop_init_13 = true;
 [loop] while(true) {
 [branch] if (!loop_init_13) {
@@ -1780,17 +1800,17 @@ uint axis_5 = voxlight_lowest_bit(_e29);
 const int3 _e31 = voxlight_axis_step(axis_5);
 uint blocked_1 = dot(links_3, uint3(_e31));
 const uint _e34 = voxlight_nearest_corner(corner_6, point_11);
-uint nearest = (_e34 & ~((1u << axis_5)));
-const int3 _e46 = voxlight_corner_offset(((((blocked_1 >> nearest) & 1u) != 0u) ? nearest : voxlight_lowest_bit(blocked_1)));
+uint nearest = (_e34 & ~(voxlight_shift_left(1u, axis_5)));
+const int3 _e46 = voxlight_corner_offset((((voxlight_shift_right(blocked_1, nearest) & 1u) != 0u) ? nearest : voxlight_lowest_bit(blocked_1)));
 int3 node_14 = asint(asuint(corner_6) + asuint(_e46));
-const uint _e55 = voxlight_hit_surfel(voxlight_Constructvoxlight_Hit(true, ((2u * axis_5) + 1u), level_26, node_14));
-voxlight_Surface surface_14 = voxlight_Constructvoxlight_Surface(voxlight_Constructarray3_uint_(asuint(voxlight_surfaces.Load(_e55*64+0+0)), asuint(voxlight_surfaces.Load(_e55*64+0+4)), asuint(voxlight_surfaces.Load(_e55*64+0+8))), asuint(voxlight_surfaces.Load(_e55*64+12)), asuint(voxlight_surfaces.Load(_e55*64+16)), voxlight_Constructarray3_int_(asint(voxlight_surfaces.Load(_e55*64+20+0)), asint(voxlight_surfaces.Load(_e55*64+20+4)), asint(voxlight_surfaces.Load(_e55*64+20+8))), asint(voxlight_surfaces.Load(_e55*64+32)), asuint(voxlight_surfaces.Load(_e55*64+36)), voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(_e55*64+40+0)), asuint(voxlight_surfaces.Load(_e55*64+40+4))), voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(_e55*64+48+0)), asuint(voxlight_surfaces.Load(_e55*64+48+4))), asuint(voxlight_surfaces.Load(_e55*64+56)), asuint(voxlight_surfaces.Load(_e55*64+60)));
+const uint _e55 = voxlight_hit_surfel(voxlight_lighting_Constructvoxlight_Hit(true, ((2u * axis_5) + 1u), level_26, node_14));
+voxlight_Surface surface_14 = voxlight_lighting_Constructvoxlight_Surface(voxlight_lighting_Constructarray3_uint_(asuint(voxlight_surfaces.Load(_e55*64+0+0)), asuint(voxlight_surfaces.Load(_e55*64+0+4)), asuint(voxlight_surfaces.Load(_e55*64+0+8))), asuint(voxlight_surfaces.Load(_e55*64+12)), asuint(voxlight_surfaces.Load(_e55*64+16)), voxlight_lighting_Constructarray3_int_(asint(voxlight_surfaces.Load(_e55*64+20+0)), asint(voxlight_surfaces.Load(_e55*64+20+4)), asint(voxlight_surfaces.Load(_e55*64+20+8))), asint(voxlight_surfaces.Load(_e55*64+32)), asuint(voxlight_surfaces.Load(_e55*64+36)), voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(_e55*64+40+0)), asuint(voxlight_surfaces.Load(_e55*64+40+4))), voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(_e55*64+48+0)), asuint(voxlight_surfaces.Load(_e55*64+48+4))), asuint(voxlight_surfaces.Load(_e55*64+56)), asuint(voxlight_surfaces.Load(_e55*64+60)));
 const float4 _e58 = voxlight_surface_plane(surface_14, node_14);
 float3 normal_17 = _e58.xyz;
 float height_1 = dot(_e58, float4(point_11, 1.0));
 const uint _e64 = voxlight_nodes_below(_e58, corner_6, voxlight_IN_PLANE);
 const uint _e67 = voxlight_nodes_below(_e58, corner_6, -0.005859375);
-uint crossed_1 = ((blocked_1 & _e64) & (~(_e67) >> (1u << axis_5)));
+uint crossed_1 = ((blocked_1 & _e64) & voxlight_shift_right(~(_e67), voxlight_shift_left(1u, axis_5)));
 const uint _e73 = voxlight_plain_crossings(surface_14);
 [branch] if ((_e73 != 0u)) {
 local_26 = (crossed_1 != 0u);
@@ -1806,7 +1826,7 @@ local_27 = false;
 bool _e88 = local_27;
 [branch] if (_e88) {
 uint _e90 = found.across;
-found.across = (_e90 | ((height_1 > 0.0) ? crossed_1 : (crossed_1 << (1u << axis_5))));
+found.across = (_e90 | ((height_1 > 0.0) ? crossed_1 : voxlight_shift_left(crossed_1, voxlight_shift_left(1u, axis_5))));
 const float _e100 = voxlight_staircase_height(normal_17);
 found.lift = (normal_17 * (sign(height_1) * max((_e100 - abs(height_1)), 0.0)));
 }
@@ -1856,7 +1876,7 @@ local_28 = true;
 }
 bool _e23 = local_28;
 [branch] if (_e23) {
-const voxlight_RayStart voxlight_raystart_19 = voxlight_Constructvoxlight_RayStart(goal_1, level_27);
+const voxlight_RayStart voxlight_raystart_19 = voxlight_lighting_Constructvoxlight_RayStart(goal_1, level_27);
 return voxlight_raystart_19;
 }
 bool loop_init_15 = true;
@@ -1878,7 +1898,7 @@ float3 node_15 = float3(asint(asuint(_e3.corner) + asuint(_e35)));
 float apart = distance((node_15 + (0.5).xxx), goal_1);
 float4 _e42 = best;
 uint _e44 = i_2;
-[branch] if ((((wrong >> _e44) & 1u) == 0u)) {
+[branch] if (((voxlight_shift_right(wrong, _e44) & 1u) == 0u)) {
 float _e53 = best.w;
 local_29 = (apart < _e53);
 } else {
@@ -1889,7 +1909,7 @@ best = (_e56 ? float4(node_15, apart) : _e42);
 }
 }
 float4 _e61 = best;
-const voxlight_RayStart _e65 = voxlight_approach(level_27, voxlight_naga_f2i32(_e61.xyz), goal_1, 1u);
+const voxlight_RayStart _e65 = voxlight_approach(level_27, voxlight_lighting_naga_f2i32(_e61.xyz), goal_1, 1u);
 const voxlight_RayStart voxlight_raystart_20 = _e65;
 return voxlight_raystart_20;
 }
@@ -1899,7 +1919,7 @@ uint _e5 = asuint(voxlight_clipmap.Load(44));
 const uint _e7 = voxlight_level_at(position_5, _e5, int(4));
 uint _e10 = asuint(voxlight_clipmap.Load(60));
 [branch] if ((_e7 > _e10)) {
-const voxlight_RayStart voxlight_raystart_21 = voxlight_Constructvoxlight_RayStart(voxlight_ZeroValuefloat3(), _e7);
+const voxlight_RayStart voxlight_raystart_21 = voxlight_lighting_Constructvoxlight_RayStart(voxlight_lighting_ZeroValuefloat3(), _e7);
 return voxlight_raystart_21;
 }
 const float3 _e14 = voxlight_level_point(_e7, position_5);
@@ -1909,8 +1929,8 @@ const voxlight_RayStart voxlight_raystart_22 = _e16;
 return voxlight_raystart_22;
 }
 float back_2 = min((4.0 + (1.5 * float(_e7))), 12.0);
-const voxlight_RayStart _e29 = voxlight_air_near(_e7, (_e14 + (back_2 * to_viewer_6)), voxlight_ZeroValuefloat3());
-const voxlight_RayStart _e36 = voxlight_start_on(_e7, voxlight_naga_f2i32(floor(_e29.point_)), _e14, normal_12, (voxlight_naga_f2u32(back_2) + 4u));
+const voxlight_RayStart _e29 = voxlight_air_near(_e7, (_e14 + (back_2 * to_viewer_6)), voxlight_lighting_ZeroValuefloat3());
+const voxlight_RayStart _e36 = voxlight_start_on(_e7, voxlight_lighting_naga_f2i32(floor(_e29.point_)), _e14, normal_12, (voxlight_lighting_naga_f2u32(back_2) + 4u));
 const voxlight_RayStart voxlight_raystart_23 = _e36;
 return voxlight_raystart_23;
 }
@@ -1920,7 +1940,7 @@ float most = max(change.x, max(change.y, change.z));
 float least = min(change.x, min(change.y, change.z));
 return ((most > -(least)) ? most : least);
 }
-voxlight_SurfelState voxlight_Constructvoxlight_SurfelState(float arg0, uint arg1, uint arg2, bool arg3) {
+voxlight_SurfelState voxlight_lighting_Constructvoxlight_SurfelState(float arg0, uint arg1, uint arg2, bool arg3) {
 voxlight_SurfelState ret = (voxlight_SurfelState)0;
 ret.samples = arg0;
 ret.turns = arg1;
@@ -1930,7 +1950,7 @@ return ret;
 }
 voxlight_SurfelState voxlight_unpack_state(uint word_2)
 {
-const voxlight_SurfelState voxlight_surfelstate = voxlight_Constructvoxlight_SurfelState((0.25 * float((word_2 & 255u))), ((word_2 >> 8u) & 255u), ((word_2 >> 16u) & voxlight_STAMP_MASK), ((word_2 >> 31u) != 0u));
+const voxlight_SurfelState voxlight_surfelstate = voxlight_lighting_Constructvoxlight_SurfelState((0.25 * float((word_2 & 255u))), ((word_2 >> 8u) & 255u), ((word_2 >> 16u) & voxlight_STAMP_MASK), ((word_2 >> 31u) != 0u));
 return voxlight_surfelstate;
 }
 uint voxlight_frames_since_turn(voxlight_SurfelState state, uint frame)
@@ -1994,7 +2014,7 @@ float fresnel = ((coat / 0.08571429) * lerp(0.04, 1.0, _e47));
 const float3 _e53 = voxlight_unpack_rgbe(cached.radiance);
 return ((_e53 / albedo) * lerp((base * lerp(1.0, _e44, metal)), (_e44).xxx, fresnel));
 }
-voxlight_Arriving voxlight_Constructvoxlight_Arriving(float3 arg0, float arg1, bool arg2, bool arg3) {
+voxlight_Arriving voxlight_lighting_Constructvoxlight_Arriving(float3 arg0, float arg1, bool arg2, bool arg3) {
 voxlight_Arriving ret = (voxlight_Arriving)0;
 ret.radiance = arg0;
 ret.gradient = arg1;
@@ -2002,7 +2022,7 @@ ret.has_moved = arg2;
 ret.is_lit = arg3;
 return ret;
 }
-voxlight_CachedLight voxlight_Constructvoxlight_CachedLight(uint arg0, uint arg1, float arg2, uint arg3, uint arg4) {
+voxlight_CachedLight voxlight_lighting_Constructvoxlight_CachedLight(uint arg0, uint arg1, float arg2, uint arg3, uint arg4) {
 voxlight_CachedLight ret = (voxlight_CachedLight)0;
 ret.radiance = arg0;
 ret.witness = arg1;
@@ -2019,17 +2039,17 @@ const float _e4 = voxlight_strongest_change(found_1.weight);
 [branch] if ((found_1.surfel == voxlight_NO_SURFEL)) {
 float3 _e11 = asfloat(voxlight_lights.Load3(32));
 const float _e12 = voxlight_strongest_change(_e11);
-const voxlight_Arriving voxlight_arriving = voxlight_Constructvoxlight_Arriving(voxlight_ZeroValuefloat3(), (_e4 * _e12), false, true);
+const voxlight_Arriving voxlight_arriving = voxlight_lighting_Constructvoxlight_Arriving(voxlight_lighting_ZeroValuefloat3(), (_e4 * _e12), false, true);
 return voxlight_arriving;
 }
-voxlight_CachedLight cached_1 = voxlight_Constructvoxlight_CachedLight(asuint(voxlight_radiance_cache.Load(found_1.surfel*20+0)), asuint(voxlight_radiance_cache.Load(found_1.surfel*20+4)), asfloat(voxlight_radiance_cache.Load(found_1.surfel*20+8)), asuint(voxlight_radiance_cache.Load(found_1.surfel*20+12)), asuint(voxlight_radiance_cache.Load(found_1.surfel*20+16)));
+voxlight_CachedLight cached_1 = voxlight_lighting_Constructvoxlight_CachedLight(asuint(voxlight_radiance_cache.Load(found_1.surfel*20+0)), asuint(voxlight_radiance_cache.Load(found_1.surfel*20+4)), asfloat(voxlight_radiance_cache.Load(found_1.surfel*20+8)), asuint(voxlight_radiance_cache.Load(found_1.surfel*20+12)), asuint(voxlight_radiance_cache.Load(found_1.surfel*20+16)));
 const voxlight_SurfelState _e22 = voxlight_unpack_state(cached_1.state);
 const uint _e24 = voxlight_frames_since_turn(_e22, frame_1);
 float gradient = ((_e24 == 0u) ? cached_1.gradient : 0.0);
 const float3 _e30 = voxlight_unpack_rgbe(cached_1.radiance);
 radiance = _e30;
 [branch] if ((cached_1.heading != 0u)) {
-voxlight_Surface _e38 = voxlight_Constructvoxlight_Surface(voxlight_Constructarray3_uint_(asuint(voxlight_surfaces.Load(found_1.surfel*64+0+0)), asuint(voxlight_surfaces.Load(found_1.surfel*64+0+4)), asuint(voxlight_surfaces.Load(found_1.surfel*64+0+8))), asuint(voxlight_surfaces.Load(found_1.surfel*64+12)), asuint(voxlight_surfaces.Load(found_1.surfel*64+16)), voxlight_Constructarray3_int_(asint(voxlight_surfaces.Load(found_1.surfel*64+20+0)), asint(voxlight_surfaces.Load(found_1.surfel*64+20+4)), asint(voxlight_surfaces.Load(found_1.surfel*64+20+8))), asint(voxlight_surfaces.Load(found_1.surfel*64+32)), asuint(voxlight_surfaces.Load(found_1.surfel*64+36)), voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(found_1.surfel*64+40+0)), asuint(voxlight_surfaces.Load(found_1.surfel*64+40+4))), voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(found_1.surfel*64+48+0)), asuint(voxlight_surfaces.Load(found_1.surfel*64+48+4))), asuint(voxlight_surfaces.Load(found_1.surfel*64+56)), asuint(voxlight_surfaces.Load(found_1.surfel*64+60)));
+voxlight_Surface _e38 = voxlight_lighting_Constructvoxlight_Surface(voxlight_lighting_Constructarray3_uint_(asuint(voxlight_surfaces.Load(found_1.surfel*64+0+0)), asuint(voxlight_surfaces.Load(found_1.surfel*64+0+4)), asuint(voxlight_surfaces.Load(found_1.surfel*64+0+8))), asuint(voxlight_surfaces.Load(found_1.surfel*64+12)), asuint(voxlight_surfaces.Load(found_1.surfel*64+16)), voxlight_lighting_Constructarray3_int_(asint(voxlight_surfaces.Load(found_1.surfel*64+20+0)), asint(voxlight_surfaces.Load(found_1.surfel*64+20+4)), asint(voxlight_surfaces.Load(found_1.surfel*64+20+8))), asint(voxlight_surfaces.Load(found_1.surfel*64+32)), asuint(voxlight_surfaces.Load(found_1.surfel*64+36)), voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(found_1.surfel*64+40+0)), asuint(voxlight_surfaces.Load(found_1.surfel*64+40+4))), voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(found_1.surfel*64+48+0)), asuint(voxlight_surfaces.Load(found_1.surfel*64+48+4))), asuint(voxlight_surfaces.Load(found_1.surfel*64+56)), asuint(voxlight_surfaces.Load(found_1.surfel*64+60)));
 const float3 _e39 = voxlight_glossy_radiance(cached_1, _e38, direction_4);
 radiance = _e39;
 }
@@ -2040,7 +2060,7 @@ local_30 = (found_1.surfel == 0u);
 local_30 = true;
 }
 bool _e55 = local_30;
-const voxlight_Arriving voxlight_arriving_1 = voxlight_Constructvoxlight_Arriving((found_1.weight * _e41), (_e4 * gradient), _e22.has_moved, _e55);
+const voxlight_Arriving voxlight_arriving_1 = voxlight_lighting_Constructvoxlight_Arriving((found_1.weight * _e41), (_e4 * gradient), _e22.has_moved, _e55);
 return voxlight_arriving_1;
 }
 float4 voxlight_light_quad(uint index_3)
@@ -2053,7 +2073,7 @@ float2 voxlight_equirectangular_uv(float3 direction_5)
 float2 angles = float2(atan2(direction_5.x, (1e-20 - direction_5.z)), acos(clamp(direction_5.y, -1.0, 1.0)));
 return (float2(0.5, 0.0) + (angles / float2(6.2831855, 3.1415927)));
 }
-uint2 voxlight_naga_f2u32(float2 value) {
+uint2 voxlight_lighting_naga_f2u32(float2 value) {
 return uint2(clamp(value, 0.0, 4294967000.0));
 }
 float4 voxlight_sky_texel(float3 direction_6)
@@ -2066,7 +2086,7 @@ return _e9;
 const float2 _e10 = voxlight_equirectangular_uv(direction_6);
 uint2 _e13 = asuint(voxlight_lights.Load2(0));
 uint2 _e19 = asuint(voxlight_lights.Load2(0));
-uint2 texel = min(voxlight_naga_f2u32((_e10 * float2(_e13))), (_e19 - (1u).xx));
+uint2 texel = min(voxlight_lighting_naga_f2u32((_e10 * float2(_e13))), (_e19 - (1u).xx));
 uint _e28 = asuint(voxlight_lights.Load(0+0));
 const float4 _e32 = voxlight_light_quad(((texel.y * _e28) + texel.x));
 return _e32;
@@ -2094,7 +2114,7 @@ local_31 = false;
 }
 bool is_covered = local_31;
 const float3 _e29 = voxlight_unpack_rgbe(((surface_12.emission[0] & 65535u) | (surface_12.emission[1] << 16u)));
-return (is_covered ? voxlight_ZeroValuefloat3() : _e29);
+return (is_covered ? voxlight_lighting_ZeroValuefloat3() : _e29);
 }
 float3 voxlight_surface_emission(voxlight_Surface surface_13)
 {
@@ -2114,7 +2134,7 @@ light_2.radiance = (found_2.weight * _e10.xyz);
 uint _e15 = asuint(voxlight_lights.Load(20));
 [branch] if ((_e15 != 0u)) {
 float3 _e19 = light_2.radiance;
-voxlight_Surface _e24 = voxlight_Constructvoxlight_Surface(voxlight_Constructarray3_uint_(asuint(voxlight_surfaces.Load(found_2.surfel*64+0+0)), asuint(voxlight_surfaces.Load(found_2.surfel*64+0+4)), asuint(voxlight_surfaces.Load(found_2.surfel*64+0+8))), asuint(voxlight_surfaces.Load(found_2.surfel*64+12)), asuint(voxlight_surfaces.Load(found_2.surfel*64+16)), voxlight_Constructarray3_int_(asint(voxlight_surfaces.Load(found_2.surfel*64+20+0)), asint(voxlight_surfaces.Load(found_2.surfel*64+20+4)), asint(voxlight_surfaces.Load(found_2.surfel*64+20+8))), asint(voxlight_surfaces.Load(found_2.surfel*64+32)), asuint(voxlight_surfaces.Load(found_2.surfel*64+36)), voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(found_2.surfel*64+40+0)), asuint(voxlight_surfaces.Load(found_2.surfel*64+40+4))), voxlight_Constructarray2_uint_(asuint(voxlight_surfaces.Load(found_2.surfel*64+48+0)), asuint(voxlight_surfaces.Load(found_2.surfel*64+48+4))), asuint(voxlight_surfaces.Load(found_2.surfel*64+56)), asuint(voxlight_surfaces.Load(found_2.surfel*64+60)));
+voxlight_Surface _e24 = voxlight_lighting_Constructvoxlight_Surface(voxlight_lighting_Constructarray3_uint_(asuint(voxlight_surfaces.Load(found_2.surfel*64+0+0)), asuint(voxlight_surfaces.Load(found_2.surfel*64+0+4)), asuint(voxlight_surfaces.Load(found_2.surfel*64+0+8))), asuint(voxlight_surfaces.Load(found_2.surfel*64+12)), asuint(voxlight_surfaces.Load(found_2.surfel*64+16)), voxlight_lighting_Constructarray3_int_(asint(voxlight_surfaces.Load(found_2.surfel*64+20+0)), asint(voxlight_surfaces.Load(found_2.surfel*64+20+4)), asint(voxlight_surfaces.Load(found_2.surfel*64+20+8))), asint(voxlight_surfaces.Load(found_2.surfel*64+32)), asuint(voxlight_surfaces.Load(found_2.surfel*64+36)), voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(found_2.surfel*64+40+0)), asuint(voxlight_surfaces.Load(found_2.surfel*64+40+4))), voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(found_2.surfel*64+48+0)), asuint(voxlight_surfaces.Load(found_2.surfel*64+48+4))), asuint(voxlight_surfaces.Load(found_2.surfel*64+56)), asuint(voxlight_surfaces.Load(found_2.surfel*64+60)));
 const float3 _e25 = voxlight_surface_emission(_e24);
 light_2.radiance = (_e19 + (found_2.weight * _e25));
 }
@@ -2129,7 +2149,7 @@ return normalize(lerp(reflect(-(to_viewer_7), normal_14), normal_14, max(roughne
 }
 float3 voxlight_glossy_at(float3 position_6, float3 normal_15, float3 to_viewer_8, float roughness_1)
 {
-float3 light_3 = voxlight_ZeroValuefloat3();
+float3 light_3 = voxlight_lighting_ZeroValuefloat3();
 float blur = smoothstep(0.1, 0.45, roughness_1);
 [branch] if ((blur < 1.0)) {
 float3 direction_13 = reflect(-(to_viewer_8), normal_15);
@@ -2187,7 +2207,7 @@ return float(_e57);
 float3 voxlight_pyramid_place(float3 point_14, float lod)
 {
 uint _e5 = asuint(voxlight_pyramid.Load(8));
-uint level_30 = min(voxlight_naga_f2u32(lod), _e5);
+uint level_30 = min(voxlight_lighting_naga_f2u32(lod), _e5);
 uint _e15 = asuint(voxlight_pyramid.Load(0));
 float border = min(((0.5 * exp2((ceil(lod) - float(level_30)))) / float(_e15)), 0.5);
 float3 _e24 = asfloat(voxlight_pyramid.Load3(0+level_30*48+32));
@@ -2196,7 +2216,7 @@ return clamp(((point_14 - _e24) * _e30), (border).xxx, ((1.0 - border)).xxx);
 }
 float4 voxlight_facing_texels(Texture3D<float4> texels, float3 place_1, float mip, float3 direction_8)
 {
-float3 columns = ((((place_1.x).xxx + float3(0.0, 2.0, 4.0)) + float3((direction_8 < voxlight_ZeroValuefloat3()))) / (6.0).xxx);
+float3 columns = ((((place_1.x).xxx + float3(0.0, 2.0, 4.0)) + float3((direction_8 < voxlight_lighting_ZeroValuefloat3()))) / (6.0).xxx);
 float4 _e24 = texels.SampleLevel(voxlight_trilinear_clamp_sampler, float3(columns.x, place_1.yz), mip);
 float4 _e32 = texels.SampleLevel(voxlight_trilinear_clamp_sampler, float3(columns.y, place_1.yz), mip);
 float4 _e41 = texels.SampleLevel(voxlight_trilinear_clamp_sampler, float3(columns.z, place_1.yz), mip);
@@ -2232,7 +2252,7 @@ const float4 _e18 = voxlight_lod_sample(point_16, direction_10, floor(lod_2));
 const float4 _e20 = voxlight_lod_sample(point_16, direction_10, ceil(lod_2));
 return lerp(_e18, _e20, frac(lod_2));
 }
-voxlight_PyramidLevel voxlight_Constructvoxlight_PyramidLevel(float3 arg0, float arg1, float3 arg2, uint arg3, float3 arg4, uint arg5) {
+voxlight_PyramidLevel voxlight_lighting_Constructvoxlight_PyramidLevel(float3 arg0, float arg1, float3 arg2, uint arg3, float3 arg4, uint arg5) {
 voxlight_PyramidLevel ret = (voxlight_PyramidLevel)0;
 ret.corner = arg0;
 ret.scale = arg1;
@@ -2244,16 +2264,16 @@ return ret;
 }
 float4 voxlight_trace_cone(float3 position_7, float3 normal_16, float3 direction_11, float spread)
 {
-float4 gathered = voxlight_ZeroValuefloat4();
+float4 gathered = voxlight_lighting_ZeroValuefloat4();
 float distance_ = 0.0;
 float held = (float)0;
 uint i_3 = 0u;
 bool local_33 = (bool)0;
 bool local_34 = (bool)0;
 uint _e8 = asuint(voxlight_pyramid.Load(8));
-voxlight_PyramidLevel outer = voxlight_Constructvoxlight_PyramidLevel(asfloat(voxlight_pyramid.Load3(_e8*48+32+0)), asfloat(voxlight_pyramid.Load(_e8*48+32+12)), asfloat(voxlight_pyramid.Load3(_e8*48+32+16)), asuint(voxlight_pyramid.Load(_e8*48+32+28)), asfloat(voxlight_pyramid.Load3(_e8*48+32+32)), asuint(voxlight_pyramid.Load(_e8*48+32+44)));
+voxlight_PyramidLevel outer = voxlight_lighting_Constructvoxlight_PyramidLevel(asfloat(voxlight_pyramid.Load3(_e8*48+32+0)), asfloat(voxlight_pyramid.Load(_e8*48+32+12)), asfloat(voxlight_pyramid.Load3(_e8*48+32+16)), asuint(voxlight_pyramid.Load(_e8*48+32+28)), asfloat(voxlight_pyramid.Load3(_e8*48+32+32)), asuint(voxlight_pyramid.Load(_e8*48+32+44)));
 float rise_1 = dot(direction_11, normal_16);
-float widening = (all((normal_16 == voxlight_ZeroValuefloat3())) ? spread : min(spread, (rise_1 / 2.0)));
+float widening = (all((normal_16 == voxlight_lighting_ZeroValuefloat3())) ? spread : min(spread, (rise_1 / 2.0)));
 uint _e25 = asuint(voxlight_pyramid.Load(4));
 held = float(_e25);
 bool loop_init_17 = true;
@@ -2286,7 +2306,7 @@ break;
 {
 float _e50 = distance_;
 float _e53 = held;
-const float _e55 = voxlight_finest_lod((position_7 + (_e50 * direction_11)), voxlight_naga_f2u32(_e53));
+const float _e55 = voxlight_finest_lod((position_7 + (_e50 * direction_11)), voxlight_lighting_naga_f2u32(_e53));
 held = _e55;
 float _e56 = held;
 float _e57 = distance_;

@@ -285,6 +285,12 @@ namespace Voxlight
         [DllImport(__DllName, EntryPoint = "vx_lighting_describe", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern VxStatus vx_lighting_describe(VxKernel* functions);
         /// <summary>
+        ///  Describes `fog_at(volume, sampler, uv, distance, reach)`, which reads a view's `fog_volume` in a
+        ///  shader of any stage. There is no entry point, and there are no slots.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_fog_describe", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_fog_describe(VxKernel* function);
+        /// <summary>
         ///  All that keeps a rate image from taking full effect, one reason with its remedy to a line. The
         ///  text is empty if nothing does. It lasts as that of `vx_table_source` does.
         /// </summary>
@@ -551,6 +557,22 @@ namespace Voxlight
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vx_stamp_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void vx_stamp_destroy(VxStamp* stamp);
+        /// <summary>
+        ///  Textures with 2 to 256 texels a side, at 24 bytes each.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_voxel_textures_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_voxel_textures_create(VxContext* context, uint side, VxVoxelTextures** textures);
+        /// <summary>
+        ///  Destroys them. The next list frees their resources.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_voxel_textures_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern void vx_voxel_textures_destroy(VxVoxelTextures* textures);
+        /// <summary>
+        ///  Brings them up to date after an update of the world, for a cube of about `size` metres or more
+        ///  around `centre`. It plans nothing if neither the cube nor the voxels have changed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vx_voxel_textures_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern VxStatus vx_voxel_textures_update(VxVoxelTextures* textures, VxGi* gi, VxDVec3* centre, double size, VxVoxelCube* cube);
 #else
     internal static unsafe class Native
     {
@@ -606,6 +628,7 @@ namespace Voxlight
         public static VxStatus vx_kernel_count(uint* count) => throw new DllNotFoundException();
         public static VxStatus vx_kernel_describe(uint index, VxKernel* kernel) => throw new DllNotFoundException();
         public static VxStatus vx_lighting_describe(VxKernel* functions) => throw new DllNotFoundException();
+        public static VxStatus vx_fog_describe(VxKernel* function) => throw new DllNotFoundException();
         public static VxStatus vx_rates_diagnose(VxRateSupport* support, VxRateSetup* setup, byte** text) => throw new DllNotFoundException();
         public static VxStatus vx_rates_per_draw(VxLayerRate* layer, uint otherwise, uint supported, VxRate* rate) => throw new DllNotFoundException();
         public static VxStatus vx_tracker_create(VxVec3* ahead, VxTracker** tracker) => throw new DllNotFoundException();
@@ -657,6 +680,9 @@ namespace Voxlight
         public static VxStatus vx_volume_mesh(VxVolume* volume, VxRegion* region, [MarshalAs(UnmanagedType.U1)] bool smooth, VxJob** job) => throw new DllNotFoundException();
         public static VxStatus vx_stamp_create(VxContext* context, VxScene* scene, VxStamp** stamp) => throw new DllNotFoundException();
         public static void vx_stamp_destroy(VxStamp* stamp) => throw new DllNotFoundException();
+        public static VxStatus vx_voxel_textures_create(VxContext* context, uint side, VxVoxelTextures** textures) => throw new DllNotFoundException();
+        public static void vx_voxel_textures_destroy(VxVoxelTextures* textures) => throw new DllNotFoundException();
+        public static VxStatus vx_voxel_textures_update(VxVoxelTextures* textures, VxGi* gi, VxDVec3* centre, double size, VxVoxelCube* cube) => throw new DllNotFoundException();
 #endif
     }
     /// <summary>
@@ -903,6 +929,10 @@ namespace Voxlight
         ///  Whether the sky, emitters and bounces light it. This needs the `irradiance` setting.
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool Indirect;
+        /// <summary>
+        ///  Asks for the lighting's `fog_volume` too, for transparent surfaces.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool AtAnyDepth;
     }
     /// <summary>
     ///  Optional results of one frame. Start from `vx_effects_for`.
@@ -1041,6 +1071,10 @@ namespace Voxlight
         ///  The light that fog adds and, in w, its transmittance.
         /// </summary>
         public uint Fog;
+        /// <summary>
+        ///  The same at every distance: a 3D texture for `fog_at`, of `vx_fog_describe`.
+        /// </summary>
+        public uint FogVolume;
     }
     /// <summary>
     ///  Global illumination for one world.
@@ -2178,6 +2212,37 @@ namespace Voxlight
         ///  Whether it touched at all.
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool Found;
+    }
+    /// <summary>
+    ///  3D textures that follow the voxels of one world.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VxVoxelTextures
+    {
+    }
+    /// <summary>
+    ///  A cube of texels, each of which describes the nearest surface in the cube, on the side that faces
+    ///  it. The textures last as long as their `VxVoxelTextures`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VxVoxelCube
+    {
+        /// <summary>
+        ///  Where it is.
+        /// </summary>
+        public VxBounds Bounds;
+        /// <summary>
+        ///  Bytes: linear albedo, and in alpha 1 where the surface is in or beside the texel.
+        /// </summary>
+        public uint Albedo;
+        /// <summary>
+        ///  Bytes: half the normal plus a half, and the same alpha.
+        /// </summary>
+        public uint Normals;
+        /// <summary>
+        ///  Half floats, in sides of the cube: the distance, with no sign, and the way to the nearest point.
+        /// </summary>
+        public uint Distance;
     }
     /// <summary>
     ///  How a call went.
