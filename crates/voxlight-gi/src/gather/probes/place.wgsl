@@ -31,7 +31,8 @@ fn place_probes(@builtin(global_invocation_id) thread: vec3u) {
     }
     var frames = 0.0;
     if params.view.has_history != 0u {
-        frames = previous_value(previous_diffuse, reproject(pixel, pixel_origin(pixel))).a;
+        // A mean of whole counts may round to just under one of the thresholds.
+        frames = previous_value(previous_diffuse, reproject(pixel, pixel_origin(pixel))).a + 0.01;
     }
     let start = start_from_view(params.view.camera + pixel.position, pixel.normal, toward_viewer(pixel.position));
     textureStore(surfaces_out, thread.xy, pack_probe(pixel));

@@ -58,7 +58,8 @@ fn ray_direction(place: vec2u, probe: Probe, ray: u32) -> vec3f {
 // What the screen shows in a ray's way, within `limit` metres.
 fn probe_contact(place: vec2u, probe: Probe, direction: vec3f, limit: f32) -> Contact {
     let voxel = 1.0 / clipmap.levels[min(probe_start(place).level, clipmap.coarsest)].scale;
-    let jitter = unit_floats(hash3(bitcast<vec3u>(direction))).x;
+    // No hash of the direction's bits, the last of which differ from one compiler to the next.
+    let jitter = fract(dot(direction, vec3f(52.4, 42.9, 35.2)));
     return find_contact(probe.position, probe.normal, direction, min(CONTACT_VOXELS * voxel, limit), jitter);
 }
 
