@@ -83,4 +83,5 @@ pub static KERNELS: &[&voxlight_plan::Kernel] = &[
     &output::COPY_ROWS,
     &pick::PICK,
     &reference::TRACE_PATHS,
+    &reference::TRACE_PLAIN_PATHS,
 ];

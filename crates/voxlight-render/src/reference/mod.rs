@@ -9,7 +9,7 @@ use voxlight_scene::Scene;
 pub(crate) use self::sources::SkyChances;
 use self::sources::emitter_table;
 use crate::Show;
-use crate::scene::GpuScene;
+use crate::scene::{ANY_SCENE, GpuScene, PLAIN_SCENE};
 use crate::shade::Shading;
 
 const TILE: u32 = 8;
@@ -31,13 +31,19 @@ shared_struct! {
 }
 
 static SOURCES: Module = wgsl!("sources.wgsl");
+static DRAWS: Module = wgsl!("draws.wgsl");
 static PATHS: Module = wgsl!("paths.wgsl");
-pub(crate) static TRACE_PATHS: Kernel = Kernel::new("trace_paths", &PATHS);
+static THREADS: Module = wgsl!("threads.wgsl");
+static PLAIN: Module = Module::new("").imports(&[&THREADS, &PLAIN_SCENE]);
+static GENERAL: Module = Module::new("").imports(&[&THREADS, &ANY_SCENE]);
+pub(crate) static TRACE_PLAIN_PATHS: Kernel = Kernel::new("trace_paths", &PLAIN);
+pub(crate) static TRACE_PATHS: Kernel = Kernel::new("trace_paths", &GENERAL);
 
 pub(crate) struct PathTracer {
+    kernel: &'static Kernel,
     emitters: Vec<u32>,
     slots: u32,
-    /// The emitters' table and then the sky's, in one buffer since the scene takes all the others.
+    /// The count of pixels taken, the emitters' table, and the sky's.
     sources: Option<Buffer>,
 }
 
@@ -45,7 +51,9 @@ impl PathTracer {
     pub fn new(scene: &Scene, on_gpu: &GpuScene) -> Self {
         let emitters = emitter_table(scene, on_gpu);
         let slots = if emitters.is_empty() { 0 } else { scene.instances.len() as u32 };
-        Self { emitters, slots, sources: None }
+        // Both sample area lights.
+        let kernel = if on_gpu.transmits { &TRACE_PATHS } else { &TRACE_PLAIN_PATHS };
+        Self { kernel, emitters, slots, sources: None }
     }
 
     /// Frees its GPU memory, which the next frame makes anew from that frame's sky.
@@ -61,13 +69,15 @@ impl PathTracer {
         shading: &Shading,
     ) {
         let sources = *self.sources.get_or_insert_with(|| {
-            let tables = [&self.emitters[..], &sky.cumulative].concat();
+            // A binding needs one word of the tables, though both may be empty.
+            let tables = [&[0], &self.emitters[..], &sky.cumulative, &[0]].concat();
             plan.create_buffer_from("render.sources", &tables)
         });
         let show = shading.show;
         let shown = |part| f32::from(show == Show::Final || show == part);
+        plan.write_buffer(sources, 0, &[0u32]);
         plan.pass("reference");
-        plan.dispatch(&TRACE_PATHS)
+        plan.dispatch(self.kernel)
             .params(&PathParams {
                 sky_cells: sky.cells,
                 sky_chances: self.emitters.len() as u32,

@@ -1,59 +1,79 @@
 // Kajiya 1986, "The Rendering Equation". Each vertex sends a ray to a punctual light, one to an
 // emitter or the sky, and one along its BSDF that carries the path on. All pass through glass.
+// It only lists them in `rays`, for the kernel to trace.
 
 import crate::scene::BSDF;
-import crate::scene::NEAREST;
+import crate::scene::SIGHT;
+import self::DRAWS;
 import self::SOURCES;
 import voxlight_gi::AREA;
-import const self::TILE;
 import struct self::PathParams;
 
 var<uniform> params: PathParams;
 var<storage> lights: array<PunctualLight>;
-var radiance: texture_storage_2d<rgba32float, write>;
 
 const MAX_BOUNCES = 64u;
-// Before this bounce no path is ended by chance.
-const FIRST_ROULETTE = 3u;
+// Before this bounce, roulette spares a path that has this share of the throughput that it set out with.
+const FULL_ROULETTE = 3u;
+const SPARED_SHARE = 0.5;
+// A shadow ray plays it too, if it would add less than this share to its path's light so far.
+const FAINT_SHARE = 0.25;
 // With more punctual lights than this, each vertex weighs a different subset.
 const MAX_CANDIDATES = 64u;
 // Or the reflection in a pane would be too seldom drawn.
 const MAX_PASSING_CHANCE = 0.85;
 
-var<private> pixel_seed: u32;
-var<private> draws: u32;
-
-fn next_seed() -> u32 {
-    draws++;
-    return mix_bits(pixel_seed + draws * 0x9e3779b9u);
+struct Path {
+    bounce: u32,
+    // The ray that it last took, and the triangle that this met.
+    ray: Ray,
+    seen: vec2u,
+    light: vec3f,
+    // Zero once it has ended.
+    throughput: vec3f,
+    // Its greatest channel after the first vertex.
+    first_strength: f32,
+    // Whether it has only passed straight on so far. If not, where it last scattered, and the density of that.
+    is_in_view: bool,
+    scattered_at: vec3f,
+    density: f32,
 }
 
-// This frame's point of Sobol's sequence, shuffled and scrambled anew for each draw of each pixel.
-// Burley 2020, "Practical Hash-based Owen Scrambling".
-fn draw_bits() -> vec2u {
-    let seed = next_seed();
-    let index = shuffled_frame(seed);
-    // The second dimension's matrix is Pascal's triangle, modulo 2.
-    var second = index ^ (index >> 16u);
-    second ^= (second & 0xff00ff00u) >> 8u;
-    second ^= (second & 0xf0f0f0f0u) >> 4u;
-    second ^= (second & 0xccccccccu) >> 2u;
-    second ^= (second & 0xaaaaaaaau) >> 1u;
-    return reverseBits(vec2u(permute_upward(index + mix_bits(seed)), permute_upward(second + mix_bits(~seed))));
+// It brings `light` if what it finds is `aimed`.
+struct PathRay {
+    ray: Ray,
+    reach: f32,
+    shadow_reach: f32,
+    key: u32,
+    aimed: vec2u,
+    light: vec3f,
 }
 
-fn draw_pair() -> vec2f {
-    let bits = draw_bits();
-    return vec2f(unit_interval(bits.x), unit_interval(bits.y));
+var<private> path: Path;
+// The one that carries the path on comes last.
+var<private> rays: array<PathRay, 3>;
+var<private> ray_count: u32;
+
+fn begin_path(ray: Ray, seen: vec2u) {
+    path = Path(0u, ray, seen, vec3f(), vec3f(1.0), 1.0, true, vec3f(), 0.0);
 }
 
-// Stands in for the pixel where alpha is drawn, so that each ray of a path draws for itself.
-fn ray_key() -> vec2u {
-    return vec2u(next_seed(), 0u);
+fn send(ray: PathRay) {
+    rays[ray_count] = ray;
+    ray_count++;
 }
 
 fn brightness(color: vec3f) -> f32 {
     return color.r + color.g + color.b;
+}
+
+fn send_shadow_ray(ray: PathRay, survival: f32) {
+    let chance = select(1.0, min(brightness(ray.light) / max(FAINT_SHARE * brightness(path.light), 1e-30), 1.0), path.bounce > 0u);
+    if survival < chance && any(ray.light > vec3f()) {
+        var survivor = ray;
+        survivor.light /= chance;
+        send(survivor);
+    }
 }
 
 // The BSDF times the cosine.
@@ -88,7 +108,7 @@ fn power_heuristic(own: f32, other: f32) -> f32 {
 }
 
 // One shadow ray, to a light that is drawn in proportion to what it would add.
-fn punctual_light(surface: Surface, bsdf: Bsdf) -> vec3f {
+fn send_to_punctual_light(surface: Surface, bsdf: Bsdf, survival: f32) {
     let stride = (frame.light_count + MAX_CANDIDATES - 1u) / MAX_CANDIDATES;
     var random = draw_pair();
     let on_light = draw_pair();
@@ -109,54 +129,35 @@ fn punctual_light(surface: Surface, bsdf: Bsdf) -> vec3f {
             }
         }
     }
-    begin_shadow_ray();
-    if total == 0.0 || any_surface(Ray(origin_toward(surface, kept.to_light), kept.to_light), kept.distance * SHORT_OF_LIGHT, ray_key()).x != 0u {
-        return vec3f();
+    let shown = select(1.0, params.direct, path.is_in_view);
+    if total * shown > 0.0 {
+        let light = path.throughput * kept.irradiance / brightness(kept.irradiance) * total * f32(stride);
+        let reach = kept.distance * SHORT_OF_LIGHT;
+        send_shadow_ray(PathRay(Ray(origin_toward(surface, kept.to_light), kept.to_light), reach, reach, next_seed(), vec2u(), light), survival);
     }
-    return passed_light * kept.irradiance / brightness(kept.irradiance) * total * f32(stride);
 }
 
-// Textures are read at full detail, since paths filter them by their number.
-fn surface_at(ray: Ray, seen: vec2u) -> Surface {
-    if seen.x == 0u {
-        var sky: Surface;
-        sky.emission = sky_radiance(ray.direction);
-        return sky;
-    }
-    return surface_along(ray, ray, ray, seen);
-}
-
-// The emission that a ray brings from the source that it is aimed at.
-fn aimed_light(first: Ray, aimed: vec2u, key: vec2u) -> vec3f {
-    var ray = first;
-    var passed = vec3f(1.0);
-    for (var layer = 0u; layer < MAX_LAYERS && any(passed > vec3f()); layer++) {
-        let seen = nearest_surface(ray, 1e30, false, key);
-        let is_aimed = all(seen == aimed);
-        if !is_aimed && (seen.x == 0u || instances[seen.x - 1u].is_clear == 0u) {
-            break;
-        }
-        let surface = surface_at(ray, seen);
-        if is_aimed {
-            return passed * surface.emission;
-        }
-        passed *= make_bsdf(surface).passed;
-        ray.origin = origin_toward(surface, ray.direction);
-    }
-    return vec3f();
-}
-
-fn source_light(surface: Surface, bsdf: Bsdf, at_sky: bool) -> vec3f {
+// The ray has to meet the very triangle that it is aimed at, so that of two in one place only one shines.
+fn send_to_source(surface: Surface, bsdf: Bsdf, at_sky: bool, survival: f32) {
     let aim = aim_at_source(surface.ray_origin, draw_bits(), at_sky, draw_pair());
     let reflected = reflectance(surface, bsdf, aim.direction);
     let ray = Ray(origin_toward(surface, aim.direction), aim.direction);
     let density = source_density(ray, aim.seen);
-    let key = ray_key();
     if !(density > 0.0) || all(reflected == vec3f()) {
-        return vec3f();
+        return;
+    }
+    var emission: vec3f;
+    var shadow_reach = FAR;
+    if at_sky {
+        emission = sky_radiance(ray.direction);
+    } else {
+        let emitter = surface_along(ray, ray, ray, aim.seen);
+        emission = emitter.emission;
+        shadow_reach = SHORT_OF_LIGHT * distance(emitter.position, ray.origin);
     }
     let weight = power_heuristic(density, bsdf_density(surface, bsdf, aim.direction)) / density;
-    return aimed_light(ray, aim.seen, key) * reflected * weight;
+    let light = path.throughput * emission * reflected * weight;
+    send_shadow_ray(PathRay(ray, 2.0 * shadow_reach, shadow_reach, next_seed(), aim.seen, light), survival);
 }
 
 fn shown_lobes(whole: Bsdf) -> Bsdf {
@@ -169,83 +170,89 @@ fn shown_lobes(whole: Bsdf) -> Bsdf {
     return bsdf;
 }
 
-fn path_light(first: Surface) -> vec3f {
-    var surface = first;
-    var light = first.emission * params.direct;
-    var throughput = vec3f(1.0);
-    // Whether the path has only passed straight on so far. If not, the ray that it last scattered into.
-    var is_in_view = true;
-    var scattered: Ray;
-    var density = 0.0;
-    for (var bounce = 0u; bounce < MAX_BOUNCES; bounce++) {
-        // What a vertex draws must not depend on which rays those before it went without.
-        draws = 16u * bounce;
-        let choices = draw_pair();
-        let turn = draw_pair();
-        let survival = draw_pair().x;
-        let key = ray_key();
-        var bsdf = make_bsdf(surface);
-        light += throughput * punctual_light(surface, bsdf) * select(1.0, params.direct, is_in_view);
-        if is_in_view {
-            bsdf = shown_lobes(bsdf);
+// Draws the direction in which the path leaves `surface`.
+fn scatter(surface: Surface, bsdf: Bsdf, choice: f32, turn: vec2f) {
+    let chances = lobe_chances(bsdf);
+    var direction = -surface.to_viewer;
+    if choice >= 1.0 - chances.w {
+        path.throughput *= bsdf.passed / chances.w;
+    } else {
+        direction = cosine_direction(surface.normal * select(1.0, -1.0, choice >= 1.0 - chances.w - chances.z), turn);
+        if choice < chances.x {
+            direction = glossy_direction(surface.normal, surface.to_viewer, bsdf.brdf.roughness, turn);
         }
-        if has_sources() {
-            draws = 16u * bounce + 8u;
-            light += throughput * source_light(surface, bsdf, choices.x < sky_share());
-        }
-
-        let chances = lobe_chances(bsdf);
-        var direction = -surface.to_viewer;
-        if choices.y >= 1.0 - chances.w {
-            throughput *= bsdf.passed / chances.w;
-        } else {
-            direction = cosine_direction(surface.normal * select(1.0, -1.0, choices.y >= 1.0 - chances.w - chances.z), turn);
-            if choices.y < chances.x {
-                direction = glossy_direction(surface.normal, surface.to_viewer, bsdf.brdf.roughness, turn);
-            }
-            // A facet's reflection that goes below the surface is lost, not transmitted.
-            let is_lost = choices.y < chances.x && dot(surface.normal, direction) <= 0.0;
-            density = bsdf_density(surface, bsdf, direction);
-            throughput *= f32(!is_lost) * reflectance(surface, bsdf, direction) / max(density, 1e-20);
-            scattered = Ray(origin_toward(surface, direction), direction);
-            is_in_view = false;
-        }
-        let strength = max(throughput.r, max(throughput.g, throughput.b));
-        let chance = select(f32(strength > 0.0), min(strength, 0.95), bounce >= FIRST_ROULETTE);
-        if !(survival < chance) {
-            break;
-        }
-        throughput /= chance;
-        let ray = Ray(origin_toward(surface, direction), direction);
-        let seen = nearest_surface(ray, 1e30, false, key);
-        surface = surface_at(ray, seen);
-        if is_in_view {
-            surface = as_seen(surface);
-            light += throughput * surface.emission * params.direct;
-        } else if any(surface.emission > vec3f()) {
-            light += throughput * surface.emission * power_heuristic(density, source_density(scattered, seen));
-        }
-        if seen.x == 0u {
-            break;
-        }
+        // A facet's reflection that goes below the surface is lost, not transmitted.
+        let is_lost = choice < chances.x && dot(surface.normal, direction) <= 0.0;
+        path.density = bsdf_density(surface, bsdf, direction);
+        path.throughput *= f32(!is_lost) * reflectance(surface, bsdf, direction) / max(path.density, 1e-20);
+        path.scattered_at = origin_toward(surface, direction);
+        path.is_in_view = false;
     }
-    return light;
+    path.ray = Ray(origin_toward(surface, direction), direction);
 }
 
-@compute @workgroup_size(TILE, TILE)
-fn trace_paths(@builtin(global_invocation_id) thread: vec3u) {
-    let pixel = thread.xy;
-    if any(pixel >= frame.size) {
-        return;
+// Arvo and Kirk 1990, "Particle Transport and Image Synthesis". Strength is measured against the
+// path's own start, since noise shows as much on a dark surface as on a light one.
+fn play_roulette(survival: f32) {
+    let strength = max(path.throughput.r, max(path.throughput.g, path.throughput.b));
+    if path.bounce == 0u {
+        path.first_strength = min(strength, 1.0);
     }
-    pixel_seed = hash3(thread).x;
-    let opaque = textureLoad(visibility, pixel, 0).xy;
-    let sight = sight_at(pixel, opaque);
-    let clear = first_clear(sight, pixel);
-    let seen = select(opaque, clear, clear.x != 0u);
-    var color = sky_radiance(sight.ray.direction) * params.direct;
-    if seen.x != 0u {
-        color = path_light(visible_surface(pixel, vec2u(1u), seen));
+    let share = strength / max(path.first_strength, 1e-30);
+    let chance = select(min(share / SPARED_SHARE, 1.0), min(share, 0.95), path.bounce >= FULL_ROULETTE);
+    path.throughput = select(vec3f(), path.throughput / chance, survival < chance && path.bounce < MAX_BOUNCES);
+}
+
+fn goes_on() -> bool {
+    return any(path.throughput > vec3f());
+}
+
+// Adds what is emitted where the path's ray ends.
+fn add_emission(emission: vec3f) {
+    if path.is_in_view {
+        path.light += path.throughput * emission * params.direct;
+    } else if any(emission > vec3f()) {
+        let other = source_density(Ray(path.scattered_at, path.ray.direction), path.seen);
+        path.light += path.throughput * emission * power_heuristic(path.density, other);
     }
-    textureStore(radiance, pixel, usable_texel(color));
+}
+
+// Past the first vertex textures are read at full detail, since paths filter them by their number.
+fn vertex_surface(pixel: vec2u) -> Surface {
+    var beside = array(path.ray, path.ray);
+    if path.bounce == 0u {
+        beside = array(camera_ray(vec2f(pixel) + vec2f(1.5, 0.5)), camera_ray(vec2f(pixel) + vec2f(0.5, 1.5)));
+    }
+    let surface = surface_along(path.ray, beside[0], beside[1], path.seen);
+    if path.is_in_view {
+        return as_seen(surface);
+    }
+    return surface;
+}
+
+// Shades the triangle that the path has come to, and lists the rays that leave it.
+fn visit_vertex(pixel: vec2u) {
+    let surface = vertex_surface(pixel);
+    add_emission(surface.emission);
+    // What a vertex draws must not depend on which rays those before it went without.
+    draws = 16u * path.bounce;
+    let choices = draw_pair();
+    let turn = draw_pair();
+    let survival = draw_pair();
+    let key = next_seed();
+    var bsdf = make_bsdf(surface);
+    send_to_punctual_light(surface, bsdf, survival.y);
+    if path.is_in_view {
+        bsdf = shown_lobes(bsdf);
+    }
+    if has_sources() {
+        draws = 16u * path.bounce + 8u;
+        send_to_source(surface, bsdf, choices.x < sky_share(), survival.y);
+    }
+    scatter(surface, bsdf, choices.y, turn);
+    play_roulette(survival.x);
+    path.bounce++;
+    if goes_on() {
+        send(PathRay(path.ray, FAR, 0.0, key, vec2u(), vec3f()));
+    }
 }

@@ -5,7 +5,13 @@ import crate::sky::SKY;
 import voxlight_gi::SAMPLING;
 import const self::sources::CERTAIN;
 
-var<storage> sources: array<u32>;
+// The kernel's counter is here too, since the scene takes all the other buffers that it may have.
+struct Sources {
+    pixels_taken: atomic<u32>,
+    tables: array<u32>,
+}
+
+var<storage, read_write> sources: Sources;
 
 struct Aim {
     direction: vec3f,
@@ -19,7 +25,7 @@ fn draw_item(first: u32, count: u32, bits: u32) -> u32 {
     var high = count - 1u;
     while low < high {
         let middle = (low + high) / 2u;
-        if sources[first + middle + 1u] > bits / 2u {
+        if sources.tables[first + middle + 1u] > bits / 2u {
             high = middle;
         } else {
             low = middle + 1u;
@@ -29,7 +35,7 @@ fn draw_item(first: u32, count: u32, bits: u32) -> u32 {
 }
 
 fn item_chance(first: u32, item: u32) -> f32 {
-    return f32(sources[first + item + 1u] - sources[first + item]) / f32(CERTAIN);
+    return f32(sources.tables[first + item + 1u] - sources.tables[first + item]) / f32(CERTAIN);
 }
 
 fn has_sources() -> bool {
@@ -56,8 +62,8 @@ fn aim_at_source(origin: vec3f, choice: vec2u, at_sky: bool, point: vec2f) -> Ai
         return Aim(equirectangular_direction(uv), vec2u());
     }
     let slot = draw_item(0u, params.slots, choice.x);
-    let record = sources[params.slots + 1u + slot];
-    let seen = vec2u(slot + 1u, sources[record] + draw_item(record + 2u, sources[record + 1u], choice.y));
+    let record = sources.tables[params.slots + 1u + slot];
+    let seen = vec2u(slot + 1u, sources.tables[record] + draw_item(record + 2u, sources.tables[record + 1u], choice.y));
     let depth = sqrt(point.x);
     let weights = vec3f(1.0 - depth, depth * point.y, depth * (1.0 - point.y));
     return Aim(normalize_or(world_corners(seen) * weights - origin, vec3f(0.0, 1.0, 0.0)), seen);
@@ -77,8 +83,8 @@ fn source_density(ray: Ray, seen: vec2u) -> f32 {
     if params.slots == 0u || item_chance(0u, seen.x - 1u) == 0.0 {
         return 0.0;
     }
-    let record = sources[params.slots + seen.x];
-    let chance = item_chance(0u, seen.x - 1u) * item_chance(record + 2u, seen.y - sources[record]);
+    let record = sources.tables[params.slots + seen.x];
+    let chance = item_chance(0u, seen.x - 1u) * item_chance(record + 2u, seen.y - sources.tables[record]);
     let triangle = world_corners(seen);
     let area = 0.5 * cross(triangle[1] - triangle[0], triangle[2] - triangle[0]);
     let facing = dot(area, ray.direction);

@@ -41,7 +41,8 @@ shared_struct! {
         placement: Placement,
         /// Where it was before it last moved.
         previous: Placement,
-        /// The rows of the inverse of the linear part.
+        /// The rows of the inverse of the linear part. Their `w` repeats `placement`'s, which saves a
+        /// ray three loads.
         inverse_rows: [Vec4; 3],
         material: u32,
         /// 1 if the rasteriser leaves out parts of it: where alpha cuts them, or they are clear.
@@ -64,8 +65,10 @@ pub(crate) static TRACE: Module = wgsl!("trace.wgsl");
 /// light, and is shaded a tenth sooner without their code.
 pub(crate) static PLAIN_SCENE: Module = Module::new("const IS_PLAIN = true;");
 pub(crate) static ANY_SCENE: Module = Module::new("const IS_PLAIN = false;");
-/// The first surface on a ray.
-pub(crate) static NEAREST: Module = wgsl!("nearest.wgsl");
+/// The first surface on a ray, a step at a time.
+static WALK: Module = wgsl!("walk.wgsl");
+/// The first clear surface in a pixel.
+pub(crate) static SIGHT: Module = wgsl!("sight.wgsl");
 /// How a surface scatters light.
 pub(crate) static BSDF: Module = wgsl!("bsdf.wgsl");
 
@@ -274,11 +277,11 @@ impl GpuScene {
             let rows = [0, 1, 2].map(|row| linear.row(row).extend(offset[row]));
             Placement { rows, cell, moved_at: self.tick.number }
         };
-        let inverse = invert(transform.matrix3).as_mat3();
+        let (placement, inverse) = (place(&transform), invert(transform.matrix3).as_mat3());
         let instance = Instance {
-            placement: place(&transform),
+            placement,
             previous: place(previous),
-            inverse_rows: [0, 1, 2].map(|row| inverse.row(row).extend(0.0)),
+            inverse_rows: [0, 1, 2].map(|row| inverse.row(row).extend(placement.rows[row].w)),
             material: material as u32,
             has_holes: self.has_holes[material].into(),
             is_deforming: copy

@@ -1,8 +1,9 @@
 //! Divides primitives among a node's children by the surface area heuristic, in bins: Wald 2007,
 //! "On Fast Construction of SAH-based Bounding Volume Hierarchies".
 //!
-//! Builders that merge neighbours instead take quadratic time on repeated or nested boxes, which
-//! real files hold. This one falls back to halving, so its depth stays logarithmic.
+//! Builders that merge neighbours instead take quadratic time on repeated or nested boxes, and on
+//! strips and fans, which real files hold. This one falls back to halving, so its depth stays
+//! logarithmic.
 
 use glam::Vec3A;
 

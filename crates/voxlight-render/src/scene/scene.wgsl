@@ -17,10 +17,14 @@ fn rows_times(rows: array<vec4f, 3>, v: vec3f) -> vec3f {
     return vec3f(dot(rows[0].xyz, v), dot(rows[1].xyz, v), dot(rows[2].xyz, v));
 }
 
-// Where a mesh's origin is, from the camera.
+// Where a mesh's origin is, from the camera. Its offset within `cell` is the `w` of `rows`.
+fn from_camera(cell: vec3i, rows: array<vec4f, 3>) -> vec3f {
+    let offset = vec3f(rows[0].w, rows[1].w, rows[2].w);
+    return vec3f(cell - frame.camera_cell) + (offset - frame.camera_offset);
+}
+
 fn translation(placement: Placement) -> vec3f {
-    let offset = vec3f(placement.rows[0].w, placement.rows[1].w, placement.rows[2].w);
-    return vec3f(placement.cell - frame.camera_cell) + (offset - frame.camera_offset);
+    return from_camera(placement.cell, placement.rows);
 }
 
 fn world_position(placement: Placement, position: vec3f) -> vec3f {
@@ -29,7 +33,7 @@ fn world_position(placement: Placement, position: vec3f) -> vec3f {
 
 fn mesh_ray(instance: u32, ray: Ray) -> Ray {
     let inverse = instances[instance].inverse_rows;
-    let origin = ray.origin - translation(instances[instance].placement);
+    let origin = ray.origin - from_camera(instances[instance].placement.cell, inverse);
     return Ray(rows_times(inverse, origin), rows_times(inverse, ray.direction));
 }
 

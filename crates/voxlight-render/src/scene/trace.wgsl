@@ -17,8 +17,13 @@ fn finite_inverse(direction: vec3f) -> vec3f {
     return 1.0 / select(direction, vec3f(1e-20), abs(direction) < vec3f(1e-20));
 }
 
-// Which of a node's four children a ray meets before `reach`.
-fn meets_children(node: u32, origin: vec3f, inverse: vec3f, reach: f32) -> vec4<bool> {
+// Which of a node's four children a ray meets, and where it enters their boxes.
+struct Children {
+    met: vec4<bool>,
+    distances: vec4f,
+}
+
+fn meet_children(node: u32, origin: vec3f, inverse: vec3f, reach: f32) -> Children {
     let flip = select(vec3u(0u), vec3u(3u), inverse < vec3f());
     let near_x = (nodes[node].planes[flip.x] - origin.x) * inverse.x;
     let near_y = (nodes[node].planes[1u + flip.y] - origin.y) * inverse.y;
@@ -28,7 +33,7 @@ fn meets_children(node: u32, origin: vec3f, inverse: vec3f, reach: f32) -> vec4<
     let far_z = (nodes[node].planes[5u - flip.z] - origin.z) * inverse.z;
     let near = max(max(near_x, near_y), max(near_z, vec4f()));
     let far = min(min(far_x, far_y), min(far_z, vec4f(reach)));
-    return near <= far * SPAN_SLACK;
+    return Children(near <= far * SPAN_SLACK, near);
 }
 
 // Two axes at right angles to `direction`.
@@ -93,8 +98,7 @@ fn begin_shadow_ray() {
 }
 
 // Glass tints the ray instead. It counts once, though a sliver is met in pieces and an edge from both sides.
-fn triangle_blocks(instance: u32, triangle: u32, ray: Ray, axes: mat2x3f, reach: f32, pixel: vec2u) -> bool {
-    let crossing = cross_triangle(instance, triangle, ray, axes, reach, pixel);
+fn crossing_blocks(instance: u32, triangle: u32, ray: Ray, crossing: Crossing) -> bool {
     if IS_PLAIN || crossing.distance == 0.0 || instances[instance].is_clear == 0u {
         return crossing.distance > 0.0;
     }
@@ -110,8 +114,12 @@ fn triangle_blocks(instance: u32, triangle: u32, ray: Ray, axes: mat2x3f, reach:
     return share == 0.0;
 }
 
+fn triangle_blocks(instance: u32, triangle: u32, ray: Ray, axes: mat2x3f, reach: f32, pixel: vec2u) -> bool {
+    return crossing_blocks(instance, triangle, ray, cross_triangle(instance, triangle, ray, axes, reach, pixel));
+}
+
 // Any opaque surface that lies on `world_ray` before `reach`, named as `visibility` names it. Each node is
-// visited at most once.
+// visited at most once. Neighbouring pixels' shadow rays keep together, so it neither sorts nor pauses.
 fn any_surface(world_ray: Ray, reach: f32, pixel: vec2u) -> vec2u {
     let top_ray = Ray(world_ray.origin + frame.camera_in_top_level, world_ray.direction);
     let top_inverse = finite_inverse(top_ray.direction);
@@ -135,7 +143,7 @@ fn any_surface(world_ray: Ray, reach: f32, pixel: vec2u) -> vec2u {
         var next = 0u;
         var has_next = false;
         if link < LEAF {
-            let met = meets_children(link, ray.origin, inverse, reach);
+            let met = meet_children(link, ray.origin, inverse, reach).met;
             let links = nodes[link].links;
             for (var child = 0u; child < 4u; child++) {
                 if met[child] {

@@ -1,7 +1,8 @@
 // Finds the point whose indirect light each pixel needs beside that of the G-buffer: its first clear
 // surface, or else the back of a translucent one.
 
-import crate::scene::NEAREST;
+import crate::scene::ANY_SCENE;
+import crate::scene::SIGHT;
 import self::QUERY;
 
 var queries_out: texture_storage_2d<rgba32uint, write>;

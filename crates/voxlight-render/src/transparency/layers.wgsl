@@ -1,12 +1,16 @@
 // Shades clear surfaces from front to back, over the opaque picture and its fog. All those in a pixel
 // share the indirect light of the first.
 
-import crate::scene::NEAREST;
+import crate::scene::ANY_SCENE;
+import crate::scene::SIGHT;
 import crate::shade::MODULE;
 import voxlight_gi::FOG_VOLUME;
 
 var opaque_picture: texture_2d<f32>;
 var fog_volume: texture_3d<f32>;
+
+// Panes that a pixel shades. Any more are left out.
+const MAX_LAYERS = 12u;
 
 fn fog_before(pixel: vec2u, distance: f32) -> vec4f {
     if params.fog_scale == 0.0 {

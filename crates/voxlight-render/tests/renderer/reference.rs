@@ -47,19 +47,55 @@ fn white_materials_vanish_in_a_white_furnace() {
     }
 }
 
+const TINY_HALF_SIDE: f32 = 0.005;
+
+/// A white wall under an emitter that is so small that it lights as a point would.
+fn under_tiny_emitter() -> Scene {
+    let mut scene = wall(white());
+    let radiance = Vec3::splat(4.0 * PI / (2.0 * TINY_HALF_SIDE).powi(2));
+    let emitter = Mesh::quad(2.0 * Vec3::Z, Vec3::Y * TINY_HALF_SIDE, Vec3::X * TINY_HALF_SIDE);
+    scene.add(emitter, glowing(radiance));
+    scene
+}
+
+fn tiny_emitters_light(at: Vec2) -> Vec3 {
+    Vec3::splat(16.0 / (4.0 + at.length_squared()).powi(2))
+}
+
 #[test]
 fn a_tiny_emitter_lights_as_a_point_would_with_no_noise_and_only_from_its_front() {
-    const HALF_SIDE: f32 = 0.005;
-    let mut scene = wall(white());
-    let radiance = Vec3::splat(4.0 * PI / (2.0 * HALF_SIDE).powi(2));
-    scene.add(
-        Mesh::quad(2.0 * Vec3::Z, Vec3::Y * HALF_SIDE, Vec3::X * HALF_SIDE),
-        glowing(radiance),
-    );
-    let expected = |at: Vec2| Vec3::splat(16.0 / (4.0 + at.length_squared()).powi(2));
-    traced(&scene, 1, |_, _| {}).assert_is(0.01, expected);
-    scene.meshes[1] = square(2.0 * Vec3::Z, HALF_SIDE);
+    let mut scene = under_tiny_emitter();
+    traced(&scene, 1, |_, _| {}).assert_is(0.01, tiny_emitters_light);
+    scene.meshes[1] = square(2.0 * Vec3::Z, TINY_HALF_SIDE);
     traced(&scene, 1, |_, _| {}).assert_is(0.0, |_| Vec3::ZERO);
+}
+
+#[test]
+fn an_emitter_shines_once_if_it_is_there_twice_through_glass_and_not_through_a_close_cover() {
+    let (mut scene, tint) = (under_tiny_emitter(), vec3(0.9, 0.5, 0.1));
+    scene.instances.push(scene.instances[1]);
+    let glass = Material { transmission: 1.0, specular: 0.0, ..Material::diffuse(tint) };
+    scene.add(square(1.5 * Vec3::Z, 1.0), glass);
+    let expected = tint * Picture::from_fn(tiny_emitters_light).mean();
+    assert_near(traced(&scene, 8, |_, _| {}).mean(), expected, 0.02);
+    scene.add(square(1.99995 * Vec3::Z, 1.0), Material::diffuse(Vec3::ZERO));
+    traced(&scene, 1, |_, _| {}).assert_is(0.0, |_| Vec3::ZERO);
+}
+
+#[test]
+fn every_pixel_gets_a_path_in_each_frame_at_any_size() {
+    let (mut scene, gpu) = (wall(glowing(Vec3::ONE)), &mut *gpu());
+    scene.meshes[0] = square(Vec3::ZERO, 3.0);
+    for size in [UVec2::ONE, UVec2::new(17, 9), UVec2::new(131, 161)] {
+        let mut renderer = Renderer::new(gpu, &scene, size).unwrap();
+        renderer.trace_paths(Some(&scene));
+        for emission in [Vec3::X, Vec3::Y] {
+            scene.materials[0].emission = emission;
+            renderer.update(&scene, &[]).unwrap();
+            renderer.draw(gpu, &front_camera()).unwrap();
+            assert!(Picture::read(gpu, &renderer).0.iter().all(|&pixel| pixel == emission));
+        }
+    }
 }
 
 #[test]
