@@ -4,9 +4,15 @@ use glam::UVec2;
 use voxlight_plan::{Binding, Format, Module, Plan, Texture, TextureDesc, shared_struct, wgsl};
 use voxlight_vrs::{Coverage, SampledKernel, Target, sampled_kernel};
 
+/// The longest mean under a moving gaze, and so the frames that a pixel needs to catch up with it.
+const GAZE_FRAMES: u32 = 64;
+
 shared_struct! {
     struct BlendParams {
-        padding: UVec2,
+        /// 1 if the last frame was averaged, which decides what its alpha means.
+        was_at_rest: u32,
+        /// 1 if each pixel at full rate goes by its own count of frames.
+        follows_gaze: u32,
         has_earlier_samples: u32,
         weight: f32,
     }
@@ -26,13 +32,25 @@ pub(crate) struct History {
     /// Frames since the last restart, and since the last of either a restart or motion.
     frames: u32,
     still_frames: u32,
+    is_at_rest: bool,
+    /// Counts down from the gaze's last move.
+    gaze_frames: u32,
 }
 
 impl History {
     pub fn new(plan: &mut Plan, size: UVec2) -> Self {
         let desc = TextureDesc::image(size, Format::Rgba32Float);
         let pictures = [(); 2].map(|()| plan.create_texture("render.history", desc));
-        Self { pictures, samples: None, coverage: None, desc, frames: 0, still_frames: 0 }
+        Self {
+            pictures,
+            samples: None,
+            coverage: None,
+            desc,
+            frames: 0,
+            still_frames: 0,
+            is_at_rest: false,
+            gaze_frames: 0,
+        }
     }
 
     pub fn picture(&self) -> Texture {
@@ -52,6 +70,11 @@ impl History {
         (self.frames, self.still_frames) = (0, 0);
     }
 
+    /// For when the gaze has moved. That changes rates and nothing else, so nothing is reprojected.
+    pub fn follow_gaze(&mut self) {
+        (self.still_frames, self.gaze_frames) = (self.still_frames.min(GAZE_FRAMES), GAZE_FRAMES);
+    }
+
     pub fn add(
         &mut self,
         plan: &mut Plan,
@@ -69,6 +92,8 @@ impl History {
             self.still_frames = self.still_frames.saturating_add(1);
             (&AVERAGE_FRAMES, (self.still_frames as f32).recip())
         };
+        let was_at_rest = std::mem::replace(&mut self.is_at_rest, !moving);
+        self.gaze_frames = self.gaze_frames.saturating_sub(1);
         let follows = self.coverage.replace(coverage).is_some_and(|last| coverage.follows(&last));
         let samples = self.samples.filter(|_| follows && coverage.list().is_some());
         self.pictures.reverse();
@@ -76,7 +101,8 @@ impl History {
         coverage
             .dispatch(plan, kernel)
             .params(&BlendParams {
-                padding: UVec2::ZERO,
+                was_at_rest: was_at_rest.into(),
+                follows_gaze: (self.gaze_frames > 0 && samples.is_some()).into(),
                 has_earlier_samples: samples.is_some().into(),
                 weight,
             })

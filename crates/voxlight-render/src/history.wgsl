@@ -23,23 +23,31 @@ fn brightness(color: vec3f) -> f32 {
     return dot(color, vec3f(0.25, 0.5, 0.25));
 }
 
-// A picture's alpha is a fast mean of its brightness.
-fn blend(texel: vec2u, before: vec3f, weight: f32) {
-    let color = before * (1.0 - weight) + textureLoad(current, texel, 0).rgb * weight;
+// In motion, a picture's alpha is a fast mean of its brightness.
+fn start_afresh(texel: vec2u) {
+    let color = textureLoad(current, texel, 0).rgb;
     textureStore(blended, texel, vec4f(color, brightness(color)));
 }
 
+// At rest, it is the frames that the pixel's mean is worth. Coarse ones count as one in all, so a
+// pixel sharpens as soon as the gaze comes to it, and the others keep what they have.
 @compute @workgroup_size(SAMPLE_TILE, SAMPLE_TILE)
 fn average_frames(thread: SampleThread) {
     let own = thread_sample(thread, frame.size);
     if !own.exists {
         return;
     }
+    var before: vec4f;
     if params.has_earlier_samples != 0u && was_sample(own.pixel) {
-        blend(own.texel, textureLoad(earlier_samples, earlier_sample_texel(own.pixel), 0).rgb, params.weight);
+        before = textureLoad(earlier_samples, earlier_sample_texel(own.pixel), 0);
     } else {
-        blend(own.texel, textureLoad(history, own.pixel, 0).rgb, params.weight);
+        before = vec4f(textureLoad(history, own.pixel, 0).rgb, 1.0);
     }
+    let is_fine = all(own.size == vec2u(1u));
+    let frames = min(select(1.0, before.a, params.was_at_rest != 0u) + 1.0, 1.0 / params.weight);
+    let weight = select(params.weight, 1.0 / frames, is_fine && params.follows_gaze != 0u);
+    let color = before.rgb * (1.0 - weight) + textureLoad(current, own.texel, 0).rgb * weight;
+    textureStore(blended, own.texel, vec4f(color, select(1.0, frames, is_fine)));
 }
 
 fn in_image(pixel: vec2i) -> vec2i {
@@ -64,7 +72,7 @@ fn sample_history(point: vec2f) -> vec4f {
             sum += across[x] * down[y] * textureLoad(history, in_image(first + vec2i(x, y)), 0);
         }
     }
-    return sum;
+    return vec4f(sum.rgb, select(sum.a, brightness(sum.rgb), params.was_at_rest != 0u));
 }
 
 // How far the slow means around a pixel are behind the fast ones. A change of light moves them all
@@ -77,7 +85,7 @@ fn ring_lag(pixel: vec2i) -> f32 {
         sum += pair.a - brightness(pair.rgb);
         offset = vec2i(-offset.y, offset.x);
     }
-    return abs(sum) / 8.0;
+    return select(abs(sum) / 8.0, 0.0, params.was_at_rest != 0u);
 }
 
 // A slow mean stills the jitter of edges. It is held near the fast one, as in the history clamping
@@ -102,7 +110,7 @@ fn reproject_frames(thread: SampleThread) {
     // History between coarse samples is already interpolated, so moving it would only blur. They
     // lie on no edge that it could smooth.
     if any(own.size > vec2u(1u)) && length(motion(vec2i(own.pixel), textureLoad(depth, own.pixel, 0).x)) > BLURRING_PIXELS {
-        blend(own.texel, vec3f(), 1.0);
+        start_afresh(own.texel);
         return;
     }
     var least = vec3f(3e38);
@@ -129,6 +137,6 @@ fn reproject_frames(thread: SampleThread) {
         let kept = clamp(sample_history(before), vec4f(least, brightness(least)), vec4f(greatest, brightness(greatest)));
         textureStore(blended, own.texel, accumulated(kept, textureLoad(current, own.texel, 0).rgb, weight, change, contrast));
     } else {
-        blend(own.texel, vec3f(), 1.0);
+        start_afresh(own.texel);
     }
 }

@@ -1,5 +1,4 @@
 import crate::scene::SURFACE;
-import const self::MOTION_TILE;
 
 var depth: texture_2d<f32>;
 var<storage> vertex_paths: array<VertexPath>;
@@ -44,10 +43,11 @@ fn motion(pixel: vec2i, pixel_depth: f32) -> vec2f {
     return select(vec2f(OUT_OF_VIEW), pixels, clip.w > 0.0);
 }
 
-@compute @workgroup_size(MOTION_TILE, MOTION_TILE)
-fn write_motion_vectors(@builtin(global_invocation_id) id: vec3u) {
-    if all(id.xy < frame.size) {
-        let pixel = vec2i(id.xy);
+@compute @workgroup_size(SAMPLE_TILE, SAMPLE_TILE)
+fn write_motion_vectors(thread: SampleThread) {
+    let own = thread_sample(thread, frame.size);
+    if own.exists {
+        let pixel = vec2i(own.pixel);
         textureStore(motion_vectors, pixel, vec4f(motion(pixel, textureLoad(depth, pixel, 0).x), 0.0, 0.0));
     }
 }

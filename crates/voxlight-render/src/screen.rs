@@ -56,7 +56,11 @@ impl Screen {
 
     pub fn set_rates(&mut self, plan: &mut Plan, rates: Option<Rates>) -> Result<(), Error> {
         match (&mut self.sampling, rates) {
-            (Some(sampling), Some(rates)) => sampling.rates = rates,
+            (Some(sampling), Some(rates)) => {
+                if std::mem::replace(&mut sampling.rates, rates).gaze != rates.gaze {
+                    self.history.follow_gaze();
+                }
+            }
             (None, Some(rates)) => self.sampling = Some(Sampling::new(plan, self.size, rates)?),
             (old, None) => old.take().into_iter().for_each(|old| old.free(plan)),
         }

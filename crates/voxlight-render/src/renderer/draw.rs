@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec2};
 use voxlight_gi::{PunctualLight, Viewpoint};
-use voxlight_plan::{Format, Texture};
+use voxlight_plan::{Format, Plan, Texture};
 use voxlight_scene::{Camera, LightKind};
 use voxlight_vrs::{Coverage, Motion};
 use voxlight_wgpu::Gpu;
@@ -197,11 +197,15 @@ impl Renderer {
     ) -> Result<(Texture, Coverage), Error> {
         let (bindings, plan) = (self.bindings(screen), &mut self.plan);
         // The camera's motion alone follows from depth, so only moving instances need vectors.
-        let is_read = self.illumination.is_some() || self.rates.is_some_and(|rates| rates.adaptive);
-        let motion = (job.tick.has_motion && is_read).then(|| {
-            let texture = screen.texture(plan, "render.motion", Format::Rgba16Float);
-            motion::write(plan, &bindings, texture, screen.size)
-        });
+        let is_adaptive = self.rates.is_some_and(|rates| rates.adaptive);
+        let vectors = (job.tick.has_motion && (is_adaptive || self.illumination.is_some()))
+            .then(|| screen.texture(plan, "render.motion", Format::Rgba16Float));
+        let write_motion = |plan: &mut Plan, coverage| {
+            vectors.map(|texture| motion::write(plan, &bindings, texture, coverage))
+        };
+        // Lighting reads them only at samples, but adaptive rates do before there are any.
+        let every_pixel = Coverage::EveryPixel(screen.size);
+        let motion = is_adaptive.then(|| write_motion(plan, every_pixel)).flatten();
         let camera_motion = Motion::Camera {
             depth: screen.raster.depth,
             earlier_clip_from_clip: frame.previous_clip_from_world * frame.world_from_clip,
@@ -211,7 +215,7 @@ impl Renderer {
                 let motion = motion.map_or(camera_motion, Motion::from);
                 sampling.update(plan, view, motion, &screen.raster, screen.history.picture())?
             }
-            None => Coverage::EveryPixel(screen.size),
+            None => every_pixel,
         };
         let (mut indirect, pre_exposure) = (Indirect::default(), self.pre_exposure.unwrap_or(1.0));
         if let Some(illumination) = &mut self.illumination {
@@ -224,7 +228,7 @@ impl Renderer {
                 ),
                 metal: (self.scene.is_glossy)
                     .then(|| screen.texture(plan, "render.metal", Format::Rgba8Unorm)),
-                motion,
+                motion: motion.or_else(|| write_motion(plan, coverage)),
                 view: *view,
                 coverage,
             };

@@ -205,8 +205,7 @@ impl Renderer {
     /// Shades at variable rates from the next frame on, or with `None` at every pixel.
     pub fn set_rates(&mut self, rates: Option<Rates>) -> Result<(), Error> {
         // A still picture's long average would keep what was coarse.
-        let gaze = |rates: Rates| rates.gaze;
-        self.changed |= std::mem::replace(&mut self.rates, rates).map(gaze) != rates.map(gaze);
+        self.changed |= std::mem::replace(&mut self.rates, rates).is_some() != rates.is_some();
         self.screens.iter_mut().try_for_each(|screen| screen.set_rates(&mut self.plan, rates))
     }
 

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec3, UVec2, Vec2, Vec3};
 use voxlight_gi::{Gather, Quality, Settings};
 use voxlight_render::{BUILT_IN_SKY, Effects, Rates, Renderer, built_in_scene};
-use voxlight_scene::{Camera, Scene};
+use voxlight_scene::{Camera, Mesh, Scene};
 use voxlight_vrs::Rate;
 use voxlight_wgpu::Gpu;
 
@@ -58,6 +58,38 @@ fn a_shadow_that_moves_into_coarse_tiles_brings_them_back_to_full_rate() {
     assert_eq!(rate_at_corner(&scene), Rate::R4x4);
     scene.instances[blind].transform = DAffine3::from_translation(DVec3::new(-9.1, 0.1, 0.0));
     assert_eq!(rate_at_corner(&scene), Rate::R1x1);
+}
+
+#[test]
+fn a_moving_gaze_sharpens_what_it_comes_to_and_leaves_the_rest_of_its_mean_alone() {
+    let mut scene = wall(white());
+    // Slats above the camera, whose shadows are too fine for coarse rates.
+    for slat in -8..=8 {
+        let centre = Vec3::new(0.13 * slat as f32, 0.0, 2.0);
+        scene.add(Mesh::quad(centre, 0.03 * Vec3::X, Vec3::new(0.2, 1.0, 0.0)), white());
+    }
+    scene.lights.push(sun(Vec3::NEG_Z));
+    let gpu = &mut *gpu();
+    let [mut renderer, mut twin] =
+        [(); 2].map(|()| Renderer::new(gpu, &scene, UVec2::splat(80)).unwrap());
+    // The greatest difference from full rate in the top left tile.
+    let mut error_after = |frames: u32, gaze: fn(u32) -> Vec2| {
+        for frame in 0..frames {
+            renderer
+                .set_rates(Some(Rates { gaze: Some(gaze(frame)), ..Rates::default() }))
+                .unwrap();
+            renderer.draw(gpu, &front_camera()).unwrap();
+            twin.draw(gpu, &front_camera()).unwrap();
+        }
+        let (picture, full) = (Picture::read(gpu, &renderer), Picture::read(gpu, &twin));
+        let rows = Vec::from_iter(picture.differences(&full).take(16 * 80));
+        rows.chunks(80).flat_map(|row| &row[..16]).copied().fold(0.0, f32::max)
+    };
+    let trembling = |frame| Vec2::splat(0.1 + 0.01 * (frame % 2) as f32);
+    assert!(error_after(12, trembling) < 1e-5);
+    assert!(error_after(40, |_| Vec2::ONE) > 0.4);
+    let error = error_after(16, trembling);
+    assert!(error < 0.2, "{error}");
 }
 
 #[test]
