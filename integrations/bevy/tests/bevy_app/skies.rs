@@ -105,7 +105,7 @@ fn a_light_probe_or_a_skybox_is_the_sky_of_a_camera_with_no_map() {
 fn a_mirror_shows_the_sky_at_its_own_resolution() {
     on_stage(|app| {
         app.keep_history();
-        let map = grey_map(app, 128, |texel| (texel.x % 2) as f32);
+        let map = grey_map(app, 128, |texel| (texel.x / 2 % 2) as f32);
         let metal =
             StandardMaterial { metallic: 1.0, perceptual_roughness: 0.0, ..matt(Vec3::ONE) };
         app.place(square(4.0), metal, Vec3::ZERO);
