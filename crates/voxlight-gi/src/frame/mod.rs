@@ -31,8 +31,8 @@ pub struct Frame {
     pub clip_from_view: Mat4,
     /// What to work out beside indirect light.
     pub effects: Effects,
-    /// Software rates: light only these pixels of the viewport, and read `normals` only there. Shade
-    /// the same ones, or [`reconstruct`](SampleList::reconstruct) the results. History needs each
+    /// Software rates: light only these pixels of the viewport, and read `normals` and `motion` only there.
+    /// Shade the same ones, or [`reconstruct`](SampleList::reconstruct) the results. History needs each
     /// frame's list to be the next from the same [`Samples`](voxlight_vrs::Samples).
     pub samples: Option<SampleList>,
 }
