@@ -16,7 +16,8 @@ namespace Voxlight.Tests
         [Test]
         static void AFrameMakesNoGarbage()
         {
-            const int warmUp = 10, frames = 21;
+            // A new world gives back most of its list of fragments once, after 18 frames.
+            const int warmUp = 20, frames = 21;
             List<Part> parts = Scenes.Courtyard();
             using Shot shot = Shot.OfCourtyard(parts);
             using var executor = new Executor();
