@@ -31,7 +31,8 @@ fn contact_light(pixel: vec2u) -> u32 {
 }
 
 @compute @workgroup_size(TILE, TILE)
-fn trace_contacts(@builtin(global_invocation_id) thread: vec3u) {
+fn trace_contacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let thread = ray_thread(group, local);
     let words = probe_words(thread.xy);
     if words.w == 0u {
         return;

@@ -164,10 +164,10 @@ impl Stages<'_> {
         Groups::image(self.params.view.probes, TILE)
     }
 
-    /// A team of threads for each.
-    fn teams(&self, layers: u32) -> Groups {
+    /// Workgroups that each take a few probes, with a team of threads for every one.
+    fn teams(&self) -> UVec2 {
         let group = UVec2::new(GROUP_COLUMNS, GROUP_ROWS);
-        Groups::Direct(((self.params.view.probes + group - 1) / group).extend(layers))
+        (self.params.view.probes + group - 1) / group
     }
 
     fn dispatch<'p>(&self, plan: &'p mut Plan, kernel: &'static Kernel) -> DispatchBuilder<'p> {
@@ -188,7 +188,10 @@ impl Stages<'_> {
     fn trace(&self, plan: &mut Plan) {
         let ProbeParams { view, most_rounds, .. } = self.params;
         plan.pass("gi.probes.trace");
-        let each = |rays| Groups::Direct(view.probes.map(|side| side.div_ceil(TILE)).extend(rays));
+        // Layers of rays come first. The later ones are mostly idle, and a software driver gives each
+        // core one stretch of a dispatch.
+        let layered = |layers, groups: UVec2| Groups::Direct([layers, groups.x, groups.y].into());
+        let each = |rays| layered(rays, view.probes.map(|side| side.div_ceil(TILE)));
         if self.screen.has_sampled_lights {
             self.dispatch(plan, &SAMPLE_LIGHTS)
                 .bind("light_rays", self.targets.light_rays)
@@ -198,7 +201,7 @@ impl Stages<'_> {
         let mut run = |kernel, groups| {
             self.dispatch(plan, kernel).bind("probe_hits", self.targets.hits).run(groups);
         };
-        run(&TRACE, self.teams(rays.div_ceil(QUEUE_RAYS)));
+        run(&TRACE, layered(rays.div_ceil(QUEUE_RAYS), self.teams()));
         if self.screen.has_sheets {
             run(&PASS_SHEETS, each(rays));
         }
@@ -222,7 +225,7 @@ impl Stages<'_> {
             .bind("light_rays", self.targets.light_rays)
             .bind("light_out", self.targets.traced)
             .bind_all(&self.targets.changes.input())
-            .run(self.teams(1));
+            .run(Groups::Direct(self.teams().extend(1)));
     }
 
     fn filter(&self, plan: &mut Plan) {

@@ -18,6 +18,11 @@ fn group_place(group: vec2u, index: u32) -> vec2u {
     return group * vec2u(GROUP_COLUMNS, GROUP_ROWS) + vec2u(index % GROUP_COLUMNS, index / GROUP_COLUMNS);
 }
 
+// For a kernel with a thread for each ray: its probe's place, and then the ray.
+fn ray_thread(group: vec3u, local: vec3u) -> vec3u {
+    return vec3u(group.yz * TILE + local.xy, group.x);
+}
+
 fn probe_start(place: vec2u) -> RayStart {
     let setup = probe_setup(place);
     return RayStart(setup.point, setup.level);

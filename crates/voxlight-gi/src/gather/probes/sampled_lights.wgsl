@@ -6,7 +6,8 @@ import voxlight_vrs::EVERY_PIXEL;
 var<storage, read_write> light_rays: array<LightRay>;
 
 @compute @workgroup_size(TILE, TILE)
-fn sample_lights(@builtin(global_invocation_id) thread: vec3u) {
+fn sample_lights(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let thread = ray_thread(group, local);
     let words = probe_words(thread.xy);
     if words.w == 0u {
         return;

@@ -79,7 +79,7 @@ fn trace_probes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
         atomicStore(&taken, 0u);
     }
     workgroupBarrier();
-    queue_rays(group, thread);
+    queue_rays(group.yzx, thread);
     workgroupBarrier();
     let count = atomicLoad(&queued);
     // No ray is kept for a thread that has yet to start, since a device may run them a few at a time.
@@ -89,13 +89,14 @@ fn trace_probes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
     }
     workgroupBarrier();
     for (var slot = thread; slot < count; slot += GROUP_THREADS) {
-        store_hit(group.xy, queue[slot]);
+        store_hit(group.yz, queue[slot]);
     }
 }
 
 // Traces anew the rays that met glass. It is a kernel of its own so that other scenes pay nothing.
 @compute @workgroup_size(TILE, TILE)
-fn pass_sheets(@builtin(global_invocation_id) thread: vec3u) {
+fn pass_sheets(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let thread = ray_thread(group, local);
     let words = probe_words(thread.xy);
     if words.w == 0u {
         return;
