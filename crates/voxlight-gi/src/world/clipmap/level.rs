@@ -139,13 +139,14 @@ impl Level {
         let Some(cells) = within.filter(|cells| cells.count() > 0) else { return };
         let bricks = cells.to_bricks();
         set_bits(&mut self.dirty, self.side, bricks);
+        let side = self.side;
         for z in bricks.start.z..bricks.end.z {
             let layers = slices_within(cells, 2, z);
             for y in bricks.start.y..bricks.end.y {
                 let rows = layers & slices_within(cells, 1, y);
+                let stored = &mut self.dirty_cells[storage_index(I64Vec3::new(0, y, z), side)..];
                 for x in bricks.start.x..bricks.end.x {
-                    let index = storage_index(I64Vec3::new(x, y, z), self.side);
-                    self.dirty_cells[index] |= rows & slices_within(cells, 0, x);
+                    stored[(x & (side - 1)) as usize] |= rows & slices_within(cells, 0, x);
                 }
             }
         }
@@ -167,9 +168,14 @@ impl Level {
 
 /// The cells of a brick that lie within `cells` on one axis, along which the brick is at `place`.
 fn slices_within(cells: GridBox, axis: usize, place: i64) -> u64 {
-    const FIRST_SLICES: [u64; 3] = [0x1111_1111_1111_1111, 0x000f_000f_000f_000f, 0xffff];
-    let slices = (cells.start[axis] - 4 * place).max(0)..(cells.end[axis] - 4 * place).min(4);
-    slices.fold(0, |bits, slice| bits | FIRST_SLICES[axis] << (slice << (2 * axis)))
+    /// On each axis, the cells in its first 0 to 4 slices.
+    const BELOW: [[u64; 5]; 3] = [
+        [0, 0x1111_1111_1111_1111, 0x3333_3333_3333_3333, 0x7777_7777_7777_7777, !0],
+        [0, 0x000f_000f_000f_000f, 0x00ff_00ff_00ff_00ff, 0x0fff_0fff_0fff_0fff, !0],
+        [0, 0xffff, 0xffff_ffff, 0xffff_ffff_ffff, !0],
+    ];
+    let below = |cell: i64| BELOW[axis][(cell - 4 * place).clamp(0, 4) as usize];
+    below(cells.end[axis]) & !below(cells.start[axis])
 }
 
 /// The parts of `window` below and above `inner` on one axis.

@@ -8,7 +8,8 @@ use super::{Fragment, FragmentCounts};
 const FIRST_FRAGMENTS: u32 = 1 << 17;
 /// It keeps this many for each brick of the budget, as a batch that scrolls may come between two answers.
 const FRAGMENTS_PER_BRICK: u32 = 32;
-const MIN_FRAGMENTS: u32 = 1 << 15;
+/// The least and the most that it keeps so.
+const KEPT_FRAGMENTS: [u32; 2] = [1 << 15, 1 << 19];
 /// As many as any device can bind.
 const MAX_FRAGMENTS: u32 = 2_750_000;
 
@@ -44,7 +45,8 @@ impl FragmentList {
         let demand: u32 = bytemuck::pod_read_unaligned(bytes);
         let last = std::mem::replace(&mut self.last_demand, demand);
         let (least, most) = (demand.min(last), demand.max(last));
-        let kept = brick_budget.saturating_mul(FRAGMENTS_PER_BRICK).max(MIN_FRAGMENTS);
+        let [fewest, ample] = KEPT_FRAGMENTS;
+        let kept = brick_budget.saturating_mul(FRAGMENTS_PER_BRICK).clamp(fewest, ample);
         let capacity = if (self.capacity + 1..MAX_FRAGMENTS).contains(&least) {
             least + least / 2
         } else if most < self.capacity / 4 && kept <= self.capacity / 2 {
