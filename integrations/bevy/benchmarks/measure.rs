@@ -1,11 +1,12 @@
-//! Draws a scene with no window, and prints the median of each of the plugin's diagnostics over the
-//! later half of the frames.
+//! Draws a scene with no window, and prints the median and the worst of each of the plugin's
+//! diagnostics over the later half of the frames.
 //!
 //! `measure SCENE WIDTHxHEIGHT FRAMES [sky=R,G,B] [out=FILE.pfm] [msaa] [deferred] [rates] [effects]
-//! [off] [untimed]`
+//! [off] [untimed] [cold]`
 //!
 //! SCENE is a glTF file, whose light values are shown as they are, or `crowd`: 10,000 cubes, of which
-//! every hundredth moves, and 50 skinned meshes of 64 joints. `off` leaves the light to Bevy, and `untimed` takes no GPU times.
+//! every hundredth moves, and 50 skinned meshes of 64 joints. `off` leaves the light to Bevy, and
+//! `untimed` takes no GPU times. `cold` compiles in the background, as a game does, and counts every frame.
 
 #[path = "../examples/common/gltf_file.rs"]
 mod gltf_file;
@@ -28,6 +29,7 @@ use bevy::mesh::VertexAttributeValues;
 use bevy::mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy::pbr::DefaultOpaqueRendererMethod;
 use bevy::prelude::*;
+use bevy::render::RenderPlugin;
 use bevy::render::diagnostic::RenderDiagnosticsPlugin;
 use bevy::time::TimeUpdateStrategy;
 use bevy_voxlight::prelude::*;
@@ -50,7 +52,9 @@ fn main() -> Result<()> {
 
     let anywhere = AssetPlugin { unapproved_path_mode: UnapprovedPathMode::Allow, ..default() };
     let mut app = Headless::new(size, |plugins| {
-        let plugins = plugins.set(anywhere).add(gltf_file::plugin);
+        let synchronous_pipeline_compilation = option("cold").is_none();
+        let render = RenderPlugin { synchronous_pipeline_compilation, ..default() };
+        let plugins = plugins.set(anywhere).set(render).add(gltf_file::plugin);
         if option("untimed").is_some() { plugins } else { plugins.add(RenderDiagnosticsPlugin) }
     });
     app.insert_resource(VoxlightSky(Sky::uniform(sky.into())))
@@ -82,10 +86,11 @@ fn main() -> Result<()> {
     camera.get_mut::<Projection>().into_iter().for_each(|mut lens| lens.set_changed());
 
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
-    app.run(frames / 2);
-    for (name, mut times) in measure(&mut app, frames - frames / 2) {
+    let skipped = option("cold").map_or(frames / 2, |_| 0);
+    app.run(skipped);
+    for (name, mut times) in measure(&mut app, frames - skipped) {
         times.sort_by(f64::total_cmp);
-        println!("{name} {:.4}", times[times.len() / 2]);
+        println!("{name} {:.4} {:.4}", times[times.len() / 2], times[times.len() - 1]);
     }
     if let Some(path) = option("out=") {
         let pixels = app.read();
