@@ -34,7 +34,7 @@ use voxlight_plan::Kernel;
 
 pub use baked::{BakeError, Baked};
 pub use baker::Baker;
-pub use content::{InstanceId, LightId, MaterialId, MeshId, SceneIds};
+pub use content::{InstanceId, LightId, MaterialId, MeshId, PreparedMesh, SceneIds};
 pub use controls::{Controls, InstanceControls, LightControls, Role};
 pub use effects::FOG_VOLUME;
 pub use error::{Error, Item};

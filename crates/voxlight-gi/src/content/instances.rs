@@ -17,6 +17,8 @@ pub(super) struct InstanceEntry {
     pub mesh: MeshId,
     pub material: MaterialId,
     pub placement: Placement,
+    /// In its own space, if it has a pose. It is found while the joints are in the cache.
+    posed_bounds: Bounds,
     /// In the world, as of the last commit.
     pub bounds: Bounds,
     pub area: f64,
@@ -38,12 +40,6 @@ pub(super) struct Edit {
 }
 
 impl InstanceEntry {
-    /// Its box, in its own space.
-    fn local_bounds(&self, mesh: &PooledMesh) -> Bounds {
-        let posed = mesh.pose_bounds().zip(self.pooled.pose());
-        posed.map_or(mesh.bounds, |(bounds, pose)| bounds.bounds(pose))
-    }
-
     /// Exact under uniform scale, and otherwise only steers sampling and memory.
     pub fn placed_area(&self, mesh: &PooledMesh) -> f64 {
         let posed = mesh.pose_bounds().zip(self.pooled.pose());
@@ -89,12 +85,13 @@ impl Content {
     ) -> Result<(), Error> {
         let (mesh_entry, material_entry) = (&mut self.meshes[mesh], &mut self.materials[material]);
         let placement = Placement { transform, material: material_entry.pooled.address(), tag: 0 };
-        let pooled = self.geometry.add_instance(plan, &mesh_entry.pooled, &placement)?;
+        let pooled = self.geometry.add_unplaced(plan, &mesh_entry.pooled)?;
         let entry = InstanceEntry {
             pooled,
             mesh,
             material,
             placement,
+            posed_bounds: Bounds::EMPTY,
             bounds: Bounds::EMPTY,
             area: 0.0,
             is_backdrop: false,
@@ -137,6 +134,7 @@ impl Content {
         }
         let travel = mesh.pose_bounds().map(|bounds| bounds.travel(before.unwrap_or(&REST), pose));
         self.geometry.set_pose(plan, &mut instance.pooled, mesh, pose)?;
+        instance.posed_bounds = mesh.pose_bounds().map_or(mesh.bounds, |it| it.bounds(pose));
         let edit = self.edit(id);
         edit.is_posed = true;
         edit.deformation += travel.unwrap_or_default();
@@ -151,8 +149,12 @@ impl Content {
         })
     }
 
+    pub fn has_edited_instances(&self) -> bool {
+        !self.edited.is_empty()
+    }
+
     /// Notes what the edited instances outdate, and brings the GPU up to date with them.
-    pub(super) fn commit_instances(&mut self, plan: &mut Plan) {
+    pub fn commit_instances(&mut self, plan: &mut Plan) {
         self.refine_textures(plan);
         let mut edited = std::mem::take(&mut self.edited);
         // One that was left out and brought back is listed twice.
@@ -218,7 +220,8 @@ impl Content {
         let spread = self.cut_patches(plan, id).map_or(1.0, |patches| patches.spread);
         let instance = &mut self.instances[id];
         let (mesh, transform) = (&self.meshes[instance.mesh].pooled, &instance.placement.transform);
-        let (old, new) = (instance.bounds, instance.local_bounds(mesh).transformed(transform));
+        let local = instance.pooled.pose().map_or(mesh.bounds, |_| instance.posed_bounds);
+        let (old, new) = (instance.bounds, local.transformed(transform));
         let Edit { is_new, deformation, .. } = instance.edit.unwrap_or_default();
         let deformation = (transform.matrix3.abs() * deformation.as_dvec3()).max_element();
         // Any area gives the right light, so one that is about right is kept, and the list with it.

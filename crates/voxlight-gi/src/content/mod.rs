@@ -4,6 +4,7 @@ mod changes;
 mod extent;
 mod instances;
 mod lights;
+mod meshes;
 mod roles;
 mod textures;
 mod variants;
@@ -13,15 +14,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec3;
 use slotmap::{Key, SecondaryMap, SlotMap, new_key_type};
 use voxlight_plan::{Binding, Buffer, Capabilities, Plan};
-use voxlight_scene::{Instance, Material, Mesh, Scene};
-use voxlight_voxel::pool::{Atlas, AtlasMaterial, GeometryPool, Patches, PooledMesh};
+use voxlight_scene::{Instance, Material, Scene};
+use voxlight_voxel::pool::{Atlas, AtlasMaterial, GeometryPool, Patches};
 
 use self::changes::Changes;
 pub(crate) use self::extent::Extent;
-use self::extent::triangle_side;
 use self::instances::InstanceEntry;
 pub(crate) use self::lights::LightChange;
 use self::lights::LightList;
+use self::meshes::MeshEntry;
+pub use self::meshes::PreparedMesh;
 use self::roles::LeftOut;
 use self::variants::Variation;
 use crate::controls::{Controls, InstanceControls};
@@ -56,16 +58,6 @@ pub struct SceneIds {
     pub lights: Vec<LightId>,
 }
 
-struct MeshEntry {
-    pooled: PooledMesh,
-    triangle_side: f32,
-    /// For the case that it gets an emission map.
-    layout: Option<Mesh>,
-    /// Its instances in the voxels, and a count that takes in those left out too.
-    instances: BTreeSet<InstanceId>,
-    users: u32,
-}
-
 struct MaterialEntry {
     pooled: AtlasMaterial,
     emission: Vec3,
@@ -90,7 +82,7 @@ pub(crate) struct Content {
     capabilities: Capabilities,
     /// The size of voxel that is asked for, which sets the scale of a backdrop.
     voxel_size: f64,
-    geometry: GeometryPool,
+    pub geometry: GeometryPool,
     atlas: Atlas,
     meshes: SlotMap<MeshId, MeshEntry>,
     materials: SlotMap<MaterialId, MaterialEntry>,
@@ -177,7 +169,7 @@ impl Content {
         }
         for ((mesh, needed), glows) in scene.meshes.iter().zip(meshes).zip(glows) {
             ids.meshes.push(if needed {
-                self.insert_mesh(plan, mesh, glows)?
+                self.add_mesh(plan, PreparedMesh::with_layout(mesh, glows)?)?
             } else {
                 Key::null()
             });
@@ -209,64 +201,6 @@ impl Content {
         self.commit_instances(plan);
         self.lights.commit(&mut self.changes.lights);
         self.changes.emitters |= self.refresh_emitters();
-    }
-
-    pub fn add_mesh(&mut self, plan: &mut Plan, mesh: &Mesh) -> Result<MeshId, Error> {
-        self.insert_mesh(plan, mesh, true)
-    }
-
-    fn insert_mesh(
-        &mut self,
-        plan: &mut Plan,
-        mesh: &Mesh,
-        may_glow: bool,
-    ) -> Result<MeshId, Error> {
-        let pooled = self.geometry.add_mesh(plan, mesh)?;
-        let layout = may_glow.then(|| textures::layout(mesh)).flatten();
-        let (triangle_side, instances) = (triangle_side(mesh), BTreeSet::new());
-        Ok(self.meshes.insert(MeshEntry { pooled, triangle_side, layout, instances, users: 0 }))
-    }
-
-    pub fn update_mesh(&mut self, plan: &mut Plan, id: MeshId, mesh: &Mesh) -> Result<(), Error> {
-        let entry = self.meshes.get_mut(id).ok_or(Error::Removed(Item::Mesh))?;
-        let pooled = self.geometry.add_mesh(plan, mesh)?;
-        let placed = entry
-            .instances
-            .iter()
-            .map(|&id| self.geometry.add_instance(plan, &pooled, &self.instances[id].placement));
-        let (added, failed): (Vec<_>, Vec<_>) = placed.partition(Result::is_ok);
-        let added = added.into_iter().flatten();
-        if let Some(error) = failed.into_iter().find_map(Result::err) {
-            added.for_each(|instance| self.geometry.remove_instance(plan, instance));
-            self.geometry.remove_mesh(pooled);
-            return Err(error.into());
-        }
-        self.geometry.remove_mesh(std::mem::replace(&mut entry.pooled, pooled));
-        (entry.triangle_side, entry.layout) = (triangle_side(mesh), textures::layout(mesh));
-        let instances = entry.instances.clone();
-        self.drop_patches(|(mesh, _)| mesh == id);
-        for (instance, pooled) in instances.into_iter().zip(added) {
-            let old = std::mem::replace(&mut self.instances[instance].pooled, pooled);
-            let pose = old.pose().cloned();
-            self.geometry.remove_instance(plan, old);
-            self.emitters_stale |= self.emits(instance);
-            self.measure_again(instance);
-            self.edit(instance).is_new = true;
-            // An instance whose pose the new mesh cannot take is left at rest.
-            _ = pose.map(|pose| self.set_pose(plan, instance, &pose));
-        }
-        Ok(())
-    }
-
-    pub fn remove_mesh(&mut self, id: MeshId) -> Result<(), Error> {
-        let entry = self.meshes.get(id).ok_or(Error::Removed(Item::Mesh))?;
-        require_or(entry.users == 0, Error::InUse(Item::Mesh))?;
-        self.drop_patches(|(mesh, _)| mesh == id);
-        self.meshes
-            .remove(id)
-            .into_iter()
-            .for_each(|entry| self.geometry.remove_mesh(entry.pooled));
-        Ok(())
     }
 
     pub fn add_material(

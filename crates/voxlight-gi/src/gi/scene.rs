@@ -3,11 +3,11 @@
 use glam::DAffine3;
 use voxlight_plan::Texture;
 use voxlight_scene::{Light, Material, Mesh, Pose, Scene};
-use voxlight_voxel::pool::TextureSlot;
+use voxlight_voxel::pool::{Room, TextureSlot};
 
 use super::Gi;
 use crate::baked::Baked;
-use crate::{Error, InstanceId, LightId, MaterialId, MeshId, SceneIds};
+use crate::{Error, InstanceId, LightId, MaterialId, MeshId, PreparedMesh, SceneIds};
 
 impl Gi {
     /// Adds a scene's meshes, materials, instances and poses, and replaces the lights with its own.
@@ -34,13 +34,33 @@ impl Gi {
 
     /// Copies a mesh to the GPU, with any skin and morph targets.
     pub fn add_mesh(&mut self, mesh: &Mesh) -> Result<MeshId, Error> {
+        self.add_prepared_mesh(PreparedMesh::new(mesh)?)
+    }
+
+    /// As [`Self::add_mesh`], for a host that streams meshes in on other threads.
+    pub fn add_prepared_mesh(&mut self, mesh: PreparedMesh) -> Result<MeshId, Error> {
         self.content.add_mesh(&mut self.plan, mesh)
     }
 
     /// Replaces a mesh in all its instances: for cloth, or for edited terrain. Each keeps its pose
     /// if that suits the new mesh.
     pub fn update_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<(), Error> {
+        self.update_prepared_mesh(id, PreparedMesh::new(mesh)?)
+    }
+
+    /// As [`Self::update_mesh`].
+    pub fn update_prepared_mesh(&mut self, id: MeshId, mesh: PreparedMesh) -> Result<(), Error> {
         self.content.update_mesh(&mut self.plan, id, mesh)
+    }
+
+    /// What another thread needs for [`PreparedMesh::stage`].
+    pub fn room(&self) -> Room {
+        self.content.geometry.room()
+    }
+
+    /// Moves the meshes into any larger buffers that staging has made.
+    pub fn take_room(&mut self, room: Room) {
+        self.content.geometry.take_room(&mut self.plan, room);
     }
 
     /// Frees a mesh that has no instances.
@@ -102,6 +122,15 @@ impl Gi {
     /// Takes an instance out of the world.
     pub fn remove_instance(&mut self, id: InstanceId) -> Result<(), Error> {
         self.content.remove_instance(&mut self.plan, id)
+    }
+
+    /// Does now what the next update would for the instances that have been added or changed. It
+    /// spreads the cost for a host that loads a scene over several frames before it lights it.
+    pub fn commit_instances(&mut self) {
+        if self.content.has_edited_instances() {
+            self.plan.pass("gi.scene");
+            self.content.commit_instances(&mut self.plan);
+        }
     }
 
     /// Adds a punctual light.

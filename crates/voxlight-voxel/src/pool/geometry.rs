@@ -12,7 +12,8 @@ use super::instance::{InstanceRecord, PosedCopy, RECORD_QUADS};
 use super::mesh::{cluster_count, mesh_quads};
 use super::upload::Upload;
 use super::{
-    CLUSTER_TRIANGLES, POSE_THREADS, Placement, PoolError, PooledInstance, PooledMesh, Posed, Poser,
+    CLUSTER_TRIANGLES, POSE_THREADS, PackedMesh, Placement, PoolError, PooledInstance, PooledMesh,
+    Posed, Poser, Room,
 };
 
 /// WGSL that reads a [`GeometryPool`].
@@ -96,10 +97,38 @@ impl GeometryPool {
 
     /// Copies a mesh in, with any skin and morph targets.
     pub fn add_mesh(&mut self, plan: &mut Plan, mesh: &Mesh) -> Result<PooledMesh, PoolError> {
-        let pooled = PooledMesh::upload(plan, &mut self.heap, mesh)?;
-        let rig = mesh.is_deformable().then(|| self.poser.add(plan, mesh)).transpose();
-        let rig = rig.inspect_err(|_| self.heap.release(pooled.range.clone()))?;
-        Ok(PooledMesh { rig, ..pooled })
+        self.add_packed(plan, PackedMesh::new(mesh)?)
+    }
+
+    /// As [`Self::add_mesh`]. It frees what was staged of `mesh`, even after an error.
+    pub fn add_packed(
+        &mut self,
+        plan: &mut Plan,
+        mesh: PackedMesh,
+    ) -> Result<PooledMesh, PoolError> {
+        let body = mesh.body.insert(plan, &mut self.heap);
+        match (body, mesh.rig.map(|rig| self.poser.insert(plan, rig)).transpose()) {
+            (Ok(body), Ok(rig)) => Ok(PooledMesh { rig, ..body }),
+            (Ok(body), Err(error)) => {
+                self.remove_mesh(body);
+                Err(error)
+            }
+            (Err(error), rig) => {
+                rig.into_iter().flatten().for_each(|rig| self.poser.remove(rig));
+                Err(error)
+            }
+        }
+    }
+
+    /// What another thread needs to [stage](Room::stage) meshes for this pool.
+    pub fn room(&self) -> Room {
+        Room { meshes: self.heap.extension(), rigs: self.poser.rigs.extension() }
+    }
+
+    /// Moves into any larger buffers that `room` has made.
+    pub fn take_room(&mut self, plan: &mut Plan, room: Room) {
+        self.heap.extend(plan, room.meshes);
+        self.poser.rigs.extend(plan, room.rigs);
     }
 
     /// Frees a mesh that has no instances left.
@@ -115,6 +144,18 @@ impl GeometryPool {
         mesh: &PooledMesh,
         placement: &Placement,
     ) -> Result<PooledInstance, PoolError> {
+        let instance = self.add_unplaced(plan, mesh)?;
+        self.place(plan, &instance, mesh, placement);
+        Ok(instance)
+    }
+
+    /// An instance that must be [placed](Self::place) before a kernel runs. If many are added and
+    /// then placed, the plan joins their writes.
+    pub fn add_unplaced(
+        &mut self,
+        plan: &mut Plan,
+        mesh: &PooledMesh,
+    ) -> Result<PooledInstance, PoolError> {
         let record = self.heap.allocate(plan, RECORD_QUADS)?;
         let count = cluster_count(mesh.triangles.len()).max(1) as u32;
         let entry =
@@ -122,9 +163,7 @@ impl GeometryPool {
         let entries: Vec<_> = (0..count).map(entry).collect();
         let clusters = (self.placed_clusters.insert(plan, &entries))
             .inspect_err(|_| self.heap.release(record.clone()))?;
-        let instance = PooledInstance { record, clusters, posed: None };
-        self.place(plan, &instance, mesh, placement);
-        Ok(instance)
+        Ok(PooledInstance { record, clusters, posed: None })
     }
 
     /// Moves or restyles an instance of `mesh`.

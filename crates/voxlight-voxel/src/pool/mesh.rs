@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{UVec3, UVec4, Vec2, Vec3, Vec4};
 use voxlight_plan::Plan;
 use voxlight_scene::{Bounds, Mesh, PoseBounds, triangle_area};
 
 use super::density::uv_density;
-use super::heap::Heap;
-use super::{PoolError, Rig};
+use super::heap::{Heap, Packed};
+use super::poser::PackedRig;
+use super::{PoolError, Posed, Rig};
 
 /// Triangles are culled in runs of this many, in the mesh's own order.
 pub const CLUSTER_TRIANGLES: u32 = 64;
@@ -33,6 +34,21 @@ pub struct PooledMesh {
     pub uv_density: [f32; 2],
 }
 
+/// A mesh that is laid out for a [`GeometryPool`](super::GeometryPool). Making one is nearly all the
+/// work of adding a mesh, and needs no pool, so any thread can do it.
+#[derive(Debug)]
+pub struct PackedMesh {
+    pub(super) body: PackedBody,
+    pub(super) rig: Option<PackedRig>,
+}
+
+#[derive(Debug)]
+pub(super) struct PackedBody {
+    pub quads: Packed,
+    /// As if at address 0, with no rig.
+    pooled: PooledMesh,
+}
+
 pub(super) fn cluster_count(triangles: usize) -> usize {
     triangles.div_ceil(CLUSTER_TRIANGLES as usize)
 }
@@ -54,28 +70,48 @@ impl PooledMesh {
         self.rig.as_ref().map(|rig| &rig.bounds)
     }
 
-    /// With no rig.
-    pub(super) fn upload(plan: &mut Plan, heap: &mut Heap, mesh: &Mesh) -> Result<Self, PoolError> {
+    /// The quads that a posed instance needs of its own.
+    pub(super) fn posed_quads(&self) -> usize {
+        self.vertices.len() + 2 * cluster_count(self.triangles.len())
+    }
+}
+
+impl PackedMesh {
+    /// Checks and lays out a mesh, with any skin and morph targets.
+    pub fn new(mesh: &Mesh) -> Result<Self, PoolError> {
         mesh.validate()?;
-        let range = heap.allocate(plan, mesh_quads(mesh))?;
+        let rig = mesh.is_deformable().then(|| PackedRig::new(mesh, Posed::Position));
+        Ok(Self { body: PackedBody::new(mesh), rig })
+    }
+
+    /// Frees what a [`Room`](super::Room) has staged of one that will not be added.
+    pub fn free(self, plan: &mut Plan) {
+        self.body.quads.free(plan);
+        self.rig.into_iter().for_each(|rig| rig.quads.free(plan));
+    }
+}
+
+impl PackedBody {
+    fn new(mesh: &Mesh) -> Self {
         let colors = mesh.colors.iter().copied().chain(std::iter::repeat(Vec4::ONE));
         let vertex = |(position, color): (&Vec3, Vec4)| {
             let bytes = (color * 255.0).round().to_array().map(|channel| channel as u8);
             let [x, y, z] = position.to_array().map(f32::to_bits);
-            [x, y, z, u32::from_le_bytes(bytes)]
+            UVec4::new(x, y, z, u32::from_le_bytes(bytes))
         };
-        let mut quads: Vec<[u32; 4]> = mesh.positions.iter().zip(colors).map(vertex).collect();
-        let first_uv = range.start + quads.len() as u32;
+        let mut quads = Vec::with_capacity(mesh_quads(mesh));
+        quads.extend(mesh.positions.iter().zip(colors).map(vertex));
+        let first_uv = quads.len() as u32;
         for uvs in uv_sets(mesh) {
             let end = quads.len() + mesh.positions.len().div_ceil(2);
             let pairs = uvs.chunks(2).map(|pair| [pair[0], pair[pair.len() - 1]]);
-            quads.extend(pairs.map(bytemuck::cast::<_, [u32; 4]>));
-            quads.resize(end, [0; 4]);
+            quads.extend(pairs.map(bytemuck::cast::<_, UVec4>));
+            quads.resize(end, UVec4::ZERO);
         }
         let has_second_uvs = !mesh.second_uvs.is_empty();
         let density = uv_density(mesh, &mesh.uvs);
-        let first_triangle = range.start + quads.len() as u32;
-        quads.extend(mesh.triangles.iter().map(|&[a, b, c]| [a, b, c, 0]));
+        let first_triangle = quads.len() as u32;
+        quads.extend(mesh.triangles.iter().map(|&corners| UVec3::from(corners).extend(0)));
         let mut area = 0.0;
         for cluster in mesh.triangles.chunks(CLUSTER_TRIANGLES as usize) {
             let (mut min, mut max) = (Vec3::MAX, Vec3::MIN);
@@ -86,15 +122,13 @@ impl PooledMesh {
                     area += triangle_area([a, b, c]);
                 }
             }
-            quads
-                .extend([min, max].map(|corner| bytemuck::cast::<_, [u32; 4]>(corner.extend(0.0))));
+            quads.extend([min, max].map(|corner| bytemuck::cast::<_, UVec4>(corner.extend(0.0))));
         }
-        heap.write(plan, range.start, &quads);
-        Ok(Self {
-            vertices: range.start..first_uv,
+        let pooled = PooledMesh {
+            vertices: 0..first_uv,
             uvs: first_uv..first_triangle,
             triangles: first_triangle..first_triangle + mesh.triangles.len() as u32,
-            range,
+            range: 0..quads.len() as u32,
             rig: None,
             bounds: mesh.bounds(),
             area: area as f32,
@@ -103,11 +137,14 @@ impl PooledMesh {
                 density,
                 if has_second_uvs { uv_density(mesh, &mesh.second_uvs) } else { density },
             ],
-        })
+        };
+        Self { quads: Packed::Here(quads), pooled }
     }
 
-    /// The quads that a posed instance needs of its own.
-    pub(super) fn posed_quads(&self) -> usize {
-        self.vertices.len() + 2 * cluster_count(self.triangles.len())
+    pub fn insert(self, plan: &mut Plan, heap: &mut Heap) -> Result<PooledMesh, PoolError> {
+        let (range, mesh) = (heap.take(plan, self.quads)?, self.pooled);
+        let [vertices, uvs, triangles] = [mesh.vertices, mesh.uvs, mesh.triangles]
+            .map(|part| range.start + part.start..range.start + part.end);
+        Ok(PooledMesh { range, vertices, uvs, triangles, ..mesh })
     }
 }

@@ -13,6 +13,7 @@ mod mesh;
 mod patches;
 mod poser;
 mod resample;
+mod room;
 mod upload;
 
 pub use atlas::{ATLAS, Atlas, AtlasMaterial};
@@ -21,9 +22,10 @@ pub(crate) use geometry::{POSE_VERTICES, REFIT_CLUSTERS, SCATTER_RECORDS};
 pub use instance::{FarPoint, Placement, PooledInstance};
 pub use live::TextureSlot;
 pub(crate) use live::{COPY_LIVE, MIPMAP_LIVE};
-pub use mesh::{CLUSTER_TRIANGLES, PooledMesh};
+pub use mesh::{CLUSTER_TRIANGLES, PackedMesh, PooledMesh};
 pub use patches::{NO_PATCHES, PATCHES, Patches};
 pub use poser::{POSE, POSE_THREADS, PoseBatch, Posed, Poser, Rig};
+pub use room::Room;
 
 /// The kernels that the pools plan.
 pub static KERNELS: [&voxlight_plan::Kernel; 5] =

@@ -9,7 +9,7 @@ use voxlight_plan::{
 use voxlight_scene::{Mesh, MorphTarget, Pose, PoseBounds};
 
 use super::PoolError;
-use super::heap::Heap;
+use super::heap::{Heap, Packed};
 use super::upload::Upload;
 
 /// Threads in a workgroup of a kernel that uses `pose_thread` in [`POSE`].
@@ -28,8 +28,8 @@ shared_struct! {
 shared_struct! {
     /// Where a mesh's three arrays are in `rigs`.
     struct RigLayout {
-        /// A record for each vertex, tagged with the address of its first morph delta. One more tag
-        /// ends the last vertex's deltas.
+        /// A record for each vertex, tagged with how far from here its first morph delta is. One more
+        /// tag ends the last vertex's deltas.
         rest: u32,
         /// For each vertex, `influence_sets` quads of four 16-bit joints and four 16-bit weights.
         influences: u32,
@@ -73,10 +73,17 @@ pub struct Rig {
     morph_targets: usize,
 }
 
+#[derive(Debug)]
+pub(super) struct PackedRig {
+    pub quads: Packed,
+    /// As if at address 0.
+    rig: Rig,
+}
+
 /// Rigs, and a queue of poses for kernels that import [`POSE`].
 pub struct Poser {
     posed: Posed,
-    rigs: Heap,
+    pub(super) rigs: Heap,
     jobs: Upload<PoseJob>,
     poses: Upload<Vec4>,
     groups: u32,
@@ -100,23 +107,10 @@ fn at<T: Copy + Default>(values: &[T], index: usize) -> T {
     values.get(index).copied().unwrap_or_default()
 }
 
-impl Poser {
-    /// An empty poser, whose buffers have this label.
-    pub fn new(
-        plan: &mut Plan,
-        label: &'static str,
-        capabilities: Capabilities,
-        posed: Posed,
-    ) -> Self {
-        let rigs = Heap::new(plan, label, capabilities);
-        let (jobs, poses) = (Upload::new(plan, label), Upload::new(plan, label));
-        Self { posed, rigs, jobs, poses, groups: 0 }
-    }
-
-    /// Copies in what deforms a mesh. A morph target takes room only for the vertices that it moves.
-    pub fn add(&mut self, plan: &mut Plan, mesh: &Mesh) -> Result<Rig, PoolError> {
-        mesh.validate()?;
-        let record_quads = if self.posed == Posed::Surface { 3 } else { 1 };
+impl PackedRig {
+    /// `mesh` is valid.
+    pub fn new(mesh: &Mesh, posed: Posed) -> Self {
+        let record_quads = if posed == Posed::Surface { 3 } else { 1 };
         let record = |position, tag, normal: Vec3, tangent: Vec4| {
             let quads = [tagged(position, tag), tagged(normal, 0), bytemuck::cast(tangent)];
             quads.into_iter().take(record_quads)
@@ -141,7 +135,7 @@ impl Poser {
         }
 
         let rest_quads = vertices * record_quads + 1;
-        let range = self.rigs.allocate(plan, rest_quads + vertices * sets + deltas.len())?;
+        let range = 0..(rest_quads + vertices * sets + deltas.len()) as u32;
         let first_delta = range.end - deltas.len() as u32;
         let mut quads = Vec::with_capacity(range.len());
         for (vertex, (&position, first)) in mesh.positions.iter().zip(first_deltas).enumerate() {
@@ -151,16 +145,44 @@ impl Poser {
         quads.push(tagged(Vec3::ZERO, range.end));
         quads.extend((0..vertices).flat_map(|vertex| pack_influences(mesh, vertex)));
         quads.extend(deltas);
-        self.rigs.write(plan, range.start, &quads);
         let layout = RigLayout {
-            rest: range.start,
-            influences: range.start + rest_quads as u32,
+            rest: 0,
+            influences: rest_quads as u32,
             influence_sets: sets as u32,
             vertex_count: vertices as u32,
             record_quads: record_quads as u32,
         };
         let morph_targets = mesh.morph_targets.len();
-        Ok(Rig { bounds: PoseBounds::new(mesh), range, layout, morph_targets })
+        let rig = Rig { bounds: PoseBounds::new(mesh), range, layout, morph_targets };
+        Self { quads: Packed::Here(quads), rig }
+    }
+}
+
+impl Poser {
+    /// An empty poser, whose buffers have this label.
+    pub fn new(
+        plan: &mut Plan,
+        label: &'static str,
+        capabilities: Capabilities,
+        posed: Posed,
+    ) -> Self {
+        let rigs = Heap::new(plan, label, capabilities);
+        let (jobs, poses) = (Upload::new(plan, label), Upload::new(plan, label));
+        Self { posed, rigs, jobs, poses, groups: 0 }
+    }
+
+    /// Copies in what deforms a mesh. A morph target takes room only for the vertices that it moves.
+    pub fn add(&mut self, plan: &mut Plan, mesh: &Mesh) -> Result<Rig, PoolError> {
+        mesh.validate()?;
+        self.insert(plan, PackedRig::new(mesh, self.posed))
+    }
+
+    pub(super) fn insert(&mut self, plan: &mut Plan, packed: PackedRig) -> Result<Rig, PoolError> {
+        let PackedRig { quads, mut rig } = packed;
+        rig.range = self.rigs.take(plan, quads)?;
+        rig.layout.rest += rig.range.start;
+        rig.layout.influences += rig.range.start;
+        Ok(rig)
     }
 
     /// Frees a rig that is not queued.

@@ -42,9 +42,9 @@ fn pose_thread(workgroup: vec3u, lane: u32) -> PoseThread {
 // One quad of a vertex's record, with its weighted deltas added. A position's w is of no use.
 fn morphed(job: PoseJob, vertex: u32, quad: u32) -> vec4f {
     let record = job.rig.rest + vertex * job.rig.record_quads;
-    let end = rigs[record + job.rig.record_quads].w;
+    let end = job.rig.rest + rigs[record + job.rig.record_quads].w;
     var value = bitcast<vec4f>(rigs[record + quad]);
-    for (var delta = rigs[record].w; delta < end; delta += job.rig.record_quads) {
+    for (var delta = job.rig.rest + rigs[record].w; delta < end; delta += job.rig.record_quads) {
         let shape = rigs[delta].w;
         let weight = poses[job.morph_weights + shape / 4u][shape % 4u];
         if weight != 0.0 {
