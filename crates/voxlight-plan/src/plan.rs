@@ -121,13 +121,13 @@ impl Plan {
         }
     }
 
-    /// A copy would cut a pass in two, so it goes ahead of the last few dispatches if they have no
-    /// use for its buffer.
+    /// A copy would cut a pass in two, so it goes ahead of the last few dispatches and their
+    /// labels, if they have no use for its buffer.
     fn place_for_write(&self, buffer: Buffer) -> usize {
         const MOST_OVERTAKEN: usize = 4;
         let is_unconcerned = |command: &&Command| {
             let Command::Dispatch(Dispatch { bindings, groups, .. }) = command else {
-                return false;
+                return matches!(command, Command::Pass(_));
             };
             !matches!(*groups, Groups::Indirect(counts, _) if counts == buffer)
                 && self.bindings[bindings.clone()].iter().all(|&(_, bound)| bound != buffer.into())
@@ -166,6 +166,7 @@ impl Plan {
     /// Lets a back end run the dispatches that `passes` plans side by side, wherever what they read
     /// and write allows, and time them as one under `label`. Results are as if they ran in order.
     /// A later call with the same label continues the group, if nothing is copied or freed between.
+    /// A back end that times nothing may join groups whatever their labels.
     pub fn overlapping<T>(
         &mut self,
         label: &'static str,
@@ -192,6 +193,18 @@ impl Plan {
     pub fn dispatch(&mut self, kernel: &'static Kernel) -> DispatchBuilder<'_> {
         let first_binding = self.bindings.len();
         DispatchBuilder { plan: self, kernel, first_binding, params: 0..0 }
+    }
+
+    /// Moves the creation of buffers and textures to a plan of its own, which must run first. Another
+    /// thread can then wait for the driver to allocate them.
+    pub fn take_creations(&mut self) -> Self {
+        let creates = |command: &Command| {
+            matches!(command, Command::CreateBuffer { .. } | Command::CreateTexture { .. })
+        };
+        for split in &mut self.splits {
+            *split = self.commands[..*split].iter().filter(|command| !creates(command)).count();
+        }
+        Self { commands: self.commands.extract_if(.., |it| creates(it)).collect(), ..Self::new() }
     }
 
     /// The queued commands, in order.
@@ -303,5 +316,20 @@ mod tests {
         let counted =
             |plan: &mut Plan| plan.dispatch(crate::KERNELS[0]).run(Groups::Indirect(first, 0));
         assert_eq!(place_of_write(&counted), Some(3));
+        assert_eq!(place_of_write(&|plan| plan.pass("next")), Some(1));
+    }
+
+    #[test]
+    fn taking_creations_leaves_the_rest_split_where_it_was() {
+        let mut plan = Plan::new();
+        for _ in 0..2 {
+            plan.foresee(SUBMISSION_STEPS);
+            plan.create_buffer_from("written", &[1u32]);
+        }
+        let creations = plan.take_creations();
+        use Command::{CreateBuffer, WriteBuffer};
+        assert!(matches!(creations.commands(), [CreateBuffer { .. }, CreateBuffer { .. }]));
+        assert!(matches!(plan.commands(), [WriteBuffer { .. }, WriteBuffer { .. }]));
+        assert_eq!(plan.splits(), [1]);
     }
 }

@@ -14,7 +14,7 @@ use crate::reflect::PARAMS;
 use crate::resources::Resources;
 use crate::transfer::{Downloads, Uploads};
 use crate::waves::Access;
-use crate::{Error, Profiler, Slot};
+use crate::{Error, Profiler};
 
 /// Keeps the resources and pipelines that plans name, on a device that the host owns.
 pub struct Backend {
@@ -100,6 +100,13 @@ impl Backend {
             self.bind_groups.forget(buffer.into());
             self.resources.import_buffer(buffer, imported);
         }
+    }
+
+    /// Takes over the buffers and textures of another back end on the same device, which may have
+    /// recorded a slow plan on another thread.
+    pub fn adopt(&mut self, mut other: Self) {
+        other.free(other.params.into());
+        self.resources.adopt(other.resources);
     }
 
     /// The view of a texture that a recorded plan created.
@@ -258,8 +265,11 @@ impl Backend {
         plan: &Plan,
         dispatch: &Dispatch,
     ) -> Result<(), Error> {
-        let is_apart = self.profiler.as_ref().is_some_and(|profiler| profiler.times_each_pass);
-        let overlap = dispatch.overlap.filter(|_| !is_apart);
+        let overlap = match &self.profiler {
+            Some(profiler) => dispatch.overlap.filter(|_| !profiler.times_each_pass),
+            // Each pass costs wgpu two command buffers, and only timing keeps groups apart.
+            None => dispatch.overlap.map(|_| "voxlight.*"),
+        };
         let label = overlap.unwrap_or(pass);
         if !self.passes.takes(label) {
             self.end_pass(encoder)?;
@@ -277,7 +287,7 @@ impl Backend {
             .map(|it| it.enrol(&self.device, &mut self.resources, (pass, pipeline), bindings))
             .transpose()?;
         let bindings = enrolled.as_deref().unwrap_or(bindings);
-        let (group, bound) = self.bind_groups.get(
+        let (group, accesses) = self.bind_groups.get(
             &self.device,
             &self.resources,
             (kernel, pipeline),
@@ -288,9 +298,7 @@ impl Backend {
             Groups::Direct(_) => None,
             Groups::Indirect(buffer, _) => Some(Access { resource: buffer.into(), writes: false }),
         };
-        let access = |(slot, &resource): (&Slot, _)| Access { resource, writes: slot.is_written() };
-        let accesses = pipeline.slots.iter().zip(bound).map(access).chain(counts);
-        self.passes.push(label, dispatch, group, overlap.map(|_| accesses));
+        self.passes.push(label, dispatch, group, overlap.map(|_| accesses.chain(counts)));
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ use voxlight_plan::{Binding, Buffer, Kernel, Resource};
 use crate::pipeline::Pipeline;
 use crate::reflect::PARAMS;
 use crate::resources::Resources;
+use crate::waves::Access;
 use crate::{Error, Slot};
 
 #[derive(Default)]
@@ -19,9 +20,16 @@ pub(crate) struct BindGroups {
 struct OfKernel {
     /// What the last dispatch offered. The next most likely offers the same strings.
     names: Vec<&'static str>,
-    /// For each slot, its place among those. `None` takes the parameters.
-    places: Vec<Option<usize>>,
-    groups: FxHashMap<Vec<Resource>, wgpu::BindGroup>,
+    places: Vec<Place>,
+    /// A kernel has few, and searching them misses the cache less often than a hash table does.
+    groups: Vec<(Vec<Resource>, wgpu::BindGroup)>,
+}
+
+/// All that a dispatch needs to know of a slot.
+struct Place {
+    /// Among the names. `None` takes the parameters.
+    index: Option<u32>,
+    is_written: bool,
 }
 
 impl OfKernel {
@@ -35,18 +43,20 @@ impl OfKernel {
         self.names.clear();
         self.names.extend(offered);
         self.places.clear();
-        for Slot { name, .. } in slots {
-            match self.names.iter().rposition(|offered| offered == name) {
-                None if name != PARAMS => return Err(name),
-                place => self.places.push(place),
+        for slot in slots {
+            let index = self.names.iter().rposition(|&offered| offered == slot.name);
+            if index.is_none() && slot.name != PARAMS {
+                return Err(&slot.name);
             }
+            let index = index.map(|index| index as u32);
+            self.places.push(Place { index, is_written: slot.is_written() });
         }
         Ok(())
     }
 }
 
 impl BindGroups {
-    /// The group, and the resource in each of the pipeline's slots.
+    /// The group, and how the kernel uses what is in it.
     pub fn get(
         &mut self,
         device: &wgpu::Device,
@@ -54,21 +64,27 @@ impl BindGroups {
         (kernel, pipeline): (&'static Kernel, &Pipeline),
         bindings: &[Binding],
         params: Buffer,
-    ) -> Result<(wgpu::BindGroup, &[Resource]), Error> {
+    ) -> Result<(wgpu::BindGroup, impl Iterator<Item = Access> + Clone + use<'_>), Error> {
         let own = self.by_kernel.entry(kernel.address()).or_default();
         own.match_names(&pipeline.slots, bindings).map_err(|name| Error::Kernel {
             kernel: kernel.name,
             reason: format!("nothing is bound to {name}"),
         })?;
-        let resource = |place: &Option<usize>| place.map_or(params.into(), |at| bindings[at].1);
+        let resource =
+            |place: &Place| place.index.map_or(params.into(), |at| bindings[at as usize].1);
         self.matched.clear();
         self.matched.extend(own.places.iter().map(resource));
-        if let Some(group) = own.groups.get(&self.matched) {
-            return Ok((group.clone(), &self.matched));
-        }
-        let group = create(device, resources, kernel.name, pipeline, &self.matched)?;
-        own.groups.insert(self.matched.clone(), group.clone());
-        Ok((group, &self.matched))
+        let group = match own.groups.iter().rfind(|(bound, _)| *bound == self.matched) {
+            Some((_, group)) => group.clone(),
+            None => {
+                let group = create(device, resources, kernel.name, pipeline, &self.matched)?;
+                own.groups.push((self.matched.clone(), group.clone()));
+                group
+            }
+        };
+        let access =
+            |(place, &resource): (&Place, _)| Access { resource, writes: place.is_written };
+        Ok((group, own.places.iter().zip(&self.matched).map(access)))
     }
 
     /// Drops the groups that hold `resource`, which has been freed or replaced.
@@ -78,7 +94,7 @@ impl BindGroups {
             whole => resource == whole,
         };
         for OfKernel { groups, .. } in self.by_kernel.values_mut() {
-            groups.retain(|bound, _| !bound.iter().any(holds));
+            groups.retain(|(bound, _)| !bound.iter().any(holds));
         }
     }
 }

@@ -116,6 +116,12 @@ impl Resources {
         self.textures.insert(texture, Views { whole: view.clone(), mips: Vec::new() });
     }
 
+    pub fn adopt(&mut self, other: Self) {
+        self.buffers.extend(other.buffers);
+        self.textures.extend(other.textures);
+        self.allocations.extend(other.allocations);
+    }
+
     pub fn free(&mut self, resource: Resource) {
         self.allocations.remove(&resource);
         match resource {
