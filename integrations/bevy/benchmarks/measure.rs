@@ -6,7 +6,8 @@
 //!
 //! SCENE is a glTF file, whose light values are shown as they are, or `crowd`: 10,000 cubes, of which
 //! every hundredth moves, and 50 skinned meshes of 64 joints. `off` leaves the light to Bevy, and
-//! `untimed` takes no GPU times. `cold` compiles in the background, as a game does, and counts every frame.
+//! `untimed` takes no GPU times. `cold` compiles and loads in the background, as a game does. It counts
+//! every frame: those in which kernels compile, and then FRAMES more.
 
 #[path = "../examples/common/gltf_file.rs"]
 mod gltf_file;
@@ -38,6 +39,8 @@ use gltf_file::GltfFile;
 use headless::Headless;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
+/// By diagnostic, the milliseconds of each frame.
+type Times = BTreeMap<String, Vec<f64>>;
 
 fn main() -> Result<()> {
     let arguments = Vec::from_iter(std::env::args().skip(1));
@@ -88,7 +91,15 @@ fn main() -> Result<()> {
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
     let skipped = option("cold").map_or(frames / 2, |_| 0);
     app.run(skipped);
-    for (name, mut times) in measure(&mut app, frames - skipped) {
+    let mut times = Times::new();
+    let is_compiling = |times: &Times| {
+        times.get("encoding/elapsed_cpu").and_then(|all| all.last()).is_none_or(|&ms| ms == 0.0)
+    };
+    while option("cold").is_some() && option("off").is_none() && is_compiling(&times) {
+        measure(&mut app, &mut times);
+    }
+    (skipped..frames).for_each(|_| measure(&mut app, &mut times));
+    for (name, mut times) in times {
         times.sort_by(f64::total_cmp);
         println!("{name} {:.4} {:.4}", times[times.len() / 2], times[times.len() - 1]);
     }
@@ -101,17 +112,13 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn measure(app: &mut Headless, frames: u32) -> BTreeMap<String, Vec<f64>> {
-    let mut times = BTreeMap::<_, Vec<_>>::new();
-    for _ in 0..frames {
-        app.run(1);
-        for diagnostic in app.world().resource::<DiagnosticsStore>().iter() {
-            if let Some(name) = diagnostic.path().as_str().strip_prefix("render/voxlight/") {
-                times.entry(name.into()).or_default().extend(diagnostic.value());
-            }
+fn measure(app: &mut Headless, times: &mut Times) {
+    app.run(1);
+    for diagnostic in app.world().resource::<DiagnosticsStore>().iter() {
+        if let Some(name) = diagnostic.path().as_str().strip_prefix("render/voxlight/") {
+            times.entry(name.into()).or_default().extend(diagnostic.value());
         }
     }
-    times
 }
 
 /// Returns the file's camera. Shadow maps are made sharp, as those of a path tracer are.

@@ -23,13 +23,13 @@ pub(crate) struct Timings(Arc<Shared>);
 #[derive(Default)]
 struct Shared {
     /// In the order of [`CPU`].
-    cpu_nanoseconds: [AtomicU64; 2],
+    cpu_nanoseconds: [AtomicU64; 3],
     newest: Mutex<Newest>,
 }
 
 #[derive(Default)]
 struct Newest {
-    cpu_ms: Option<[f64; 2]>,
+    cpu_ms: Option<[f64; 3]>,
     passes: Option<Vec<PassTime>>,
 }
 
@@ -52,6 +52,11 @@ impl Timings {
         Stopwatch(&self.0.cpu_nanoseconds[1], Instant::now())
     }
 
+    /// For a task that no frame waits for. It counts in the frame in which it ends.
+    pub fn background_stopwatch(&self) -> Stopwatch<'_> {
+        Stopwatch(&self.0.cpu_nanoseconds[2], Instant::now())
+    }
+
     /// `passes` are those of the newest frame that the GPU has finished, if there is a new one.
     pub fn end_frame(&self, passes: Option<Vec<PassTime>>) {
         let take_ms = |count: &AtomicU64| count.swap(0, Ordering::Relaxed) as f64 * 1e-6;
@@ -61,9 +66,10 @@ impl Timings {
     }
 }
 
-const CPU: [DiagnosticPath; 2] = [
+const CPU: [DiagnosticPath; 3] = [
     DiagnosticPath::const_new("render/voxlight/elapsed_cpu"),
     DiagnosticPath::const_new("render/voxlight/encoding/elapsed_cpu"),
+    DiagnosticPath::const_new("render/voxlight/background/elapsed_cpu"),
 ];
 const GPU: DiagnosticPath = DiagnosticPath::const_new("render/voxlight/elapsed_gpu");
 

@@ -3,6 +3,7 @@
 //! Add [`VoxlightPlugin`] to the app and [`Voxlight`] to a 3D camera. Meshes, materials and lights
 //! are followed as they come, change and go, and whatever Bevy shades receives the light.
 
+mod background;
 mod components;
 mod controls;
 mod diagnostics;

@@ -80,7 +80,7 @@ pub(crate) struct Runner {
     is_capable: bool,
     /// For each of [`Kernels`].
     warm_ups: [WarmUp; 2],
-    device: wgpu::Device,
+    pub device: wgpu::Device,
 }
 
 impl FromWorld for Runner {
@@ -140,7 +140,7 @@ fn end_frame(
         or_warn!(runner.backend.record(&mut plan, encoder), "Voxel work was lost");
     }
     pending.push(encoder.map(wgpu::CommandEncoder::finish));
-    pending.push(illumination.has_leftovers().then(|| illumination.record(runner, &timings)));
+    pending.push(illumination.end_frame(runner, &timings));
     drop(stopwatch);
 
     let budgeted =

@@ -13,6 +13,8 @@ use voxlight::plan::{DispatchBuilder, Groups, Kernel, Module, Plan, Readback, Te
 use voxlight::scene::{self, Wrap};
 use wgpu::{TextureDimension, TextureSampleType, TextureUsages};
 
+use super::budget::{Budget, cost};
+
 /// Twice what the voxels keep, so that each of their texels has four samples of an alpha mask.
 const MAX_SIDE: u32 = 128;
 pub(super) const READ_GROUP: u32 = 8;
@@ -30,6 +32,8 @@ pub(super) struct Images {
     copies: HashMap<AssetId<Image>, Option<Arc<scene::Image>>>,
     wanted: HashSet<AssetId<Image>>,
     reading: HashMap<AssetId<Image>, (UVec2, Readback)>,
+    /// Whether the last frame had no time to ask for some image's first copy.
+    has_put_off: bool,
 }
 
 impl Images {
@@ -66,9 +70,11 @@ impl Images {
     }
 
     /// The images whose copies are new since the last call.
-    pub fn take_arrived(&mut self) -> HashSet<AssetId<Image>> {
+    pub fn take_arrived(&mut self, budget: &mut Budget) -> HashSet<AssetId<Image>> {
         let mut arrived = HashSet::new();
-        for (id, (size, readback)) in self.reading.extract_if(|_, read| read.1.bytes().is_some()) {
+        let taken = (self.reading)
+            .extract_if(|_, (_, readback)| readback.bytes().is_some() && budget.spend(cost::IMAGE));
+        for (id, (size, readback)) in taken {
             let texels = readback.bytes().unwrap_or_default().as_chunks().0.to_vec();
             self.copies.insert(id, Some(scene::Image { size, texels }.into()));
             arrived.insert(id);
@@ -78,15 +84,25 @@ impl Images {
 
     /// Whether the first copy of some image is on its way.
     pub fn is_behind(&self) -> bool {
-        self.reading.keys().any(|id| matches!(self.copies.get(id), Some(None)))
+        self.has_put_off || self.reading.keys().any(|id| matches!(self.copies.get(id), Some(None)))
     }
 
     /// Plans to copy the wanted images that have reached the GPU.
-    pub fn read(&mut self, plan: &mut Plan, backend: &mut Backend, gpu: &RenderAssets<GpuImage>) {
+    pub fn read(
+        &mut self,
+        (plan, backend): (&mut Plan, &mut Backend),
+        gpu: &RenderAssets<GpuImage>,
+        budget: &mut Budget,
+    ) {
+        self.has_put_off = false;
         self.wanted.retain(|&id| {
             let Some(image) = gpu.get(id).filter(|_| !self.reading.contains_key(&id)) else {
                 return true;
             };
+            if !budget.spend(2 * cost::READ) {
+                self.has_put_off |= matches!(self.copies.get(&id), Some(None));
+                return true;
+            }
             if is_picture(image) {
                 let size = image.size_2d().min(UVec2::splat(MAX_SIDE));
                 let readback = read_image(plan, backend, &image.texture_view, (size, 4), |plan| {

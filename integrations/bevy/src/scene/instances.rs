@@ -1,30 +1,37 @@
-//! Follows the entities that have meshes. Only those that change cost more than a look at their ticks.
+//! Follows the entities that have meshes.
 
 use bevy::asset::UntypedAssetId;
 use bevy::camera::visibility::{RenderLayers, VisibilityRange};
-use bevy::ecs::change_detection::{ContiguousRef, Tick};
 use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::math::DAffine3;
 use bevy::mesh::morph::MeshMorphWeights;
 use bevy::mesh::skinning::SkinnedMesh;
+use bevy::pbr::SkinUniforms;
+use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use bevy::render::Extract;
+use bevy::render::mesh::allocator::MeshAllocatorSettings;
 use bevy::render::render_resource::DefaultImageSamplerDescriptor;
+use bevy::render::renderer::PendingCommandBuffers;
 use voxlight::gi::{Gi, InstanceControls, InstanceId, Role};
 use voxlight::scene::Pose;
 
+use super::backlog::Backlog;
+use super::budget::cost;
+use super::changes::Changes;
 use super::images::ImageAssets;
 use super::materials::MaterialAssets;
 use super::pose::Rigs;
-use super::roles::{RoleChanges, Roles};
+use super::roles::Roles;
 use super::{Illumination, LitScene};
 use crate::diagnostics::Timings;
-use crate::stand_ins::{StandIn, StandInEvent, StandIns};
+use crate::runner::Runner;
+use crate::stand_ins::{StandIn, StandIns};
 use crate::{VoxlightMaterial, VoxlightRole, or_warn};
 
-type Standard = MeshMaterial3d<StandardMaterial>;
+pub(super) type Standard = MeshMaterial3d<StandardMaterial>;
 
 /// What an instance cannot change without being made anew.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,7 +48,10 @@ pub(super) struct Instances {
     posed: EntityHashSet,
     pose: Pose,
     /// Entities that lack a usable mesh, material or transform.
-    waiting: EntityHashSet,
+    waiting: EntityHashMap<Look>,
+    pub backlog: Backlog,
+    /// Assets that have been dropped, and that the voxels still have.
+    gone: HashSet<UntypedAssetId>,
     /// Entities that would count, but have no material of a known type. They are to be reported.
     pub strangers: Vec<Entity>,
     /// Those that all entities have been checked against.
@@ -77,22 +87,6 @@ impl BodyItem<'_, '_> {
     }
 }
 
-type Ticks = (
-    Entity,
-    Ref<'static, GlobalTransform>,
-    Ref<'static, InheritedVisibility>,
-    Ref<'static, Mesh3d>,
-    Option<Ref<'static, Standard>>,
-);
-/// Apart from [`Ticks`], so that the many entities with none of these are not visited for them.
-type RarelyTouched = Or<(
-    Changed<VoxlightMaterial>,
-    Changed<StandIn>,
-    Changed<VisibilityRange>,
-    Added<SkinnedMesh>,
-    Added<MeshMorphWeights>,
-)>;
-
 #[derive(SystemParam)]
 pub(super) struct Sources<'w, 's> {
     bodies: Query<'w, 's, Body>,
@@ -121,90 +115,13 @@ impl Sources<'_, '_> {
     }
 }
 
-#[derive(SystemParam)]
-pub(super) struct Changes<'w, 's> {
-    all: Query<'w, 's, Entity, With<Mesh3d>>,
-    ticks: Query<'w, 's, Ticks>,
-    rarely_touched: Query<'w, 's, Entity, (With<Mesh3d>, RarelyTouched)>,
-    roles: RoleChanges<'w, 's>,
-    no_mesh: RemovedComponents<'w, 's, Mesh3d>,
-    no_standard: RemovedComponents<'w, 's, Standard>,
-    no_chosen: RemovedComponents<'w, 's, VoxlightMaterial>,
-    no_stand_in: RemovedComponents<'w, 's, StandIn>,
-    no_range: RemovedComponents<'w, 's, VisibilityRange>,
-    meshes: MessageReader<'w, 's, AssetEvent<Mesh>>,
-    materials: MessageReader<'w, 's, AssetEvent<StandardMaterial>>,
-    stand_ins: MessageReader<'w, 's, StandInEvent>,
-    images: MessageReader<'w, 's, AssetEvent<Image>>,
-}
-
-impl Changes<'_, '_> {
-    fn list_entities(&mut self, moved: &mut Vec<Entity>, stale: &mut Vec<Entity>) {
-        self.roles.list(stale);
-        stale.extend(
-            self.no_mesh.read().chain(self.no_standard.read()).chain(self.no_chosen.read()),
-        );
-        stale.extend(
-            self.no_stand_in.read().chain(self.no_range.read()).chain(&self.rarely_touched),
-        );
-        // All of these components are in tables, so the query is dense.
-        for (entities, transform, visibility, mesh, material) in
-            self.ticks.contiguous_iter().into_iter().flatten()
-        {
-            list_changed(entities, &transform, moved);
-            list_changed(entities, &visibility, stale);
-            list_changed(entities, &mesh, stale);
-            material.iter().for_each(|material| list_changed(entities, material, stale));
-        }
-    }
-
-    /// As [`sort_events`], for materials of every type.
-    fn sort_materials(&mut self) -> [Vec<UntypedAssetId>; 2] {
-        let [mut changed, mut gone] = sort_events(&mut self.materials)
-            .map(|ids| Vec::from_iter(ids.into_iter().map(AssetId::untyped)));
-        for event in self.stand_ins.read() {
-            match *event {
-                StandInEvent::Changed(id) => changed.push(id),
-                StandInEvent::Gone(id) => gone.push(id),
-            }
-        }
-        [changed, gone]
-    }
-}
-
-/// What `Changed<T>` would find. Testing a run of ticks at once lets the compiler use vectors.
-fn list_changed<T>(entities: &[Entity], column: &ContiguousRef<T>, list: &mut Vec<Entity>) {
-    const RUN: usize = 32;
-    let (last_run, this_run) = (column.last_run_tick(), column.this_run_tick());
-    let is_new = |tick: &Tick| tick.is_newer_than(last_run, this_run);
-    for (entities, ticks) in entities.chunks(RUN).zip(column.changed_ticks_slice().chunks(RUN)) {
-        if ticks.iter().fold(false, |any, tick| any | is_new(tick)) {
-            let changed = entities.iter().zip(ticks).filter(|(_, tick)| is_new(tick));
-            list.extend(changed.map(|(&entity, _)| entity));
-        }
-    }
-}
-
-/// The assets that have come or changed, and those that have gone.
-fn sort_events<A: Asset>(events: &mut MessageReader<AssetEvent<A>>) -> [Vec<AssetId<A>>; 2] {
-    let [mut changed, mut gone] = [Vec::new(), Vec::new()];
-    for event in events.read() {
-        match *event {
-            AssetEvent::Added { id } | AssetEvent::Modified { id } => changed.push(id),
-            AssetEvent::Unused { id } => gone.push(id),
-            _ => {}
-        }
-    }
-    changed.sort();
-    changed.dedup();
-    [changed, gone]
-}
-
 pub(super) fn follow(
     mut illumination: ResMut<Illumination>,
     sources: Extract<Sources<'static, 'static>>,
     mut changes: Extract<Changes<'static, 'static>>,
-    default_sampler: Res<DefaultImageSamplerDescriptor>,
+    (default_sampler, slabs): (Res<DefaultImageSamplerDescriptor>, Res<MeshAllocatorSettings>),
+    (mut runner, mut pending): (ResMut<Runner>, ResMut<PendingCommandBuffers>),
+    drawn_skins: Res<SkinUniforms>,
     timings: Res<Timings>,
 ) {
     let _stopwatch = timings.stopwatch();
@@ -214,46 +131,50 @@ pub(super) fn follow(
         stand_ins: &sources.stand_ins,
         images: ImageAssets(&sources.images, &default_sampler),
     };
-    let [changed_meshes, gone_meshes] = sort_events(&mut changes.meshes);
-    let [mut changed_materials, gone_materials] = changes.sort_materials();
+    scene.follow_assets(&mut changes, (&sources.meshes, materials), (&mut runner, &mut pending));
 
-    changed_meshes.iter().for_each(|&id| scene.meshes.update(&mut scene.gi, &sources.meshes, id));
-    let has_new_meshes = scene.meshes.add_arrived(&mut scene.gi) || !changed_meshes.is_empty();
     let (mut moved, mut stale) = (Vec::new(), Vec::new());
-    if has_new_meshes || !changed_materials.is_empty() {
-        stale.extend(scene.instances.waiting.drain());
-    }
-    changes.images.read().for_each(|event| scene.images.note(event));
-    let lighting = (&mut scene.gi, &mut scene.images);
-    scene.materials.update(lighting, materials, &mut changed_materials, scene.exposure);
-
     if scene.instances.layers.as_ref() != Some(&scene.cameras.layers) {
         scene.instances.layers = Some(scene.cameras.layers.clone());
         stale.extend(&changes.all);
     }
     changes.list_entities(&mut moved, &mut stale);
     stale.extend(moved.into_iter().filter(|&entity| !scene.follow_move(entity, &sources)));
-    stale.sort_unstable();
-    stale.dedup();
-    stale.into_iter().for_each(|entity| scene.refresh(entity, &sources, materials));
-    scene.pose(&sources);
-
-    // An asset can be removed while an entity still shows it.
-    for id in gone_meshes {
-        if !scene.meshes.remove(&mut scene.gi, id) {
-            scene.instances.evict(&mut scene.gi, |look| look.mesh == id);
-            scene.meshes.remove(&mut scene.gi, id);
-        }
+    stale.into_iter().for_each(|it| scene.instances.note(it, sources.bodies.contains(it)));
+    while let Some(entity) = scene.instances.backlog.next(&mut scene.budgets.entities) {
+        scene.refresh(entity, &sources, materials);
     }
-    for id in gone_materials {
-        if !scene.materials.remove(&mut scene.gi, id) {
-            scene.instances.evict(&mut scene.gi, |look| look.material == id);
-            scene.materials.remove(&mut scene.gi, id);
-        }
-    }
+    scene.instances.backlog.end_frame();
+    scene.pose(&sources, &drawn_skins);
+    scene.remove_gone_assets();
+    scene.meshes.copy(&sources.meshes, &slabs, &mut scene.budgets.assets);
+    scene.meshes.hand_over(&scene.gi, &runner, &timings);
 }
 
 impl LitScene {
+    /// Follows the assets that have changed or arrived, and notes those that have gone.
+    fn follow_assets(
+        &mut self,
+        changes: &mut Changes,
+        (meshes, materials): (&Assets<Mesh>, MaterialAssets),
+        renderer: (&mut Runner, &mut PendingCommandBuffers),
+    ) {
+        let [changed_meshes, gone_meshes] = changes.sort_meshes();
+        let [mut changed_materials, gone_materials] = changes.sort_materials();
+        let (gi, budget, gone) = (&mut self.gi, &mut self.budgets.assets, &mut self.instances.gone);
+        changed_meshes.iter().for_each(|&id| self.meshes.update(gi, (id, meshes), budget));
+        let changed = changed_meshes.into_iter().map(AssetId::untyped);
+        let mut changed = HashSet::from_iter(changed.chain(changed_materials.iter().copied()));
+        changed.iter().for_each(|id| _ = gone.remove(id));
+        gone.extend(gone_meshes.into_iter().map(AssetId::untyped).chain(gone_materials));
+        let arrived = self.meshes.add_arrived(gi, renderer, budget);
+        changed.extend(arrived.into_iter().map(AssetId::untyped));
+        self.instances.wake(&changed);
+        changes.images.read().for_each(|event| self.images.note(event));
+        let lighting = (gi, &mut self.images, budget);
+        self.materials.update(lighting, materials, &mut changed_materials, self.exposure);
+    }
+
     /// False if that is not all that the entity needs.
     fn follow_move(&mut self, entity: Entity, sources: &Sources) -> bool {
         match (self.instances.placed.get(&entity), sources.transforms.get(entity)) {
@@ -261,7 +182,7 @@ impl LitScene {
             (Some(&(id, look)), Ok(transform)) => {
                 look.is_posed || self.gi.set_transform(id, transform.affine().as_daffine3()).is_ok()
             }
-            _ => !self.instances.waiting.contains(&entity),
+            _ => !self.instances.waiting.contains_key(&entity),
         }
     }
 
@@ -278,33 +199,64 @@ impl LitScene {
         };
         let kept = self.instances.placed.get(&entity).copied().filter(|(_, old)| *old == look);
         let kept = kept.filter(|_| self.follow_move(entity, sources)).map(|(id, _)| id);
-        let (gi, instances) = (&mut self.gi, &mut self.instances);
+        let Self { gi, instances, budgets, .. } = self;
+        let mesh = self.meshes.get(gi, (look.mesh, &sources.meshes), &mut budgets.assets);
         let placed = kept.or_else(|| {
+            // Its old mesh keeps the light out until the new one has come.
+            if mesh.is_none() && self.meshes.is_coming(look.mesh) {
+                return None;
+            }
             instances.remove(gi, entity);
-            let material = self.materials.get((gi, &mut self.images), materials, look.material)?;
-            let mesh = self.meshes.get(gi, &sources.meshes, look.mesh)?;
-            or_warn!(gi.add_instance(mesh.id, material, transform), "An entity is left out")
+            let (mesh, lighting) = (mesh?, (&mut *gi, &mut self.images, &mut budgets.entities));
+            let material = self.materials.get(lighting, materials, look.material)?;
+            or_warn!(gi.add_instance(mesh, material, transform), "An entity is left out")
         });
         if let Some(id) = placed {
+            instances.waiting.remove(&entity);
             instances.placed.insert(entity, (id, look));
             instances.posed.extend(look.is_posed.then_some(entity));
             or_warn!(gi.set_instance_controls(id, controls), "A VoxlightStrength is ignored");
         } else {
-            instances.waiting.insert(entity);
+            instances.waiting.insert(entity, look);
         }
     }
 
+    /// Frees them once their instances have had their turn.
+    fn remove_gone_assets(&mut self) {
+        let Self { gi, instances, meshes, materials, budgets, .. } = self;
+        if instances.gone.is_empty() || !instances.backlog.placed.is_empty() {
+            return;
+        }
+        // Until a new mesh has come, an instance may need the assets that it had before.
+        let (mut gone, may_evict) = (std::mem::take(&mut instances.gone), !meshes.is_behind());
+        gone.retain(|&id| {
+            let mut stays = |gi: &mut Gi| match id.try_typed() {
+                Ok(mesh) => !meshes.remove(gi, mesh),
+                Err(_) => !materials.remove(gi, id),
+            };
+            if !budgets.entities.spend(cost::MATERIAL) {
+                return true;
+            }
+            // An asset can be removed while an entity still shows it.
+            if stays(gi) && may_evict {
+                instances.evict(gi, |look| [look.mesh.untyped(), look.material].contains(&id));
+            }
+            stays(gi)
+        });
+        instances.gone = gone;
+    }
+
     /// Joints are entities of their own, so every pose is read in every frame.
-    fn pose(&mut self, sources: &Sources) {
+    fn pose(&mut self, sources: &Sources, drawn_skins: &SkinUniforms) {
         let (gi, Instances { placed, posed, pose, .. }) = (&mut self.gi, &mut self.instances);
         for &entity in posed.iter() {
             let (id, look) = placed[&entity];
-            let (Some(mesh), Ok(transform)) =
-                (self.meshes.get(gi, &sources.meshes, look.mesh), sources.transforms.get(entity))
+            let (Some((_, mesh)), Ok(transform)) =
+                (self.meshes.find(look.mesh), sources.transforms.get(entity))
             else {
                 continue;
             };
-            sources.rigs.read(entity, mesh.has_skin, pose);
+            sources.rigs.read(entity, mesh.has_skin, drawn_skins, pose);
             let transform = match pose.joints.is_empty() {
                 true => transform.affine().as_daffine3(),
                 false => DAffine3::IDENTITY,
@@ -318,6 +270,29 @@ impl LitScene {
 impl Instances {
     pub fn is_empty(&self) -> bool {
         self.placed.is_empty()
+    }
+
+    /// Has an entity refreshed. One that has gone with no instance is forgotten at once.
+    fn note(&mut self, entity: Entity, has_body: bool) {
+        if self.placed.contains_key(&entity) {
+            self.backlog.placed.insert(entity);
+        } else if has_body {
+            self.backlog.unplaced.insert(entity);
+        } else {
+            self.backlog.unplaced.swap_remove(&entity);
+            self.waiting.remove(&entity);
+        }
+    }
+
+    /// Has the entities refreshed that wait for one of these assets.
+    fn wake(&mut self, assets: &HashSet<UntypedAssetId>) {
+        if assets.is_empty() {
+            return;
+        }
+        let woken = (self.waiting).extract_if(|_, look| {
+            assets.contains(&look.mesh.untyped()) || assets.contains(&look.material)
+        });
+        Vec::from_iter(woken).into_iter().for_each(|(entity, _)| self.note(entity, true));
     }
 
     fn remove(&mut self, gi: &mut Gi, entity: Entity) {
@@ -334,7 +309,7 @@ impl Instances {
         let lost = self.placed.iter().filter(|(_, (_, look))| has_lost(look));
         for entity in Vec::from_iter(lost.map(|(&entity, _)| entity)) {
             self.remove(gi, entity);
-            self.waiting.insert(entity);
+            self.note(entity, true);
         }
     }
 }

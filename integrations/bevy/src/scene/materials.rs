@@ -10,6 +10,7 @@ use voxlight::gi::{Gi, MaterialId, TextureSlot};
 use voxlight::plan;
 use voxlight::scene::{self, Texture};
 
+use super::budget::{Budget, cost};
 use super::images::{ImageAssets, Images, is_live, is_picture};
 use crate::or_warn;
 use crate::stand_ins::StandIns;
@@ -59,7 +60,7 @@ fn images_of(material: &StandardMaterial) -> impl Iterator<Item = (TextureSlot, 
 impl Materials {
     pub fn get(
         &mut self,
-        (gi, images): (&mut Gi, &mut Images),
+        (gi, images, budget): (&mut Gi, &mut Images, &mut Budget),
         assets: MaterialAssets,
         id: UntypedAssetId,
     ) -> Option<MaterialId> {
@@ -67,6 +68,8 @@ impl Materials {
             return Some(known.id);
         }
         let material = convert(assets.get(id)?, self.exposure, images, assets.images);
+        let textures = [&material.base_color_texture, &material.emission_texture];
+        budget.spend(cost::MATERIAL + textures.into_iter().flatten().count() as u64 * cost::IMAGE);
         let added = or_warn!(gi.add_material(&material), "A material is left out of the voxels")?;
         self.pooled.insert(id, Pooled { id: added, material });
         self.live.insert(id, images_of(assets.get(id)?).collect());
@@ -76,7 +79,7 @@ impl Materials {
     /// Follows the materials in `changed`, and those that a new image or `exposure` bears on.
     pub fn update(
         &mut self,
-        (gi, images): (&mut Gi, &mut Images),
+        (gi, images, budget): (&mut Gi, &mut Images, &mut Budget),
         assets: MaterialAssets,
         changed: &mut Vec<UntypedAssetId>,
         exposure: f32,
@@ -86,7 +89,7 @@ impl Materials {
             let glowing = self.pooled.iter().filter(|(_, old)| old.material.emission != Vec3::ZERO);
             changed.extend(glowing.map(|(&id, _)| id));
         }
-        let arrived = images.take_arrived();
+        let arrived = images.take_arrived(budget);
         if !arrived.is_empty() {
             let shows_one =
                 |material| images_of(material).any(|(_, image)| arrived.contains(&image));

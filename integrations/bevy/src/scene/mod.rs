@@ -1,7 +1,11 @@
 //! Keeps a [`Gi`] in step with Bevy's world, for as long as a camera wants its light.
 
 mod atmosphere;
+mod backlog;
+mod budget;
 mod cameras;
+mod changes;
+mod draft;
 mod images;
 mod instances;
 mod lights;
@@ -14,13 +18,17 @@ mod sky;
 mod uploaded;
 
 use bevy::ecs::entity::EntityHashMap;
+use bevy::pbr::extract_skins;
 use bevy::prelude::*;
 use bevy::render::render_asset::{AssetExtractionSystems, RenderAssets};
+use bevy::render::renderer::PendingCommandBuffers;
 use bevy::render::texture::GpuImage;
 use bevy::render::{Extract, GpuResourceAppExt, Render, RenderApp, RenderSystems};
+use voxlight::backend;
 use voxlight::gi::{Controls, Gi, Settings, Viewpoint};
 use voxlight::plan::{Kernel, Plan};
 
+use self::budget::Budgets;
 use self::cameras::{Cameras, Shots};
 use self::images::Images;
 use self::instances::Instances;
@@ -29,6 +37,7 @@ use self::materials::Materials;
 use self::meshes::Meshes;
 use self::sky::SkyLight;
 use self::uploaded::GpuMeshes;
+use crate::background::Background;
 use crate::diagnostics::Timings;
 use crate::runner::{Kernels, Outbox, Runner, Synchronous};
 use crate::view::{self, LitView};
@@ -37,7 +46,8 @@ use crate::{Unsupported, VoxlightControls, VoxlightSettings, or_warn};
 pub(crate) const KERNELS: [&Kernel; 2] = [&images::SHRINK_IMAGE, &sky::UNWRAP_SKY];
 
 pub(crate) fn plugin(app: &mut App) {
-    let follow = (instances::follow, lights::follow, sky::follow, view::follow);
+    let follow =
+        (instances::follow.after(extract_skins), lights::follow, sky::follow, view::follow);
     // Bevy takes the vertices of render-world meshes away as it extracts them.
     let extract = (open_or_close, cameras::follow, follow).chain().before(AssetExtractionSystems);
     crate::stand_ins::init(app);
@@ -54,6 +64,20 @@ pub(crate) struct Illumination {
     refused: Option<Settings>,
 }
 
+/// Cameras keep Bevy's ambient light until the last of these.
+pub(crate) enum Phase {
+    /// The voxels are fitted to what they first see, and light builds up fastest from a fresh start.
+    /// So an empty world, or one that is not all in, is left to Bevy.
+    Loading,
+    /// A frame is planned but not recorded, to learn what memory it needs.
+    Rehearsing,
+    /// That plan waits for its memory.
+    Allocating(Background<()>),
+    /// It is recorded in a frame of its own, since it makes most of the bind groups.
+    Priming,
+    Lit,
+}
+
 pub(crate) struct LitScene {
     pub gi: Gi,
     pub cameras: Cameras,
@@ -62,8 +86,8 @@ pub(crate) struct LitScene {
     /// Where detail is needed, until the frame's work on the voxels has been planned.
     pub viewpoints: Vec<Viewpoint>,
     pub exposure: f32,
-    /// Whether views gather light in this frame.
-    pub is_lit: bool,
+    pub phase: Phase,
+    budgets: Budgets,
     instances: Instances,
     lights: Lights,
     meshes: Meshes,
@@ -73,12 +97,31 @@ pub(crate) struct LitScene {
 }
 
 impl Illumination {
-    /// Whether work is left when all cameras have drawn. The voxels keep up even if none has.
-    pub fn has_leftovers(&mut self) -> bool {
-        self.scene.as_mut().is_some_and(|scene| {
-            update_voxels(&mut scene.gi, &mut scene.viewpoints);
-            !scene.gi.plan().commands().is_empty()
-        })
+    /// Records what is left when all cameras have drawn. The voxels keep up even if none has.
+    pub fn end_frame(
+        &mut self,
+        runner: &mut Runner,
+        timings: &Timings,
+    ) -> Option<wgpu::CommandBuffer> {
+        let scene = self.scene.as_mut()?;
+        update_voxels(&mut scene.gi, &mut scene.viewpoints);
+        let plan = scene.gi.plan();
+        match scene.phase {
+            Phase::Rehearsing => {
+                let creations = plan.take_creations();
+                scene.phase =
+                    Phase::Allocating(Background::start(runner, timings, || (creations, ())));
+                None
+            }
+            Phase::Allocating(_) => None,
+            Phase::Priming => {
+                scene.phase = Phase::Lit;
+                Some(self.record(runner, timings))
+            }
+            Phase::Loading | Phase::Lit => {
+                (!plan.commands().is_empty()).then(|| self.record(runner, timings))
+            }
+        }
     }
 
     /// Records all that has been planned. After an error lighting stays off until its settings change.
@@ -88,8 +131,7 @@ impl Illumination {
         if let Some(scene) = &mut self.scene
             && let Err(error) = runner.backend.record(scene.gi.plan(), &mut encoder)
         {
-            error!("Global illumination is off: {error}");
-            (self.refused, scene.is_lit) = (Some(scene.gi.settings()), false);
+            self.refused = Some(scene.fail(&error));
         }
         encoder.finish()
     }
@@ -103,7 +145,8 @@ impl LitScene {
             views: default(),
             viewpoints: Vec::new(),
             exposure: 1.0,
-            is_lit: false,
+            phase: Phase::Loading,
+            budgets: default(),
             instances: default(),
             lights: default(),
             meshes: default(),
@@ -111,6 +154,24 @@ impl LitScene {
             images: default(),
             sky: default(),
         }
+    }
+
+    pub fn is_lit(&self) -> bool {
+        matches!(self.phase, Phase::Lit)
+    }
+
+    /// Returns the settings that failed.
+    fn fail(&mut self, error: &backend::Error) -> Settings {
+        error!("Global illumination is off: {error}");
+        self.phase = Phase::Loading;
+        self.gi.settings()
+    }
+
+    fn is_behind(&self) -> bool {
+        self.instances.backlog.is_behind()
+            || self.meshes.is_behind()
+            || self.images.is_behind()
+            || self.sky.is_behind()
     }
 
     fn free(mut self) -> Plan {
@@ -128,10 +189,14 @@ fn open_or_close(
     (mut runner, outbox, timings): (ResMut<Runner>, Res<Outbox>, Res<Timings>),
     wishes: Extract<Wishes<'static>>,
     cameras: Extract<Shots<'static, 'static>>,
+    synchronous: Option<Res<Synchronous>>,
 ) {
     let _stopwatch = timings.stopwatch();
     let (Illumination { scene, refused }, (settings, controls, unsupported)) =
         (&mut *illumination, &*wishes);
+    if let Some(LitScene { phase: Phase::Allocating(_), budgets, .. }) = scene {
+        return *budgets = default();
+    }
     let is_ready =
         unsupported.is_none() && !cameras.is_empty() && runner.is_ready(Kernels::Lighting);
     let is_wanted = is_ready
@@ -143,12 +208,19 @@ fn open_or_close(
     {
         outbox.send(old.free());
     }
-    if is_wanted && scene.is_none() {
+    let is_new = is_wanted && scene.is_none();
+    if is_new {
         let gi = Gi::new(settings.lighting, runner.backend.capabilities());
         let gi = or_warn!(gi, "Global illumination is off, for its settings");
         *scene = gi.map(LitScene::new);
     }
     let Some(scene) = scene else { return };
+    scene.budgets = match synchronous {
+        Some(_) => Budgets::ENDLESS,
+        // A driver may take milliseconds over the plugin's first commands.
+        None if is_new => default(),
+        None => Budgets::FRAME,
+    };
     let mut look = Controls::default();
     look.strength = controls.strength;
     look.ambient = controls.floor_color.to_linear().to_vec3() * controls.floor_brightness;
@@ -167,25 +239,32 @@ pub(crate) fn update_voxels(gi: &mut Gi, viewpoints: &mut Vec<Viewpoint>) {
 /// Reads what only the GPU has, and decides whether there is light in this frame.
 pub(crate) fn prepare(
     mut illumination: ResMut<Illumination>,
-    mut runner: ResMut<Runner>,
+    (mut runner, mut pending): (ResMut<Runner>, ResMut<PendingCommandBuffers>),
     (gpu_images, gpu_meshes): (Res<RenderAssets<GpuImage>>, GpuMeshes),
     synchronous: Option<Res<Synchronous>>,
     timings: Res<Timings>,
 ) {
     let _stopwatch = timings.stopwatch();
-    let Some(scene) = &mut illumination.scene else { return };
-    let (gi, backend) = (&mut scene.gi, &mut runner.backend);
-    scene.meshes.uploaded.read(gi.plan(), backend, &gpu_meshes);
-    scene.images.read(gi.plan(), backend, &gpu_images);
+    let Illumination { scene: Some(scene), refused } = &mut *illumination else { return };
+    let (gi, backend, budget) = (&mut scene.gi, &mut runner.backend, &mut scene.budgets.assets);
+    scene.meshes.read((gi.plan(), backend), &gpu_meshes, budget);
+    scene.images.read((gi.plan(), backend), &gpu_images, budget);
     scene.materials.copy_live_images(gi, backend, &gpu_images);
     scene.sky.read(gi, backend, &gpu_images, synchronous.is_some());
-    // The voxels are fitted to what they first see, and light builds up fastest from a fresh start.
-    // So an empty world, or one whose assets are a frame or two away, is left to Bevy.
-    let is_behind =
-        || scene.images.is_behind() || scene.sky.is_behind() || scene.meshes.uploaded.is_behind();
-    scene.is_lit = !scene.instances.is_empty() && (scene.is_lit || !is_behind());
-    if !scene.is_lit {
+
+    if let Phase::Allocating(task) = &mut scene.phase {
+        match task.finish(&mut runner, &mut pending) {
+            None => {}
+            Some(Ok(())) => scene.phase = Phase::Priming,
+            Some(Err(error)) => *refused = Some(scene.fail(&error)),
+        }
+        scene.viewpoints.clear();
+    } else if scene.instances.is_empty() || !scene.is_lit() && scene.is_behind() {
+        scene.phase = Phase::Loading;
         scene.viewpoints.clear();
         scene.gi.reset();
+        scene.gi.commit_instances();
+    } else if !scene.is_lit() {
+        scene.phase = if synchronous.is_some() { Phase::Lit } else { Phase::Rehearsing };
     }
 }

@@ -39,7 +39,7 @@ pub(super) fn give(
         }
     }
 
-    said.frames = (said.frames + u32::from(scene.is_lit)) % FRAMES_BETWEEN_LOOKS;
+    said.frames = (said.frames + u32::from(scene.is_lit())) % FRAMES_BETWEEN_LOOKS;
     if said.frames != 2 {
         return;
     }

@@ -4,15 +4,16 @@ use bevy::asset::RenderAssetUsages;
 use bevy::ecs::system::SystemParam;
 use bevy::mesh::morph::MorphAttributes;
 use bevy::mesh::{Indices, MeshVertexAttribute, VertexAttributeValues};
-use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
-use bevy::render::mesh::allocator::{MeshAllocator, MeshBufferSlice};
+use bevy::render::mesh::allocator::{MeshAllocator, MeshAllocatorSettings};
 use bevy::render::mesh::{RenderMesh, RenderMeshBufferInfo};
 use bevy::render::render_asset::RenderAssets;
 use bytemuck::{Pod, pod_collect_to_vec, pod_read_unaligned};
 use voxlight::backend::Backend;
 use voxlight::plan::{Buffer, Plan, Readback};
-use wgpu::{IndexFormat, VertexFormat};
+use wgpu::{COPY_BUFFER_ALIGNMENT, IndexFormat, VertexFormat};
+
+use super::budget::{Budget, cost};
 
 const ATTRIBUTES: [MeshVertexAttribute; 5] = [
     Mesh::ATTRIBUTE_POSITION,
@@ -28,90 +29,100 @@ pub(crate) struct GpuMeshes<'w> {
     allocator: Res<'w, MeshAllocator>,
 }
 
+/// Whether a mesh is about to leave the main world for a buffer of its own, which cannot be read.
+pub(super) fn is_last_chance(mesh: &Mesh, slabs: &MeshAllocatorSettings) -> bool {
+    let largest_part = || {
+        let indices = mesh.get_index_buffer_bytes().map_or(0, <[u8]>::len);
+        let morphs = mesh.try_morph_targets().map_or(0, |all| size_of_val(&all[..]));
+        mesh.get_vertex_buffer_size().max(indices).max(morphs) as u64
+    };
+    !mesh.asset_usage.contains(RenderAssetUsages::MAIN_WORLD)
+        && largest_part() >= slabs.large_threshold.min(slabs.max_slab_size)
+}
+
 #[derive(Default)]
-pub(super) struct UploadedMeshes {
-    wanted: HashSet<AssetId<Mesh>>,
-    reading: HashMap<AssetId<Mesh>, Reading>,
+pub(super) struct Reading {
+    /// `None` until it has reached the GPU.
+    mesh: Option<RenderMesh>,
+    /// The vertices, indices and morph targets.
+    parts: [Part; 3],
+    is_all_asked: bool,
 }
 
-struct Reading {
-    mesh: RenderMesh,
-    vertices: Readback,
-    indices: Option<Readback>,
-    morphs: Option<Readback>,
-}
-
-impl UploadedMeshes {
-    pub fn want(&mut self, id: AssetId<Mesh>) {
-        self.wanted.extend((!self.reading.contains_key(&id)).then_some(id));
-    }
-
-    pub fn forget(&mut self, id: AssetId<Mesh>) {
-        self.wanted.remove(&id);
-        self.reading.remove(&id);
-    }
-
-    pub fn is_behind(&self) -> bool {
-        !self.reading.is_empty()
-    }
-
-    /// Plans to read the wanted meshes that have reached the GPU.
-    pub fn read(&mut self, plan: &mut Plan, backend: &mut Backend, gpu: &GpuMeshes) {
-        self.wanted.retain(|&id| {
-            let Some((mesh, vertices)) =
-                gpu.meshes.get(id).zip(gpu.allocator.mesh_vertex_slice(&id))
-            else {
-                return true;
-            };
-            let indices = gpu.allocator.mesh_index_slice(&id).zip(mesh.index_format());
-            let morphs = gpu.allocator.mesh_morph_target_slice(&id);
-            let slices = [Some(&vertices), indices.as_ref().map(|it| &it.0), morphs.as_ref()];
-            let can_copy =
-                |it: &MeshBufferSlice| it.buffer.usage().contains(wgpu::BufferUsages::COPY_SRC);
-            if !slices.into_iter().flatten().all(can_copy) {
-                warn_once!(
-                    "A very large mesh is left out of the voxels: keep it in the MAIN_WORLD too"
-                );
-                return false;
-            }
-            let mut read = |slice: MeshBufferSlice, stride: u64| {
-                let (buffer, range) = (Buffer::external(slice.buffer.size()), slice.range);
-                backend.import_buffer(buffer, slice.buffer);
-                // Bevy starts and pads each allocation to this alignment.
-                let end =
-                    (u64::from(range.end) * stride).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT);
-                let bytes = u64::from(range.start) * stride..end;
-                let readback = plan.read_buffer(buffer, bytes);
-                plan.free(buffer);
-                readback
-            };
-            let reading = Reading {
-                mesh: mesh.clone(),
-                vertices: read(vertices, mesh.layout.0.layout().array_stride),
-                indices: indices.map(|(slice, format)| read(slice, format.byte_size() as u64)),
-                morphs: morphs.map(|slice| read(slice, size_of::<MorphAttributes>() as u64)),
-            };
-            self.reading.insert(id, reading);
-            false
-        });
-    }
-
-    /// Those that have come since the last call, with what lighting needs of them.
-    pub fn take_arrived(&mut self) -> Vec<(AssetId<Mesh>, Mesh)> {
-        let mut arrived = Vec::new();
-        self.reading.retain(|&id, it| it.assemble().map(|mesh| arrived.push((id, mesh))).is_none());
-        arrived
-    }
+#[derive(Default)]
+struct Part {
+    pieces: Vec<Readback>,
+    bytes: u64,
 }
 
 impl Reading {
-    /// `None` until all its parts have come.
-    fn assemble(&self) -> Option<Mesh> {
-        let [indices, morphs] = [&self.indices, &self.morphs]
-            .map(|part| part.as_ref().map_or(Some(&[][..]), Readback::bytes));
-        let (vertices, indices, morphs) = (self.vertices.bytes()?, indices?, morphs?);
-        let mut mesh = Mesh::new(self.mesh.primitive_topology(), RenderAssetUsages::MAIN_WORLD);
-        let (ids, layout) = (self.mesh.layout.0.attribute_ids(), self.mesh.layout.0.layout());
+    pub fn has_started(&self) -> bool {
+        self.mesh.is_some()
+    }
+
+    pub fn has_arrived(&self) -> bool {
+        let mut pieces = self.parts.iter().flat_map(|part| &part.pieces);
+        self.is_all_asked && pieces.all(|piece| piece.bytes().is_some())
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.parts.iter().map(|part| part.bytes).sum()
+    }
+
+    /// Plans to read its next pieces. Bevy may have moved it since the last. False if it cannot be read.
+    pub fn advance(
+        &mut self,
+        (plan, backend): (&mut Plan, &mut Backend),
+        (id, gpu): (AssetId<Mesh>, &GpuMeshes),
+        budget: &mut Budget,
+    ) -> bool {
+        if self.is_all_asked || self.has_started() && !budget.spend(cost::MESH) {
+            return true;
+        }
+        let Some((mesh, vertices)) = gpu.meshes.get(id).zip(gpu.allocator.mesh_vertex_slice(&id))
+        else {
+            *self = default();
+            return true;
+        };
+        let indices = gpu.allocator.mesh_index_slice(&id).zip(mesh.index_format());
+        let morphs = gpu.allocator.mesh_morph_target_slice(&id);
+        let slices = [
+            Some((vertices, mesh.layout.0.layout().array_stride)),
+            indices.map(|(slice, format)| (slice, format.byte_size() as u64)),
+            morphs.map(|slice| (slice, size_of::<MorphAttributes>() as u64)),
+        ];
+        (self.mesh, self.is_all_asked) = (Some(mesh.clone()), true);
+        for (part, slice) in self.parts.iter_mut().zip(slices) {
+            let Some((slice, stride)) = slice else { continue };
+            if !slice.buffer.usage().contains(wgpu::BufferUsages::COPY_SRC) {
+                return false;
+            }
+            // Bevy starts and pads each allocation to this alignment.
+            let end = (u64::from(slice.range.end) * stride).next_multiple_of(COPY_BUFFER_ALIGNMENT);
+            let start = u64::from(slice.range.start) * stride + part.bytes;
+            let words = end.saturating_sub(start) / COPY_BUFFER_ALIGNMENT;
+            let afforded = budget.afford(words, COPY_BUFFER_ALIGNMENT * cost::COPIED_BYTE);
+            self.is_all_asked &= afforded == words;
+            if afforded > 0 {
+                budget.spend(cost::READ);
+                let (buffer, bytes) =
+                    (Buffer::external(slice.buffer.size()), afforded * COPY_BUFFER_ALIGNMENT);
+                backend.import_buffer(buffer, slice.buffer);
+                part.pieces.push(plan.read_buffer(buffer, start..start + bytes));
+                part.bytes += bytes;
+                plan.free(buffer);
+            }
+        }
+        true
+    }
+
+    /// What lighting needs of it, once it [has arrived](Self::has_arrived).
+    pub fn assemble(self) -> Option<Mesh> {
+        let join =
+            |part: Part| Vec::from_iter(part.pieces.iter().flat_map(Readback::bytes)).concat();
+        let (uploaded, [vertices, indices, morphs]) = (self.mesh?, self.parts.map(join));
+        let mut mesh = Mesh::new(uploaded.primitive_topology(), RenderAssetUsages::MAIN_WORLD);
+        let (ids, layout) = (uploaded.layout.0.attribute_ids(), uploaded.layout.0.layout());
         let rows = vertices.chunks_exact(layout.array_stride as usize);
         for (id, &wgpu::VertexAttribute { format, offset, .. }) in
             ids.iter().zip(&layout.attributes)
@@ -119,7 +130,7 @@ impl Reading {
             let Some(attribute) = ATTRIBUTES.iter().find(|known| known.id == *id) else { continue };
             let column = rows
                 .clone()
-                .take(self.mesh.vertex_count as usize)
+                .take(uploaded.vertex_count as usize)
                 .map(|row| &row[offset as usize..]);
             let values = match format {
                 VertexFormat::Float32x2 => VertexAttributeValues::Float32x2(gather(column)),
@@ -131,7 +142,7 @@ impl Reading {
             };
             mesh.insert_attribute(MeshVertexAttribute { format, ..*attribute }, values);
         }
-        if let RenderMeshBufferInfo::Indexed { count, index_format } = self.mesh.buffer_info {
+        if let RenderMeshBufferInfo::Indexed { count, index_format } = uploaded.buffer_info {
             let indices =
                 indices.get(..count as usize * index_format.byte_size()).unwrap_or_default();
             mesh.insert_indices(match index_format {
@@ -140,7 +151,7 @@ impl Reading {
             });
         }
         if !morphs.is_empty() {
-            mesh.set_morph_targets(pod_collect_to_vec(morphs));
+            mesh.set_morph_targets(pod_collect_to_vec(&morphs));
         }
         Some(mesh)
     }

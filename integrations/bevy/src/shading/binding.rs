@@ -78,7 +78,7 @@ fn offer_light(
     timings: Res<Timings>,
 ) {
     let _stopwatch = timings.stopwatch();
-    let Some(scene) = &illumination.scene else { return };
+    let Some(scene) = illumination.scene.as_ref().filter(|scene| scene.is_lit()) else { return };
     for (entity, view, bevys) in &views {
         let Some(lit) = scene.views.get(&entity) else { continue };
         let Some(published) = lit.targets.as_ref().and_then(|it| it.published.as_ref()) else {

@@ -33,7 +33,7 @@ use self::rates::Sampling;
 pub(crate) use self::shared::Shared;
 use crate::diagnostics::Timings;
 use crate::runner::{Kernels, Runner};
-use crate::scene::{self, Illumination};
+use crate::scene::{self, Illumination, Phase};
 use crate::{
     Voxlight, VoxlightDebug, VoxlightFog, VoxlightOcclusion, VoxlightRates, VoxlightReflections,
     VoxlightSettings, or_warn,
@@ -90,6 +90,12 @@ pub(crate) struct LitView {
 }
 
 impl LitView {
+    /// Forgets earlier frames.
+    fn cut(&mut self) {
+        self.history.reset();
+        self.sampling.iter_mut().for_each(Sampling::reset);
+    }
+
     /// Releases its GPU memory, and keeps what its camera asks for.
     pub fn free(&mut self, plan: &mut Plan) {
         self.history.free(plan);
@@ -127,8 +133,7 @@ pub(crate) fn follow(
     for camera in active() {
         let view = scene.views.entry(camera.entity).or_default();
         if view.request.camera != *camera.voxlight {
-            view.history.reset();
-            view.sampling.iter_mut().for_each(Sampling::reset);
+            view.cut();
             scene.gi.request_revoxelize();
         }
         let can_reflect = scene.gi.settings().keeps_history();
@@ -202,7 +207,7 @@ pub(crate) fn prepare(
     let plan = scene.gi.plan();
     for (&entity, view) in &mut scene.views {
         (view.lit, view.has_overlay, view.needs_froxels) = (None, false, false);
-        let lens = lenses.get(entity).ok().filter(|_| scene.is_lit);
+        let lens = lenses.get(entity).ok().filter(|_| !matches!(scene.phase, Phase::Loading));
         let size = lens.as_ref().map(LensItem::size);
         if view.targets.as_ref().map(|targets| targets.size) != size {
             view.free(plan);
@@ -241,11 +246,23 @@ fn gather(
 ) {
     let _stopwatch = timings.stopwatch();
     let (entity, (lens, prepass)) = (view.entity(), view.into_inner());
-    let Some(scene) = illumination.scene.as_mut().filter(|scene| scene.is_lit) else { return };
+    let Some(scene) = &mut illumination.scene else { return };
+    let is_lit = match scene.phase {
+        Phase::Loading | Phase::Allocating(_) | Phase::Priming => return,
+        Phase::Rehearsing => false,
+        Phase::Lit => true,
+    };
     let Some(view) = scene.views.get_mut(&entity) else { return };
     let world = (&mut scene.gi, &mut scene.viewpoints, scene.exposure);
-    view.lit = view.plan(world, &mut runner.backend, &lens, prepass);
-    context.add_command_buffer(illumination.record(&mut runner, &timings));
+    let coverage = view.plan(world, &mut runner.backend, &lens, prepass);
+    if is_lit {
+        view.lit = coverage;
+        context.add_command_buffer(illumination.record(&mut runner, &timings));
+    } else {
+        // The plan will run on a later frame's prepass, which does not match its camera.
+        view.cut();
+        view.has_overlay = false;
+    }
 }
 
 impl LitView {
@@ -323,7 +340,7 @@ fn keep_picture(
 ) {
     let _stopwatch = timings.stopwatch();
     let (entity, (lens, target)) = (view.entity(), view.into_inner());
-    let Some(scene) = illumination.scene.as_mut().filter(|scene| scene.is_lit) else { return };
+    let Some(scene) = illumination.scene.as_mut().filter(|scene| scene.is_lit()) else { return };
     let Some(LitView { request, targets: Some(targets), sampling, lit: Some(coverage), .. }) =
         scene.views.get_mut(&entity)
     else {

@@ -206,21 +206,23 @@ impl Targets {
             self.metal = (image(plan, "bevy.metal", metal_size, Format::Rgba8Unorm), metal_size);
         }
         plan.pass("bevy.prepass");
-        plan.dispatch(kernel)
-            .params(&ScreenParams {
-                has_metal: has_metal.into(),
-                has_motion: motion.is_some().into(),
-                ..self.params(origin)
-            })
-            .bind("prepass_depth", self.imports.depth)
-            .bind("prepass_normals", self.imports.normals)
-            .bind("prepass_motion", self.imports.motion)
-            .bind("g_buffer", self.imports.g_buffer)
-            .bind("depth_out", self.depth)
-            .bind("normals_out", self.normals)
-            .bind("motion_out", self.motion)
-            .bind("metal_out", self.metal.0)
-            .run(Groups::image(self.size, TILE));
+        plan.overlapping("bevy.prepass", |plan| {
+            plan.dispatch(kernel)
+                .params(&ScreenParams {
+                    has_metal: has_metal.into(),
+                    has_motion: motion.is_some().into(),
+                    ..self.params(origin)
+                })
+                .bind("prepass_depth", self.imports.depth)
+                .bind("prepass_normals", self.imports.normals)
+                .bind("prepass_motion", self.imports.motion)
+                .bind("g_buffer", self.imports.g_buffer)
+                .bind("depth_out", self.depth)
+                .bind("normals_out", self.normals)
+                .bind("motion_out", self.motion)
+                .bind("metal_out", self.metal.0)
+                .run(Groups::image(self.size, TILE));
+        });
         // Bevy's vectors are this frame's texture coordinates less the last one's.
         let motion =
             motion.map(|_| MotionVectors { texture: self.motion, scale: -self.size.as_vec2() });
@@ -255,14 +257,16 @@ impl Targets {
             ..self.params(UVec2::ZERO)
         };
         plan.pass("bevy.publish");
-        (coverage.dispatch(plan, &PUBLISH).params(&params))
-            .bind("depth", self.depth)
-            .bind("diffuse", light.diffuse)
-            .bind("specular", light.specular.unwrap_or(light.diffuse))
-            .bind("occlusion", light.occlusion.unwrap_or(light.diffuse))
-            .bind("overlay", overlaid)
-            .bind("written", self.imports.published)
-            .run(Groups::image(self.size, TILE));
+        plan.overlapping("bevy.publish", |plan| {
+            (coverage.dispatch(plan, &PUBLISH).params(&params))
+                .bind("depth", self.depth)
+                .bind("diffuse", light.diffuse)
+                .bind("specular", light.specular.unwrap_or(light.diffuse))
+                .bind("occlusion", light.occlusion.unwrap_or(light.diffuse))
+                .bind("overlay", overlaid)
+                .bind("written", self.imports.published)
+                .run(Groups::image(self.size, TILE));
+        });
     }
 
     /// Keeps `main` as it was lit and exposed, or with `None` lets go of what was kept.

@@ -1,6 +1,6 @@
 //! Bevy's ambient light stays for as long as there is no other.
 
-use bevy::core_pipeline::prepass::{DepthPrepass, MotionVectorPrepass, NormalPrepass};
+use bevy::core_pipeline::prepass::DepthPrepass;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
@@ -63,24 +63,6 @@ fn a_shader_that_cannot_be_patched_is_reported_and_keeps_bevys_ambient() {
         app.settled().assert_mean("unlit by the roof", Vec3::splat(AMBIENT_SHARE * ALBEDO), 0.01);
         assert_eq!(times_logged("is not that of Bevy"), 1);
     });
-}
-
-/// Bevy's own pipelines come in the background too, so the first pictures are black.
-#[test]
-fn frames_go_on_with_bevys_ambient_while_kernels_compile() {
-    let app = &mut new_app(|plugins| plugins.set(RenderPlugin::default()).disable::<LogPlugin>());
-    let camera = under_a_roof(app);
-    app.edit(camera).remove::<Voxlight>();
-    let plain = Vec3::splat(AMBIENT_SHARE * ALBEDO);
-    let wait_for = |app: &mut Headless, wanted: Vec3| {
-        let shows_it = |_: &u32| Picture(app.read()).mean().abs_diff_eq(wanted, 0.02);
-        (0..5000).find(shows_it).unwrap_or_else(|| panic!("no picture of {wanted} came"))
-    };
-    app.edit(camera).insert((DepthPrepass, NormalPrepass, MotionVectorPrepass));
-    wait_for(app, plain);
-    app.edit(camera).insert(Voxlight::default());
-    Picture(app.read()).assert_mean("at first", plain, 0.01);
-    wait_for(app, plain + LIT * (Vec3::X - AMBIENT_SHARE));
 }
 
 #[test]

@@ -139,6 +139,11 @@ fn skins_and_morphs_are_posed() {
         app.assert_roof("between its joints", Vec3::ONE);
         app.edit(joints[0]).insert(Transform::from_translation(AWAY));
         app.assert_roof("pulled under the floor", Vec3::ZERO);
+        // Bevy culls a skin by its entity's place, and then leaves its joints alone.
+        app.edit(roof).insert(Transform::from_xyz(100.0, 0.0, 0.0));
+        app.edit(joints[0]).insert(Transform::from_translation(ROOF * 3.0));
+        app.assert_roof("out of view", Vec3::ONE);
+        assert!(!app.edit(roof).get::<ViewVisibility>().unwrap().get());
         app.edit(roof).despawn();
 
         let mut morphing = square(ROOF_SIDE);
