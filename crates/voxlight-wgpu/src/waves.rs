@@ -21,16 +21,17 @@ struct Free {
     to_write: u32,
 }
 
+/// Waves come in rounds of this many. The last of each takes the kernels with long tails.
+const ROUND_WAVES: u32 = 1 << 10;
+
 #[derive(Default)]
 pub(crate) struct Waves {
     free: FxHashMap<Resource, Free>,
-    /// The waves that hold a kernel with a long tail.
-    long: Vec<u32>,
 }
 
 impl Waves {
     /// The wave of the next dispatch in the plan's order: the first that its accesses allow. One with
-    /// a long tail waits for another such, so that each fills the GPU as the other drains.
+    /// a long tail waits for the others that can join it, so that each fills the GPU as another drains.
     pub fn place(
         &mut self,
         accesses: impl Iterator<Item = Access> + Clone,
@@ -42,8 +43,7 @@ impl Waves {
         };
         let mut wave = accesses.clone().map(first_allowed).max().unwrap_or(0);
         if has_long_tail {
-            wave = self.long.iter().copied().filter(|&long| long >= wave).min().unwrap_or(wave);
-            self.long.push(wave);
+            wave |= ROUND_WAVES - 1;
         }
         for Access { resource, writes } in accesses {
             let free = self.free.entry(whole(resource)).or_default();
@@ -57,7 +57,6 @@ impl Waves {
 
     pub fn clear(&mut self) {
         self.free.clear();
-        self.long.clear();
     }
 }
 
@@ -83,10 +82,11 @@ mod tests {
             waves.place(reads.chain([Access { resource: written, writes: true }]), has_long_tail)
         };
         assert_eq!(place(&[], a, false), 0);
-        assert_eq!(place(&[a], b, true), 1);
+        let first_long = place(&[a], b, true);
         assert_eq!(place(&[], c, false), 0);
-        assert_eq!(place(&[], d, true), 1);
-        assert_eq!(place(&[], a, false), 2);
-        assert_eq!(place(&[c], b, true), 2);
+        assert_eq!(place(&[], c, false), 1);
+        assert_eq!(place(&[c], d, true), first_long);
+        assert_eq!(place(&[], a, false), first_long + 1);
+        assert!(place(&[c], b, true) > first_long + 1);
     }
 }
