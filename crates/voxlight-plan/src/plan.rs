@@ -85,7 +85,7 @@ impl Plan {
     /// Replaces `buffer` with one of `bytes` that starts with the same contents.
     pub fn grow_buffer(&mut self, label: &'static str, buffer: &mut Buffer, bytes: u64) {
         let old = std::mem::replace(buffer, self.create_buffer(label, bytes));
-        self.copy_buffer(old, 0..old.size(), *buffer, 0);
+        self.copy_buffer(old, 0..old.size().min(buffer.size()), *buffer, 0);
         self.free(old);
     }
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use voxlight::backend::{Gpu, Work};
 
 /// In the lighting's kernels: the two ways in which a ray through the voxels ends or starts, and its step.
-const FUNCTIONS: &[&str] = &["store_hit", "trace_slipping", "take_step"];
+const FUNCTIONS: &[&str] = &["queue_ray", "trace_slipping", "take_step"];
 
 /// Means for one frame.
 #[derive(Clone, Copy)]

@@ -8,6 +8,7 @@ mod resolve;
 use glam::UVec2;
 use voxlight_plan::{Binding, Format, Kernel, Plan, Texture};
 
+pub(crate) use self::probes::Partner;
 use self::probes::ProbeGather;
 use self::reflections::Reflections;
 pub use self::reflections::is_sharpened;
@@ -49,7 +50,12 @@ pub(crate) struct Gathering {
 
 impl Gathering {
     /// Reads the world and the frame, and writes diffuse and specular light.
-    pub fn plan(&mut self, plan: &mut Plan, screen: &Screen) -> Lighting {
+    pub fn plan(
+        &mut self,
+        plan: &mut Plan,
+        screen: &Screen,
+        earlier: &mut Option<Partner>,
+    ) -> Lighting {
         let shape = Shape {
             size: screen.frame.size,
             has_reflections: screen.has_reflections(),
@@ -66,8 +72,10 @@ impl Gathering {
         let sequence = screen.view.sequence;
         match screen.settings.gather {
             Gather::Rays { probe_rows, rays, .. } => {
-                let probes = self.probes.plan(plan, screen, results, probe_rows, rays);
+                let probes = self.probes.place(plan, screen, results, earlier, probe_rows, rays);
+                // These rays take longest, so they set off first.
                 let sharp = self.reflections.plan(plan, screen, &probes);
+                let probes = probes.light(plan);
                 resolve::resolve(plan, screen, &probes, sharp, results);
             }
             Gather::Cones => cones::trace(plan, screen, results),

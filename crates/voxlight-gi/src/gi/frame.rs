@@ -23,6 +23,7 @@ impl Gi {
         require(!viewpoints.is_empty(), "there must be a viewpoint")?;
         let is_placed = |viewpoint: &Viewpoint| viewpoint.world_from_view.translation.is_finite();
         require(viewpoints.iter().all(is_placed), "the focus must be finite")?;
+        self.partner = None;
         let Self { plan, content, cameras, world, .. } = self;
         plan.overlapping("gi.*", |plan| {
             plan.pass("gi.scene");
@@ -38,8 +39,11 @@ impl Gi {
     }
 
     /// Plans the lighting of one view, after [`Self::update`].
+    ///
+    /// The second of two eyes takes most of its diffuse light from the first. Their passes also
+    /// overlap if both are gathered before the plan is recorded.
     pub fn gather(&mut self, view: &mut View, frame: &Frame) -> Result<Lighting, Error> {
-        let Self { plan, content, cameras, world, .. } = self;
+        let Self { plan, content, cameras, world, partner, .. } = self;
         frame.validate()?;
         let takes_picture = frame.effects.reflections.is_none() || world.settings.keeps_history();
         require_or(takes_picture, Error::NeedsHistory)?;
@@ -48,7 +52,7 @@ impl Gi {
         let screen = view.screen.begin(plan, world, frame);
         plan.overlapping("gi.*", |plan| {
             screen.derive_normals(plan); // depth → normals, if the host has none
-            let mut lighting = view.gathering.plan(plan, &screen); // cache → diffuse, specular
+            let mut lighting = view.gathering.plan(plan, &screen, partner); // cache → diffuse, specular
             view.effects.iter_mut().for_each(|effect| effect.plan(plan, &screen, &mut lighting));
             view.enlargement.plan(plan, &screen, &mut lighting); // fewer pixels → the host's
             cameras.measure(plan, &screen); // depth → a long lens's next focus

@@ -15,6 +15,7 @@ pub use self::view::View;
 use crate::content::Content;
 use crate::error::{Error, require};
 use crate::focus::Cameras;
+use crate::gather::Partner;
 use crate::settings::Settings;
 use crate::world::World;
 use crate::world::lights::Sky;
@@ -27,6 +28,8 @@ pub struct Gi {
     content: Content,
     cameras: Cameras,
     world: World,
+    /// The view that a second eye would take its diffuse light from.
+    partner: Option<Partner>,
 }
 
 impl Gi {
@@ -43,6 +46,7 @@ impl Gi {
             content,
             cameras: Cameras::default(),
             world,
+            partner: None,
         })
     }
 

@@ -82,6 +82,24 @@ impl ViewParams {
             ..self
         }
     }
+
+    /// To a homogeneous place among the probes.
+    pub fn place_from_position(&self) -> Mat4 {
+        Mat4::from_scale(Vec3::splat(1.0 / self.probe_spacing as f32))
+            * Mat4::from_translation(-self.probe_offset.as_vec2().extend(0.0))
+            * self.pixel_from_position
+    }
+
+    /// Whether two cameras look about the same way, with tiles of about one size.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        /// That of 25°, by which a headset's canted displays may part.
+        const LEAST_COSINE: f32 = 0.9;
+        let tile = |view: &Self| view.pixel_size * view.probe_spacing as f32;
+        self.eye.w == other.eye.w
+            && self.keeps_history == other.keeps_history
+            && self.ahead.truncate().dot(other.ahead.truncate()) > LEAST_COSINE
+            && (0.9..1.1).contains(&(tile(self) / tile(other)))
+    }
 }
 
 /// Roberts' R2 sequence, from the middle of the tile.

@@ -68,8 +68,13 @@ fn probe_words(place: vec2u) -> vec4u {
 }
 
 fn unpack_probe(words: vec4u) -> Probe {
-    let code = words.w >> 24u;
-    return Probe(bitcast<vec3f>(words.xyz), unpack_normal(words.w, 12u), select(NO_LOBE, (f32(code) - 2.0) / 253.0, code >= 2u));
+    return probe_at(bitcast<vec3f>(words.xyz), words.w);
+}
+
+// `finish` is the last word of a packed probe.
+fn probe_at(position: vec3f, finish: u32) -> Probe {
+    let code = finish >> 24u;
+    return Probe(position, unpack_normal(finish, 12u), select(NO_LOBE, (f32(code) - 2.0) / 253.0, code >= 2u));
 }
 
 // Where there is no probe the normal is zero, which is like no surface.

@@ -39,18 +39,15 @@ fn still_origin(pixel: vec2u, point: vec4f) -> Origin {
 }
 
 fn origin_of(pixel: vec2u, point: vec4f) -> Origin {
+    // With no branch, so that the load need not wait for depth. If there are no vectors, depth is bound.
+    let shift = textureLoad(motion, host_pixel(pixel), 0).xy * params.view.motion_scale;
     let still = still_origin(pixel, point);
-    if params.view.has_motion != 0u {
-        let shift = textureLoad(motion, host_pixel(pixel), 0).xy * params.view.motion_scale;
-        // Under dynamic resolution, the previous frame's pixels had another size.
-        let place = (vec2f(pixel) + 0.5 + shift) * vec2f(params.view.previous_viewport) / vec2f(params.view.viewport) - 0.5;
-        let own_travel = distance(place, still.place);
-        // Comparing bits also turns away NaN.
-        if bitcast<u32>(own_travel) < bitcast<u32>(1e9) && own_travel > dot(MOTION_SLACK, vec2f(1.0, still.travel)) {
-            return Origin(place, true, length(shift), own_travel);
-        }
-    }
-    return still;
+    // Under dynamic resolution, the previous frame's pixels had another size.
+    let place = (vec2f(pixel) + 0.5 + shift) * vec2f(params.view.previous_viewport) / vec2f(params.view.viewport) - 0.5;
+    let own_travel = distance(place, still.place);
+    // Comparing bits also turns away NaN.
+    let moves = (params.view.has_motion != 0u) & (bitcast<u32>(own_travel) < bitcast<u32>(1e9)) & (own_travel > dot(MOTION_SLACK, vec2f(1.0, still.travel)));
+    return Origin(select(still.place, place, moves), still.is_in_front | moves, select(still.travel, length(shift), moves), select(0.0, own_travel, moves));
 }
 
 fn pixel_origin(pixel: Pixel) -> Origin {

@@ -197,7 +197,9 @@ impl World {
 
     pub fn relight_cache(&self, plan: &mut Plan) {
         for Site { volume, bindings, .. } in &self.sites {
-            volume.iter().for_each(|volume| volume.cache.relight(plan, bindings));
+            if let Some(Volume { cache, voxels, .. }) = volume {
+                cache.relight(plan, bindings, voxels.has_sheets());
+            }
         }
     }
 

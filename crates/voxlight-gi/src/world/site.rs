@@ -131,6 +131,7 @@ fn schedule(volume: &mut Volume, load: &Load, focus: Focus, has_new_shape: bool)
     let triangles = content.cluster_slots() as f32 * CLUSTER_TRIANGLES as f32;
     let at_once =
         clipmap.is_empty() && triangles * clipmap.lattice.levels as f32 <= SUBMISSION_STEPS;
+    volume.may_trim |= at_once && settings.revoxelize != Revoxelize::EveryFrame;
     let budget = if at_once { u32::MAX } else { settings.brick_budget };
     clipmap.schedule(focus, extent.all, travel, budget);
 }

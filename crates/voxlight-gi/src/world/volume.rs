@@ -24,6 +24,8 @@ pub(crate) struct Volume {
     pub grid: Option<ProbeGrid>,
     /// Whether the pool had run out when the GPU last told.
     pub lacks_surfels: bool,
+    /// Whether the pool's size is still a guess, and the next answer is of a whole clipmap.
+    pub may_trim: bool,
 }
 
 /// What a volume has to hold, and with what.
@@ -61,7 +63,7 @@ impl Load<'_> {
         self.max_levels() == MAX_LEVELS && !self.extent.detail.is_empty()
     }
 
-    /// A first guess. The pool grows if the GPU reports that it was too low.
+    /// A first guess. The pool is resized when the GPU has told how many there are.
     fn expected_surfels(&self, lattice: &Lattice) -> u32 {
         let (cells, baked) =
             ((4 * lattice.bricks) as f64, self.baked.map_or(0.0, BakedStore::area));
@@ -90,7 +92,7 @@ impl Volume {
         let mut lattice = load.lattice();
         if let Some(mut current) = current {
             if current.stretch(plan, &lattice, load) {
-                current.grow_surfel_pool(plan, capabilities);
+                current.fit_surfel_pool(plan, capabilities);
                 current.voxels.fit_fragments(plan, settings.brick_budget);
                 return current;
             }
@@ -114,6 +116,7 @@ impl Volume {
             grid,
             clipmap,
             lacks_surfels: false,
+            may_trim: false,
         }
     }
 
@@ -139,18 +142,25 @@ impl Volume {
         }
     }
 
-    /// Grows a pool that is nearly full, and voxelizes again in case it had run out. Light is kept.
-    fn grow_surfel_pool(&mut self, plan: &mut Plan, capabilities: Capabilities) {
-        let (Some(demand), capacity) = (self.voxels.take_demand(), self.voxels.surfel_capacity)
-        else {
-            return;
-        };
-        self.lacks_surfels = demand >= capacity;
-        let wanted = demand.saturating_add(demand / 3).min(Voxels::max_surfels(capabilities));
-        if demand > capacity - capacity / 8 && wanted > capacity {
-            self.voxels.grow_pool(plan, wanted, self.lacks_surfels);
-            self.clipmap.mark(self.clipmap.outer_bounds());
+    /// Grows a pool that is nearly full, and voxelizes again in case it had run out. Trims one whose
+    /// first guess was far too high. Light is kept.
+    fn fit_surfel_pool(&mut self, plan: &mut Plan, capabilities: Capabilities) {
+        let Self { voxels, clipmap, .. } = self;
+        let Some(demand) = voxels.take_demand() else { return };
+        let (limit, is_on_trial) =
+            (voxels.surfel_limit, voxels.surfel_limit < voxels.surfel_capacity);
+        let with_room = |share: u32| demand.saturating_add(demand / share).max(MIN_SURFELS);
+        let wanted = with_room(3).min(Voxels::max_surfels(capabilities));
+        self.lacks_surfels = demand >= limit;
+        if demand > limit - limit / 8 && wanted > limit {
+            voxels.resize_pool(plan, wanted, self.lacks_surfels && !is_on_trial);
+            clipmap.mark(clipmap.outer_bounds());
+        } else if is_on_trial {
+            voxels.resize_pool(plan, limit, false);
+        } else if self.may_trim && with_room(2) < limit - limit / 8 {
+            voxels.try_limit(with_room(2));
         }
+        self.may_trim = false;
     }
 
     /// Keeps the present voxels if they are about as `wanted`, adding a level if the scene has grown.

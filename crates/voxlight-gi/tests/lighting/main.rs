@@ -8,6 +8,7 @@ mod controls;
 mod effects;
 mod endurance;
 mod energy;
+mod eyes;
 mod faults;
 mod focus;
 mod fog;

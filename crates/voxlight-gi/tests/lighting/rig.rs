@@ -130,7 +130,8 @@ impl Rig {
         self.run(1, false)
     }
 
-    fn run(&mut self, count: u32, update: bool) -> Picture {
+    /// Gives the frame's textures what its camera sees.
+    pub fn show(&mut self) -> Vec<(f32, Option<Seen>)> {
         let pixels = self.cast();
         let mut depths: Vec<f32> = pixels.iter().map(|pixel| pixel.0).collect();
         let normal = |seen: Seen| seen.normal.extend(self.roughness);
@@ -141,6 +142,11 @@ impl Rig {
         if let Some(texture) = self.frame.normals {
             self.import(texture, wgpu::TextureFormat::Rgba32Float, bytemuck::cast_slice(&normals));
         }
+        pixels
+    }
+
+    fn run(&mut self, count: u32, update: bool) -> Picture {
+        let pixels = self.show();
         self.gi.set_exposure(self.exposure).unwrap();
         let mut run_frame = || {
             if update && self.viewpoints.is_empty() {

@@ -77,7 +77,7 @@ fn tent_rows(centre: u32, own: Probe, frames: f32, layer: u32) -> Partial {
     var sums = TracedLight();
     var weights = vec2f();
     for (var y = 1 - radius + i32(layer); y < radius; y += i32(FILTER_LAYERS)) {
-        for (var x = -i32(APRON); x <= i32(APRON); x++) {
+        for (var x = 1 - radius; x < radius; x++) {
             let slot = u32(i32(centre) + y * i32(STAGED_SIDE) + x);
             let other = staged_probe(slot);
             let alike = edge_stopping_weight(other, own.position, own.normal, tile);

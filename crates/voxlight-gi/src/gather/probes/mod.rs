@@ -1,5 +1,9 @@
 //! Gathers by rays from a sparse grid of screen probes.
 
+mod partner;
+
+use std::sync::Arc;
+
 use glam::UVec2;
 use voxlight_plan::{
     Binding, Buffer, DispatchBuilder, Format, Groups, Kernel, Module, Plan, Texture, shared_struct,
@@ -7,6 +11,8 @@ use voxlight_plan::{
 };
 use voxlight_vrs::{SampledKernel, sampled_kernel};
 
+pub(crate) use self::partner::Partner;
+use self::partner::PartnerParams;
 use super::Results;
 use crate::screen::{Allocator, ChangeDetector, PackedProbe, Screen, TILE, Targets, ViewParams};
 
@@ -21,6 +27,7 @@ const QUEUE_RAYS: u32 = 2 * PROBE_LANES;
 shared_struct! {
     struct ProbeParams {
         view: ViewParams,
+        partner: PartnerParams,
         /// Rounds of diffuse rays: the usual number, and the most.
         rounds: u32,
         most_rounds: u32,
@@ -42,6 +49,8 @@ shared_struct! {
 
 static SETUP: Module = wgsl!("setup.wgsl");
 static PLACING: Module = wgsl!("place.wgsl");
+static PARTNER: Module = wgsl!("partner.wgsl");
+static STARTING: Module = wgsl!("start.wgsl");
 static RAYS: Module = wgsl!("rays.wgsl");
 static TRACING: Module = wgsl!("trace.wgsl");
 static CONTACTS: Module = wgsl!("contacts.wgsl");
@@ -51,6 +60,7 @@ static SUMMING: Module = wgsl!("sum.wgsl");
 static FILTERING: Module = wgsl!("filter.wgsl");
 
 static PLACE: SampledKernel = sampled_kernel!("place_probes", PLACING);
+static START: Kernel = Kernel::new("start_probes", &STARTING);
 static TRACE: Kernel = Kernel::new("trace_probes", &TRACING).with_long_tail();
 static TRACE_CONTACTS: SampledKernel = sampled_kernel!("trace_contacts", CONTACTS);
 static SAMPLE_LIGHTS: Kernel = Kernel::new("sample_lights", &SAMPLED_LIGHTS).with_long_tail();
@@ -61,6 +71,7 @@ static FILTER_FAR: Kernel = Kernel::new("filter_far", &FILTERING);
 pub(super) const KERNELS: &[&Kernel] = &[
     &PLACE.every_pixel,
     &PLACE.listed,
+    &START,
     &TRACE,
     &TRACE_CONTACTS.every_pixel,
     &TRACE_CONTACTS.listed,
@@ -75,6 +86,7 @@ pub(super) const KERNELS: &[&Kernel] = &[
 pub(super) struct ProbeTargets {
     surfaces: Texture,
     setups: Texture,
+    starts: Texture,
     hits: Buffer,
     contacts: Buffer,
     light_rays: Buffer,
@@ -82,6 +94,8 @@ pub(super) struct ProbeTargets {
     narrowly_filtered: Texture,
     filtered: Buffer,
     changes: ChangeDetector,
+    /// Tells a [`Partner`] when they have been freed.
+    life: Arc<()>,
 }
 
 impl ProbeTargets {
@@ -89,7 +103,8 @@ impl ProbeTargets {
         let with_contacts = if screen.keeps_history() { probes } else { UVec2::ONE };
         Self {
             surfaces: new.image("probe_surfaces", probes, Format::Rgba32Uint),
-            setups: new.image("probe_setups", probes, Format::Rgba32Uint),
+            setups: new.image("probe_setups", probes, Format::R32Uint),
+            starts: new.image("probe_starts", probes, Format::Rgba32Uint),
             hits: new.buffer("probe_hits", probes, hit_bytes),
             contacts: new.buffer("probe_contacts", with_contacts, hit_bytes),
             light_rays: new.buffer(
@@ -101,6 +116,7 @@ impl ProbeTargets {
             narrowly_filtered: new.image("narrow_light", probes, Format::Rgba32Uint),
             filtered: new.buffer("filtered_probes", probes, size_of::<PackedProbe>()),
             changes: ChangeDetector::new(new, screen, probes),
+            life: Arc::default(),
         }
     }
 }
@@ -120,14 +136,17 @@ pub(super) struct ProbeGather {
 }
 
 impl ProbeGather {
-    pub fn plan(
-        &mut self,
+    /// Picks the frame's probes, and where their rays start. It takes light from `earlier` if that is
+    /// its other eye, and else takes its place.
+    pub fn place<'a>(
+        &'a mut self,
         plan: &mut Plan,
-        screen: &Screen,
-        results: &Results,
+        screen: &'a Screen<'a>,
+        results: &'a Results,
+        earlier: &mut Option<Partner>,
         rows: u32,
         rays: u32,
-    ) -> FilteredProbes {
+    ) -> PlacedProbes<'a> {
         let rounds = rays.div_ceil(PROBE_LANES);
         let most_rounds = rounds + u32::from(screen.keeps_history());
         let hit_words = (most_rounds + 1) * PROBE_LANES * (1 + u32::from(screen.has_sheets));
@@ -139,26 +158,42 @@ impl ProbeGather {
         });
         let is_foveated = screen.frame.samples.is_some_and(|samples| samples.follows_gaze()).into();
         let has_contacts = screen.has_picture().into();
-        let params = ProbeParams { view, rounds, most_rounds, is_foveated, has_contacts };
-        let stages = Stages { screen, params, targets, results };
-        stages.place(plan);
-        stages.trace(plan);
-        stages.sum(plan);
-        plan.pass("gi.probes.changes");
-        targets.changes.detect(plan, screen, view);
-        stages.filter(plan);
-        FilteredProbes { filtered: targets.filtered, blend_shares: targets.changes.output(), view }
+        let other_eye = earlier.as_ref().filter(|it| it.suits(screen, &view, targets));
+        let (partner, partner_bindings) = Partner::inputs(other_eye, screen, targets);
+        if other_eye.is_none() {
+            *earlier = Some(Partner::new(screen, view, targets));
+        }
+        let params = ProbeParams { view, partner, rounds, most_rounds, is_foveated, has_contacts };
+        let probes = PlacedProbes { screen, params, targets, results, partner_bindings };
+        probes.place(plan);
+        probes
     }
 }
 
-struct Stages<'a> {
+pub(super) struct PlacedProbes<'a> {
     screen: &'a Screen<'a>,
     params: ProbeParams,
     targets: &'a ProbeTargets,
     results: &'a Results,
+    partner_bindings: [Binding; 3],
 }
 
-impl Stages<'_> {
+impl PlacedProbes<'_> {
+    /// The grid, and how much of each tile's history held when that was last worked out.
+    pub fn blend_shares(&self) -> (ViewParams, [Binding; 1]) {
+        (self.params.view, self.targets.changes.output())
+    }
+
+    pub fn light(self, plan: &mut Plan) -> FilteredProbes {
+        let (view, blend_shares) = self.blend_shares();
+        self.trace(plan);
+        self.sum(plan);
+        plan.pass("gi.probes.changes");
+        self.targets.changes.detect(plan, self.screen, view);
+        self.filter(plan);
+        FilteredProbes { filtered: self.targets.filtered, blend_shares, view }
+    }
+
     /// A thread for each probe.
     fn probes(&self) -> Groups {
         Groups::image(self.params.view.probes, TILE)
@@ -174,6 +209,7 @@ impl Stages<'_> {
         (self.screen.dispatch(plan, kernel).params(&self.params))
             .bind("probe_surfaces", self.targets.surfaces)
             .bind("probe_setups", self.targets.setups)
+            .bind("probe_starts", self.targets.starts)
     }
 
     fn place(&self, plan: &mut Plan) {
@@ -181,30 +217,19 @@ impl Stages<'_> {
         (self.screen.dispatch_sampled(plan, &PLACE).params(&self.params))
             .bind("previous_diffuse", self.results.diffuse.previous(self.params.view.sequence))
             .bind("surfaces_out", self.targets.surfaces)
+            .bind_all(&self.partner_bindings)
             .bind("setups_out", self.targets.setups)
             .run(self.probes());
+        self.dispatch(plan, &START).bind("starts_out", self.targets.starts).run(self.probes());
     }
 
     fn trace(&self, plan: &mut Plan) {
         let ProbeParams { view, most_rounds, .. } = self.params;
-        plan.pass("gi.probes.trace");
         // Layers of rays come first. The later ones are mostly idle, and a software driver gives each
         // core one stretch of a dispatch.
         let layered = |layers, groups: UVec2| Groups::Direct([layers, groups.x, groups.y].into());
         let each = |rays| layered(rays, view.probes.map(|side| side.div_ceil(TILE)));
-        if self.screen.has_sampled_lights {
-            self.dispatch(plan, &SAMPLE_LIGHTS)
-                .bind("light_rays", self.targets.light_rays)
-                .run(each(PROBE_LANES));
-        }
         let rays = (most_rounds + view.reflections) * PROBE_LANES;
-        let mut run = |kernel, groups| {
-            self.dispatch(plan, kernel).bind("probe_hits", self.targets.hits).run(groups);
-        };
-        run(&TRACE, layered(rays.div_ceil(QUEUE_RAYS), self.teams()));
-        if self.screen.has_sheets {
-            run(&PASS_SHEETS, each(rays));
-        }
         if self.screen.has_picture() {
             plan.pass("gi.probes.contacts");
             (self.screen.dispatch_sampled(plan, &TRACE_CONTACTS).params(&self.params))
@@ -213,6 +238,20 @@ impl Stages<'_> {
                 .bind("previous_diffuse", self.results.diffuse.previous(view.sequence))
                 .bind("probe_contacts", self.targets.contacts)
                 .run(each(rays));
+        }
+        plan.pass("gi.probes.trace");
+        let mut run = |kernel, groups| {
+            self.dispatch(plan, kernel).bind("probe_hits", self.targets.hits).run(groups);
+        };
+        run(&TRACE, layered(rays.div_ceil(QUEUE_RAYS), self.teams()));
+        if self.screen.has_sheets {
+            run(&PASS_SHEETS, each(rays));
+        }
+        // These rays are shorter, so they come last.
+        if self.screen.has_sampled_lights {
+            self.dispatch(plan, &SAMPLE_LIGHTS)
+                .bind("light_rays", self.targets.light_rays)
+                .run(each(PROBE_LANES));
         }
     }
 
@@ -223,6 +262,7 @@ impl Stages<'_> {
             .bind("probe_hits", self.targets.hits)
             .bind("probe_contacts", self.targets.contacts)
             .bind("light_rays", self.targets.light_rays)
+            .bind_all(&self.partner_bindings)
             .bind("light_out", self.targets.traced)
             .bind_all(&self.targets.changes.input())
             .run(Groups::Direct(self.teams().extend(1)));

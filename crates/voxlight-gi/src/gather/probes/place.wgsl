@@ -1,12 +1,12 @@
-// Picks each tile's probe and where its rays start. Its pixel's history decides how many it gets.
+// Picks each tile's probe, and how many rays it gets. It reads no voxels, so it can run while they are made.
 
 import crate::screen::PICTURE;
-import crate::world::trace::RAY;
-import self::SETUP;
+import crate::world::trace::NODES;
+import self::PARTNER;
 
 var previous_diffuse: texture_2d<f32>;
 var surfaces_out: texture_storage_2d<rgba32uint, write>;
-var setups_out: texture_storage_2d<rgba32uint, write>;
+var setups_out: texture_storage_2d<r32uint, write>;
 
 // A young history needs more rays, and a steady one is worth them.
 fn rounds_for(place: vec2u, frames: f32) -> u32 {
@@ -14,7 +14,7 @@ fn rounds_for(place: vec2u, frames: f32) -> u32 {
     let rounds = select(min(params.rounds + RESTING_ROUNDS * u32(is_steady), params.most_rounds), params.most_rounds, frames < YOUNG_FRAMES);
     let cell = cell_size(min(place * params.view.probe_spacing + params.view.probe_offset, params.view.viewport - 1u));
     if params.is_foveated != 0u && all(cell == vec2u(4u)) {
-        return select(rounds - rounds / 3u, (rounds + 2u) / 3u, is_steady);
+        return select((rounds + 1u) / 2u, (rounds + 2u) / 3u, is_steady);
     }
     return rounds;
 }
@@ -34,7 +34,8 @@ fn place_probes(@builtin(global_invocation_id) thread: vec3u) {
         // A mean of whole counts may round to just under one of the thresholds.
         frames = previous_value(previous_diffuse, reproject(pixel, pixel_origin(pixel))).a + 0.01;
     }
-    let start = start_from_view(params.view.camera + pixel.position, pixel.normal, toward_viewer(pixel.position));
+    let level = starting_level(params.view.camera + pixel.position);
+    let rounds = select(rounds_for(thread.xy, frames), 0u, has_partner_light(unpack_probe(pack_probe(pixel))));
     textureStore(surfaces_out, thread.xy, pack_probe(pixel));
-    textureStore(setups_out, thread.xy, pack_setup(ProbeSetup(start.point, start.level, rounds_for(thread.xy, frames), metal_at(pixel.place).a, frames)));
+    textureStore(setups_out, thread.xy, vec4u(pack_setup(ProbeSetup(rounds, level, metal_at(pixel.place).a, frames))));
 }

@@ -9,6 +9,8 @@ import const self::GROUP_ROWS;
 import const self::PROBE_LANES;
 import struct self::LightRay;
 
+var probe_starts: texture_2d<u32>;
+
 const GROUP_PROBES = GROUP_COLUMNS * GROUP_ROWS;
 // Steps of distance in a doubling of it.
 const DISTANCE_STEPS = 24.0;
@@ -24,8 +26,8 @@ fn ray_thread(group: vec3u, local: vec3u) -> vec3u {
 }
 
 fn probe_start(place: vec2u) -> RayStart {
-    let setup = probe_setup(place);
-    return RayStart(setup.point, setup.level);
+    let words = textureLoad(probe_starts, place, 0);
+    return RayStart(bitcast<vec3f>(words.xyz), words.w);
 }
 
 // The rounds of diffuse rays that a probe traces, which may be fewer than there is room for.
@@ -62,7 +64,7 @@ fn ray_direction(place: vec2u, probe: Probe, ray: u32) -> vec3f {
 
 // What the screen shows in a ray's way, within `limit` metres.
 fn probe_contact(place: vec2u, probe: Probe, direction: vec3f, limit: f32) -> Contact {
-    let voxel = 1.0 / clipmap.levels[min(probe_start(place).level, clipmap.coarsest)].scale;
+    let voxel = 1.0 / clipmap.levels[min(probe_setup(place).level, clipmap.coarsest)].scale;
     // No hash of the direction's bits, the last of which differ from one compiler to the next.
     let jitter = fract(dot(direction, vec3f(52.4, 42.9, 35.2)));
     return find_contact(probe.position, probe.normal, direction, min(CONTACT_VOXELS * voxel, limit), jitter);

@@ -9,7 +9,7 @@ var<storage, read_write> light_rays: array<LightRay>;
 fn sample_lights(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
     let thread = ray_thread(group, local);
     let words = probe_words(thread.xy);
-    if words.w == 0u {
+    if words.w == 0u || probe_rounds(thread.xy) == 0u {
         return;
     }
     let probe = unpack_probe(words);

@@ -2,26 +2,26 @@
 
 import crate::screen::PROBES;
 import struct self::ProbeParams;
+import struct self::partner::PartnerParams;
 
 var<uniform> params: ProbeParams;
 var probe_setups: texture_2d<u32>;
 
 struct ProbeSetup {
-    // As in a `RayStart`.
-    point: vec3f,
-    level: u32,
-    // Of diffuse rays.
+    // Of diffuse rays. With none, it takes the other eye's light.
     rounds: u32,
+    // The clipmap's level that its rays start in.
+    level: u32,
     metallic: f32,
     // Of its pixel's history.
     frames: f32,
 }
 
-fn pack_setup(setup: ProbeSetup) -> vec4u {
-    return vec4u(bitcast<vec3u>(setup.point), pack4x8unorm(vec4f(0.0, 0.0, setup.metallic, setup.frames / 255.0)) | setup.level | (setup.rounds << 8u));
+fn pack_setup(setup: ProbeSetup) -> u32 {
+    return pack4x8unorm(vec4f(0.0, 0.0, setup.metallic, setup.frames / 255.0)) | setup.rounds | (setup.level << 8u);
 }
 
 fn probe_setup(place: vec2u) -> ProbeSetup {
-    let words = textureLoad(probe_setups, min(place, params.view.probes - 1u), 0);
-    return ProbeSetup(bitcast<vec3f>(words.xyz), words.w & 0xffu, (words.w >> 8u) & 0xffu, unpack4x8unorm(words.w).z, f32(words.w >> 24u));
+    let word = textureLoad(probe_setups, min(place, params.view.probes - 1u), 0).x;
+    return ProbeSetup(word & 0xffu, (word >> 8u) & 0xffu, unpack4x8unorm(word).z, f32(word >> 24u));
 }

@@ -1,11 +1,10 @@
 // Adds up the light that each probe's rays found, and how it has changed, with a team of threads.
 
 import crate::math::GLOSSY;
-import crate::screen::SIGNALS;
 import crate::world::cache::LOOK_UP;
+import self::PARTNER;
 import self::RAYS;
 import voxlight_vrs::EVERY_PIXEL;
-import self::TRACED;
 
 var<storage> probe_hits: array<u32>;
 var<storage> probe_contacts: array<u32>;
@@ -69,7 +68,7 @@ fn sum_lane(place: vec2u, probe: Probe, lane: u32) -> Lane {
             sums.rays += 1.0;
         }
     }
-    if has_sampled_lights() {
+    if has_sampled_lights() && probe_rounds(place) != 0u {
         // The lane's one ray to a light weighs as much as all its diffuse ones.
         sums.rays = max(sums.rays, 1e-3);
         let ray = light_rays[hit_slot(place, lane)];
@@ -100,8 +99,14 @@ fn store_means(place: vec2u, probe: Probe, first_lane: u32) {
     mean.open = sums.light.open * shares.x;
     let level = luminance(sanitized(mean.near + mean.far));
     mean.dominant = (mean.dominant - probe.normal * dot(mean.dominant, probe.normal)) / max(level, 1e-30);
+    var signal = Signal(level, sums.changes.x * exposed.x, sums.changes.y * shares.x, 1.0);
+    if probe_rounds(place) == 0u {
+        let partner = light_of_partner(probe);
+        mean = add_traced(mean, partner.light, vec2f(1.0));
+        signal = partner.signal;
+    }
     textureStore(light_out, place, pack_traced(mean));
-    report_signal(place, 0u, Signal(level, sums.changes.x * exposed.x, sums.changes.y * shares.x, 1.0));
+    report_signal(place, 0u, signal);
     report_signal(place, 1u, Signal(luminance(sanitized(mean.specular)), sums.changes.z * exposed.y, sums.changes.w * shares.y, f32(has_specular_rays(probe))));
 }
 

@@ -15,5 +15,5 @@ fn is_listed(slot: u32) -> bool {
 }
 
 fn listed_place(slot: u32) -> vec2u {
-    return vec2u(smooth_probes.places[slot] & 0xffffu, smooth_probes.places[slot] >> 16u);
+    return vec2u(smooth_probes.places[slot] & 0xffffu, (smooth_probes.places[slot] & ~IS_YOUNG) >> 16u);
 }

@@ -1,12 +1,12 @@
 //! Reflections on smooth surfaces: a ray from nearly every pixel, lit from the screen where it can be.
 
-use glam::{UVec2, UVec3, Vec2};
+use glam::{UVec2, Vec2};
 use voxlight_plan::{
     Binding, Buffer, Format, Groups, Kernel, Module, Plan, Texture, shared_struct, wgsl,
 };
 use voxlight_vrs::{SampledKernel, sampled_kernel};
 
-use super::probes::FilteredProbes;
+use super::probes::PlacedProbes;
 use crate::screen::{Screen, TILE, Targets, ViewParams};
 
 /// Percentages of roughness. A dielectric reflects so little that a blur shows only when it is smoother.
@@ -42,21 +42,18 @@ shared_struct! {
 }
 
 shared_struct! {
-    /// A listed probe's ray, before the cache's light is looked up.
-    struct Reflection {
-        /// The last thing that it met in the voxels: see `pack_hit`.
-        hit: UVec3,
-        /// The `hit_point` and the roughness that sent it there, in four bytes.
-        on_face: u32,
+    /// `Reflection` in `records.wgsl`.
+    struct PackedReflection {
+        node: u32,
+        face: u32,
         direction: u32,
-        /// As RGBE: the light so far, pre-exposed, and the factor on that of the hit.
         light: u32,
         tint: u32,
-        /// What it counts for, negated if its light is as coarse as the voxels.
-        weight: f32,
     }
 }
 
+pub(super) static GRID: Module = wgsl!("grid.wgsl");
+static RECORDS: Module = wgsl!("records.wgsl");
 static PLACING: Module = wgsl!("place.wgsl");
 static LISTED: Module = wgsl!("listed.wgsl");
 static SCREEN_RAY: Module = wgsl!("screen_ray.wgsl");
@@ -118,30 +115,35 @@ impl Reflections {
         &mut self,
         plan: &mut Plan,
         screen: &Screen,
-        blurred: &FilteredProbes,
+        blurred: &PlacedProbes,
     ) -> Option<FilteredReflections> {
         let frame = &screen.frame;
         if !(frame.effects.sharpen && screen.has_reflections() && screen.keeps_history()) {
             self.targets.free(plan);
             return None;
         }
-        let (view, probes) =
-            screen.probe_grid(frame.effects.rows.saturating_mul(2), 1, size_of::<Reflection>());
+        let (view, probes) = screen.probe_grid(
+            frame.effects.rows.saturating_mul(2),
+            1,
+            size_of::<PackedReflection>(),
+        );
         let textures = self.targets.fit(plan, probes, |new| Textures {
-            surfaces: new.image("reflection_surfaces", probes, Format::Rgba32Uint),
+            surfaces: new.image("smooth_surfaces", probes, Format::Rg32Uint),
             // A row to spare holds the counts.
             list: new.buffer("smooth_probes", probes + UVec2::new(4, 1), size_of::<u32>()),
-            rays: new.buffer("reflections", probes, size_of::<Reflection>()),
+            rays: new.buffer("reflections", probes, size_of::<PackedReflection>()),
             traced: new.image("traced_reflections", probes, Format::Rgba16Float),
             filtered: new.image("filtered_reflections", probes, Format::Rgba16Float),
         });
-        let (share_spacing, last_share) = (blurred.view.probe_spacing, blurred.view.last_probe);
+        let (tiles, blend_shares) = blurred.blend_shares();
+        let (share_spacing, last_share) = (tiles.probe_spacing, tiles.last_probe);
         let turn = view.sequence % 2;
         let params = ReflectionParams { view, last_share, share_spacing, turn };
         let listed =
             Groups::Indirect(textures.list, u64::from(turn) * size_of::<ListCounts>() as u64);
         plan.pass("gi.reflections.place");
         (screen.dispatch_sampled(plan, &PLACE).params(&params))
+            .bind_all(&blend_shares)
             .bind("surfaces_out", textures.surfaces)
             .bind("smooth_probes", textures.list)
             .run(Groups::image(view.probes, TILE));
@@ -159,14 +161,13 @@ impl Reflections {
             .run(listed);
         plan.pass("gi.reflections.filter");
         (screen.dispatch(plan, &FILTER).params(&params))
-            .bind("probe_surfaces", textures.surfaces)
+            .bind("smooth_surfaces", textures.surfaces)
             .bind("traced", textures.traced)
-            .bind_all(&blurred.blend_shares)
             .bind("filtered_out", textures.filtered)
             .bind("smooth_probes", textures.list)
             .run(listed);
         let bindings = [
-            ("probe_surfaces", textures.surfaces.into()),
+            ("smooth_surfaces", textures.surfaces.into()),
             ("filtered_reflections", textures.filtered.into()),
         ];
         Some(FilteredReflections { view, bindings })

@@ -1,15 +1,19 @@
 // What all passes over the reflections' probes share.
 
-import crate::screen::PROBES;
+import self::GRID;
 import self::SHARPNESS;
 import const self::LIST_THREADS;
 import struct self::ReflectionParams;
 
 var<uniform> params: ReflectionParams;
 
-// A lobe that is narrower than this roughness's shows what it meets unblurred.
-const CLEAR_ROUGHNESS = 0.2;
+// Set in a listed place whose surface has little history.
+const IS_YOUNG = 0x80000000u;
+
+fn grid_pixel(probe: vec2u) -> vec2u {
+    return min(probe * params.view.probe_spacing + params.view.probe_offset, params.view.viewport - 1u);
+}
 
 fn reflecting_pixel(probe: vec2u) -> vec2u {
-    return nearest_sample(min(probe * params.view.probe_spacing + params.view.probe_offset, params.view.viewport - 1u));
+    return nearest_sample(grid_pixel(probe));
 }

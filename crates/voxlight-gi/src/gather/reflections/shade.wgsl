@@ -2,27 +2,26 @@
 
 import crate::world::cache::INTERPOLATION;
 import self::LISTED;
+import self::RECORDS;
 import voxlight_vrs::EVERY_PIXEL;
-import struct self::Reflection;
 
-var<storage> reflections: array<Reflection>;
+var<storage> reflections: array<PackedReflection>;
 var traced_out: texture_storage_2d<rgba16float, write>;
 
-fn world_light(reflection: Reflection) -> vec3f {
-    let hit = unpack_hit(reflection.hit);
-    let on_face = unpack4x8unorm(reflection.on_face);
-    let direction = unpack_normal(reflection.direction, 16u);
+fn world_light(reflection: Reflection, place: vec2u) -> vec3f {
+    let hit = reflection.hit;
+    let direction = reflection.direction;
     var surfel = NO_SURFEL;
     if hit.blocked {
         surfel = hit_surfel(hit);
     }
-    if on_face.w >= CLEAR_ROUGHNESS || surfel == 0u {
+    if reflection.is_blurred || surfel == 0u {
         return specular_light(Found(surfel, 0.0, vec3f(1.0)), direction, params.view.cache_frame).radiance;
     }
     if surfel == NO_SURFEL {
         return sky_detail(direction);
     }
-    return interpolated_light(hit, surfel, on_face.xyz, direction, unit_floats(hash3(vec3u(reflection.direction, reflection.on_face, params.view.sequence))));
+    return interpolated_light(hit, surfel, reflection.on_face, direction, unit_floats(hash3(vec3u(place, params.view.sequence))));
 }
 
 @compute @workgroup_size(LIST_THREADS)
@@ -30,11 +29,11 @@ fn shade_reflections(@builtin(global_invocation_id) thread: vec3u) {
     if !is_listed(thread.x) {
         return;
     }
-    let reflection = reflections[thread.x];
-    let tint = unpack_rgbe(reflection.tint);
-    var light = unpack_rgbe(reflection.light);
-    if any(tint > vec3f()) {
-        light += params.view.exposure * tint * world_light(reflection);
+    let place = listed_place(thread.x);
+    let reflection = unpack_reflection(reflections[thread.x]);
+    var light = reflection.light;
+    if any(reflection.tint > vec3f()) {
+        light += params.view.exposure * reflection.tint * world_light(reflection, place);
     }
-    textureStore(traced_out, listed_place(thread.x), vec4f(as_half(light), reflection.weight));
+    textureStore(traced_out, place, vec4f(as_half(light), reflection.weight));
 }

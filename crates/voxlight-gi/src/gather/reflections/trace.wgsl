@@ -4,10 +4,10 @@
 import crate::math::GLOSSY;
 import crate::world::lights::LIGHTS;
 import self::LISTED;
+import self::RECORDS;
 import self::SCREEN_RAY;
-import struct self::Reflection;
 
-var<storage, read_write> reflections: array<Reflection>;
+var<storage, read_write> reflections: array<PackedReflection>;
 
 // A highlight that is seen in a reflection is at least this rough, or it would sparkle.
 const REFLECTED_ROUGHNESS = 0.25;
@@ -77,7 +77,8 @@ fn lattice_shift(place: vec2u, bounce: u32) -> vec3u {
     return select(hash3(vec3u(place, bounce)), kronecker_shift(vec3u(place, 0u)) + OFF_AXIS, bounce == 0u);
 }
 
-// A metal looks different from each side, so where a ray meets one the screen's colour is no answer.
+// A metal looks different from each side, so where a ray meets one the screen's colour is no answer,
+// unless it is blurred anyway.
 fn trace_reflection(first: Pixel, place: vec2u) -> Reflection {
     var pixel = first;
     var to_viewer = toward_viewer(pixel.position);
@@ -97,13 +98,9 @@ fn trace_reflection(first: Pixel, place: vec2u) -> Reflection {
         }
         let met = follow_reflection(pixel, start, direction);
         let finish = metal_at(met.on_screen.pixel.place);
-        if bounce == 1u || met.on_screen.pixel.size <= 0.0 || finish.a * sharpness(met.on_screen.pixel.place) <= random.z {
-            reflection.hit = pack_hit(met.passage.hit);
-            reflection.on_face = pack4x8unorm(vec4f(met.on_face, pixel.roughness));
-            reflection.direction = pack_normal(direction, 16u);
-            reflection.light = pack_rgbe(tint * (light + met.light));
-            reflection.tint = pack_rgbe(tint * met.passage.weight);
-            reflection.weight *= select(1.0, -1.0, met.passage.hit.blocked && bounce == 0u);
+        if bounce == 1u || pixel.roughness >= CLEAR_ROUGHNESS || met.on_screen.pixel.size <= 0.0 || finish.a * sharpness(met.on_screen.pixel.place) <= random.z {
+            let weight = reflection.weight * select(1.0, -1.0, met.passage.hit.blocked && bounce == 0u);
+            reflection = Reflection(met.passage.hit, met.on_face, direction, pixel.roughness >= CLEAR_ROUGHNESS, tint * (light + met.light), tint * met.passage.weight, weight);
             break;
         }
         pixel = met.on_screen.pixel;
@@ -117,6 +114,7 @@ fn trace_reflection(first: Pixel, place: vec2u) -> Reflection {
 fn trace_reflections(@builtin(global_invocation_id) thread: vec3u) {
     if is_listed(thread.x) {
         let place = listed_place(thread.x);
-        reflections[thread.x] = trace_reflection(read_pixel(reflecting_pixel(place)), place);
+        let pixel = read_pixel(reflecting_pixel(place));
+        reflections[thread.x] = pack_reflection(trace_reflection(pixel, place / lattice_for(pixel.roughness).step));
     }
 }

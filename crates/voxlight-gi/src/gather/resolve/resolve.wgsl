@@ -76,8 +76,7 @@ fn specular_history(previous: vec4f, share: f32, fit: f32, sharp: SharpLight, ro
     return vec4f(light, 1.0) * mix(kept_weight(previous.a, share, fit), previous.a * (1.0 - share), sharp.share);
 }
 
-fn with_history(now: Sums, pixel: Pixel, sharp: SharpLight) -> Sums {
-    let origin = pixel_origin(pixel);
+fn with_history(now: Sums, pixel: Pixel, origin: Origin, sharp: SharpLight) -> Sums {
     let reprojection = reproject(pixel, origin);
     let shares = blend_shares_at(pixel.place);
     let share = max(shares.x, moving_share(pixel, origin));
@@ -93,7 +92,7 @@ fn with_history(now: Sums, pixel: Pixel, sharp: SharpLight) -> Sums {
     return sums;
 }
 
-fn pixel_sums(pixel: Pixel) -> Sums {
+fn pixel_sums(pixel: Pixel, origin: Origin) -> Sums {
     let nearby = nearby_probes(pixel);
     var sums = Sums(capped(diffuse_from(nearby.sums, dot(nearby.weights, vec4f(1.0)), pixel)), vec4f());
     var sharp = SharpLight();
@@ -102,7 +101,7 @@ fn pixel_sums(pixel: Pixel) -> Sums {
         sums.specular = mix(capped(specular_from(nearby, pixel)), sharp.sum, sharp.share);
     }
     if params.view.has_history != 0u {
-        sums = with_history(sums, pixel, sharp);
+        sums = with_history(sums, pixel, origin, sharp);
     }
     if sums.diffuse.w < UNFITTED {
         let distant = distant_probes(pixel);
@@ -122,12 +121,13 @@ fn resolve(thread: SampleThread) {
         return;
     }
     let pixel = read_pixel(own.pixel);
+    let origin = pixel_origin(pixel);
     if params.view.keeps_history != 0u {
         textureStore(geometry_out, own.texel, vec4u(pack_geometry(pixel)));
     }
     var sums = Sums();
     if pixel.size > 0.0 {
-        sums = pixel_sums(pixel);
+        sums = pixel_sums(pixel, origin);
     }
     let diffuse = result_of(sums.diffuse, own.pixel);
     textureStore(diffuse_out, own.texel, diffuse);

@@ -1,5 +1,6 @@
 // Gives each smooth pixel the sharp reflections of the probes around it.
 
+import crate::gather::reflections::GRID;
 import crate::gather::reflections::SHARPNESS;
 import self::RESOLVING;
 
@@ -13,14 +14,17 @@ fn sharp_light(pixel: Pixel) -> SharpLight {
     if sharp.share == 0.0 {
         return sharp;
     }
-    let grid = (vec2f(pixel.place) - vec2f(params.sharp_offset)) / f32(params.sharp_spacing);
+    let lattice = lattice_for(pixel.roughness);
+    let spacing = f32(lattice.step * params.sharp_spacing);
+    let grid = (vec2f(pixel.place) - vec2f(params.sharp_offset + lattice.first * params.sharp_spacing)) / spacing;
     for (var i = 0; i < 4; i++) {
-        let texel = clamp(vec2i(floor(grid)) + vec2i(i & 1, i >> 1u), vec2i(), vec2i(params.sharp_probes) - 1);
-        let words = textureLoad(probe_surfaces, texel, 0);
+        let wanted = vec2u(max(vec2i(floor(grid)) + vec2i(i & 1, i >> 1u), vec2i())) * lattice.step + lattice.first;
+        let texel = min(wanted, params.sharp_probes - 1u);
+        let words = textureLoad(smooth_surfaces, texel, 0).xy;
         let light = textureLoad(filtered_reflections, texel, 0).rgb;
-        if words.w != 0u {
-            let probe = unpack_probe(words);
-            let alike = edge_stopping_weight(probe, pixel.position, pixel.normal, pixel.size * f32(params.sharp_spacing)) * lobe_weight(probe, pixel.normal, pixel.roughness);
+        if words.y != 0u {
+            let probe = smooth_probe(words, min(texel * params.sharp_spacing + params.sharp_offset, params.view.viewport - 1u));
+            let alike = edge_stopping_weight(probe, pixel.position, pixel.normal, pixel.size * spacing) * lobe_weight(probe, pixel.normal, pixel.roughness);
             sharp.sum += vec4f(light, 1.0) * (alike * bilinear_weights(fract(grid))[i]);
             sharp.least = min(sharp.least, light);
             sharp.greatest = max(sharp.greatest, light);

@@ -118,16 +118,21 @@ static ZONES: Module = wgsl!("zones.wgsl");
 static RANKING: Module = wgsl!("rank.wgsl");
 static ENQUEUING: Module = wgsl!("enqueue.wgsl");
 static TRACING: Module = wgsl!("trace.wgsl");
+/// It takes fewer registers for having no code to pass sheets.
+static OPAQUE: Module = Module::new("const HAS_SHEETS = false;").imports(&[&TRACING]);
+static WITH_SHEETS: Module = Module::new("const HAS_SHEETS = true;").imports(&[&TRACING]);
 static BLENDING: Module = wgsl!("blend.wgsl");
 static PUBLISHING: Module = wgsl!("publish.wgsl");
 
 static AGE_ZONES: Kernel = Kernel::new("age_zones", &RANKING);
 static RANK: Kernel = Kernel::new("rank_surfels", &RANKING);
 static ENQUEUE: Kernel = Kernel::new("queue_surfels", &ENQUEUING);
-static TRACE: Kernel = Kernel::new("trace_surfels", &TRACING).with_long_tail();
+static TRACE: Kernel = Kernel::new("trace_surfels", &OPAQUE).with_long_tail();
+static TRACE_SHEETS: Kernel = Kernel::new("trace_surfels", &WITH_SHEETS).with_long_tail();
 static BLEND: Kernel = Kernel::new("blend_surfels", &BLENDING);
 static PUBLISH: Kernel = Kernel::new("publish_surfels", &PUBLISHING);
-pub(crate) const KERNELS: &[&Kernel] = &[&AGE_ZONES, &RANK, &ENQUEUE, &TRACE, &BLEND, &PUBLISH];
+pub(crate) const KERNELS: &[&Kernel] =
+    &[&AGE_ZONES, &RANK, &ENQUEUE, &TRACE, &TRACE_SHEETS, &BLEND, &PUBLISH];
 
 pub(crate) struct RadianceCache {
     params: CacheParams,
@@ -238,7 +243,7 @@ impl RadianceCache {
             ("surfel_ranks", &mut self.ranks, bytes(surfels, size_of::<u32>())),
             ("zones", &mut self.zones, bytes(self.params.zone_count, size_of::<Zone>())),
         ] {
-            if buffer.size() < bytes {
+            if buffer.size() != bytes {
                 plan.grow_buffer(label, buffer, bytes);
             }
         }
@@ -251,7 +256,7 @@ impl RadianceCache {
     }
 
     /// Reads the voxels, the lights and the last frame's sightings, and writes the cache.
-    pub fn relight(&self, plan: &mut Plan, world: &[Binding]) {
+    pub fn relight(&self, plan: &mut Plan, world: &[Binding], has_sheets: bool) {
         if !self.is_awake() {
             return;
         }
@@ -272,7 +277,7 @@ impl RadianceCache {
         plan.pass("gi.cache.trace");
         run(
             plan,
-            &TRACE,
+            if has_sheets { &TRACE_SHEETS } else { &TRACE },
             params.sample_count * params.queue_capacity.next_multiple_of(TURN_THREADS),
             TURN_THREADS,
         );

@@ -174,16 +174,32 @@ fn offer_sampled(reservoir: ptr<function, Reservoir>, position: vec3f, normal: v
     }
 }
 
-// The light of all that was offered, as far as the kept sample is in sight.
+// The light of all that was offered, if the kept sample is in sight. Something was.
+fn offered_light(reservoir: Reservoir) -> vec3f {
+    return reservoir.kept.light * (reservoir.total / luminance(reservoir.kept.light));
+}
+
 fn shadowed_light(reservoir: Reservoir, position: vec3f, start: RayStart) -> vec3f {
     if reservoir.total > 0.0 {
-        let light = reservoir.kept.light * (reservoir.total / luminance(reservoir.kept.light));
-        return light * light_visibility(reservoir.kept, position, start);
+        return offered_light(reservoir) * light_visibility(reservoir.kept, position, start);
     }
     return vec3f();
 }
 
 fn light_visibility(light: LightSample, position: vec3f, start: RayStart) -> vec3f {
+    let ray = shadow_ray(light, position, start);
+    return visibility_along(ray, trace_passage(start, ray.end, false));
+}
+
+struct ShadowRay {
+    end: vec3f,
+    // The finest that holds its end.
+    level: u32,
+    // As in its `LightSample`.
+    normal: vec3f,
+}
+
+fn shadow_ray(light: LightSample, position: vec3f, start: RayStart) -> ShadowRay {
     var end = ray_exit(start, light.direction);
     var level = clipmap.coarsest;
     if light.distance > 0.0 {
@@ -192,15 +208,18 @@ fn light_visibility(light: LightSample, position: vec3f, start: RayStart) -> vec
         level = min(level_at(source, start.level, 0), level);
         end = world_point(level, air_near(level, level_point(level, source), light.normal * staircase_height(light.normal)).point);
     }
-    let passage = trace_passage(start, end, false);
+    return ShadowRay(end, level, light.normal);
+}
+
+fn visibility_along(ray: ShadowRay, passage: Passage) -> vec3f {
     let hit = passage.hit;
     if !hit.blocked {
         // A grazing ray may have gone on in a coarser level.
-        return select(passage.weight, vec3f(), hit.level > level && is_walled_off(hit.level, level_point(hit.level, end)));
+        return select(passage.weight, vec3f(), hit.level > ray.level && is_walled_off(hit.level, level_point(hit.level, ray.end)));
     }
     // An emitter can stand out of its own plane where it is about as thin as a voxel.
-    let off_plane = abs(dot(hit_position(hit) - end, light.normal)) * clipmap.levels[hit.level].scale;
-    if any(light.normal != vec3f()) && off_plane < 1.5 && any(surface_emission(surfaces[hit_surfel(hit)]) > vec3f()) {
+    let off_plane = abs(dot(hit_position(hit) - ray.end, ray.normal)) * clipmap.levels[hit.level].scale;
+    if any(ray.normal != vec3f()) && off_plane < 1.5 && any(surface_emission(surfaces[hit_surfel(hit)]) > vec3f()) {
         return passage.weight;
     }
     return vec3f();

@@ -20,6 +20,10 @@ fn no_start() -> RayStart {
 // Voxels that a surface keeps from the edge of the level that lights it.
 const START_MARGIN = 4;
 
+fn starting_level(position: vec3f) -> u32 {
+    return level_at(position, clipmap.finest, START_MARGIN);
+}
+
 // The links from `node` up each axis.
 fn blocked_links(level: u32, node: vec3i) -> vec3<bool> {
     let index = part_index(node);

@@ -17,6 +17,10 @@ struct Passage {
     weight: vec3f,
 }
 
+fn is_clear(surfel: u32) -> bool {
+    return any(sheet_of(surfel).passed > vec3f());
+}
+
 // Light is reflected to and fro between a pane's two faces, at each by Schlick's approximation.
 fn transmittance_of(sheet: Sheet, normal: vec3f, direction: vec3f) -> vec3f {
     let grazing = 1.0 - saturate(abs(dot(normal, direction)) / max(length(normal), 1e-9));

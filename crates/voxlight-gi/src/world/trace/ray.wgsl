@@ -1,22 +1,17 @@
 // A hierarchical DDA (Amanatides and Woo 1987, "A Fast Voxel Traversal Algorithm for Ray Tracing"):
-// follows a ray from node to node, and skips empty cubes of every size.
+// follows a ray from node to node, and skips empty boxes of every size.
 // Where it leaves a level it goes on in the next, and so widens like a cone.
 
 import self::EDGES;
+import self::EMPTY_BOX;
 import self::SIDES;
-
-// Each `Brick`, to load at once.
-var<storage> bricks: array<vec4u>;
 
 // A ray that has taken this many steps in a level, as one does that grazes a surface, goes on in the
 // next. Its neighbours would otherwise all wait for it.
 const LEVEL_STEPS = 64u;
-const BURST_STEPS = 10u;
-// Coordinates are below this power of two, so flipping their bits mirrors them.
-const MIRROR = 1024u;
+const BURST_STEPS = 12u;
 // Adding this to a whole number leaves it in the float's low bits, for less than a conversion costs.
 const WHOLE = 8388608.0;
-const AXIS_BITS = vec3u(1u, 2u, 4u);
 
 // Where a ray leaves the box that holds all geometry.
 fn ray_exit(start: RayStart, direction: vec3f) -> vec3f {
@@ -26,42 +21,14 @@ fn ray_exit(start: RayStart, direction: vec3f) -> vec3f {
     return origin + direction * min(lengths.x, min(lengths.y, lengths.z));
 }
 
-// The empty cube that a ray can cross from a node, and the links that are blocked there.
-struct EmptyCube {
-    // One less than the side of an aligned cube around the node.
-    span: u32,
-    // From that cube's last node to the first that may not be empty.
-    skip: f32,
-    // As `AXIS_BITS`.
-    blocked: u32,
-}
-
-// Only the low bits of `place` count. `octant` is where the ray's nibble lies in `Brick::skips`.
-fn empty_cube_at(level: u32, place: vec3u, octant: u32) -> EmptyCube {
-    let side = 1u << clipmap.brick_bits;
-    let address = level * side * side * side + (dot(place & vec3u(u32(clipmap.side) - 16u), vec3u(1u, side, side * side)) >> 4u);
-    let words = bricks[address];
-    let brick = Brick(array(words.x, words.y), words.z, words.w);
-    let cell = dot(place & vec3u(12u), vec3u(1u, 4u, 16u)) >> 2u;
-    let cell_bits = select(brick.cells[0], brick.cells[1], (place.z & 8u) != 0u);
-    let empty_bricks = (brick.skips >> octant) & 15u;
-    var cube = EmptyCube(select(select(3u, 7u, octet_is_empty(cell_bits, cell)), 15u, empty_bricks != 0u), max(16.0 * f32(empty_bricks) - 15.0, 1.0), 0u);
-    if ((cell_bits >> (cell & 31u)) & 1u) != 0u {
-        let voxel = dot(place & vec3u(3u), vec3u(1u, 4u, 16u));
-        let links = cells[2u * (address * BRICK_CELLS + cell) + voxel / 32u].xyz;
-        cube.blocked = dot((links >> vec3u(voxel & 31u)) & vec3u(1u), AXIS_BITS);
-        cube.span = u32(octet_is_empty(links.x | links.y | links.z, voxel));
-    }
-    return cube;
-}
-
 // A ray's way through one level, on axes that are mirrored so that it rises on all. Time runs from 0
 // to 1 at its end. Times are compared as integers, with their `AXIS_BITS` in the low bits: so no two
 // are equal, and a ray never steps across a diagonal.
 struct Segment {
     level: u32,
     rising_axes: u32,
-    flip: vec3u,
+    // The bits that mirror a packed node.
+    flip: u32,
     origin: vec3f,
     direction: vec3f,
     inverse_direction: vec3f,
@@ -70,8 +37,8 @@ struct Segment {
     steps_left: u32,
     // The bits of its coordinates plus `WHOLE`.
     node: vec3u,
-    // The cube around the node, the nodes just past it, and when the ray enters and leaves it.
-    cube: EmptyCube,
+    // The box from the node on, the nodes just past it, and when the ray enters and leaves it.
+    box: EmptyBox,
     beyond: vec3f,
     entered: u32,
     leaving: u32,
@@ -84,7 +51,7 @@ fn begin_segment(start: RayStart, end: vec3f) -> Segment {
     let rising = travel >= vec3f();
     segment.level = start.level;
     segment.rising_axes = dot(vec3u(rising), AXIS_BITS);
-    segment.flip = select(vec3u(MIRROR - 1u), vec3u(), rising);
+    segment.flip = dot(vec3u(!rising), (MIRROR - 1u) * FIELDS);
     segment.origin = select(f32(MIRROR) - start.point, start.point, rising);
     segment.direction = max(abs(travel), vec3f(1e-12));
     segment.inverse_direction = 1.0 / segment.direction;
@@ -97,21 +64,22 @@ fn begin_segment(start: RayStart, end: vec3f) -> Segment {
     return segment;
 }
 
-// Crosses one cube. False when the segment is over.
+// Crosses one box. False when the segment is over.
 fn take_step(segment: ptr<function, Segment>) -> bool {
     let node = (*segment).node;
-    let cube = empty_cube_at((*segment).level, node ^ (*segment).flip, 4u * (*segment).rising_axes);
-    let beyond = vec3f((node & vec3u(MIRROR - 1u)) | vec3u(cube.span)) + cube.skip;
+    let packed = dot(node, FIELDS) - bitcast<u32>(WHOLE);
+    let box = empty_box_at((*segment).level, packed, (*segment).flip, 4u * (*segment).rising_axes);
+    let beyond = vec3f(vec3u(box.last) & ((MIRROR - 1u) * FIELDS)) / vec3f(FIELDS) + max(16.0 * f32(box.bricks) - 15.0, 1.0);
     let times = (bitcast<vec3u>((beyond - (*segment).origin) * (*segment).inverse_direction) & vec3u(~7u)) | AXIS_BITS;
     let leaving = min(times.x, min(times.y, times.z));
     (*segment).entered = (*segment).leaving;
     (*segment).leaving = leaving;
-    (*segment).cube = cube;
+    (*segment).box = box;
     (*segment).beyond = beyond;
     (*segment).steps_left--;
     // A node's links lead up the unmirrored axes: falling rays cross them on the way in.
     let crossed = (leaving & (*segment).rising_axes) | ((*segment).entered & ~(*segment).rising_axes);
-    let goes_on = ((cube.blocked & crossed) == 0u) & (leaving < (*segment).stop) & ((*segment).steps_left != 0u);
+    let goes_on = ((box.blocked & crossed) == 0u) & (leaving < (*segment).stop) & ((*segment).steps_left != 0u);
     let short = floor((bitcast<f32>(leaving) - bitcast<vec3f>(times)) * (*segment).direction);
     (*segment).node = select(node, max(node, bitcast<vec3u>(beyond + WHOLE + short)), goes_on);
     return goes_on;
@@ -136,13 +104,14 @@ struct SegmentEnd {
 // too wide, and a kernel is a tenth quicker.
 fn end_segment(segment: Segment, slips: bool) -> SegmentEnd {
     let last = segment.node & vec3u(MIRROR - 1u);
-    let dropped_onto = segment.cube.blocked & segment.entered & ~segment.rising_axes;
-    let met = select(dropped_onto, segment.cube.blocked & segment.leaving & segment.rising_axes, dropped_onto == 0u && segment.leaving < segment.stop);
-    let is_rising = segment.flip == vec3u();
+    let dropped_onto = segment.box.blocked & segment.entered & ~segment.rising_axes;
+    let met = select(dropped_onto, segment.box.blocked & segment.leaving & segment.rising_axes, dropped_onto == 0u && segment.leaving < segment.stop);
+    let flip = unpack_node(segment.flip);
+    let is_rising = flip == vec3u();
     let mirrored = segment.origin + bitcast<f32>(select(min(segment.leaving, segment.stop), segment.entered, dropped_onto != 0u)) * segment.direction;
     let point = select(f32(MIRROR) - mirrored, mirrored, is_rising);
     if met != 0u {
-        let hit = Hit(true, (met & 6u) + u32(dropped_onto != 0u), segment.level, vec3i(last ^ segment.flip));
+        let hit = Hit(true, (met & 6u) + u32(dropped_onto != 0u), segment.level, vec3i(last ^ flip));
         if !slips {
             return SegmentEnd(hit, no_start());
         }
@@ -152,8 +121,8 @@ fn end_segment(segment: Segment, slips: bool) -> SegmentEnd {
     if segment.level == clipmap.coarsest || (segment.leaving >= segment.stop && segment.stop == bitcast<u32>(1.0)) {
         return SegmentEnd(Hit(false, 0u, segment.level, vec3i()), no_start());
     }
-    let reached = vec3i(vec3u(clamp(mirrored, vec3f(last), segment.beyond - 0.5)) ^ segment.flip);
-    let onward = coarser_start(segment.level, reached, point, segment.cube.span != 0u);
+    let reached = vec3i(vec3u(clamp(mirrored, vec3f(last), segment.beyond - 0.5)) ^ flip);
+    let onward = coarser_start(segment.level, reached, point, segment.box.bricks != 0u);
     if onward.level == 0u {
         return SegmentEnd(Hit(true, NO_FACE, 0u, vec3i()), no_start());
     }
@@ -180,15 +149,11 @@ fn trace_slipping(start: RayStart, end: vec3f, slips: bool) -> Hit {
     return so_far.hit;
 }
 
-// Whether the aligned 2 × 2 × 2 parts around `index` are all clear, in the word that holds it.
-fn octet_is_empty(word: u32, index: u32) -> bool {
-    return ((word >> (index & 10u)) & 0x00330033u) == 0u;
+// The second word takes seven bits.
+fn pack_hit(hit: Hit) -> vec2u {
+    return vec2u(dot(vec3u(hit.node), FIELDS), (hit.level << 3u) | select(7u, hit.face, hit.blocked));
 }
 
-fn pack_hit(hit: Hit) -> vec3u {
-    return vec3u(dot(vec3u(hit.node), vec3u(1u, MIRROR, MIRROR * MIRROR)), hit.level, select(~0u, hit.face, hit.blocked));
-}
-
-fn unpack_hit(words: vec3u) -> Hit {
-    return Hit(words.z != ~0u, words.z, words.y, vec3i(vec3u(words.x) / vec3u(1u, MIRROR, MIRROR * MIRROR) % MIRROR));
+fn unpack_hit(words: vec2u) -> Hit {
+    return Hit((words.y & 7u) != 7u, words.y & 7u, (words.y >> 3u) & 15u, vec3i(unpack_node(words.x)));
 }

@@ -85,7 +85,7 @@ fn air_near(level: u32, point: vec3f, offset: vec3f) -> RayStart {
 
 // For a surface that the camera sees.
 fn start_from_view(position: vec3f, normal: vec3f, to_viewer: vec3f) -> RayStart {
-    let level = level_at(position, clipmap.finest, START_MARGIN);
+    let level = starting_level(position);
     if level > clipmap.coarsest {
         return RayStart(vec3f(), level);
     }

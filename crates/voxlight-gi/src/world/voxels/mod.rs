@@ -93,7 +93,9 @@ shared_struct! {
         cells: [u32; 2],
         /// Four bits for each octant: the side of the empty cube of bricks that starts here.
         skips: u32,
-        padding: u32,
+        /// The layers of nodes on each side that have no blocked link: for each axis, five bits for those
+        /// below and five for those above. An empty brick has none.
+        margins: u32,
     }
 }
 
@@ -140,6 +142,8 @@ pub(crate) static RECORDS: Module = wgsl!("records.wgsl");
 
 pub(crate) struct Voxels {
     pub surfel_capacity: u32,
+    /// No surfel is issued from this index on. It is under the capacity while a smaller pool is on trial.
+    pub surfel_limit: u32,
     uniform: Buffer,
     bricks: Buffer,
     occupied_bricks: Buffer,
@@ -158,6 +162,8 @@ pub(crate) struct Voxels {
     /// Updates since the pool's use was last asked for, and the answer.
     unchecked_updates: u32,
     demand: Option<Readback>,
+    /// Whether to ask without waiting for the interval.
+    is_demand_urgent: bool,
 }
 
 impl Voxels {
@@ -173,6 +179,7 @@ impl Voxels {
         let mut empty = |label| plan.create_buffer(label, 0);
         let mut voxels = Self {
             surfel_capacity: 0,
+            surfel_limit: 0,
             bricks: empty("bricks"),
             occupied_bricks: empty("occupied_bricks"),
             cells: empty("cells"),
@@ -189,9 +196,10 @@ impl Voxels {
             updates: 0,
             unchecked_updates: 0,
             demand: None,
+            is_demand_urgent: false,
         };
         voxels.fit(plan, clipmap);
-        voxels.grow_pool(plan, surfel_capacity, false);
+        voxels.resize_pool(plan, surfel_capacity, false);
         voxels
     }
 
@@ -205,10 +213,18 @@ impl Voxels {
         plan.grow_buffer("dirty_bricks", &mut self.dirty_bricks, batch_bytes);
     }
 
+    /// Issues no more than `limit` surfels, and asks soon how many have been. If that is fewer, the
+    /// pool can be cut down to it: an earlier answer says nothing of the frames since.
+    pub fn try_limit(&mut self, limit: u32) {
+        self.surfel_limit = limit;
+        self.is_demand_urgent = true;
+    }
+
     /// Makes room for `capacity` surfels and keeps those in use. `ran_out` if all were taken.
-    pub fn grow_pool(&mut self, plan: &mut Plan, capacity: u32, ran_out: bool) {
+    pub fn resize_pool(&mut self, plan: &mut Plan, capacity: u32, ran_out: bool) {
         let old = u64::from(std::mem::replace(&mut self.surfel_capacity, capacity));
         let new = u64::from(capacity);
+        self.surfel_limit = capacity;
         plan.grow_buffer("surfels", &mut self.surfels, new * size_of::<Surfel>() as u64);
         plan.grow_buffer("surfaces", &mut self.surfaces, new * size_of::<Surface>() as u64);
         plan.grow_buffer("surfel_changes", &mut self.surfel_changes, 4 * new);
@@ -311,15 +327,20 @@ impl Voxels {
         plan.write_buffer(self.dirty_bricks, size_of_val(&*batch.bricks) as u64, &batch.index);
         self.updates = self.updates.wrapping_add(1);
         self.unchecked_updates += 1;
+        self.is_demand_urgent |= batch.scrolled_levels != 0;
     }
 
     /// Now and then, asks how full the updates so far have left the pool and the list of fragments.
     pub fn ask_demand(&mut self, plan: &mut Plan, is_resting: bool) {
-        let due = self.updates % DEMAND_INTERVAL == 1 || is_resting;
-        if due && self.unchecked_updates > 0 && self.demand.is_none() {
+        let is_due =
+            (self.updates % DEMAND_INTERVAL == 1 || is_resting) && self.unchecked_updates > 0;
+        if self.demand.is_none() && (is_due || self.is_demand_urgent) {
             self.demand = Some(plan.read_buffer(self.surfel_pool, 0..4));
-            self.fragments.ask_demand(plan);
-            self.unchecked_updates = 0;
+            self.is_demand_urgent = false;
+            if is_due {
+                self.fragments.ask_demand(plan);
+                self.unchecked_updates = 0;
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use glam::{UVec2, UVec3};
+use glam::UVec3;
 use voxlight_plan::{Groups, Kernel, Module, Plan, shared_struct, wgsl};
 use voxlight_voxel::WalkList;
 
@@ -33,7 +33,8 @@ shared_struct! {
         /// 0 and 1 in turn.
         turn: u32,
         fragment_capacity: u32,
-        padding: UVec2,
+        surfel_limit: u32,
+        padding: u32,
         /// In voxel faces of level 0: see `current_is_wall`.
         least_wall_area: f32,
         /// Whether summing for sheets has come to the sheets themselves.
@@ -115,7 +116,8 @@ impl Voxels {
             recycled_mask: self.surfel_capacity.next_power_of_two() - 1,
             turn: self.updates % 2,
             fragment_capacity: self.fragments.capacity,
-            padding: UVec2::ZERO,
+            surfel_limit: self.surfel_limit,
+            padding: 0,
             // A bake does not say where it closes the gaps between triangles.
             least_wall_area: baked.map_or(clipmap.lattice.least_wall_area, |_| f32::MAX / 4.0),
             takes_sheets: 0,
@@ -167,11 +169,11 @@ impl Voxels {
         }
 
         plan.pass("gi.voxelize.attributes");
-        run(plan, &ACCUMULATE_OVERFLOW, on_overflow);
         if let Some(baked) = baked {
             baked.merge(plan, &BAKED_ATTRIBUTES, &self.bindings());
         }
         run(plan, &ACCUMULATE_ATTRIBUTES, Groups::folded(3 * fragments));
+        run(plan, &ACCUMULATE_OVERFLOW, on_overflow);
 
         plan.pass("gi.voxelize.skips");
         run(plan, &FIND_SKIPS, Groups::folded(8 * clipmap.brick_count() / SKIP_THREADS));

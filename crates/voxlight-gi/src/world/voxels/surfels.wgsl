@@ -38,7 +38,7 @@ fn new_surfel() -> u32 {
     if i32(turn - atomicLoad(&surfel_pool.counts.available)) >= 0 {
         index = atomicAdd(&surfel_pool.counts.issued, 1u) + 1u;
     }
-    return select(0u, index, index < params.surfel_capacity);
+    return select(0u, index, index < params.surfel_limit);
 }
 
 fn clear_half(index: u32, is_entering: bool) {
