@@ -23,6 +23,10 @@ const PRE_EXPOSURE_SLACK: f32 = 8.0;
 struct Job<'a> {
     gpu: &'a mut Gpu,
     encoder: wgpu::CommandEncoder,
+    /// What lighting needs of a view. It is recorded at once, and the renderer's own plan after the
+    /// lighting of all views, so that theirs overlaps.
+    early: Plan,
+    has_several_views: bool,
     /// The cameras, until the voxels have been updated for them.
     viewpoints: Option<Vec<Viewpoint>>,
     tick: Tick,
@@ -55,6 +59,8 @@ impl Renderer {
         let mut job = Job {
             encoder: gpu.device.create_command_encoder(&Default::default()),
             gpu,
+            early: Plan::new(),
+            has_several_views: cameras.len() > 1,
             viewpoints: Some(cameras.iter().map(viewpoint).collect()),
             tick: self.scene.end_tick(&mut self.plan),
             changed: std::mem::take(&mut self.changed),
@@ -63,13 +69,20 @@ impl Renderer {
             job.gpu.backend.record(&mut plan, &mut job.encoder)?;
         }
         let mut screens = std::mem::take(&mut self.screens);
-        let drawn = (screens.iter_mut().zip(cameras))
-            .try_for_each(|(screen, camera)| self.draw_view(&mut job, screen, camera));
+        let drawn = job.gpu.backend.record(&mut self.plan, &mut job.encoder).map_err(Error::from);
+        let drawn = drawn.and_then(|()| {
+            (screens.iter_mut().zip(cameras))
+                .try_for_each(|(screen, camera)| self.draw_view(&mut job, screen, camera))
+        });
         self.screens = screens;
         self.frames = self.frames.wrapping_add(1);
-        // What was recorded before an error still has to run: it may create or fill buffers.
+        // What was planned before an error still has to run: it may create or fill buffers.
+        let lighting = self.illumination.as_mut().map(|illumination| illumination.gi.plan());
+        let recorded =
+            ([Some(&mut job.early), lighting, Some(&mut self.plan)].into_iter().flatten())
+                .try_for_each(|plan| job.gpu.backend.record(plan, &mut job.encoder));
         self.in_flight.push_back(job.gpu.submit_encoder(job.encoder)?);
-        drawn
+        drawn.and(recorded.map_err(Error::from))
     }
 
     fn draw_view(
@@ -82,7 +95,7 @@ impl Renderer {
         let (view, frame) = self.rasterise(job, screen, camera)?;
         self.update_voxels(job)?;
         let every_pixel = Coverage::EveryPixel(screen.size);
-        let (radiance, coverage) = match self.inspect(job, screen, &view, changed)? {
+        let (radiance, coverage) = match self.inspect(screen, &view, changed)? {
             Some(picture) => (picture, every_pixel),
             None => self.light(job, screen, &view, &frame)?,
         };
@@ -94,7 +107,7 @@ impl Renderer {
                 sampling.overlay(&mut self.plan, screen.history.picture(), screen.history.spare());
             }
         }
-        Ok(job.gpu.backend.record(&mut self.plan, &mut job.encoder)?)
+        Ok(())
     }
 
     fn rasterise(
@@ -129,10 +142,14 @@ impl Renderer {
             size,
             jitter: view.jitter,
         };
-        self.plan.write_buffer(self.frame_buffer, 0, &[frame]);
-        let lights = self.lights.iter().map(|light| PunctualLight::new(light, view.position));
-        write(&mut self.plan, self.light_buffer, 0, lights);
-        job.gpu.backend.record(&mut self.plan, &mut job.encoder)?;
+        for plan in
+            [&mut job.early].into_iter().chain(job.has_several_views.then_some(&mut self.plan))
+        {
+            plan.write_buffer(self.frame_buffer, 0, &[frame]);
+            let lights = self.lights.iter().map(|light| PunctualLight::new(light, view.position));
+            write(plan, self.light_buffer, 0, lights);
+        }
+        job.gpu.backend.record(&mut job.early, &mut job.encoder)?;
         screen.raster.record(job.gpu, &self.draws, &mut job.encoder)?;
         screen.can_pick = true;
         Ok((view, frame))
@@ -158,7 +175,6 @@ impl Renderer {
     /// The picture of the voxels or the path tracer's, if one of them is asked for.
     fn inspect(
         &mut self,
-        job: &mut Job,
         screen: &mut Screen,
         view: &View,
         changed: bool,
@@ -181,9 +197,6 @@ impl Renderer {
             return Ok(None);
         };
         screen.lighting.reset();
-        if let Some(illumination) = &mut self.illumination {
-            job.gpu.backend.record(illumination.gi.plan(), &mut job.encoder)?;
-        }
         Ok(Some(picture))
     }
 
@@ -195,7 +208,7 @@ impl Renderer {
         view: &View,
         frame: &Frame,
     ) -> Result<(Texture, Coverage), Error> {
-        let (bindings, plan) = (self.bindings(screen), &mut self.plan);
+        let (bindings, plan) = (self.bindings(screen), &mut job.early);
         // The camera's motion alone follows from depth, so only moving instances need vectors.
         let is_adaptive = self.rates.is_some_and(|rates| rates.adaptive);
         let vectors = (job.tick.has_motion && (is_adaptive || self.illumination.is_some()))
@@ -237,9 +250,9 @@ impl Renderer {
                 self.effects.request(&self.lights, screen.shading.radiance, g_buffer.metal);
             effects.0.fog.iter_mut().for_each(|fog| fog.at_any_depth = self.scene.transmits);
             indirect = illumination.light(&mut screen.lighting, &g_buffer, effects)?;
-            job.gpu.backend.record(plan, &mut job.encoder)?;
-            job.gpu.backend.record(illumination.gi.plan(), &mut job.encoder)?;
         }
+        job.gpu.backend.record(plan, &mut job.encoder)?;
+        let plan = &mut self.plan;
         let has_area =
             |kind| matches!(kind, LightKind::Sphere { .. } | LightKind::Rectangle { .. });
         let is_plain = !self.scene.transmits && !self.lights.iter().any(|it| has_area(it.kind));

@@ -39,7 +39,7 @@ pub(crate) struct Transparency {
 }
 
 impl Transparency {
-    /// Plans the indirect light, if there is any. `gi` has been recorded.
+    /// Plans the indirect light, if there is any. `gi` has just gathered this view.
     pub fn new(
         plan: &mut Plan,
         screen: &mut Screen,
