@@ -82,7 +82,7 @@ impl Plan {
         buffer
     }
 
-    /// Replaces `buffer` with one of `bytes` that starts with the same contents.
+    /// Replaces `buffer` with one of `bytes` that starts with the same contents, as far as they fit.
     pub fn grow_buffer(&mut self, label: &'static str, buffer: &mut Buffer, bytes: u64) {
         let old = std::mem::replace(buffer, self.create_buffer(label, bytes));
         self.copy_buffer(old, 0..old.size().min(buffer.size()), *buffer, 0);

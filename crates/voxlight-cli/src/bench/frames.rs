@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use voxlight::backend::{Gpu, Profiler};
-use voxlight::glam::UVec2;
+use voxlight::glam::{UVec2, Vec2};
 use voxlight::render::{LinearPicture, REFERENCE_FRAMES, SHIMMER_FRAMES};
 use voxlight::scene::Camera;
 
@@ -21,6 +21,8 @@ use crate::render::timing::{Timing, is_raster};
 use crate::render::{Options, SECONDS_PER_FRAME, Studio};
 use crate::report::median;
 
+/// The gaze circles once a second, at this share of the picture from its middle.
+const GAZE_RADIUS: f32 = 0.02;
 /// Between a person's eyes, in metres.
 const EYE_GAP: f64 = 0.064;
 /// While the voxels' light builds up the picture does not matter, and is this many times narrower.
@@ -174,8 +176,9 @@ impl<'a> Runner<'a> {
         let draw = |gpu: &mut Gpu| {
             (1..=frames).try_for_each(|frame| {
                 studio.pace(gpu)?;
-                subject.pose(start + f64::from(frame) * SECONDS_PER_FRAME);
-                draw_eyes(gpu, studio, subject, run.eyes)
+                let seconds = start + f64::from(frame) * SECONDS_PER_FRAME;
+                subject.pose(seconds);
+                draw_eyes(gpu, studio, subject, run.eyes, seconds)
             })
         };
         Counts::measure(gpu, frames, |label| run.feature.counted.has(label), draw)
@@ -267,7 +270,7 @@ impl<'a> Runner<'a> {
                 studio.follow(gpu, &options, (subject.scene(), &camera))?;
             }
             let start = Instant::now();
-            draw_eyes(gpu, studio, subject, run.eyes)?;
+            draw_eyes(gpu, studio, subject, run.eyes, self.seconds)?;
             timing.add_cpu(start.elapsed());
         }
         gpu.wait()?;
@@ -288,10 +291,17 @@ impl<'a> Runner<'a> {
     }
 }
 
-fn draw_eyes(gpu: &mut Gpu, studio: &mut Studio, subject: &Subject, count: u32) -> Result<()> {
+fn draw_eyes(
+    gpu: &mut Gpu,
+    studio: &mut Studio,
+    subject: &Subject,
+    count: u32,
+    seconds: f64,
+) -> Result<()> {
     let eyes: Vec<_> = (0..count).map(|index| eye(subject.camera(), index)).collect();
     studio.renderer.update(subject.scene(), &[])?;
-    studio.draw(gpu, &eyes, subject.lights(), None)
+    let gaze = 0.5 + GAZE_RADIUS * Vec2::from_angle(std::f32::consts::TAU * seconds as f32);
+    studio.draw(gpu, &eyes, subject.lights(), Some(gaze))
 }
 
 fn eye(mut camera: Camera, index: u32) -> Camera {

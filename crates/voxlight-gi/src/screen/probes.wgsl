@@ -17,12 +17,21 @@ const ROUGH = 0.7;
 // A roughness that is unlike that of any lobe.
 const NO_LOBE = -4.0;
 
+// The pixel at `offset` in a tile, or the nearest in the viewport.
+fn tile_pixel(place: vec2u, spacing: u32, offset: vec2u) -> vec2u {
+    return min(place * spacing + offset, params.view.viewport - 1u);
+}
+
+fn grid_pixel(place: vec2u) -> vec2u {
+    return tile_pixel(place, params.view.probe_spacing, params.view.probe_offset);
+}
+
 fn probe_pixel(place: vec2u) -> Pixel {
     // Where the chosen pixel is sky, try the other quarters of the tile.
     var pixel = Pixel();
     for (var quarter = 0u; quarter < 4u && pixel.size <= 0.0; quarter++) {
         let offset = params.view.probe_offset + vec2u(quarter & 1u, quarter >> 1u) * (params.view.probe_spacing / 2u);
-        pixel = read_pixel(nearest_sample(min(place * params.view.probe_spacing + offset % params.view.probe_spacing, params.view.viewport - 1u)));
+        pixel = read_pixel(nearest_sample(tile_pixel(place, params.view.probe_spacing, offset % params.view.probe_spacing)));
     }
     return pixel;
 }

@@ -12,7 +12,7 @@ var setups_out: texture_storage_2d<r32uint, write>;
 fn rounds_for(place: vec2u, frames: f32) -> u32 {
     let is_steady = frames >= STEADY_FRAMES;
     let rounds = select(min(params.rounds + RESTING_ROUNDS * u32(is_steady), params.most_rounds), params.most_rounds, frames < YOUNG_FRAMES);
-    let cell = cell_size(min(place * params.view.probe_spacing + params.view.probe_offset, params.view.viewport - 1u));
+    let cell = cell_size(grid_pixel(place));
     if params.is_foveated != 0u && all(cell == vec2u(4u)) {
         return select((rounds + 1u) / 2u, (rounds + 2u) / 3u, is_steady);
     }

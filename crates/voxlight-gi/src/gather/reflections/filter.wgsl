@@ -37,6 +37,7 @@ fn filter_reflections(@builtin(global_invocation_id) thread: vec3u) {
     // Its light and weight, and the luminance of the next.
     var brightest = vec4f();
     var runner_up = 0.0;
+    var squared_weights = 0.0;
     for (var y = first.y; y <= last.y; y++) {
         for (var x = first.x; x <= last.x; x++) {
             let texel = vec2u(vec2i(place) + step * vec2i(x, y));
@@ -48,14 +49,14 @@ fn filter_reflections(@builtin(global_invocation_id) thread: vec3u) {
             let weight = abs(ray.a) * alike * tent.x * tent.y;
             if other_words.y != 0u && weight > 0.0 {
                 sum += vec4f(ray.rgb, 1.0) * weight;
+                squared_weights += weight * weight;
                 runner_up = max(runner_up, min(luminance(ray.rgb), luminance(brightest.rgb)));
                 brightest = select(brightest, vec4f(ray.rgb, weight), luminance(ray.rgb) > luminance(brightest.rgb));
             }
         }
     }
-    let is_young = smooth_probes.places[thread.x] >= IS_YOUNG;
-    if is_young && own.roughness >= CLEAR_ROUGHNESS && runner_up > 0.0 {
+    if is_listed_young(thread.x) && own.roughness >= CLEAR_ROUGHNESS && runner_up > 0.0 {
         sum -= vec4f(brightest.rgb, 0.0) * brightest.w * saturate(1.0 - FIREFLY_CONTRAST * runner_up / luminance(brightest.rgb));
     }
-    textureStore(filtered_out, place, max(sum / sum.w, vec4f()));
+    textureStore(filtered_out, place, max(vec4f(sum.rgb / sum.w, sum.w * sum.w / squared_weights), vec4f()));
 }

@@ -14,6 +14,10 @@ fn is_listed(slot: u32) -> bool {
     return slot < smooth_probes.counts[params.turn].listed;
 }
 
+fn is_listed_young(slot: u32) -> bool {
+    return smooth_probes.places[slot] >= IS_YOUNG;
+}
+
 fn listed_place(slot: u32) -> vec2u {
     return vec2u(smooth_probes.places[slot] & 0xffffu, (smooth_probes.places[slot] & ~IS_YOUNG) >> 16u);
 }

@@ -1,4 +1,4 @@
-//! Reflections on smooth surfaces: a ray from nearly every pixel, lit from the screen where it can be.
+//! Reflections on smooth surfaces: a ray from every few pixels, lit from the screen where it can be.
 
 use glam::{UVec2, Vec2};
 use voxlight_plan::{

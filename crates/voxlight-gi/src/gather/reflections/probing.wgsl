@@ -10,10 +10,6 @@ var<uniform> params: ReflectionParams;
 // Set in a listed place whose surface has little history.
 const IS_YOUNG = 0x80000000u;
 
-fn grid_pixel(probe: vec2u) -> vec2u {
-    return min(probe * params.view.probe_spacing + params.view.probe_offset, params.view.viewport - 1u);
-}
-
 fn reflecting_pixel(probe: vec2u) -> vec2u {
     return nearest_sample(grid_pixel(probe));
 }

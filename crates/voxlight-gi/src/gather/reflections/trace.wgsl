@@ -77,9 +77,9 @@ fn lattice_shift(place: vec2u, bounce: u32) -> vec3u {
     return select(hash3(vec3u(place, bounce)), kronecker_shift(vec3u(place, 0u)) + OFF_AXIS, bounce == 0u);
 }
 
-// A metal looks different from each side, so where a ray meets one the screen's colour is no answer,
-// unless it is blurred anyway.
-fn trace_reflection(first: Pixel, place: vec2u) -> Reflection {
+// A metal looks different from each side, so where a ray meets one the screen's colour is no answer.
+// It will do for a wide lobe with little history, whose noise is far greater.
+fn trace_reflection(first: Pixel, place: vec2u, is_young: bool) -> Reflection {
     var pixel = first;
     var to_viewer = toward_viewer(pixel.position);
     var tint = vec3f(1.0);
@@ -98,7 +98,7 @@ fn trace_reflection(first: Pixel, place: vec2u) -> Reflection {
         }
         let met = follow_reflection(pixel, start, direction);
         let finish = metal_at(met.on_screen.pixel.place);
-        if bounce == 1u || pixel.roughness >= CLEAR_ROUGHNESS || met.on_screen.pixel.size <= 0.0 || finish.a * sharpness(met.on_screen.pixel.place) <= random.z {
+        if bounce == 1u || (is_young && pixel.roughness >= CLEAR_ROUGHNESS) || met.on_screen.pixel.size <= 0.0 || finish.a * sharpness(met.on_screen.pixel.place) <= random.z {
             let weight = reflection.weight * select(1.0, -1.0, met.passage.hit.blocked && bounce == 0u);
             reflection = Reflection(met.passage.hit, met.on_face, direction, pixel.roughness >= CLEAR_ROUGHNESS, tint * (light + met.light), tint * met.passage.weight, weight);
             break;
@@ -115,6 +115,6 @@ fn trace_reflections(@builtin(global_invocation_id) thread: vec3u) {
     if is_listed(thread.x) {
         let place = listed_place(thread.x);
         let pixel = read_pixel(reflecting_pixel(place));
-        reflections[thread.x] = pack_reflection(trace_reflection(pixel, place / lattice_for(pixel.roughness).step));
+        reflections[thread.x] = pack_reflection(trace_reflection(pixel, place / lattice_for(pixel.roughness).step, is_listed_young(thread.x)));
     }
 }

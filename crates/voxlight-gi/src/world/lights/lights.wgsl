@@ -174,21 +174,17 @@ fn offer_sampled(reservoir: ptr<function, Reservoir>, position: vec3f, normal: v
     }
 }
 
-// The light of all that was offered, if the kept sample is in sight. Something was.
+// The light of all that was offered, were the kept sample in sight. The total must not be zero.
 fn offered_light(reservoir: Reservoir) -> vec3f {
     return reservoir.kept.light * (reservoir.total / luminance(reservoir.kept.light));
 }
 
 fn shadowed_light(reservoir: Reservoir, position: vec3f, start: RayStart) -> vec3f {
     if reservoir.total > 0.0 {
-        return offered_light(reservoir) * light_visibility(reservoir.kept, position, start);
+        let ray = shadow_ray(reservoir.kept, position, start);
+        return offered_light(reservoir) * visibility_along(ray, trace_passage(start, ray.end, false));
     }
     return vec3f();
-}
-
-fn light_visibility(light: LightSample, position: vec3f, start: RayStart) -> vec3f {
-    let ray = shadow_ray(light, position, start);
-    return visibility_along(ray, trace_passage(start, ray.end, false));
 }
 
 struct ShadowRay {

@@ -27,6 +27,7 @@ struct EmptyBox {
     blocked: u32,
 }
 
+// Bit by bit.
 fn either_bits(if_clear: u32, if_set: u32, mask: u32) -> u32 {
     return (if_clear & ~mask) | (if_set & mask);
 }
@@ -41,24 +42,43 @@ fn octet_is_empty(word: u32, index: u32) -> bool {
     return ((word >> (index & 10u)) & 0x00330033u) == 0u;
 }
 
+// As `brick_address`.
+fn packed_brick_address(level: u32, place: u32) -> u32 {
+    let bits = vec3u(0u, 1u, 2u) * clipmap.brick_bits;
+    let wrapped = (vec3u(place) >> (vec3u(4u, 14u, 24u) - bits)) & (vec3u((1u << bits.y) - 1u) << bits);
+    return (level << (3u * bits.y)) | wrapped.x | wrapped.y | wrapped.z;
+}
+
+// Where a node lies among a brick's `margins`.
+struct Margin {
+    is_within: bool,
+    // The last node before the ray could meet what the brick holds, or else leaves the brick.
+    last: u32,
+}
+
+fn margin_at(margins: u32, node: u32, flip: u32) -> Margin {
+    const LOW = 15u * ALL_FIELDS;
+    const CARRY = 16u * ALL_FIELDS;
+    let place = node ^ flip;
+    // Each margin carries if the node is in it, and is left with the layers of it that lie farther in.
+    let sums = margins + (~place & LOW) + ((place & LOW) << 5u);
+    let ahead = either_bits(sums, sums >> 5u, flip);
+    let stops_short = (ahead & CARRY) - ((ahead & CARRY) >> 4u);
+    return Margin((sums & (CARRY | (CARRY << 5u))) != 0u, either_bits(node | LOW, node + (ahead & LOW), stops_short));
+}
+
 // `node` is mirrored by `flip`, so that the ray rises. `octant` is where its nibble lies in `Brick::skips`.
 fn empty_box_at(level: u32, node: u32, flip: u32, octant: u32) -> EmptyBox {
     let place = node ^ flip;
-    let bits = vec3u(0u, 1u, 2u) * clipmap.brick_bits;
-    let wrapped = (vec3u(place) >> (vec3u(4u, 14u, 24u) - bits)) & (vec3u((1u << bits.y) - 1u) << bits);
-    let address = (level << (3u * bits.y)) | wrapped.x | wrapped.y | wrapped.z;
+    let address = packed_brick_address(level, place);
     let words = bricks[address];
     let brick = Brick(array(words.x, words.y), words.z, words.w);
     let cell = gathered_part(place, 2u);
     let cell_bits = select(brick.cells[0], brick.cells[1], cell >= 32u);
     let empty_bricks = (brick.skips >> octant) & 15u;
-    // For each of the six margins: 16 plus the layers that lie between the node and its far side, if it is in it.
-    let gaps = brick.margins + (~place & (15u * ALL_FIELDS)) + 32u * (place & (15u * ALL_FIELDS));
-    let ahead = either_bits(gaps, gaps >> 5u, flip);
-    let is_short = ahead & (16u * ALL_FIELDS);
-    let in_margin = either_bits(node | (15u * ALL_FIELDS), node + (ahead & (15u * ALL_FIELDS)), is_short - (is_short >> 4u));
-    let is_clear = ((gaps & (33u * 16u * ALL_FIELDS)) | empty_bricks) != 0u;
-    var box = EmptyBox(select(node | (3u * ALL_FIELDS), in_margin, is_clear), empty_bricks, 0u);
+    let margin = margin_at(brick.margins, node, flip);
+    let is_clear = margin.is_within | (empty_bricks != 0u);
+    var box = EmptyBox(select(node | (3u * ALL_FIELDS), margin.last, is_clear), empty_bricks, 0u);
     if !is_clear & (((cell_bits >> (cell & 31u)) & 1u) != 0u) {
         let voxel = gathered_part(place, 0u);
         let links = cells[2u * (address * BRICK_CELLS + cell) + voxel / 32u].xyz;

@@ -126,7 +126,7 @@ fn air_in_sight(level: u32, surface: vec3f, normal: vec3f, to_viewer: vec3f, is_
 }
 
 // The same place in the next level, reached along open links: its nodes are this level's even ones.
-// The level is 0 if the node is walled in. `in_the_open` if its octet has no blocked link.
+// The level is 0 if the node is walled in. `in_the_open` if its brick has no blocked link.
 fn coarser_start(level: u32, last: vec3i, point: vec3f, in_the_open: bool) -> RayStart {
     var node = last;
     for (var axis = select(0u, 3u, in_the_open); axis < 3u; axis++) {

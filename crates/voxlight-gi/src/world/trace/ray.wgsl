@@ -69,6 +69,7 @@ fn take_step(segment: ptr<function, Segment>) -> bool {
     let node = (*segment).node;
     let packed = dot(node, FIELDS) - bitcast<u32>(WHOLE);
     let box = empty_box_at((*segment).level, packed, (*segment).flip, 4u * (*segment).rising_axes);
+    // Dividing as floats spares the integer unit, which bounds a step, three shifts.
     let beyond = vec3f(vec3u(box.last) & ((MIRROR - 1u) * FIELDS)) / vec3f(FIELDS) + max(16.0 * f32(box.bricks) - 15.0, 1.0);
     let times = (bitcast<vec3u>((beyond - (*segment).origin) * (*segment).inverse_direction) & vec3u(~7u)) | AXIS_BITS;
     let leaving = min(times.x, min(times.y, times.z));
