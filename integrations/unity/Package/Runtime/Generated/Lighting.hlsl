@@ -87,17 +87,15 @@ struct voxlight_SegmentEnd {
 voxlight_Hit hit;
 voxlight_RayStart onward;
 };
-struct voxlight_EmptyCube {
-uint span;
-float skip;
+struct voxlight_EmptyBox {
+uint last;
+uint bricks;
 uint blocked;
 };
 struct voxlight_Segment {
 uint level;
 uint rising_axes;
-int _pad2_0;
-int _pad2_1;
-uint3 flip;
+uint flip;
 int _pad3_0;
 float3 origin;
 int _pad4_0;
@@ -110,7 +108,7 @@ int _pad8_0;
 int _pad8_1;
 int _pad8_2;
 uint3 node;
-voxlight_EmptyCube cube;
+voxlight_EmptyBox box;
 int _pad10_0;
 int _pad10_1;
 float3 beyond;
@@ -123,7 +121,11 @@ int _end_pad_2;
 struct voxlight_Brick {
 uint cells[2];
 uint skips;
-uint padding;
+uint margins;
+};
+struct voxlight_Margin {
+bool is_within;
+uint last;
 };
 struct voxlight_Lines {
 uint links;
@@ -214,8 +216,10 @@ static const uint voxlight_NO_SURFEL = 4294967295u;
 static const uint voxlight_CELL_HAS_EDGE = 2147483648u;
 static const uint voxlight_SURFEL_IS_MIXED = 2147483648u;
 static const uint3 voxlight_AXIS_BITS = uint3(1u, 2u, 4u);
+static const uint3 voxlight_FIELDS = uint3(1u, 1024u, 1048576u);
 static const uint voxlight_LEVEL_STEPS = 64u;
-static const uint voxlight_BURST_STEPS = 10u;
+static const uint voxlight_BURST_STEPS = 12u;
+static const uint voxlight_ALL_FIELDS = 1049601u;
 static const uint voxlight_HAS_WALL = 2147483648u;
 static const uint voxlight_PLANE_STEPS = 256u;
 static const uint voxlight_NO_FACE = 6u;
@@ -596,9 +600,9 @@ voxlight_RayStart voxlight_start_on(uint level_14, int3 first_2, float3 surface,
 const float _e5 = voxlight_staircase_height(normal_3);
 float3 lift = (_e5 * normal_3);
 const voxlight_RayStart _e8 = voxlight_approach(level_14, first_2, (surface + lift), rounds_1);
-int3 node_12 = voxlight_lighting_naga_f2i32(floor(_e8.point_));
+int3 node_14 = voxlight_lighting_naga_f2i32(floor(_e8.point_));
 const float _e12 = voxlight_clearance(normal_3);
-const float3 _e15 = voxlight_point_in_voxel((surface + (_e12 * lift)), node_12);
+const float3 _e15 = voxlight_point_in_voxel((surface + (_e12 * lift)), node_14);
 const voxlight_RayStart voxlight_raystart_1 = voxlight_lighting_Constructvoxlight_RayStart(_e15, level_14);
 return voxlight_raystart_1;
 }
@@ -960,24 +964,55 @@ float3 travel = (_e5 - start_1.point_);
 bool3 rising = (travel >= voxlight_lighting_ZeroValuefloat3());
 segment.level = start_1.level;
 segment.rising_axes = dot(uint3(rising), voxlight_AXIS_BITS);
-segment.flip = (rising ? voxlight_lighting_ZeroValueuint3() : (1023u).xxx);
+segment.flip = dot(uint3(!(rising)), uint3(1023u, 1047552u, 1072693248u));
 segment.origin = (rising ? start_1.point_ : ((1024.0).xxx - start_1.point_));
 segment.direction = max(abs(travel), (1e-12).xxx);
-float3 _e35 = segment.direction;
-segment.inverse_direction = ((1.0).xxx / _e35);
+float3 _e38 = segment.direction;
+segment.inverse_direction = ((1.0).xxx / _e38);
 int3 low_2 = asint(voxlight_clipmap.Load3(16+start_1.level*48+112));
-int _e50 = asint(voxlight_clipmap.Load(68));
-float3 _e56 = segment.origin;
-float3 _e59 = segment.inverse_direction;
-float3 exits = ((float3((rising ? asint(asuint(low_2) + asuint((_e50).xxx)) : asint(asuint((int(1024)).xxx) - asuint(low_2)))) - _e56) * _e59);
+int _e53 = asint(voxlight_clipmap.Load(68));
+float3 _e59 = segment.origin;
+float3 _e62 = segment.inverse_direction;
+float3 exits = ((float3((rising ? asint(asuint(low_2) + asuint((_e53).xxx)) : asint(asuint((int(1024)).xxx) - asuint(low_2)))) - _e59) * _e62);
 segment.stop = (asuint(min(min(exits.x, exits.y), min(exits.z, 1.0))) & 4294967288u);
-uint _e78 = asuint(voxlight_clipmap.Load(108));
-segment.steps_left = ((start_1.level >= _e78) ? 3072u : voxlight_LEVEL_STEPS);
-float3 _e83 = segment.origin;
-segment.node = asuint((floor(_e83) + (8388608.0).xxx));
-voxlight_Segment _e89 = segment;
-const voxlight_Segment voxlight_segment = _e89;
+uint _e81 = asuint(voxlight_clipmap.Load(108));
+segment.steps_left = ((start_1.level >= _e81) ? 3072u : voxlight_LEVEL_STEPS);
+float3 _e86 = segment.origin;
+segment.node = asuint((floor(_e86) + (8388608.0).xxx));
+voxlight_Segment _e92 = segment;
+const voxlight_Segment voxlight_segment = _e92;
 return voxlight_segment;
+}
+uint voxlight_packed_brick_address(uint level_22, uint place)
+{
+uint _e8 = asuint(voxlight_clipmap.Load(64));
+uint3 bits_3 = (uint3(0u, 1u, 2u) * _e8);
+uint3 wrapped_1 = (voxlight_shift_right((place).xxx, (uint3(4u, 14u, 24u) - bits_3)) & voxlight_shift_left(((voxlight_shift_left(1u, bits_3.y) - 1u)).xxx, bits_3));
+return (((voxlight_shift_left(level_22, (3u * bits_3.y)) | wrapped_1.x) | wrapped_1.y) | wrapped_1.z);
+}
+uint voxlight_gathered_part(uint place_1, uint first_4)
+{
+return (((place_1 & voxlight_shift_left(3148803u, first_4)) * voxlight_shift_right(67372032u, first_4)) >> 26u);
+}
+uint voxlight_either_bits(uint if_clear, uint if_set, uint mask)
+{
+return ((if_clear & ~(mask)) | (if_set & mask));
+}
+voxlight_Margin voxlight_lighting_Constructvoxlight_Margin(bool arg0, uint arg1) {
+voxlight_Margin ret = (voxlight_Margin)0;
+ret.is_within = arg0;
+ret.last = arg1;
+return ret;
+}
+voxlight_Margin voxlight_margin_at(uint margins, uint node_6, uint flip)
+{
+uint place_3 = (node_6 ^ flip);
+uint sums_1 = ((margins + (~(place_3) & 15744015u)) + ((place_3 & 15744015u) << 5u));
+const uint _e15 = voxlight_either_bits(sums_1, (sums_1 >> 5u), flip);
+uint stops_short = ((_e15 & 16793616u) - ((_e15 & 16793616u) >> 4u));
+const uint _e28 = voxlight_either_bits((node_6 | 15744015u), (node_6 + (_e15 & 15744015u)), stops_short);
+const voxlight_Margin voxlight_margin = voxlight_lighting_Constructvoxlight_Margin(((sums_1 & 554189328u) != 0u), _e28);
+return voxlight_margin;
 }
 bool voxlight_octet_is_empty(uint word_1, uint index_2)
 {
@@ -992,71 +1027,71 @@ voxlight_Brick voxlight_lighting_Constructvoxlight_Brick(uint arg0[2], uint arg1
 voxlight_Brick ret = (voxlight_Brick)0;
 ret.cells = arg0;
 ret.skips = arg1;
-ret.padding = arg2;
+ret.margins = arg2;
 return ret;
 }
-voxlight_EmptyCube voxlight_lighting_Constructvoxlight_EmptyCube(uint arg0, float arg1, uint arg2) {
-voxlight_EmptyCube ret = (voxlight_EmptyCube)0;
-ret.span = arg0;
-ret.skip = arg1;
+voxlight_EmptyBox voxlight_lighting_Constructvoxlight_EmptyBox(uint arg0, uint arg1, uint arg2) {
+voxlight_EmptyBox ret = (voxlight_EmptyBox)0;
+ret.last = arg0;
+ret.bricks = arg1;
 ret.blocked = arg2;
 return ret;
 }
-voxlight_EmptyCube voxlight_empty_cube_at(uint level_22, uint3 place, uint octant)
+voxlight_EmptyBox voxlight_empty_box_at(uint level_23, uint node_7, uint flip_1, uint octant)
 {
-voxlight_EmptyCube cube = (voxlight_EmptyCube)0;
-uint _e6 = asuint(voxlight_clipmap.Load(64));
-uint side_3 = voxlight_shift_left(1u, _e6);
-int _e13 = asint(voxlight_clipmap.Load(68));
-uint address = ((((level_22 * side_3) * side_3) * side_3) + (dot((place & ((uint(_e13) - 16u)).xxx), uint3(1u, side_3, (side_3 * side_3))) >> 4u));
-uint4 words_1 = asuint(voxlight_bricks.Load4(address*16));
+voxlight_EmptyBox box = (voxlight_EmptyBox)0;
+uint place_4 = (node_7 ^ flip_1);
+const uint _e5 = voxlight_packed_brick_address(level_23, place_4);
+uint4 words_1 = asuint(voxlight_bricks.Load4(_e5*16));
 voxlight_Brick brick_2 = voxlight_lighting_Constructvoxlight_Brick(voxlight_lighting_Constructarray2_uint_(words_1.x, words_1.y), words_1.z, words_1.w);
-uint cell_4 = (dot((place & (12u).xxx), uint3(1u, 4u, 16u)) >> 2u);
-uint cell_bits = (((place.z & 8u) != 0u) ? brick_2.cells[1] : brick_2.cells[0]);
+const uint _e16 = voxlight_gathered_part(place_4, 2u);
+uint cell_bits = ((_e16 >= 32u) ? brick_2.cells[1] : brick_2.cells[0]);
 uint empty_bricks = (voxlight_shift_right(brick_2.skips, octant) & 15u);
-const bool _e61 = voxlight_octet_is_empty(cell_bits, cell_4);
-cube = voxlight_lighting_Constructvoxlight_EmptyCube(((empty_bricks != 0u) ? 15u : (_e61 ? 7u : 3u)), max(((16.0 * float(empty_bricks)) - 15.0), 1.0), 0u);
-[branch] if (((voxlight_shift_right(cell_bits, (cell_4 & 31u)) & 1u) != 0u)) {
-uint voxel_1 = dot((place & (3u).xxx), uint3(1u, 4u, 16u));
-uint4 _e102 = asuint(voxlight_cells.Load4(((2u * ((address * voxlight_BRICK_CELLS) + cell_4)) + voxlight_lighting_naga_div(voxel_1, 32u))*16));
-uint3 links_2 = _e102.xyz;
-cube.blocked = dot((voxlight_shift_right(links_2, ((voxel_1 & 31u)).xxx) & (1u).xxx), voxlight_AXIS_BITS);
-const bool _e120 = voxlight_octet_is_empty(((links_2.x | links_2.y) | links_2.z), voxel_1);
-cube.span = uint(_e120);
+const voxlight_Margin _e29 = voxlight_margin_at(brick_2.margins, node_7, flip_1);
+bool is_clear = (_e29.is_within | (empty_bricks != 0u));
+box = voxlight_lighting_Constructvoxlight_EmptyBox((is_clear ? _e29.last : (node_7 | 3148803u)), empty_bricks, 0u);
+[branch] if ((!(is_clear) & ((voxlight_shift_right(cell_bits, (_e16 & 31u)) & 1u) != 0u))) {
+const uint _e51 = voxlight_gathered_part(place_4, 0u);
+uint4 _e62 = asuint(voxlight_cells.Load4(((2u * ((_e5 * voxlight_BRICK_CELLS) + _e16)) + voxlight_lighting_naga_div(_e51, 32u))*16));
+uint3 links_2 = _e62.xyz;
+box.blocked = dot((voxlight_shift_right(links_2, ((_e51 & 31u)).xxx) & (1u).xxx), voxlight_AXIS_BITS);
+const bool _e82 = voxlight_octet_is_empty(((links_2.x | links_2.y) | links_2.z), _e51);
+box.last = (_e82 ? (node_7 | voxlight_ALL_FIELDS) : node_7);
 }
-voxlight_EmptyCube _e122 = cube;
-const voxlight_EmptyCube voxlight_emptycube = _e122;
-return voxlight_emptycube;
+voxlight_EmptyBox _e84 = box;
+const voxlight_EmptyBox voxlight_emptybox = _e84;
+return voxlight_emptybox;
 }
 bool voxlight_take_step(inout voxlight_Segment segment_1)
 {
-uint3 node_13 = segment_1.node;
-uint _e4 = segment_1.level;
-uint3 _e6 = segment_1.flip;
-uint _e10 = segment_1.rising_axes;
-const voxlight_EmptyCube _e12 = voxlight_empty_cube_at(_e4, (node_13 ^ _e6), (4u * _e10));
-float3 beyond_1 = (float3(((node_13 & (1023u).xxx) | (_e12.span).xxx)) + (_e12.skip).xxx);
-float3 _e24 = segment_1.origin;
-float3 _e27 = segment_1.inverse_direction;
-uint3 times = ((asuint(((beyond_1 - _e24) * _e27)) & (4294967288u).xxx) | voxlight_AXIS_BITS);
+uint3 node_15 = segment_1.node;
+uint packed = (dot(node_15, voxlight_FIELDS) - asuint(8388608.0));
+uint _e9 = segment_1.level;
+uint _e11 = segment_1.flip;
+uint _e14 = segment_1.rising_axes;
+const voxlight_EmptyBox _e16 = voxlight_empty_box_at(_e9, packed, _e11, (4u * _e14));
+float3 beyond_1 = ((float3(((_e16.last).xxx & uint3(1023u, 1047552u, 1072693248u))) / float3(1.0, 1024.0, 1048576.0)) + (max(((16.0 * float(_e16.bricks)) - 15.0), 1.0)).xxx);
+float3 _e41 = segment_1.origin;
+float3 _e44 = segment_1.inverse_direction;
+uint3 times = ((asuint(((beyond_1 - _e41) * _e44)) & (4294967288u).xxx) | voxlight_AXIS_BITS);
 uint leaving = min(times.x, min(times.y, times.z));
-uint _e42 = segment_1.leaving;
-segment_1.entered = _e42;
+uint _e59 = segment_1.leaving;
+segment_1.entered = _e59;
 segment_1.leaving = leaving;
-segment_1.cube = _e12;
+segment_1.box = _e16;
 segment_1.beyond = beyond_1;
-uint _e48 = segment_1.steps_left;
-segment_1.steps_left = (_e48 - 1u);
-uint _e51 = segment_1.rising_axes;
-uint _e54 = segment_1.entered;
-uint _e56 = segment_1.rising_axes;
-uint crossed = ((leaving & _e51) | (_e54 & ~(_e56)));
-uint _e65 = segment_1.stop;
-uint _e69 = segment_1.steps_left;
-bool goes_on_1 = ((((_e12.blocked & crossed) == 0u) & (leaving < _e65)) & (_e69 != 0u));
-float3 _e78 = segment_1.direction;
-float3 short_ = floor((((asfloat(leaving)).xxx - asfloat(times)) * _e78));
-segment_1.node = (goes_on_1 ? max(node_13, asuint(((beyond_1 + (8388608.0).xxx) + short_))) : node_13);
+uint _e65 = segment_1.steps_left;
+segment_1.steps_left = (_e65 - 1u);
+uint _e68 = segment_1.rising_axes;
+uint _e71 = segment_1.entered;
+uint _e73 = segment_1.rising_axes;
+uint crossed = ((leaving & _e68) | (_e71 & ~(_e73)));
+uint _e82 = segment_1.stop;
+uint _e86 = segment_1.steps_left;
+bool goes_on_1 = ((((_e16.blocked & crossed) == 0u) & (leaving < _e82)) & (_e86 != 0u));
+float3 _e95 = segment_1.direction;
+float3 short_ = floor((((asfloat(leaving)).xxx - asfloat(times)) * _e95));
+segment_1.node = (goes_on_1 ? max(node_15, asuint(((beyond_1 + (8388608.0).xxx) + short_))) : node_15);
 return goes_on_1;
 }
 bool voxlight_take_steps(inout voxlight_Segment segment_2)
@@ -1091,6 +1126,10 @@ goes_on = _e13;
 bool _e17 = goes_on;
 return _e17;
 }
+uint3 voxlight_unpack_node(uint word_2)
+{
+return (((word_2).xxx >> uint3(0u, 10u, 20u)) & (1023u).xxx);
+}
 voxlight_Lines voxlight_lighting_Constructvoxlight_Lines(uint arg0, uint2 arg1, bool arg2) {
 voxlight_Lines ret = (voxlight_Lines)0;
 ret.links = arg0;
@@ -1107,12 +1146,12 @@ uint2 voxlight_lateral_axes(uint axis_2)
 {
 return uint2(uint((axis_2 == 0u)), (2u - uint((axis_2 == 2u))));
 }
-uint voxlight_column_of(int3 node_6, uint axis_3)
+uint voxlight_column_of(int3 node_8, uint axis_3)
 {
 const uint2 _e2 = voxlight_lateral_axes(axis_3);
 const int3 _e7 = voxlight_axis_step(_e2.x);
 const int3 _e9 = voxlight_axis_step(_e2.y);
-return uint(dot((node_6 & (int(3)).xxx), asint(asuint(_e7) + asuint(asint(asuint(int(4)) * asuint(_e9))))));
+return uint(dot((node_8 & (int(3)).xxx), asint(asuint(_e7) + asuint(asint(asuint(int(4)) * asuint(_e9))))));
 }
 voxlight_Lines voxlight_link_lines(voxlight_Lines lines, voxlight_Hit hit_3)
 {
@@ -1124,16 +1163,16 @@ float4 voxlight_twin_offsets(int4 rows)
 {
 return ((float4((voxlight_reverse_bits(uint4(rows)) >> (26u).xxxx)) - (31.5).xxxx) / (64.0).xxxx);
 }
-bool voxlight_has_detour(uint level_23, int3 node_7, int3 away, int3 side)
+bool voxlight_has_detour(uint level_24, int3 node_9, int3 away, int3 side)
 {
-const bool _e4 = voxlight_is_open(level_23, node_7, away);
-const bool _e6 = voxlight_is_open(level_23, asint(asuint(node_7) + asuint(away)), side);
+const bool _e4 = voxlight_is_open(level_24, node_9, away);
+const bool _e6 = voxlight_is_open(level_24, asint(asuint(node_9) + asuint(away)), side);
 return (_e4 & _e6);
 }
-voxlight_RayStart voxlight_go_on(voxlight_Crossing crossing, int3 node_8, float3 point_7)
+voxlight_RayStart voxlight_go_on(voxlight_Crossing crossing, int3 node_10, float3 point_7)
 {
-float gain = dot(float3(asint(asuint(node_8) - asuint(crossing.near))), (crossing.end - (0.5 * float3(asint(asuint(asint(asuint(node_8) + asuint(crossing.near))) + asuint((int(1)).xxx))))));
-const float3 _e17 = voxlight_point_in_voxel(point_7, node_8);
+float gain = dot(float3(asint(asuint(node_10) - asuint(crossing.near))), (crossing.end - (0.5 * float3(asint(asuint(asint(asuint(node_10) + asuint(crossing.near))) + asuint((int(1)).xxx))))));
+const float3 _e17 = voxlight_point_in_voxel(point_7, node_10);
 const voxlight_RayStart voxlight_raystart_7 = voxlight_lighting_Constructvoxlight_RayStart(_e17, ((gain > 0.001) ? crossing.level : voxlight_NO_LEVEL));
 return voxlight_raystart_7;
 }
@@ -1142,22 +1181,22 @@ return asint(-asuint(val));
 }
 voxlight_RayStart voxlight_follow_twin(voxlight_Crossing crossing_1, int3 side_1, int depth)
 {
-uint level_29 = crossing_1.level;
+uint level_30 = crossing_1.level;
 int3 near = crossing_1.near;
 int3 forward = crossing_1.forward;
 int3 far = asint(asuint(near) + asuint(forward));
-const bool _e7 = voxlight_is_open(level_29, near, side_1);
-const bool _e9 = voxlight_has_detour(level_29, near, voxlight_lighting_naga_neg(forward), side_1);
-const bool _e10 = voxlight_is_open(level_29, far, side_1);
-const bool _e11 = voxlight_has_detour(level_29, far, forward, side_1);
+const bool _e7 = voxlight_is_open(level_30, near, side_1);
+const bool _e9 = voxlight_has_detour(level_30, near, voxlight_lighting_naga_neg(forward), side_1);
+const bool _e10 = voxlight_is_open(level_30, far, side_1);
+const bool _e11 = voxlight_has_detour(level_30, far, forward, side_1);
 bool returns = (_e10 | (_e11 & (depth < int(3))));
 [branch] if ((returns & (_e7 | (_e9 & (depth > int(0)))))) {
 const voxlight_RayStart _e22 = voxlight_go_on(crossing_1, far, crossing_1.point_);
 const voxlight_RayStart voxlight_raystart_8 = _e22;
 return voxlight_raystart_8;
 }
-const bool _e25 = voxlight_is_open(level_29, asint(asuint(asint(asuint(near) - asuint(forward))) + asuint(side_1)), forward);
-const bool _e29 = voxlight_is_open(level_29, asint(asuint(near) + asuint(side_1)), forward);
+const bool _e25 = voxlight_is_open(level_30, asint(asuint(asint(asuint(near) - asuint(forward))) + asuint(side_1)), forward);
+const bool _e29 = voxlight_is_open(level_30, asint(asuint(near) + asuint(side_1)), forward);
 [branch] if (((_e7 | (_e9 & _e25)) & _e29)) {
 const voxlight_RayStart _e35 = voxlight_go_on(crossing_1, asint(asuint(far) + asuint(side_1)), (crossing_1.point_ + float3(side_1)));
 const voxlight_RayStart voxlight_raystart_9 = _e35;
@@ -1178,11 +1217,11 @@ ret.level = arg2;
 ret.node = arg3;
 return ret;
 }
-bool voxlight_has_jamb(uint level_24, int3 node_9, int3 side_2)
+bool voxlight_has_jamb(uint level_25, int3 node_11, int3 side_2)
 {
 bool local_8 = (bool)0;
 bool local_9 = (bool)0;
-voxlight_Hit link = voxlight_lighting_Constructvoxlight_Hit(true, uint(dot(voxlight_lighting_naga_abs(side_2), int3(int(0), int(2), int(4)))), level_24, min(node_9, asint(asuint(node_9) + asuint(side_2))));
+voxlight_Hit link = voxlight_lighting_Constructvoxlight_Hit(true, uint(dot(voxlight_lighting_naga_abs(side_2), int3(int(0), int(2), int(4)))), level_25, min(node_11, asint(asuint(node_11) + asuint(side_2))));
 const uint _e14 = voxlight_hit_surfel(link);
 uint _e18[2] = voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(40+_e14*64+0)), asuint(voxlight_surfaces.Load(40+_e14*64+4)));
 const voxlight_Lines _e19 = voxlight_unpack_lines(_e18);
@@ -1212,17 +1251,17 @@ float3 travel_1 = (crossing_2.end - crossing_2.point_);
 float ahead = saturate((dot(plane, float4(crossing_2.point_, 1.0)) / max(-(dot(plane.xyz, travel_1)), 1e-9)));
 float3 offset_1 = ((((crossing_2.point_ + (ahead * travel_1)) - float3(crossing_2.near)) - (0.5).xxx) * float3((crossing_2.forward == voxlight_lighting_ZeroValueint3())));
 float3 reach = abs(offset_1);
-int3 side_4 = asint(asuint(voxlight_lighting_naga_f2i32(sign(offset_1))) * asuint(int3((reach > max((0.5).xxx, max(reach.yzx, reach.zxy))))));
-[branch] if (any((side_4 != voxlight_lighting_ZeroValueint3()))) {
-const bool _e49 = voxlight_is_open(crossing_2.level, crossing_2.near, side_4);
-const bool _e54 = voxlight_is_open(crossing_2.level, asint(asuint(crossing_2.near) + asuint(side_4)), crossing_2.forward);
+int3 side_3 = asint(asuint(voxlight_lighting_naga_f2i32(sign(offset_1))) * asuint(int3((reach > max((0.5).xxx, max(reach.yzx, reach.zxy))))));
+[branch] if (any((side_3 != voxlight_lighting_ZeroValueint3()))) {
+const bool _e49 = voxlight_is_open(crossing_2.level, crossing_2.near, side_3);
+const bool _e54 = voxlight_is_open(crossing_2.level, asint(asuint(crossing_2.near) + asuint(side_3)), crossing_2.forward);
 local_10 = (_e49 & _e54);
 } else {
 local_10 = false;
 }
 bool _e57 = local_10;
 [branch] if (_e57) {
-const voxlight_RayStart _e61 = voxlight_go_on(crossing_2, asint(asuint(crossing_2.near) + asuint(side_4)), crossing_2.point_);
+const voxlight_RayStart _e61 = voxlight_go_on(crossing_2, asint(asuint(crossing_2.near) + asuint(side_3)), crossing_2.point_);
 const voxlight_RayStart voxlight_raystart_11 = _e61;
 return voxlight_raystart_11;
 }
@@ -1240,10 +1279,10 @@ const float3 _e1 = voxlight_summed_normal(surface_5);
 const uint _e11 = voxlight_plain_crossings(surface_5);
 return float4((_e1 / (max(length(_e1), 1.0)).xxx), (-(float(surface_5.plane)) / float((voxlight_PLANE_STEPS * max(_e11, 1u)))));
 }
-float4 voxlight_surface_plane(voxlight_Surface surface_6, int3 node_10)
+float4 voxlight_surface_plane(voxlight_Surface surface_6, int3 node_12)
 {
 const float4 _e2 = voxlight_local_plane(surface_6);
-return float4(_e2.xyz, (_e2.w - dot(_e2.xyz, (float3((node_10 & (int(-4)).xxx)) + (2.5).xxx))));
+return float4(_e2.xyz, (_e2.w - dot(_e2.xyz, (float3((node_12 & (int(-4)).xxx)) + (2.5).xxx))));
 }
 voxlight_Crossing voxlight_lighting_Constructvoxlight_Crossing(uint arg0, int3 arg1, int3 arg2, float3 arg3, float3 arg4) {
 voxlight_Crossing ret = (voxlight_Crossing)0;
@@ -1353,20 +1392,20 @@ uint2 axes_1 = (((_e85 & 1u) != 0u) ? _e61 : _e61.yx);
 const int3 _e92 = voxlight_axis_step(axes_1.x);
 const int3 _e95 = voxlight_axis_step(axes_1.y);
 const float4 _e98 = voxlight_twin_offsets((dot(hit_4.node, _e95)).xxxx);
-int3 side_5 = asint(asuint(_e92) * asuint(voxlight_lighting_naga_f2i32(sign(_e98.x))));
+int3 side_4 = asint(asuint(_e92) * asuint(voxlight_lighting_naga_f2i32(sign(_e98.x))));
 [branch] if ((_e40.links != 0u)) {
-const voxlight_RayStart _e114 = voxlight_follow_twin(crossing_3, side_5, ((dot(hit_4.node, _e44) & int(3)) ^ (is_falling ? int(3) : int(0))));
+const voxlight_RayStart _e114 = voxlight_follow_twin(crossing_3, side_4, ((dot(hit_4.node, _e44) & int(3)) ^ (is_falling ? int(3) : int(0))));
 onward = _e114;
 } else {
 uint _e115 = rest;
 [branch] if ((_e115 != 3u)) {
-local_14 = (dot((end_1 - point_8), (float3(side_5) - (0.15 * float3(crossing_3.forward)))) < 0.0);
+local_14 = (dot((end_1 - point_8), (float3(side_4) - (0.15 * float3(crossing_3.forward)))) < 0.0);
 } else {
 local_14 = false;
 }
 bool _e131 = local_14;
 [branch] if (_e131) {
-const bool _e136 = voxlight_has_jamb(hit_4.level, crossing_3.near, side_5);
+const bool _e136 = voxlight_has_jamb(hit_4.level, crossing_3.near, side_4);
 local_15 = _e136;
 } else {
 local_15 = false;
@@ -1410,11 +1449,11 @@ return voxlight_raystart_16;
 voxlight_RayStart voxlight_lighting_ZeroValuevoxlight_RayStart() {
 return (voxlight_RayStart)0;
 }
-voxlight_RayStart voxlight_coarser_start(uint level_25, int3 last, float3 point_9, bool in_the_open)
+voxlight_RayStart voxlight_coarser_start(uint level_26, int3 last, float3 point_9, bool in_the_open)
 {
-int3 node_11 = (int3)0;
+int3 node_13 = (int3)0;
 uint axis_4 = (uint)0;
-node_11 = last;
+node_13 = last;
 axis_4 = (in_the_open ? 3u : 0u);
 bool loop_init_11 = true;
 [loop] while(true) {
@@ -1431,20 +1470,20 @@ break;
 {
 uint _e12 = axis_4;
 const int3 _e13 = voxlight_axis_step(_e12);
-int3 _e14 = node_11;
+int3 _e14 = node_13;
 int3 step_4 = (_e13 & _e14);
 [branch] if (any((step_4 != voxlight_lighting_ZeroValueint3()))) {
-int3 _e19 = node_11;
-const bool _e21 = voxlight_can_step(level_25, _e19, voxlight_lighting_naga_neg(step_4));
+int3 _e19 = node_13;
+const bool _e21 = voxlight_can_step(level_26, _e19, voxlight_lighting_naga_neg(step_4));
 [branch] if (_e21) {
-int3 _e22 = node_11;
-node_11 = asint(asuint(_e22) - asuint(step_4));
+int3 _e22 = node_13;
+node_13 = asint(asuint(_e22) - asuint(step_4));
 } else {
-int3 _e24 = node_11;
-const bool _e25 = voxlight_can_step(level_25, _e24, step_4);
+int3 _e24 = node_13;
+const bool _e25 = voxlight_can_step(level_26, _e24, step_4);
 [branch] if (_e25) {
-int3 _e26 = node_11;
-node_11 = asint(asuint(_e26) + asuint(step_4));
+int3 _e26 = node_13;
+node_13 = asint(asuint(_e26) + asuint(step_4));
 } else {
 const voxlight_RayStart voxlight_raystart_17 = voxlight_lighting_ZeroValuevoxlight_RayStart();
 return voxlight_raystart_17;
@@ -1453,11 +1492,11 @@ return voxlight_raystart_17;
 }
 }
 }
-int4 _e36 = asint(voxlight_clipmap.Load4(32+level_25*48+112));
+int4 _e36 = asint(voxlight_clipmap.Load4(32+level_26*48+112));
 int3 shift = _e36.xyz;
-int3 _e45 = node_11;
+int3 _e45 = node_13;
 const float3 _e50 = voxlight_point_in_voxel((((0.5 * point_9) + (0.25).xxx) + float3(shift)), asint(asuint((_e45 >> (1u).xxx)) + asuint(shift)));
-const voxlight_RayStart voxlight_raystart_18 = voxlight_lighting_Constructvoxlight_RayStart(_e50, (level_25 + 1u));
+const voxlight_RayStart voxlight_raystart_18 = voxlight_lighting_Constructvoxlight_RayStart(_e50, (level_26 + 1u));
 return voxlight_raystart_18;
 }
 voxlight_SegmentEnd voxlight_lighting_Constructvoxlight_SegmentEnd(voxlight_Hit arg0, voxlight_RayStart arg1) {
@@ -1478,19 +1517,20 @@ bool local_18 = (bool)0;
 bool local_19 = (bool)0;
 bool local_20 = (bool)0;
 uint3 last_2 = (segment_3.node & (1023u).xxx);
-uint dropped_onto = ((segment_3.cube.blocked & segment_3.entered) & ~(segment_3.rising_axes));
+uint dropped_onto = ((segment_3.box.blocked & segment_3.entered) & ~(segment_3.rising_axes));
 [branch] if ((dropped_onto == 0u)) {
 local_18 = (segment_3.leaving < segment_3.stop);
 } else {
 local_18 = false;
 }
 bool _e27 = local_18;
-uint met = (_e27 ? ((segment_3.cube.blocked & segment_3.leaving) & segment_3.rising_axes) : dropped_onto);
-bool3 is_rising = (segment_3.flip == voxlight_lighting_ZeroValueuint3());
+uint met = (_e27 ? ((segment_3.box.blocked & segment_3.leaving) & segment_3.rising_axes) : dropped_onto);
+const uint3 _e30 = voxlight_unpack_node(segment_3.flip);
+bool3 is_rising = (_e30 == voxlight_lighting_ZeroValueuint3());
 float3 mirrored = (segment_3.origin + (asfloat(((dropped_onto != 0u) ? segment_3.entered : min(segment_3.leaving, segment_3.stop))) * segment_3.direction));
 float3 point_18 = (is_rising ? mirrored : ((1024.0).xxx - mirrored));
 [branch] if ((met != 0u)) {
-voxlight_Hit hit_6 = voxlight_lighting_Constructvoxlight_Hit(true, ((met & 6u) + uint((dropped_onto != 0u))), segment_3.level, int3((last_2 ^ segment_3.flip)));
+voxlight_Hit hit_6 = voxlight_lighting_Constructvoxlight_Hit(true, ((met & 6u) + uint((dropped_onto != 0u))), segment_3.level, int3((last_2 ^ _e30)));
 [branch] if (!(slips)) {
 const voxlight_RayStart _e63 = voxlight_no_start();
 const voxlight_SegmentEnd voxlight_segmentend = voxlight_lighting_Constructvoxlight_SegmentEnd(hit_6, _e63);
@@ -1519,14 +1559,14 @@ const voxlight_RayStart _e100 = voxlight_no_start();
 const voxlight_SegmentEnd voxlight_segmentend_2 = voxlight_lighting_Constructvoxlight_SegmentEnd(voxlight_lighting_Constructvoxlight_Hit(false, 0u, segment_3.level, voxlight_lighting_ZeroValueint3()), _e100);
 return voxlight_segmentend_2;
 }
-int3 reached_1 = int3((voxlight_lighting_naga_f2u32(clamp(mirrored, float3(last_2), (segment_3.beyond - (0.5).xxx))) ^ segment_3.flip));
-const voxlight_RayStart _e117 = voxlight_coarser_start(segment_3.level, reached_1, point_18, (segment_3.cube.span != 0u));
-[branch] if ((_e117.level == 0u)) {
-const voxlight_RayStart _e126 = voxlight_no_start();
-const voxlight_SegmentEnd voxlight_segmentend_3 = voxlight_lighting_Constructvoxlight_SegmentEnd(voxlight_lighting_Constructvoxlight_Hit(true, 6u, 0u, voxlight_lighting_ZeroValueint3()), _e126);
+int3 reached_1 = int3((voxlight_lighting_naga_f2u32(clamp(mirrored, float3(last_2), (segment_3.beyond - (0.5).xxx))) ^ _e30));
+const voxlight_RayStart _e116 = voxlight_coarser_start(segment_3.level, reached_1, point_18, (segment_3.box.bricks != 0u));
+[branch] if ((_e116.level == 0u)) {
+const voxlight_RayStart _e125 = voxlight_no_start();
+const voxlight_SegmentEnd voxlight_segmentend_3 = voxlight_lighting_Constructvoxlight_SegmentEnd(voxlight_lighting_Constructvoxlight_Hit(true, 6u, 0u, voxlight_lighting_ZeroValueint3()), _e125);
 return voxlight_segmentend_3;
 }
-const voxlight_SegmentEnd voxlight_segmentend_4 = voxlight_lighting_Constructvoxlight_SegmentEnd(voxlight_lighting_ZeroValuevoxlight_Hit(), _e117);
+const voxlight_SegmentEnd voxlight_segmentend_4 = voxlight_lighting_Constructvoxlight_SegmentEnd(voxlight_lighting_ZeroValuevoxlight_Hit(), _e116);
 return voxlight_segmentend_4;
 }
 voxlight_Hit voxlight_trace_slipping(voxlight_RayStart start_2, float3 end_2, bool slips_1)
@@ -1632,7 +1672,7 @@ ret.hit = arg0;
 ret.weight = arg1;
 return ret;
 }
-voxlight_Passage voxlight_trace_passage(voxlight_RayStart first_4, float3 end_3, bool gathers)
+voxlight_Passage voxlight_trace_passage(voxlight_RayStart first_5, float3 end_3, bool gathers)
 {
 voxlight_Passage passage_1 = voxlight_lighting_Constructvoxlight_Passage(voxlight_lighting_ZeroValuevoxlight_Hit(), (1.0).xxx);
 voxlight_RayStart start_3 = (voxlight_RayStart)0;
@@ -1644,7 +1684,7 @@ bool local_22 = (bool)0;
 bool local_23 = (bool)0;
 bool local_24 = (bool)0;
 bool local_25 = (bool)0;
-start_3 = first_4;
+start_3 = first_5;
 bool loop_init_12 = true;
 [loop] while(true) {
 [branch] if (!loop_init_12) {
@@ -1692,7 +1732,7 @@ bool _e62 = local_24;
 [branch] if (_e62) {
 break;
 }
-const float3 _e65 = voxlight_world_point(first_4.level, first_4.point_);
+const float3 _e65 = voxlight_world_point(first_5.level, first_5.point_);
 float3 direction_12 = normalize((end_3 - _e65));
 const int3 _e71 = voxlight_axis_step(voxlight_lighting_naga_div(_e17.face, 2u));
 const float3 _e72 = voxlight_hit_position(_e17);
@@ -1751,6 +1791,12 @@ const voxlight_Found _e5 = voxlight_found_at(_e4, start_5);
 const voxlight_Found voxlight_found_2 = _e5;
 return voxlight_found_2;
 }
+uint voxlight_starting_level(float3 position_5)
+{
+uint _e3 = asuint(voxlight_clipmap.Load(44));
+const uint _e5 = voxlight_level_at(position_5, _e3, int(4));
+return _e5;
+}
 uint voxlight_nearest_corner(int3 corner_4, float3 point_10)
 {
 return dot(uint3((point_10 >= float3(asint(asuint(corner_4) + asuint((int(1)).xxx))))), uint3(1u, 2u, 4u));
@@ -1768,7 +1814,7 @@ ret.beyond = arg2;
 ret.lift = arg3;
 return ret;
 }
-voxlight_Surroundings voxlight_surroundings_of(uint level_26, float3 point_11)
+voxlight_Surroundings voxlight_surroundings_of(uint level_27, float3 point_11)
 {
 voxlight_Surroundings found = (voxlight_Surroundings)0;
 uint axes = (uint)0;
@@ -1776,8 +1822,8 @@ bool local_26 = (bool)0;
 bool local_27 = (bool)0;
 uint round_1 = 0u;
 int3 corner_6 = voxlight_lighting_naga_f2i32(floor((point_11 - (0.5).xxx)));
-const uint3 _e7 = voxlight_cube_links(level_26, corner_6);
-const bool _e9 = voxlight_level_holds(level_26, corner_6, int(1));
+const uint3 _e7 = voxlight_cube_links(level_27, corner_6);
+const bool _e9 = voxlight_level_holds(level_27, corner_6, int(1));
 uint3 links_3 = (_e7 * uint(_e9));
 found = voxlight_lighting_Constructvoxlight_Surroundings(corner_6, 0u, 0u, voxlight_lighting_ZeroValuefloat3());
 axes = dot(uint3((links_3 != voxlight_lighting_ZeroValueuint3())), uint3(1u, 2u, 4u));
@@ -1802,10 +1848,10 @@ uint blocked_1 = dot(links_3, uint3(_e31));
 const uint _e34 = voxlight_nearest_corner(corner_6, point_11);
 uint nearest = (_e34 & ~(voxlight_shift_left(1u, axis_5)));
 const int3 _e46 = voxlight_corner_offset((((voxlight_shift_right(blocked_1, nearest) & 1u) != 0u) ? nearest : voxlight_lowest_bit(blocked_1)));
-int3 node_14 = asint(asuint(corner_6) + asuint(_e46));
-const uint _e55 = voxlight_hit_surfel(voxlight_lighting_Constructvoxlight_Hit(true, ((2u * axis_5) + 1u), level_26, node_14));
+int3 node_16 = asint(asuint(corner_6) + asuint(_e46));
+const uint _e55 = voxlight_hit_surfel(voxlight_lighting_Constructvoxlight_Hit(true, ((2u * axis_5) + 1u), level_27, node_16));
 voxlight_Surface surface_14 = voxlight_lighting_Constructvoxlight_Surface(voxlight_lighting_Constructarray3_uint_(asuint(voxlight_surfaces.Load(_e55*64+0+0)), asuint(voxlight_surfaces.Load(_e55*64+0+4)), asuint(voxlight_surfaces.Load(_e55*64+0+8))), asuint(voxlight_surfaces.Load(_e55*64+12)), asuint(voxlight_surfaces.Load(_e55*64+16)), voxlight_lighting_Constructarray3_int_(asint(voxlight_surfaces.Load(_e55*64+20+0)), asint(voxlight_surfaces.Load(_e55*64+20+4)), asint(voxlight_surfaces.Load(_e55*64+20+8))), asint(voxlight_surfaces.Load(_e55*64+32)), asuint(voxlight_surfaces.Load(_e55*64+36)), voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(_e55*64+40+0)), asuint(voxlight_surfaces.Load(_e55*64+40+4))), voxlight_lighting_Constructarray2_uint_(asuint(voxlight_surfaces.Load(_e55*64+48+0)), asuint(voxlight_surfaces.Load(_e55*64+48+4))), asuint(voxlight_surfaces.Load(_e55*64+56)), asuint(voxlight_surfaces.Load(_e55*64+60)));
-const float4 _e58 = voxlight_surface_plane(surface_14, node_14);
+const float4 _e58 = voxlight_surface_plane(surface_14, node_16);
 float3 normal_17 = _e58.xyz;
 float height_1 = dot(_e58, float4(point_11, 1.0));
 const uint _e64 = voxlight_nodes_below(_e58, corner_6, voxlight_IN_PLANE);
@@ -1859,24 +1905,24 @@ voxlight_Surroundings _e156 = found;
 const voxlight_Surroundings voxlight_surroundings = _e156;
 return voxlight_surroundings;
 }
-voxlight_RayStart voxlight_air_near(uint level_27, float3 point_12, float3 offset)
+voxlight_RayStart voxlight_air_near(uint level_28, float3 point_12, float3 offset)
 {
 bool local_28 = (bool)0;
 float4 best = (1e30).xxxx;
 uint i_2 = 0u;
 bool local_29 = (bool)0;
-const voxlight_Surroundings _e3 = voxlight_surroundings_of(level_27, point_12);
+const voxlight_Surroundings _e3 = voxlight_surroundings_of(level_28, point_12);
 float3 goal_1 = ((point_12 + offset) + _e3.lift);
 uint wrong = ((_e3.beyond == 255u) ? _e3.across : _e3.beyond);
 [branch] if (!((wrong == 255u))) {
-const bool _e20 = voxlight_level_holds(level_27, _e3.corner, int(1));
+const bool _e20 = voxlight_level_holds(level_28, _e3.corner, int(1));
 local_28 = !(_e20);
 } else {
 local_28 = true;
 }
 bool _e23 = local_28;
 [branch] if (_e23) {
-const voxlight_RayStart voxlight_raystart_19 = voxlight_lighting_Constructvoxlight_RayStart(goal_1, level_27);
+const voxlight_RayStart voxlight_raystart_19 = voxlight_lighting_Constructvoxlight_RayStart(goal_1, level_28);
 return voxlight_raystart_19;
 }
 bool loop_init_15 = true;
@@ -1894,8 +1940,8 @@ break;
 {
 uint _e34 = i_2;
 const int3 _e35 = voxlight_corner_offset(_e34);
-float3 node_15 = float3(asint(asuint(_e3.corner) + asuint(_e35)));
-float apart = distance((node_15 + (0.5).xxx), goal_1);
+float3 node_17 = float3(asint(asuint(_e3.corner) + asuint(_e35)));
+float apart = distance((node_17 + (0.5).xxx), goal_1);
 float4 _e42 = best;
 uint _e44 = i_2;
 [branch] if (((voxlight_shift_right(wrong, _e44) & 1u) == 0u)) {
@@ -1905,33 +1951,32 @@ local_29 = (apart < _e53);
 local_29 = false;
 }
 bool _e56 = local_29;
-best = (_e56 ? float4(node_15, apart) : _e42);
+best = (_e56 ? float4(node_17, apart) : _e42);
 }
 }
 float4 _e61 = best;
-const voxlight_RayStart _e65 = voxlight_approach(level_27, voxlight_lighting_naga_f2i32(_e61.xyz), goal_1, 1u);
+const voxlight_RayStart _e65 = voxlight_approach(level_28, voxlight_lighting_naga_f2i32(_e61.xyz), goal_1, 1u);
 const voxlight_RayStart voxlight_raystart_20 = _e65;
 return voxlight_raystart_20;
 }
-voxlight_RayStart voxlight_start_from_view(float3 position_5, float3 normal_12, float3 to_viewer_6)
+voxlight_RayStart voxlight_start_from_view(float3 position_6, float3 normal_12, float3 to_viewer_6)
 {
-uint _e5 = asuint(voxlight_clipmap.Load(44));
-const uint _e7 = voxlight_level_at(position_5, _e5, int(4));
-uint _e10 = asuint(voxlight_clipmap.Load(60));
-[branch] if ((_e7 > _e10)) {
-const voxlight_RayStart voxlight_raystart_21 = voxlight_lighting_Constructvoxlight_RayStart(voxlight_lighting_ZeroValuefloat3(), _e7);
+const uint _e3 = voxlight_starting_level(position_6);
+uint _e6 = asuint(voxlight_clipmap.Load(60));
+[branch] if ((_e3 > _e6)) {
+const voxlight_RayStart voxlight_raystart_21 = voxlight_lighting_Constructvoxlight_RayStart(voxlight_lighting_ZeroValuefloat3(), _e3);
 return voxlight_raystart_21;
 }
-const float3 _e14 = voxlight_level_point(_e7, position_5);
-const voxlight_RayStart _e16 = voxlight_open_air_in_sight(_e7, _e14, normal_12, to_viewer_6, true);
-[branch] if ((_e16.level == _e7)) {
-const voxlight_RayStart voxlight_raystart_22 = _e16;
+const float3 _e10 = voxlight_level_point(_e3, position_6);
+const voxlight_RayStart _e12 = voxlight_open_air_in_sight(_e3, _e10, normal_12, to_viewer_6, true);
+[branch] if ((_e12.level == _e3)) {
+const voxlight_RayStart voxlight_raystart_22 = _e12;
 return voxlight_raystart_22;
 }
-float back_2 = min((4.0 + (1.5 * float(_e7))), 12.0);
-const voxlight_RayStart _e29 = voxlight_air_near(_e7, (_e14 + (back_2 * to_viewer_6)), voxlight_lighting_ZeroValuefloat3());
-const voxlight_RayStart _e36 = voxlight_start_on(_e7, voxlight_lighting_naga_f2i32(floor(_e29.point_)), _e14, normal_12, (voxlight_lighting_naga_f2u32(back_2) + 4u));
-const voxlight_RayStart voxlight_raystart_23 = _e36;
+float back_2 = min((4.0 + (1.5 * float(_e3))), 12.0);
+const voxlight_RayStart _e25 = voxlight_air_near(_e3, (_e10 + (back_2 * to_viewer_6)), voxlight_lighting_ZeroValuefloat3());
+const voxlight_RayStart _e32 = voxlight_start_on(_e3, voxlight_lighting_naga_f2i32(floor(_e25.point_)), _e10, normal_12, (voxlight_lighting_naga_f2u32(back_2) + 4u));
+const voxlight_RayStart voxlight_raystart_23 = _e32;
 return voxlight_raystart_23;
 }
 float voxlight_strongest_change(float3 change)
@@ -1948,9 +1993,9 @@ ret.stamp = arg2;
 ret.has_moved = arg3;
 return ret;
 }
-voxlight_SurfelState voxlight_unpack_state(uint word_2)
+voxlight_SurfelState voxlight_unpack_state(uint word_3)
 {
-const voxlight_SurfelState voxlight_surfelstate = voxlight_lighting_Constructvoxlight_SurfelState((0.25 * float((word_2 & 255u))), ((word_2 >> 8u) & 255u), ((word_2 >> 16u) & voxlight_STAMP_MASK), ((word_2 >> 31u) != 0u));
+const voxlight_SurfelState voxlight_surfelstate = voxlight_lighting_Constructvoxlight_SurfelState((0.25 * float((word_3 & 255u))), ((word_3 >> 8u) & 255u), ((word_3 >> 16u) & voxlight_STAMP_MASK), ((word_3 >> 31u) != 0u));
 return voxlight_surfelstate;
 }
 uint voxlight_frames_since_turn(voxlight_SurfelState state, uint frame)
@@ -1962,9 +2007,9 @@ float3 voxlight_apply_exponent(uint4 shared_exponent, uint bits_1)
 uint exponent = ((max(shared_exponent.w, bits_1) + 1u) - bits_1);
 return (float3(shared_exponent.xyz) * asfloat((exponent << 23u)));
 }
-float3 voxlight_unpack_rgbe(uint word_3)
+float3 voxlight_unpack_rgbe(uint word_4)
 {
-const float3 _e12 = voxlight_apply_exponent((((word_3).xxxx >> uint4(0u, 8u, 16u, 24u)) & (255u).xxxx), 8u);
+const float3 _e12 = voxlight_apply_exponent((((word_4).xxxx >> uint4(0u, 8u, 16u, 24u)) & (255u).xxxx), 8u);
 return _e12;
 }
 float voxlight_surface_gloss(voxlight_Surface surface_9)
@@ -1985,9 +2030,9 @@ float height_2 = (0.9166667 * dot(axis_6, normal_13));
 float cosine_1 = (0.5 * (height_2 + sqrt(((height_2 * height_2) + (0.053333335 * (1.0 - (height_2 * height_2)))))));
 return lerp(1.0, ((6.0 * exp((12.0 * (dot(axis_6, direction_3) - 1.0)))) / cosine_1), min(directed, 1.0));
 }
-float3 voxlight_unpack_heading(uint word_4)
+float3 voxlight_unpack_heading(uint word_5)
 {
-return (float4(int4(word_4 << 24, word_4 << 16, word_4 << 8, word_4) >> 24) / 127.0).xyz;
+return (float4(int4(word_5 << 24, word_5 << 16, word_5 << 8, word_5) >> 24) / 127.0).xyz;
 }
 float voxlight_schlick_weight(float cosine)
 {
@@ -2091,9 +2136,9 @@ uint _e28 = asuint(voxlight_lights.Load(0+0));
 const float4 _e32 = voxlight_light_quad(((texel.y * _e28) + texel.x));
 return _e32;
 }
-uint3 voxlight_ten_bit_fields(uint word_5)
+uint3 voxlight_ten_bit_fields(uint word_6)
 {
-return (((word_5).xxx >> uint3(0u, 10u, 20u)) & (1023u).xxx);
+return (((word_6).xxx >> uint3(0u, 10u, 20u)) & (1023u).xxx);
 }
 uint voxlight_surface_faces(voxlight_Surface surface_11)
 {
@@ -2147,13 +2192,13 @@ float3 voxlight_lobe_axis(float3 normal_14, float3 to_viewer_7, float roughness)
 {
 return normalize(lerp(reflect(-(to_viewer_7), normal_14), normal_14, max(roughness, 0.3)));
 }
-float3 voxlight_glossy_at(float3 position_6, float3 normal_15, float3 to_viewer_8, float roughness_1)
+float3 voxlight_glossy_at(float3 position_7, float3 normal_15, float3 to_viewer_8, float roughness_1)
 {
 float3 light_3 = voxlight_lighting_ZeroValuefloat3();
 float blur = smoothstep(0.1, 0.45, roughness_1);
 [branch] if ((blur < 1.0)) {
 float3 direction_13 = reflect(-(to_viewer_8), normal_15);
-const voxlight_RayStart _e13 = voxlight_start_from_view(position_6, normal_15, to_viewer_8);
+const voxlight_RayStart _e13 = voxlight_start_from_view(position_7, normal_15, to_viewer_8);
 const voxlight_Found _e14 = voxlight_find_surfel(_e13, direction_13);
 const voxlight_Arriving _e18 = voxlight_specular_light(_e14, direction_13, 0u);
 light_3 = ((1.0 - blur) * _e18.radiance);
@@ -2161,42 +2206,42 @@ light_3 = ((1.0 - blur) * _e18.radiance);
 [branch] if ((blur > 0.0)) {
 float3 _e23 = light_3;
 const float3 _e24 = voxlight_lobe_axis(normal_15, to_viewer_8, roughness_1);
-const float3 _e25 = voxlight_light_from_grid(position_6, normal_15, to_viewer_8, _e24);
+const float3 _e25 = voxlight_light_from_grid(position_7, normal_15, to_viewer_8, _e24);
 light_3 = (_e23 + (blur * _e25));
 }
 float3 _e28 = light_3;
 const float3 _e30 = voxlight_graded(_e28, 1.0);
 return _e30;
 }
-float voxlight_finest_lod(float3 point_13, uint first_5)
+float voxlight_finest_lod(float3 point_13, uint first_6)
 {
-uint level_28 = (uint)0;
-level_28 = first_5;
+uint level_29 = (uint)0;
+level_29 = first_6;
 bool loop_init_16 = true;
 [loop] while(true) {
 [branch] if (!loop_init_16) {
-uint _e53 = level_28;
-level_28 = (_e53 + 1u);
+uint _e53 = level_29;
+level_29 = (_e53 + 1u);
 }
 loop_init_16 = false;
-uint _e3 = level_28;
+uint _e3 = level_29;
 uint _e6 = asuint(voxlight_pyramid.Load(8));
 [branch] if ((_e3 < _e6)) {
 } else {
 break;
 }
 {
-uint _e10 = level_28;
+uint _e10 = level_29;
 float3 _e13 = asfloat(voxlight_pyramid.Load3(16+_e10*48+32));
-uint _e17 = level_28;
+uint _e17 = level_29;
 float3 _e20 = asfloat(voxlight_pyramid.Load3(32+_e17*48+32));
 float3 inside_3 = min((point_13 - _e13), (_e20 - point_13));
-uint _e30 = level_28;
+uint _e30 = level_29;
 float _e33 = asfloat(voxlight_pyramid.Load(12+_e30*48+32));
 uint _e37 = asuint(voxlight_pyramid.Load(0));
 float texels_1 = (((min(inside_3.x, min(inside_3.y, inside_3.z)) * _e33) * float(_e37)) - 1.0);
 [branch] if ((texels_1 > 0.0)) {
-uint _e44 = level_28;
+uint _e44 = level_29;
 return (float((_e44 + 1u)) - saturate((texels_1 / 4.0)));
 }
 }
@@ -2207,19 +2252,19 @@ return float(_e57);
 float3 voxlight_pyramid_place(float3 point_14, float lod)
 {
 uint _e5 = asuint(voxlight_pyramid.Load(8));
-uint level_30 = min(voxlight_lighting_naga_f2u32(lod), _e5);
+uint level_31 = min(voxlight_lighting_naga_f2u32(lod), _e5);
 uint _e15 = asuint(voxlight_pyramid.Load(0));
-float border = min(((0.5 * exp2((ceil(lod) - float(level_30)))) / float(_e15)), 0.5);
-float3 _e24 = asfloat(voxlight_pyramid.Load3(0+level_30*48+32));
-float _e30 = asfloat(voxlight_pyramid.Load(12+level_30*48+32));
+float border = min(((0.5 * exp2((ceil(lod) - float(level_31)))) / float(_e15)), 0.5);
+float3 _e24 = asfloat(voxlight_pyramid.Load3(0+level_31*48+32));
+float _e30 = asfloat(voxlight_pyramid.Load(12+level_31*48+32));
 return clamp(((point_14 - _e24) * _e30), (border).xxx, ((1.0 - border)).xxx);
 }
-float4 voxlight_facing_texels(Texture3D<float4> texels, float3 place_1, float mip, float3 direction_8)
+float4 voxlight_facing_texels(Texture3D<float4> texels, float3 place_2, float mip, float3 direction_8)
 {
-float3 columns = ((((place_1.x).xxx + float3(0.0, 2.0, 4.0)) + float3((direction_8 < voxlight_lighting_ZeroValuefloat3()))) / (6.0).xxx);
-float4 _e24 = texels.SampleLevel(voxlight_trilinear_clamp_sampler, float3(columns.x, place_1.yz), mip);
-float4 _e32 = texels.SampleLevel(voxlight_trilinear_clamp_sampler, float3(columns.y, place_1.yz), mip);
-float4 _e41 = texels.SampleLevel(voxlight_trilinear_clamp_sampler, float3(columns.z, place_1.yz), mip);
+float3 columns = ((((place_2.x).xxx + float3(0.0, 2.0, 4.0)) + float3((direction_8 < voxlight_lighting_ZeroValuefloat3()))) / (6.0).xxx);
+float4 _e24 = texels.SampleLevel(voxlight_trilinear_clamp_sampler, float3(columns.x, place_2.yz), mip);
+float4 _e32 = texels.SampleLevel(voxlight_trilinear_clamp_sampler, float3(columns.y, place_2.yz), mip);
+float4 _e41 = texels.SampleLevel(voxlight_trilinear_clamp_sampler, float3(columns.z, place_2.yz), mip);
 return (((abs(direction_8.x) * _e24) + (abs(direction_8.y) * _e32)) + (abs(direction_8.z) * _e41));
 }
 float4 voxlight_lod_sample(float3 point_15, float3 direction_9, float lod_1)
@@ -2262,7 +2307,7 @@ ret.greatest = arg4;
 ret.more_padding = arg5;
 return ret;
 }
-float4 voxlight_trace_cone(float3 position_7, float3 normal_16, float3 direction_11, float spread)
+float4 voxlight_trace_cone(float3 position_8, float3 normal_16, float3 direction_11, float spread)
 {
 float4 gathered = voxlight_lighting_ZeroValuefloat4();
 float distance_ = 0.0;
@@ -2306,7 +2351,7 @@ break;
 {
 float _e50 = distance_;
 float _e53 = held;
-const float _e55 = voxlight_finest_lod((position_7 + (_e50 * direction_11)), voxlight_lighting_naga_f2u32(_e53));
+const float _e55 = voxlight_finest_lod((position_8 + (_e50 * direction_11)), voxlight_lighting_naga_f2u32(_e53));
 held = _e55;
 float _e56 = held;
 float _e57 = distance_;
@@ -2318,7 +2363,7 @@ float _e72 = distance_;
 float _e75 = asfloat(voxlight_pyramid.Load(24));
 float middle_1 = (_e72 + ((0.5 * _e75) * texel_1));
 float lift_2 = max(((1.5 * texel_1) - (rise_1 * middle_1)), 0.0);
-float3 point_19 = ((position_7 + (middle_1 * direction_11)) + (lift_2 * normal_16));
+float3 point_19 = ((position_8 + (middle_1 * direction_11)) + (lift_2 * normal_16));
 float3 inside_4 = ((((0.5).xxx - abs((((point_19 - outer.corner) * outer.scale) - (0.5).xxx))) / (outer.scale).xxx) + ((0.5 * texel_1)).xxx);
 float _e110 = asfloat(voxlight_pyramid.Load(24));
 float3 shares = (inside_4 / max(((_e110 * texel_1) * abs(direction_11)), (1e-20).xxx));
