@@ -160,7 +160,7 @@ impl From<Quality> for Settings {
                 voxel_size: VoxelSize::About(0.06),
                 brick_budget: 512,
                 relight_budget: 16_000,
-                gather: Gather::Rays { probe_rows: 68, rays: 8, history: true },
+                gather: Gather::Rays { probe_rows: 68, rays: 16, history: true },
                 max_rows: Some(270),
                 ..Self::default()
             },
