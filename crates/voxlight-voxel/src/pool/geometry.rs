@@ -157,7 +157,7 @@ impl GeometryPool {
         mesh: &PooledMesh,
     ) -> Result<PooledInstance, PoolError> {
         let record = self.heap.allocate(plan, RECORD_QUADS)?;
-        let count = cluster_count(mesh.triangles.len()).max(1) as u32;
+        let count = mesh.clusters().max(1) as u32;
         let entry =
             |cluster| PlacedCluster { instance: record.start, cluster, is_occupied: 1, padding: 0 };
         let entries: Vec<_> = (0..count).map(entry).collect();
@@ -235,7 +235,7 @@ impl GeometryPool {
     ) {
         for (instance, mesh) in instances {
             if let Some((rig, pose)) = mesh.rig.as_ref().zip(instance.pose()) {
-                self.poser.queue(rig, pose, instance.address(), mesh.triangles.len() as u32);
+                self.poser.queue(rig, pose, instance.address(), mesh.triangle_count);
             }
         }
         let Some(batch) = self.poser.upload(plan) else { return };

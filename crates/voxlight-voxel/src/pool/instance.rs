@@ -8,7 +8,7 @@ use voxlight_plan::{Module, shared_struct, wgsl};
 use voxlight_scene::Pose;
 
 use super::heap::{quad_of, word_of};
-use super::mesh::PooledMesh;
+use super::mesh::{PooledMesh, has_narrow_indices};
 
 /// An `f32` resolves a micrometre within half of this.
 pub(super) const TILE_METRES: u32 = 16;
@@ -16,6 +16,7 @@ pub(super) const RECORD_QUADS: usize = size_of::<InstanceRecord>() / 16;
 const IS_MIRRORED: u32 = 1;
 const HAS_UVS: u32 = 2;
 const HAS_SECOND_UVS: u32 = 4;
+const HAS_NARROW_INDICES: u32 = 8;
 
 pub(super) static INSTANCE: Module = wgsl!("instance.wgsl");
 static RECORD_OFFSETS: Module = Module::new("").constants(&[
@@ -122,10 +123,11 @@ impl InstanceRecord {
             material: placement.material,
             positions,
             triangles: mesh.triangles.start,
-            triangle_count: mesh.triangles.len() as u32,
+            triangle_count: mesh.triangle_count,
             flags: (u32::from(matrix.determinant() < 0.0) * IS_MIRRORED)
                 | (u32::from(!mesh.uvs.is_empty()) * HAS_UVS)
-                | (u32::from(mesh.has_second_uvs) * HAS_SECOND_UVS),
+                | (u32::from(mesh.has_second_uvs) * HAS_SECOND_UVS)
+                | (u32::from(has_narrow_indices(mesh.vertices.len())) * HAS_NARROW_INDICES),
             cluster_boxes,
             colors: mesh.vertices.start,
             uvs: mesh.uvs.start,

@@ -3,7 +3,9 @@
 
 import self::RECORD_OFFSETS;
 import const crate::pool::mesh::CLUSTER_TRIANGLES;
+import const crate::pool::mesh::NARROW_INDEX_BITS;
 import const self::IS_MIRRORED;
+import const self::HAS_NARROW_INDICES;
 import const self::HAS_UVS;
 import const self::HAS_SECOND_UVS;
 
@@ -36,9 +38,16 @@ fn instance_tag(instance: u32) -> u32 {
     return instance_field(instance, INSTANCE_TAG);
 }
 
+fn narrow_indices(words: vec2u) -> vec3u {
+    let third = words >> vec2u(NARROW_INDEX_BITS);
+    return vec3u(words & vec2u((1u << NARROW_INDEX_BITS) - 1u), third.x | (third.y << (32u - NARROW_INDEX_BITS)));
+}
+
 // Counter-clockwise from the front in the world, even under a mirror.
 fn triangle_indices(instance: u32, triangle: u32) -> vec3u {
-    let indices = geometry[instance_field(instance, INSTANCE_TRIANGLES) + triangle].xyz;
+    let is_narrow = instance_has(instance, HAS_NARROW_INDICES);
+    let quad = geometry[instance_field(instance, INSTANCE_TRIANGLES) + select(triangle, triangle / 2u, is_narrow)];
+    let indices = select(quad.xyz, narrow_indices(select(quad.xy, quad.zw, triangle % 2u == 1u)), is_narrow);
     return select(indices, indices.xzy, instance_has(instance, IS_MIRRORED));
 }
 

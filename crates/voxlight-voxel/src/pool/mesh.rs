@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{UVec3, UVec4, Vec2, Vec3, Vec4};
+use glam::{UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
 use voxlight_plan::Plan;
 use voxlight_scene::{Bounds, Mesh, PoseBounds, triangle_area};
 
@@ -13,6 +13,8 @@ use super::{PoolError, Posed, Rig};
 
 /// Triangles are culled in runs of this many, in the mesh's own order.
 pub const CLUSTER_TRIANGLES: u32 = 64;
+/// Where every index fits in this many bits, two triangles share a quad.
+pub(super) const NARROW_INDEX_BITS: u32 = 21;
 
 /// A mesh in a [`GeometryPool`](super::GeometryPool): vertices, then texture coordinates, triangles
 /// and cluster boxes.
@@ -24,6 +26,7 @@ pub struct PooledMesh {
     pub(super) uvs: Range<u32>,
     pub(super) has_second_uvs: bool,
     pub(super) triangles: Range<u32>,
+    pub(super) triangle_count: u32,
     pub(super) rig: Option<Rig>,
     /// The box around its finite vertices, at rest.
     pub bounds: Bounds,
@@ -55,7 +58,23 @@ pub(super) fn cluster_count(triangles: usize) -> usize {
 
 pub(super) fn mesh_quads(mesh: &Mesh) -> usize {
     let (vertices, triangles) = (mesh.positions.len(), mesh.triangles.len());
-    vertices + uv_sets(mesh).len() * vertices.div_ceil(2) + triangles + 2 * cluster_count(triangles)
+    let indices = if has_narrow_indices(vertices) { triangles.div_ceil(2) } else { triangles };
+    vertices + uv_sets(mesh).len() * vertices.div_ceil(2) + indices + 2 * cluster_count(triangles)
+}
+
+pub(super) fn has_narrow_indices(vertices: usize) -> bool {
+    vertices <= 1 << NARROW_INDEX_BITS
+}
+
+/// The third index fills the bits that the others leave.
+fn narrow_triangle([a, b, c]: [u32; 3]) -> UVec2 {
+    let spare_bits = u32::BITS - NARROW_INDEX_BITS;
+    UVec2::new(a, b) | (UVec2::new(c, c >> spare_bits) << NARROW_INDEX_BITS)
+}
+
+/// An odd one at the end is repeated.
+fn pairs<T: Copy>(items: &[T]) -> impl Iterator<Item = [T; 2]> {
+    items.chunks(2).map(|pair| [pair[0], pair[pair.len() - 1]])
 }
 
 /// The sets of texture coordinates to store. The first is empty if there is only a second.
@@ -72,7 +91,11 @@ impl PooledMesh {
 
     /// The quads that a posed instance needs of its own.
     pub(super) fn posed_quads(&self) -> usize {
-        self.vertices.len() + 2 * cluster_count(self.triangles.len())
+        self.vertices.len() + 2 * self.clusters()
+    }
+
+    pub(super) fn clusters(&self) -> usize {
+        cluster_count(self.triangle_count as usize)
     }
 }
 
@@ -104,14 +127,19 @@ impl PackedBody {
         let first_uv = quads.len() as u32;
         for uvs in uv_sets(mesh) {
             let end = quads.len() + mesh.positions.len().div_ceil(2);
-            let pairs = uvs.chunks(2).map(|pair| [pair[0], pair[pair.len() - 1]]);
-            quads.extend(pairs.map(bytemuck::cast::<_, UVec4>));
+            quads.extend(pairs(uvs).map(bytemuck::cast::<_, UVec4>));
             quads.resize(end, UVec4::ZERO);
         }
         let has_second_uvs = !mesh.second_uvs.is_empty();
         let density = uv_density(mesh, &mesh.uvs);
         let first_triangle = quads.len() as u32;
-        quads.extend(mesh.triangles.iter().map(|&corners| UVec3::from(corners).extend(0)));
+        if has_narrow_indices(mesh.positions.len()) {
+            let pairs = pairs(&mesh.triangles).map(|pair| pair.map(narrow_triangle));
+            quads.extend(pairs.map(bytemuck::cast::<_, UVec4>));
+        } else {
+            quads.extend(mesh.triangles.iter().map(|&corners| UVec3::from(corners).extend(0)));
+        }
+        let triangles = first_triangle..quads.len() as u32;
         let mut area = 0.0;
         for cluster in mesh.triangles.chunks(CLUSTER_TRIANGLES as usize) {
             let (mut min, mut max) = (Vec3::MAX, Vec3::MIN);
@@ -127,7 +155,8 @@ impl PackedBody {
         let pooled = PooledMesh {
             vertices: 0..first_uv,
             uvs: first_uv..first_triangle,
-            triangles: first_triangle..first_triangle + mesh.triangles.len() as u32,
+            triangles,
+            triangle_count: mesh.triangles.len() as u32,
             range: 0..quads.len() as u32,
             rig: None,
             bounds: mesh.bounds(),
