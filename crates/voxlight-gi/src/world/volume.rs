@@ -16,6 +16,8 @@ const SURFELS_PER_CELL_AREA: f64 = 4.0;
 /// The first guess gives a level no more surfels than this many sheets across it would need.
 const SURFELS_PER_LEVEL_AREA: f64 = 44.0;
 const MIN_SURFELS: u32 = 4096;
+/// Trimming a pool further would save under 2 MB, and have a world that is still loading grow it again.
+const MIN_TRIMMED_SURFELS: u32 = 1 << 14;
 
 pub(crate) struct Volume {
     pub clipmap: Clipmap,
@@ -151,14 +153,15 @@ impl Volume {
             (voxels.surfel_limit, voxels.surfel_limit < voxels.surfel_capacity);
         let with_room = |share: u32| demand.saturating_add(demand / share).max(MIN_SURFELS);
         let wanted = with_room(3).min(Voxels::max_surfels(capabilities));
+        let trimmed = with_room(2).max(MIN_TRIMMED_SURFELS);
         self.lacks_surfels = demand >= limit;
         if demand > limit - limit / 8 && wanted > limit {
             voxels.resize_pool(plan, wanted, self.lacks_surfels && !is_on_trial);
             clipmap.mark(clipmap.outer_bounds());
         } else if is_on_trial {
             voxels.resize_pool(plan, limit, false);
-        } else if self.may_trim && with_room(2) < limit - limit / 8 {
-            voxels.try_limit(with_room(2));
+        } else if self.may_trim && trimmed < limit - limit / 8 {
+            voxels.try_limit(trimmed);
         }
         self.may_trim = false;
     }

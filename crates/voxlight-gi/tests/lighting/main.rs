@@ -16,6 +16,7 @@ mod history;
 mod hosts;
 mod leaks;
 mod openings;
+mod pools;
 mod revoxelizing;
 mod rig;
 mod scenes;

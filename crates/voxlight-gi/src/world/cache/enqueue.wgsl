@@ -6,7 +6,7 @@ import const self::SURFEL_THREADS;
 
 var<storage> radiance_cache: array<CachedLight>;
 // A thread takes four, as it has little to do for each.
-var<storage> surfel_ranks: array<vec4u>;
+var<storage> surfel_status: array<vec4u>;
 
 var<workgroup> due: array<u32, PRIORITIES>;
 var<workgroup> group_queued: atomic<u32>;
@@ -40,7 +40,7 @@ fn chosen_among(ranks: vec4u) -> u32 {
 @compute @workgroup_size(SURFEL_THREADS)
 fn queue_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let first = 4u * (folded_group(group) * SURFEL_THREADS + lane);
-    let ranks = surfel_ranks[min(first, params.surfel_capacity - 1u) / 4u] * u32(first < params.surfel_capacity);
+    let ranks = surfel_status[min(first, params.surfel_capacity - 1u) / 4u] * u32(first < params.surfel_capacity);
     if lane < PRIORITIES {
         due[lane] = atomicLoad(&relight_queue.counts.due[lane]);
     }

@@ -147,7 +147,6 @@ pub(crate) struct RadianceCache {
     light: Buffer,
     /// For each surfel, the last frame in which a view's ray met it.
     sightings: Buffer,
-    ranks: Buffer,
     zones: Buffer,
     queue: Buffer,
 }
@@ -165,7 +164,6 @@ impl RadianceCache {
             has_sightings: false,
             light: empty("radiance_cache"),
             sightings: empty("sightings"),
-            ranks: empty("surfel_ranks"),
             zones: empty("zones"),
             queue: empty("relight_queue"),
         }
@@ -240,7 +238,6 @@ impl RadianceCache {
         for (label, buffer, bytes) in [
             ("radiance_cache", &mut self.light, bytes(surfels, size_of::<CachedLight>())),
             ("sightings", &mut self.sightings, bytes(surfels, size_of::<u32>())),
-            ("surfel_ranks", &mut self.ranks, bytes(surfels, size_of::<u32>())),
             ("zones", &mut self.zones, bytes(self.params.zone_count, size_of::<Zone>())),
         ] {
             if buffer.size() != bytes {
@@ -261,11 +258,7 @@ impl RadianceCache {
             return;
         }
         let params = &self.params;
-        let own = [
-            ("surfel_ranks", self.ranks.into()),
-            ("zones", self.zones.into()),
-            ("relight_queue", self.queue.into()),
-        ];
+        let own = [("zones", self.zones.into()), ("relight_queue", self.queue.into())];
         let run = |plan: &mut Plan, kernel, threads: u32, group_threads| {
             let groups = Groups::folded(threads.div_ceil(group_threads));
             plan.dispatch(kernel).params(params).bind_all(world).bind_all(&own).run(groups);
@@ -294,8 +287,8 @@ impl RadianceCache {
         [("radiance_cache", self.light.into()), ("sightings", self.sightings.into())]
     }
 
-    fn buffers(&self) -> [Buffer; 5] {
-        [self.light, self.sightings, self.ranks, self.zones, self.queue]
+    fn buffers(&self) -> [Buffer; 4] {
+        [self.light, self.sightings, self.zones, self.queue]
     }
 
     pub fn bytes(&self) -> u64 {

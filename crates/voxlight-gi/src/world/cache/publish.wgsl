@@ -4,7 +4,7 @@ import crate::math::ACCUMULATION;
 import crate::math::COLOR;
 import self::QUEUE;
 
-var<storage> surfel_ranks: array<u32>;
+var<storage> surfel_status: array<u32>;
 var<storage, read_write> radiance_cache: array<CachedLight>;
 var<storage, read_write> sightings: array<atomic<u32>>;
 
@@ -23,7 +23,7 @@ fn publish_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
     radiance_cache[turn.surfel] = CachedLight(turn.radiance, turn.witness, gradient, turn.state, turn.heading);
 
     // What lights a seen surfel matters too, though less.
-    let unseen = unpack_rank(surfel_ranks[turn.surfel]).unseen + BOUNCE_FRAMES;
+    let unseen = unpack_rank(surfel_status[turn.surfel]).unseen + BOUNCE_FRAMES;
     if params.has_sightings != 0u && turn.samples[1].met != 0u && f32(unseen) < SEEN_FRAMES * MAX_REMOTENESS {
         atomicMax(&sightings[turn.samples[1].met], params.frame - unseen);
     }

@@ -1,5 +1,6 @@
 // The turns of this frame.
 
+import crate::world::voxels::RECORDS;
 import self::RECORDS;
 import voxlight_plan::FOLD;
 import const self::TURN_THREADS;
@@ -30,10 +31,11 @@ struct Rank {
     lot: u32,
 }
 
+// As a surfel's status, with no change.
 fn pack_rank(rank: Rank) -> u32 {
-    return (rank.priority << 24u) | (rank.unseen << 16u) | rank.lot;
+    return (rank.priority << 26u) | (rank.unseen << 18u) | (rank.lot << CHANGE_BITS);
 }
 
 fn unpack_rank(word: u32) -> Rank {
-    return Rank(word >> 24u, (word >> 16u) & 0xffu, word & 0xffffu);
+    return Rank(word >> 26u, (word >> 18u) & 0xffu, (word >> CHANGE_BITS) & 0xffffu);
 }

@@ -8,10 +8,9 @@ import const self::PRIORITIES;
 import const self::SURFEL_THREADS;
 
 var<storage> surfels: array<Surfel>;
-var<storage, read_write> surfel_changes: array<u32>;
 var<storage, read_write> radiance_cache: array<CachedLight>;
 var<storage, read_write> sightings: array<u32>;
-var<storage, read_write> surfel_ranks: array<u32>;
+var<storage, read_write> surfel_status: array<u32>;
 
 const PRIORITIES_PER_DOUBLING = 3.0;
 // The priority of a seen surfel that is just due.
@@ -31,14 +30,6 @@ fn age_zones(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
     }
 }
 
-fn take_change(index: u32) -> u32 {
-    let change = surfel_changes[index];
-    if change != SURFEL_UNCHANGED {
-        surfel_changes[index] = SURFEL_UNCHANGED;
-    }
-    return change;
-}
-
 fn is_stirred(cell: u32) -> bool {
     let level = cell_level(cell);
     let centre = world_point(level, vec3f(4 * cell_place(cell) + 2));
@@ -52,7 +43,7 @@ fn is_stirred(cell: u32) -> bool {
 
 // Brings a surfel's state up to date with the voxels.
 fn refreshed_state(index: u32) -> SurfelState {
-    let change = take_change(index);
+    let change = extractBits(surfel_status[index], 0u, CHANGE_BITS);
     let stored = radiance_cache[index].state;
     var state = unpack_state(stored);
     if change == SURFEL_APPEARED || change == SURFEL_ENTERED {
@@ -111,7 +102,7 @@ fn rank_surfels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
         if rank.priority != 0u {
             atomicAdd(&group_due[rank.priority], 1u);
         }
-        surfel_ranks[index] = pack_rank(rank);
+        surfel_status[index] = pack_rank(rank);
     }
     workgroupBarrier();
     if lane < PRIORITIES && atomicLoad(&group_due[lane]) != 0u {

@@ -30,7 +30,7 @@ fn mean_place(nodes: vec2u) -> vec3f {
 fn accumulate_side(thread: u32) {
     if thread / 2u < listed_count(fragments.counts.listed) {
         let fragment = fragments.items[thread / 2u];
-        let links = Links(fragment.low, fragment.high);
+        let links = links_of(fragment.links[0], fragment.links[1], fragment.links[2]);
         if any_part(linked_nodes(links)) {
             make_current(fragment.item);
             accumulate_faces(cell_place(fragment.cell), links, vec2u(thread % 2u));

@@ -16,8 +16,7 @@ fn link_fragments(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
         let address = fragments.items[slot].cell;
         make_current(fragments.items[slot].item);
         let crossed = blocked_in(cell_place(address));
-        fragments.items[slot].low = crossed.links.low;
-        fragments.items[slot].high = crossed.links.high;
+        fragments.items[slot].links = array(axis_links(crossed.links, 0u), axis_links(crossed.links, 1u), axis_links(crossed.links, 2u));
         block_links(address, crossed.links, crossed.has_edge);
     }
 }

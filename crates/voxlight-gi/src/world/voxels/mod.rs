@@ -7,7 +7,7 @@ pub(crate) mod sheets;
 
 use self::fragments::FragmentList;
 use self::sheets::Sheets;
-use glam::{UVec2, UVec3};
+use glam::UVec2;
 use voxlight_plan::{Binding, Buffer, Capabilities, Module, Plan, Readback, shared_struct, wgsl};
 use voxlight_scene::Bounds;
 use voxlight_voxel::WalkList;
@@ -77,13 +77,11 @@ impl Surface {
 shared_struct! {
     /// A triangle and a cell that it overlaps.
     struct Fragment {
-        /// The `Links` that the triangle blocks, once they are found.
-        low: UVec3,
-        cell: u32,
-        high: UVec3,
-        padding: u32,
+        /// Those that the triangle blocks along each axis, once they are found.
+        links: [UVec2; 3],
         item: UVec2,
-        more_padding: UVec2,
+        cell: u32,
+        padding: u32,
     }
 }
 
@@ -151,8 +149,8 @@ pub(crate) struct Voxels {
     surfels: Buffer,
     surfaces: Buffer,
     sheets: Sheets,
-    /// What voxelizing did to each surfel, until the cache has taken note: see `records.wgsl`.
-    surfel_changes: Buffer,
+    /// What voxelizing did to each surfel, until the cache puts its rank there: see `records.wgsl`.
+    surfel_status: Buffer,
     surfel_pool: Buffer,
     dirty_bricks: Buffer,
     culled: Buffer,
@@ -187,7 +185,7 @@ impl Voxels {
             culled: empty("culled"),
             surfels: empty("surfels"),
             surfaces: empty("surfaces"),
-            surfel_changes: empty("surfel_changes"),
+            surfel_status: empty("surfel_status"),
             surfel_pool: empty("surfel_pool"),
             fragments: FragmentList::new(plan, fragment_capacity),
             sheets: Sheets::new(plan),
@@ -227,18 +225,23 @@ impl Voxels {
         self.surfel_limit = capacity;
         plan.grow_buffer("surfels", &mut self.surfels, new * size_of::<Surfel>() as u64);
         plan.grow_buffer("surfaces", &mut self.surfaces, new * size_of::<Surface>() as u64);
-        plan.grow_buffer("surfel_changes", &mut self.surfel_changes, 4 * new);
-        // The few surfels that wait to be recycled are given up, since their ring changes length.
-        let pool = std::mem::replace(
-            &mut self.surfel_pool,
-            plan.create_buffer(
-                "surfel_pool",
-                size_of::<PoolCounts>() as u64 + 4 * new.next_power_of_two(),
-            ),
-        );
-        match ran_out {
-            true => plan.write_buffer(self.surfel_pool, 0, &[old as u32 - 1]),
-            false => plan.copy_buffer(pool, 0..4, self.surfel_pool, 0),
+        plan.grow_buffer("surfel_status", &mut self.surfel_status, 16 * new.div_ceil(4));
+        let header = size_of::<PoolCounts>() as u64;
+        let [old_ring, ring] = [old, new].map(|surfels| 4 * surfels.next_power_of_two());
+        let resized = plan.create_buffer("surfel_pool", header + ring);
+        let pool = std::mem::replace(&mut self.surfel_pool, resized);
+        if old > 0 && ring >= old_ring {
+            // With the old ring repeated, any count finds the surfel that it found before.
+            plan.copy_buffer(pool, 0..header, resized, 0);
+            for start in (0..ring).step_by(old_ring as usize) {
+                plan.copy_buffer(pool, header..header + old_ring, resized, header + start);
+            }
+        } else {
+            // Only a new pool shrinks, so it has few freed surfels to give up.
+            plan.copy_buffer(pool, 0..4, resized, 0);
+        }
+        if ran_out {
+            plan.write_buffer(resized, 0, &[old as u32 - 1]);
         }
         plan.free(pool);
     }
@@ -251,7 +254,7 @@ impl Voxels {
             ("cells", self.cells),
             ("surfels", self.surfels),
             ("surfaces", self.surfaces),
-            ("surfel_changes", self.surfel_changes),
+            ("surfel_status", self.surfel_status),
             ("surfel_pool", self.surfel_pool),
             ("dirty_bricks", self.dirty_bricks),
             ("culled", self.culled),

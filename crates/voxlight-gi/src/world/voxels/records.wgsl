@@ -20,7 +20,8 @@ import struct self::Brick;
 import struct self::Surface;
 import struct self::Surfel;
 
-// What voxelizing did to a surfel.
+// What voxelizing did to a surfel, in the low bits of its status.
+const CHANGE_BITS = 2u;
 const SURFEL_UNCHANGED = 0u;
 // It gained or lost faces.
 const SURFEL_RESHAPED = 1u;

@@ -12,7 +12,7 @@ var<storage, read_write> occupied_bricks: array<atomic<u32>>;
 var<storage, read_write> cells: array<vec4u>;
 var<storage, read_write> surfels: array<Surfel>;
 var<storage, read_write> surfaces: array<Surface>;
-var<storage, read_write> surfel_changes: array<u32>;
+var<storage, read_write> surfel_status: array<u32>;
 
 fn read_links(address: u32) -> Links {
     return Links(cells[2u * address].xyz, cells[2u * address + 1u].xyz);
@@ -147,7 +147,7 @@ fn build_chain(address: u32, face: u32, faces: vec2u, in_front: Links, had: Prev
         if index != 0u {
             surfels[index] = Surfel(links, face | select(0u, SURFEL_IS_MIXED, is_mixed), address);
             surfaces[index] = Surface();
-            surfel_changes[index] = change;
+            surfel_status[index] = change;
             if ends.y != 0u {
                 surfels[ends.y].next_and_face |= index << 3u;
             }
