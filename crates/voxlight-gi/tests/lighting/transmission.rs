@@ -123,3 +123,17 @@ fn sunlight_through_a_roof_that_turns_to_glass_bounces_with_its_tint() {
     rig.gi.update_material(rig.ids.materials[1], &glass(RED)).unwrap();
     assert_color_near(card(rig.frames(40)), 0.5 * HEAD_ON * RED, 0.05);
 }
+
+#[test]
+fn a_pane_stays_clear_while_the_pool_of_surfels_grows() {
+    let settings = Settings { cells: 32, brick_budget: 64, ..Settings::default() };
+    let mut rig = under(ceiling(0.5, 6.0), glass(RED), 0.0, settings);
+    let (light, bytes) = (rig.frames(16).mean(), rig.gi.stats().bytes);
+    let cellar = rig.gi.add_mesh(&floor(0.0, 6.0)).unwrap();
+    for storey in 1..20 {
+        let place = at(0.0, -0.25 * f64::from(storey), 0.0);
+        rig.gi.add_instance(cellar, rig.ids.materials[0], place).unwrap();
+    }
+    (0..48).for_each(|_| assert_color_near(rig.frames(1).mean(), light, 0.03));
+    assert!(rig.gi.stats().bytes > bytes + bytes / 4);
+}
